@@ -1,0 +1,382 @@
+/* ds3d: the Nintendo DS 3D engine, geometry and rendering, in one header. MIT licence.
+ *
+ * Define DS3D_IMPLEMENTATION before including this file in one C or C++ source file. No compiler flags are needed.
+ *
+ *     ds3d_geometry *gx = ds3d_geometry_init(malloc(ds3d_geometry_size(NULL)), ds3d_geometry_size(NULL), NULL);
+ *     ds3d_renderer *re = ds3d_renderer_init(malloc(ds3d_renderer_size(NULL)), ds3d_renderer_size(NULL), NULL);
+ *
+ *     ds3d_write(gx, address, width, value, NULL);       for each write to 0x04000060 or 0x04000320-0x040006A3
+ *
+ *     ds3d_frame frame = {sizeof frame};
+ *     ds3d_vblank(gx, NULL);                             at line 192
+ *     ds3d_get_frame(gx, &frame);
+ *     ds3d_set_vram(re, &vram);                          at line 215
+ *     ds3d_begin_frame(re, &frame);
+ *     ds3d_render_rows(re, 0, 0, DS3D_HEIGHT);
+ *     const uint32_t *pixels = ds3d_get_row(re, y);
+ *
+ * The geometry engine holds all that the CPU can observe. The renderer reads a frame and texture memory, and keeps
+ * nothing that affects the next frame. Neither has globals, allocation, I/O, threads or locks.
+ *
+ * A struct that starts with `size` can grow in later versions. Zero it and set `size` to its sizeof: the library
+ * touches nothing past that, and takes missing fields as zero.
+ *
+ * Options, to define beside DS3D_IMPLEMENTATION:
+ *     DS3D_NO_SIMDE   leave out the `simde` back end, even if SIMDe is on the include path
+ *     DS3D_NO_X86     leave out the `sse4.1` and `avx2` back ends */
+#ifndef DS3D_H
+#define DS3D_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define DS3D_VERSION "0.1.0"
+
+#define DS3D_WIDTH 256
+#define DS3D_HEIGHT 192
+#define DS3D_MAX_POLYGONS 2048
+#define DS3D_MAX_BANDS 64
+
+/* ---- Back ends and configuration ---- */
+
+/* Every back end gives the same bits. */
+enum {
+    DS3D_BACKEND_BEST,   /* the fastest that is usable */
+    DS3D_BACKEND_SCALAR, /* plain C, always there */
+    DS3D_BACKEND_SIMDE,  /* 128 bits through SIMDe: NEON, WebAssembly SIMD, SSE2 */
+    DS3D_BACKEND_SSE41,
+    DS3D_BACKEND_AVX2
+};
+
+/* The back ends that this build can use on this processor, fastest first: the one at `rank`, or 0 past the last. */
+unsigned ds3d_usable_backend(unsigned rank);
+
+/* "scalar", "simde", "sse4.1" or "avx2"; null for any other number. */
+const char *ds3d_backend_name(unsigned backend);
+
+/* Bits of ds3d_config.flags. */
+enum {
+    DS3D_TIMED = 1,         /* geometry: commands take time, which ds3d_run lets pass */
+    DS3D_REPORTS_DIRTY = 2, /* renderer: the host calls ds3d_mark_dirty for every change to texture memory */
+    DS3D_KEEP_PLANES = 4    /* renderer: keep depths and IDs for ds3d_copy_plane */
+};
+
+/* One configuration can serve both halves. Null or all zero means untimed, one band and the best back end. */
+typedef struct ds3d_config {
+    uint32_t size;
+    uint32_t backend; /* a DS3D_BACKEND_ value */
+    uint32_t flags;
+    uint32_t bands; /* how many threads may render at once, up to DS3D_MAX_BANDS */
+} ds3d_config;
+
+/* ---- Frames: what the geometry engine makes and the renderer draws ---- */
+
+/* Screen positions have this many fraction bits. The console has none: it draws at x >> 7, y >> 7. */
+#define DS3D_SUBPIXEL_BITS 7
+
+typedef struct ds3d_vertex {
+    uint16_t x, y;  /* from the top left corner, with DS3D_SUBPIXEL_BITS */
+    uint32_t depth; /* 24 bits */
+    uint16_t w;     /* normalised to 16 bits within the polygon */
+    uint16_t color; /* RGB555, red lowest */
+    int16_t s, t;   /* in sixteenths of a texel */
+} ds3d_vertex;
+
+/* Bits of ds3d_polygon.flags. */
+enum {
+    DS3D_POLYGON_BACK = 1,        /* back-facing */
+    DS3D_POLYGON_TRANSLUCENT = 2, /* sorted with the translucent group; the renderer does not look at this */
+    DS3D_POLYGON_HIDDEN = 4       /* takes room in polygon RAM but is not drawn: a vertex has w = 0 or y > 192 */
+};
+
+typedef struct ds3d_polygon {
+    uint32_t attributes;   /* POLYGON_ATTR */
+    uint32_t texture;      /* TEXIMAGE_PARAM */
+    uint16_t palette;      /* PLTT_BASE */
+    uint16_t first_vertex; /* its vertices are consecutive in ds3d_frame.vertices, in the clipper's order */
+    uint8_t vertex_count;  /* 2 to 10 */
+    uint8_t flags;
+    uint16_t number; /* its place in polygon RAM, which is the order of submission */
+} ds3d_polygon;
+
+/* The rendering registers, as the hardware lays them out. Bits that the hardware lacks are ignored. */
+typedef struct ds3d_registers {
+    uint32_t clear_color;
+    uint32_t fog_color;
+    uint16_t disp3dcnt;
+    uint16_t alpha_test_ref;
+    uint16_t clear_depth;
+    uint16_t clrimage_offset;
+    uint16_t fog_offset;
+    uint16_t reserved; /* zero */
+    uint16_t edge_color[8];
+    uint16_t toon_table[32];
+    uint8_t fog_table[32];
+} ds3d_registers;
+
+/* Each polygon has vertices of its own, since W and depth belong to the polygon. So a list can need two more for
+ * each polygon than the 6,144 of vertex RAM. */
+#define DS3D_MAX_VERTICES (6144 + 2 * DS3D_MAX_POLYGONS)
+
+/* Bits of ds3d_frame.flags. */
+enum { DS3D_FRAME_W_DEPTH = 1 };
+
+/* All that a picture depends on, besides texture memory. A host with its own geometry engine can fill one in. */
+typedef struct ds3d_frame {
+    uint32_t size;
+    uint32_t flags;
+    uint32_t polygon_count;       /* up to DS3D_MAX_POLYGONS */
+    uint32_t vertex_count;        /* up to DS3D_MAX_VERTICES */
+    const ds3d_polygon *polygons; /* in drawing order */
+    const ds3d_vertex *vertices;
+    ds3d_registers registers;
+} ds3d_frame;
+
+/* ---- The geometry engine ---- */
+
+/* Plain data with no pointers: memcpy can move or copy it, within one build on one machine. */
+typedef struct ds3d_geometry ds3d_geometry;
+
+/* Signals. They are levels, and every call that can change them returns them. */
+enum {
+    DS3D_IRQ = 1,  /* the condition chosen by GXSTAT bits 30-31 holds */
+    DS3D_DMA = 2,  /* the FIFO is less than half full */
+    DS3D_STALL = 4 /* a write is held: stop the ARM9 and its DMA */
+};
+
+#define DS3D_NEVER UINT32_MAX
+
+/* Values of ds3d_event.kind. Later versions may add others. */
+enum { DS3D_EVENT_COMMAND, DS3D_EVENT_POLYGON_STORED, DS3D_EVENT_POLYGON_DROPPED };
+
+/* Values of ds3d_event.reason. */
+enum { DS3D_DROP_FACING = 1, DS3D_DROP_OUTSIDE, DS3D_DROP_FAR_PLANE, DS3D_DROP_RAM_FULL, DS3D_DROP_ONE_DOT };
+
+/* A vertex as it was submitted. Coordinates have 12 fraction bits. */
+typedef struct ds3d_source_vertex {
+    int32_t clip[4];     /* x, y, z and w after the clip matrix */
+    int16_t position[3]; /* x, y and z before it */
+    uint16_t color;      /* RGB555 */
+    int16_t s, t;        /* in sixteenths of a texel */
+} ds3d_source_vertex;
+
+/* An event and what it points to last until the observer returns. A vertex command's own event comes before that of
+ * the polygon which it completes. */
+typedef struct ds3d_event {
+    uint32_t size;
+    uint32_t kind;
+    uint32_t command; /* COMMAND: its code */
+    uint32_t parameter_count;
+    const uint32_t *parameters;
+    const ds3d_source_vertex *sources; /* STORED and DROPPED: the 3 or 4 vertices before clipping */
+    uint32_t source_count;
+    uint32_t reason;             /* DROPPED: why */
+    const ds3d_polygon *polygon; /* STORED: the polygon, and its vertices from the first on */
+    const ds3d_vertex *vertices;
+} ds3d_event;
+
+/* A debugger's hook. It is an argument of each call, may be null, and is never kept. */
+typedef struct ds3d_observer {
+    void (*notify)(void *user, const ds3d_event *event, const ds3d_geometry *geometry);
+    void *user;
+} ds3d_observer;
+
+typedef struct ds3d_light {
+    int16_t direction[3]; /* towards the light, after the vector matrix; 9 fraction bits */
+    uint16_t color;       /* RGB555 */
+} ds3d_light;
+
+/* The state that no register shows. Matrices go row by row, with 12 fraction bits. */
+typedef struct ds3d_inspection {
+    uint32_t size;
+    uint32_t matrix_mode;
+    int32_t projection[16], position[16], vector[16], texture[16], clip[16];
+    ds3d_light lights[4];
+    uint16_t diffuse, ambient, specular, emission; /* RGB555 */
+    uint32_t uses_shininess;
+    uint8_t shininess[128];
+    uint32_t polygon_attr; /* the active one */
+    uint32_t teximage_param;
+    uint32_t pltt_base;
+    uint32_t primitive; /* BEGIN_VTXS's parameter */
+    uint16_t viewport_left, viewport_top, viewport_width, viewport_height;
+} ds3d_inspection;
+
+/* The bytes that an engine needs, or 0 if the configuration is invalid or its back end is not usable. */
+size_t ds3d_geometry_size(const ds3d_config *config);
+
+/* Builds an engine in its reset state, with both power bits on, at `memory`; call it again to reset. Returns
+ * `memory`, or null if that is null, too small or not aligned to 8 bytes, or the configuration is refused. */
+ds3d_geometry *ds3d_geometry_init(void *memory, size_t size, const ds3d_config *config);
+
+/* Applies bits 2 (rendering) and 3 (geometry) of a write to POWCNT1. Returns the signals. */
+unsigned ds3d_set_power(ds3d_geometry *geometry, uint32_t powcnt1);
+
+/* One bus read of 1, 2 or 4 bytes. Changes nothing. Any address or width is safe: what does not work reads 0. */
+uint32_t ds3d_read(const ds3d_geometry *geometry, uint32_t address, unsigned width);
+
+/* One bus write of 1, 2 or 4 bytes. Any address or width is safe: what does not work is ignored. A write to a full
+ * FIFO is held and raises DS3D_STALL; 64 entries can be held, and further ones are lost. Returns the signals. */
+unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, uint32_t value,
+                    const ds3d_observer *observer);
+
+/* Writes up to `count` words to GXFIFO, as a DMA burst does, and takes none while DS3D_STALL is set. `taken`, which
+ * may be null, gets the number that it took. Returns the signals. */
+unsigned ds3d_write_fifo(ds3d_geometry *geometry, const uint32_t *words, size_t count, size_t *taken,
+                         const ds3d_observer *observer);
+
+/* Lets `cycles` bus cycles (33.51 MHz) pass, running the commands that fall due. Any count is valid, and dividing it
+ * among several calls changes nothing. An untimed engine ignores it. Returns the signals. */
+unsigned ds3d_run(ds3d_geometry *geometry, uint32_t cycles, const ds3d_observer *observer);
+
+/* How many cycles can pass before a signal may change, at least 1; DS3D_NEVER if time alone will change none. */
+uint32_t ds3d_next_event(const ds3d_geometry *geometry);
+
+unsigned ds3d_signals(const ds3d_geometry *geometry);
+
+/* The start of line 192: latches the rendering registers and carries out a waiting swap. Returns the signals. */
+unsigned ds3d_vblank(ds3d_geometry *geometry, const ds3d_observer *observer);
+
+/* Describes the frame that the last vertical blank latched. It points into the engine, and nothing that the guest
+ * does invalidates it before the next ds3d_vblank. Loading, resetting or moving the engine does. */
+void ds3d_get_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
+
+void ds3d_inspect(const ds3d_geometry *geometry, ds3d_inspection *out);
+
+/* Writes a state, at any moment, and returns its length, or 0 if `size` is too small. With a null `out` it returns
+ * a constant upper bound. Equal states give equal bytes on every platform, and later versions load them. */
+size_t ds3d_save(const ds3d_geometry *geometry, void *out, size_t size);
+
+/* Results of ds3d_load. */
+enum { DS3D_LOADED, DS3D_STATE_DAMAGED, DS3D_STATE_TOO_NEW };
+
+/* Loads a state, all or nothing. Bytes after its end are ignored. The engine keeps its own configuration. */
+unsigned ds3d_load(ds3d_geometry *geometry, const void *in, size_t size);
+
+/* ---- Texture memory ---- */
+
+#define DS3D_TEXTURE_SLOT_SIZE 0x20000
+#define DS3D_PALETTE_SLOT_SIZE 0x4000
+
+/* The slots as the host has mapped them. A null slot reads as zero. No alignment is needed, and nothing past a
+ * slot's end is read. */
+typedef struct ds3d_vram {
+    const uint8_t *texture[4];
+    const uint8_t *palette[8];
+} ds3d_vram;
+
+/* Pixel formats. */
+enum {
+    DS3D_FORMAT_6665,     /* uint32_t: red in bits 0-5, green in 8-13, blue in 16-21, alpha in 24-28 */
+    DS3D_FORMAT_RGBA8888, /* four bytes in that order, each channel spread over 0-255 */
+    DS3D_FORMAT_RGB555    /* uint16_t, as display capture stores it: bit 15 is set unless alpha is 0 */
+};
+
+/* Decodes the image that a TEXIMAGE_PARAM and a PLTT_BASE name, row by row, and returns its length in bytes. Writes
+ * nothing if `out` is null or `size` is less than that. Returns 0 for texture format 0 or an unknown pixel format. */
+size_t ds3d_decode_texture(const ds3d_vram *vram, uint32_t param, uint32_t palette, unsigned format, void *out,
+                           size_t size);
+
+/* A name for that image which depends on its size and decoded texels alone, and never changes between versions.
+ * Returns 0 for texture format 0. */
+uint64_t ds3d_hash_texture(const ds3d_vram *vram, uint32_t param, uint32_t palette);
+
+/* ---- The renderer ---- */
+
+/* It points into itself, so it cannot be moved.
+ *
+ * Threads: calls of ds3d_render_rows with different bands and disjoint rows may run at once, and finished rows may
+ * be read meanwhile. Every other call needs the renderer to itself. Only ds3d_begin_frame and ds3d_update_vram read
+ * the host's memory: they copy what they need, so the host has nothing to keep still while rows render. */
+typedef struct ds3d_renderer ds3d_renderer;
+
+/* The bytes that a renderer needs, or 0 if the configuration is invalid or its back end is not usable. */
+size_t ds3d_renderer_size(const ds3d_config *config);
+
+/* Builds a renderer within `memory`, which needs no alignment. Returns null if that is null or too small, or the
+ * configuration is refused. To release it, free `memory`: the result may lie a few bytes further on. */
+ds3d_renderer *ds3d_renderer_init(void *memory, size_t size, const ds3d_config *config);
+
+unsigned ds3d_renderer_backend(const ds3d_renderer *renderer);
+
+/* Borrows the slots for later calls of ds3d_begin_frame and ds3d_update_vram. A slot whose pointer changes counts as
+ * dirty. Null unmaps them all. */
+void ds3d_set_vram(ds3d_renderer *renderer, const ds3d_vram *vram);
+
+enum { DS3D_TEXTURE_SPACE, DS3D_PALETTE_SPACE };
+
+/* Reports changed bytes, counted from the start of slot 0. Only needed with DS3D_REPORTS_DIRTY; without it, the
+ * renderer compares the memory that a frame uses with its own copy. */
+void ds3d_mark_dirty(ds3d_renderer *renderer, unsigned space, uint32_t offset, uint32_t size);
+
+/* Results of ds3d_begin_frame and ds3d_update_vram. */
+enum {
+    DS3D_FRAME_CHANGED,
+    DS3D_FRAME_UNCHANGED, /* every row is already rendered from equal inputs, so rendering can be skipped */
+    DS3D_FRAME_INVALID    /* a count, index or depth is out of range; the last valid frame stays */
+};
+
+/* Checks and copies a frame and the texture memory that it uses. A frame need not be rendered afterwards. */
+unsigned ds3d_begin_frame(ds3d_renderer *renderer, const ds3d_frame *frame);
+
+/* Reads texture memory again in mid-frame, for the rows that are rendered from now on. */
+unsigned ds3d_update_vram(ds3d_renderer *renderer);
+
+/* Finishes `count` rows from `first` on, using the scratch memory of `band`. Any split into calls and bands gives the
+ * same pixels, and is cheapest when a band goes on where it stopped. Rows and bands out of range are ignored. */
+void ds3d_render_rows(ds3d_renderer *renderer, unsigned band, unsigned first, unsigned count);
+
+/* A finished row in DS3D_FORMAT_6665, or null if there is no such row. Rows are contiguous, so row 0 is also the
+ * whole picture. A row keeps its pixels until it is rendered again. */
+const uint32_t *ds3d_get_row(const ds3d_renderer *renderer, unsigned y);
+
+/* Copies a finished row as the 2D engine sees it: scrolled by the low nine bits of BG0HOFS, in a DS3D_FORMAT_. */
+void ds3d_copy_row(const ds3d_renderer *renderer, unsigned y, uint32_t scroll, unsigned format, void *out);
+
+enum { DS3D_PLANE_DEPTH, DS3D_PLANE_OPAQUE_ID, DS3D_PLANE_TRANSLUCENT_ID };
+
+#define DS3D_NO_ID 0xFF
+
+/* Copies one value for each pixel of a finished row; DS3D_NO_ID where there is no translucent ID. Returns 0, and
+ * writes nothing, without DS3D_KEEP_PLANES or for an unknown row or plane. */
+int ds3d_copy_plane(const ds3d_renderer *renderer, unsigned y, unsigned plane, uint32_t *out);
+
+/* Values of ds3d_hit.outcome. */
+enum {
+    DS3D_HIT_OPAQUE,         /* written */
+    DS3D_HIT_TRANSLUCENT,    /* merged */
+    DS3D_HIT_FAILED_DEPTH,   /* also a mask that lies in front, and so marks nothing */
+    DS3D_HIT_FAILED_ALPHA,   /* its alpha is 0 or not above ALPHA_TEST_REF */
+    DS3D_HIT_FAILED_ID,      /* a merge was refused because the polygon IDs are equal */
+    DS3D_HIT_FAILED_STENCIL, /* a shadow that no mask allows here */
+    DS3D_HIT_MASKED          /* a mask that marked the stencil */
+};
+
+typedef struct ds3d_hit {
+    uint32_t polygon; /* an index into the frame's polygons */
+    uint32_t outcome;
+    uint32_t lower;        /* 1 if it went to the pixel under an edge, and not to the upper one */
+    uint32_t depth;        /* its own */
+    uint32_t stored_depth; /* the upper pixel's, before it */
+    uint32_t color;        /* its own, in DS3D_FORMAT_6665; 0 for a mask */
+    int16_t s, t;
+} ds3d_hit;
+
+/* Lists each polygon of the frame that reached a pixel, in drawing order, and what became of it. Returns how many
+ * there are, and writes at most `limit`. Changes no finished row. */
+size_t ds3d_probe_pixel(ds3d_renderer *renderer, unsigned x, unsigned y, ds3d_hit *hits, size_t limit);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
+
+#if defined(DS3D_IMPLEMENTATION) && !defined(DS3DI_IMPLEMENTED)
+#define DS3DI_IMPLEMENTED
+#include "../src/engine.h"
+#endif

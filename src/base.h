@@ -1,0 +1,65 @@
+/* Compiler hints, and integer arithmetic with the wrap-around written out. */
+#include <stdbool.h>
+#include <string.h>
+
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define DS3DI_INLINE static inline __attribute__((always_inline))
+#elif defined(_MSC_VER)
+#define DS3DI_INLINE static __forceinline
+#else
+#define DS3DI_INLINE static inline
+#endif
+
+#if defined(__GNUC__)
+#define DS3DI_NOINLINE static __attribute__((noinline))
+#define DS3DI_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define DS3DI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#else
+#define DS3DI_NOINLINE static
+#define DS3DI_LIKELY(condition) (condition)
+#define DS3DI_UNLIKELY(condition) (condition)
+#endif
+
+DS3DI_INLINE uint32_t ds3di_bits(uint32_t word, int low, int count) { return word >> low & ((1U << count) - 1); }
+
+/* A word as a two's complement number. C99 leaves the plain cast to the implementation; this form costs nothing. */
+DS3DI_INLINE int32_t ds3di_s32(uint32_t word) { return word >> 31 ? -(int32_t)~word - 1 : (int32_t)word; }
+DS3DI_INLINE int64_t ds3di_s64(uint64_t word) { return word >> 63 ? -(int64_t)~word - 1 : (int64_t)word; }
+
+/* Division by a power of two, rounding down. C99 leaves >> of a negative number to the implementation too. */
+DS3DI_INLINE int32_t ds3di_shr(int32_t value, int count) { return value < 0 ? ~(~value >> count) : value >> count; }
+DS3DI_INLINE int64_t ds3di_shr64(int64_t value, int count) { return value < 0 ? ~(~value >> count) : value >> count; }
+
+/* The low `count` bits of a word, as a two's complement number. */
+DS3DI_INLINE int32_t ds3di_signed(uint32_t word, int count)
+{
+    return ds3di_shr(ds3di_s32(word << (32 - count)), 32 - count);
+}
+
+DS3DI_INLINE int32_t ds3di_min(int32_t a, int32_t b) { return a < b ? a : b; }
+DS3DI_INLINE int32_t ds3di_max(int32_t a, int32_t b) { return a > b ? a : b; }
+DS3DI_INLINE int32_t ds3di_clamp(int32_t value, int32_t low, int32_t high)
+{
+    return ds3di_min(ds3di_max(value, low), high);
+}
+
+/* Public structs that start with their size: copies the caller's into a whole one, taking missing fields as zero. */
+static inline void ds3di_read_sized(void *whole, size_t whole_size, const void *given)
+{
+    uint32_t size = 0;
+    memset(whole, 0, whole_size);
+    if (given) {
+        memcpy(&size, given, sizeof size);
+        memcpy(whole, given, size < whole_size ? size : whole_size);
+    }
+}
+
+/* The other way: fills as much of the caller's struct as it has, and leaves its size alone. */
+static inline void ds3di_write_sized(void *given, const void *whole, size_t whole_size)
+{
+    uint32_t size;
+    memcpy(&size, given, sizeof size);
+    if (size > sizeof size)
+        memcpy((char *)given + sizeof size, (const char *)whole + sizeof size,
+               (size < whole_size ? size : whole_size) - sizeof size);
+}

@@ -1,0 +1,48 @@
+/* Compiles the kernels once for each vector back end, or tier. A tier says how its intrinsics are spelled, and
+ * layer.h builds the rest on that. SIMDe cannot serve the x86 tiers: it picks its paths once for a translation unit. */
+#include "hide_names.h"
+
+#if defined(DS3DI_HAS_SIMDE)
+#define TIER(name) name##_simde
+#define LANES 4
+#define QUAD simde__m128i
+#define QUADF simde__m128
+#define Q(op) simde_mm_##op
+#include "tier.h"
+#endif
+
+#if defined(DS3DI_HAS_X86)
+#if defined(__clang__)
+#pragma clang attribute push(__attribute__((target("sse4.1"))), apply_to = function)
+#elif defined(__GNUC__)
+#pragma GCC push_options
+#pragma GCC target("sse4.1")
+#endif
+#define TIER(name) name##_sse41
+#define LANES 4
+#define QUAD __m128i
+#define QUADF __m128
+#define Q(op) _mm_##op
+#include "tier.h"
+#if defined(__clang__)
+#pragma clang attribute pop
+#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
+#elif defined(__GNUC__)
+#pragma GCC pop_options
+#pragma GCC push_options
+#pragma GCC target("avx2")
+#endif
+#define TIER(name) name##_avx2
+#define LANES 8
+#define QUAD __m128i
+#define QUADF __m128
+#define Q(op) _mm_##op
+#include "tier.h"
+#if defined(__clang__)
+#pragma clang attribute pop
+#elif defined(__GNUC__)
+#pragma GCC pop_options
+#endif
+#endif
+
+#include "restore_names.h"
