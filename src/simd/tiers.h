@@ -8,6 +8,9 @@
 #define QUAD simde__m128i
 #define QUADF simde__m128
 #define Q(op) simde_mm_##op
+#if defined(SIMDE_ARM_NEON_A32V7_NATIVE)
+#define DS3DI_TIER_NEON 1
+#endif
 #include "tier.h"
 #endif
 
