@@ -1,0 +1,28 @@
+project(
+  'ds3d',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  # -O2 is what most hosts compile the header with, so it is what the benchmarks measure.
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'optimization=2', 'debug=false', 'warning_level=3'],
+)
+
+# The header alone. One source file of its user defines DS3D_IMPLEMENTATION.
+ds3d_dep = declare_dependency(include_directories: 'include')
+meson.override_dependency('ds3d', ds3d_dep)
+if meson.is_subproject()
+  subdir_done()
+endif
+
+cc = meson.get_compiler('c')
+cc.has_header('simde/x86/sse4.1.h', required: true)
+add_project_arguments(cc.get_supported_arguments('-Wconversion', '-Wshadow'), language: 'c')
+
+subdir('src')
+ds3d_exe = executable('ds3d', cli_sources, dependencies: cli_dep, install: true)
+
+cmocka_dep = dependency('cmocka', required: get_option('tests'))
+if cmocka_dep.found()
+  subdir('tests')
+endif

@@ -1,0 +1,126 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+#include "output.h"
+#include "progress.h"
+#include "replay.h"
+#include "report.h"
+#include "trace/check.h"
+
+static const char *diff_folder;
+
+typedef struct check_job {
+    replay replay;
+    int number; /* of the trace among the operands, from 1 */
+    bool diff_failed;
+} check_job;
+
+static void on_verdict(void *user, const trace_verdict *verdict)
+{
+    const check_job *job = user;
+
+    if (trace_verdict_failed(verdict)) {
+        progress_clear();
+        trace_print_verdict(stdout, input_name(job->replay.input), verdict);
+    }
+    input_show_progress(job->replay.input, verdict->frame);
+}
+
+static void put_pixel(rgba_image image, unsigned panel, size_t at, uint32_t pixel)
+{
+    uint8_t *out = image.bytes + 4 * (at / DS3D_WIDTH * image.width + (size_t)panel * DS3D_WIDTH + at % DS3D_WIDTH);
+
+    for (int channel = 0; channel < 3; channel++)
+        out[channel] = (uint8_t)((pixel >> 8 * channel & 63) * 255 / 63);
+    out[3] = 255;
+}
+
+/* Expected, actual and difference, side by side. The last is the frame dimmed, with its wrong pixels in magenta. */
+static rgba_image draw_difference(const uint32_t *expected, const uint32_t *actual)
+{
+    const rgba_image image = rgba_image_new(3 * DS3D_WIDTH, DS3D_HEIGHT);
+
+    for (size_t at = 0; at < TRACE_PIXELS; at++) {
+        put_pixel(image, 0, at, expected[at]);
+        put_pixel(image, 1, at, actual[at]);
+        put_pixel(image, 2, at, expected[at] == actual[at] ? actual[at] >> 2 & 0x0F0F0F : 0x3F003F);
+    }
+    return image;
+}
+
+/* The trace's number keeps two traces of the same name apart. */
+static char *difference_path(const check_job *job, uint64_t frame)
+{
+    const char *path = input_name(job->replay.input), *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path, *suffix = strstr(name, ".gxtrace");
+    const int length = (int)(suffix ? (size_t)(suffix - name) : strlen(name));
+
+    return format_text("%s/%d-%.*s-frame-%" PRIu64 ".png", diff_folder, job->number, length, name, frame);
+}
+
+static void on_wrong_picture(void *user, uint64_t frame, const trace_record *expectation, const uint32_t *pixels)
+{
+    check_job *job = user;
+    uint32_t *expected = allocate(TRACE_PIXELS * sizeof *expected);
+
+    if (!job->diff_failed && trace_expected_picture(expectation, pixels, expected)) {
+        char *path = difference_path(job, frame);
+        const rgba_image image = draw_difference(expected, pixels);
+        job->diff_failed = !png_file_write(path, image);
+        free(image.bytes);
+        free(path);
+    }
+    free(expected);
+}
+
+/* Returns false if the trace could not be read, or a picture not written. */
+static bool check_trace(const char *path, int number, const ds3d_config *config, trace_tally *total)
+{
+    check_job job = {.number = number};
+    const trace_listener listener = {on_verdict, diff_folder ? on_wrong_picture : NULL, &job};
+
+    if (!replay_open(&job.replay, path, config))
+        return false;
+
+    const trace_tally tally = trace_check(input_reader(job.replay.input), job.replay.player, &listener);
+    if (tally.unchecked > 0)
+        report("%s: note: %" PRIu64 " of the frames had no expectation to fail", input_name(job.replay.input),
+               tally.unchecked);
+    total->passed += tally.passed;
+    total->failed += tally.failed;
+    return replay_close(&job.replay) && !job.diff_failed;
+}
+
+int command_check(int argc, const char **argv)
+{
+    struct poptOption options[] = {
+        OPTION_TEXT("diff", '\0', &diff_folder, "FOLDER",
+                    "write a PNG of expected, actual and difference for each wrong frame whose pixels the trace has"),
+        REPLAY_OPTIONS,
+        POPT_TABLEEND,
+    };
+    const command_syntax syntax = {
+        "check",
+        "TRACE...",
+        "Replays traces, and counts the frames that meet their expected pixels and reads.\n"
+        "A trace may be plain, Zstandard-compressed, or - for standard input.",
+        1,
+        ANY_NUMBER,
+        options,
+    };
+    const char **paths = options_parse(&syntax, argc, argv);
+    ds3d_config config;
+    trace_tally total = {0};
+    bool all_read = true;
+
+    if (!replay_configure(&config) || (diff_folder && !output_folder(diff_folder)))
+        return STATUS_BAD_INPUT;
+    for (int i = 0; paths[i]; i++)
+        all_read &= check_trace(paths[i], i + 1, &config, &total);
+    printf("%" PRIu64 " passed, %" PRIu64 " failed\n", total.passed, total.failed);
+    if (!all_read)
+        return STATUS_BAD_INPUT;
+    return total.failed ? STATUS_FAILED_CHECK : STATUS_OK;
+}

@@ -1,0 +1,9 @@
+/* The subcommands, one to a file. Each gets the arguments from its own name on, and returns the exit status. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+int command_backends(int argc, const char **argv);
+int command_check(int argc, const char **argv);
+int command_render(int argc, const char **argv);
+
+#endif

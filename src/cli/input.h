@@ -1,0 +1,26 @@
+/* A trace from a file or standard input, plain or Zstandard-compressed whatever its name. */
+#ifndef CLI_INPUT_H
+#define CLI_INPUT_H
+
+#include "trace/reader.h"
+
+/* The largest window that the zstd command makes or takes without special options. */
+enum { INPUT_MAX_WINDOW_LOG = 27 };
+
+typedef struct trace_input trace_input;
+
+/* Returns null, after reporting why, if the file cannot be opened. The path "-" is standard input. */
+trace_input *input_open(const char *path);
+
+/* Returns false, after reporting the file, the offset and the cause, if the reader met an error. */
+bool input_close(trace_input *input);
+
+trace_reader *input_reader(trace_input *input);
+
+/* The path, or "standard input". */
+const char *input_name(const trace_input *input);
+
+/* Shows how far the reader has come, when that is due. */
+void input_show_progress(const trace_input *input, uint64_t frame);
+
+#endif

@@ -1,0 +1,154 @@
+#include "output.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "report.h"
+
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
+
+static char temporary[PATH_MAX];
+static volatile sig_atomic_t has_temporary;
+
+static void remove_temporary(void)
+{
+    if (has_temporary)
+        unlink(temporary);
+    has_temporary = 0;
+}
+
+static void die_cleanly(int number)
+{
+    remove_temporary();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void guard_temporary(void)
+{
+    static bool guarded;
+
+    if (guarded)
+        return;
+    guarded = true;
+    atexit(remove_temporary);
+    signal(SIGXFSZ, SIG_IGN); /* so that a write past the file size limit fails like any other */
+    for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
+        struct sigaction action;
+        if (sigaction(fatal_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
+            action.sa_handler = die_cleanly;
+            sigaction(fatal_signals[i], &action, NULL);
+        }
+    }
+}
+
+/* In the target's folder, since rename works only within a file system. */
+static int create_temporary(const char *target)
+{
+    const char *slash = strrchr(target, '/');
+    const int folder_length = slash ? (int)(slash + 1 - target) : 0;
+    sigset_t all, before;
+
+    if (snprintf(temporary, sizeof temporary, "%.*s.ds3d-XXXXXX", folder_length, target) >= (int)sizeof temporary) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    guard_temporary();
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    const int descriptor = mkstemp(temporary);
+    has_temporary = descriptor >= 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return descriptor;
+}
+
+static mode_t new_file_mode(void)
+{
+    const mode_t mask = umask(0);
+
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* A file that is there already keeps its permissions, and a link goes on pointing to it. */
+static FILE *open_replacement(output_file *file, const struct stat *old)
+{
+    if (old && access(file->path, W_OK) != 0)
+        return NULL;
+    file->target = old ? realpath(file->path, NULL) : strdup(file->path);
+    const int descriptor = file->target ? create_temporary(file->target) : -1;
+    if (descriptor < 0)
+        return NULL;
+    fchmod(descriptor, old ? old->st_mode & 0777 : new_file_mode());
+    return fdopen(descriptor, "wb");
+}
+
+bool output_open(output_file *file, const char *path)
+{
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+
+    *file = (output_file){.path = path};
+    if (strcmp(path, "-") == 0) {
+        *file = (output_file){.stream = stdout, .path = "standard output"};
+        return !isatty(STDOUT_FILENO) || report("standard output is a terminal: redirect it, or name a file with -o");
+    }
+    file->stream = exists && !S_ISREG(old.st_mode) ? fopen(path, "wb") : open_replacement(file, exists ? &old : NULL);
+    if (file->stream)
+        return true;
+    report_errno(path);
+    remove_temporary();
+    free(file->target);
+    return false;
+}
+
+bool output_write(output_file *file, const void *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, file->stream) == size || report_errno(file->path);
+}
+
+bool output_close(output_file *file, bool keep)
+{
+    keep = keep && ((fflush(file->stream) == 0 && !ferror(file->stream)) || report_errno(file->path));
+    if (file->stream == stdout)
+        clearerr(stdout); /* it has been reported */
+    else if (fclose(file->stream) != 0 && keep)
+        keep = report_errno(file->path);
+    if (keep && file->target && rename(temporary, file->target) != 0)
+        keep = report_errno(file->path);
+    remove_temporary();
+    free(file->target);
+    return keep;
+}
+
+bool output_save(const char *path, const void *bytes, size_t size)
+{
+    output_file file;
+    return output_open(&file, path) && output_close(&file, output_write(&file, bytes, size));
+}
+
+bool output_spares(const char *path, const char *input_path)
+{
+    struct stat output, input;
+    const bool has_input = (strcmp(input_path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(input_path, &input)) == 0;
+
+    if (has_input && stat(path, &output) == 0 && output.st_dev == input.st_dev && output.st_ino == input.st_ino)
+        return report("%s: the output would overwrite the input", path);
+    return true;
+}
+
+bool output_folder(const char *path)
+{
+    struct stat status;
+
+    if (stat(path, &status) == 0)
+        return S_ISDIR(status.st_mode) || report("%s: not a folder", path);
+    return mkdir(path, 0777) == 0 || report_errno(path);
+}
+
+bool output_finish_stdout(void) { return (fflush(stdout) == 0 && !ferror(stdout)) || report_errno("standard output"); }

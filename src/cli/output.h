@@ -1,0 +1,34 @@
+/* Output files that appear whole or not at all, whether the disk fills up or a signal ends the program. */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Only one can be open at a time. */
+typedef struct output_file {
+    FILE *stream;
+    const char *path;
+    char *target; /* what the temporary file replaces; null for a device, a pipe or standard output */
+} output_file;
+
+/* All of these report their own errors. The path "-" is standard output. */
+bool output_open(output_file *file, const char *path);
+bool output_write(output_file *file, const void *bytes, size_t size);
+
+/* Closes the file. If `keep` is set and every write worked, the file takes its name and the result is true. */
+bool output_close(output_file *file, bool keep);
+
+/* Open, write and close in one. */
+bool output_save(const char *path, const void *bytes, size_t size);
+
+/* Refuses an output path that names the input's own file. */
+bool output_spares(const char *path, const char *input_path);
+
+/* Makes a folder, unless it is there already. */
+bool output_folder(const char *path);
+
+/* Flushes standard output, and returns whether all that was printed to it arrived. */
+bool output_finish_stdout(void);
+
+#endif

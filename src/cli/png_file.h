@@ -1,0 +1,20 @@
+/* PNG files, through libpng. */
+#ifndef CLI_PNG_FILE_H
+#define CLI_PNG_FILE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Four bytes a pixel, row after row. */
+typedef struct rgba_image {
+    uint8_t *bytes;
+    unsigned width, height;
+} rgba_image;
+
+/* A transparent image, whose `bytes` the caller frees. */
+rgba_image rgba_image_new(unsigned width, unsigned height);
+
+/* Writes the whole file or, after reporting why, nothing. */
+bool png_file_write(const char *path, rgba_image image);
+
+#endif

@@ -1,0 +1,40 @@
+#include "progress.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "clock.h"
+
+static bool started, on_terminal, shown;
+static double next_time;
+
+bool progress_due(void)
+{
+    if (!started) {
+        started = true;
+        on_terminal = isatty(STDERR_FILENO);
+        next_time = clock_seconds() + 0.5;
+    }
+    return on_terminal && clock_seconds() >= next_time;
+}
+
+void progress_show(const char *format, ...)
+{
+    char line[80]; /* a line that wrapped could not be wiped */
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "\r%s\033[K", line);
+    shown = true;
+    next_time = clock_seconds() + 0.1;
+}
+
+void progress_clear(void)
+{
+    if (shown)
+        fputs("\r\033[K", stderr);
+    shown = false;
+}

@@ -1,0 +1,184 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+#include "output.h"
+#include "replay.h"
+#include "report.h"
+
+static const char *output_path, *frame_text;
+static int raw, opaque, show_time;
+
+/* An output name with %d or %04d in it, which stands for the frame's number. */
+typedef struct series_name {
+    int prefix_length, digits;
+    const char *suffix; /* null if the name is not that of a series */
+} series_name;
+
+typedef struct render_job {
+    replay replay;
+    const char *trace_path;
+    uint64_t frame; /* of --frame */
+    series_name series;
+    output_file raw_file;
+} render_job;
+
+static series_name parse_series(const char *name)
+{
+    for (const char *mark = strchr(name, '%'); mark; mark = strchr(mark + 1, '%')) {
+        const size_t length = strspn(mark + 1, "0123456789");
+        if (length <= 2 && mark[1 + length] == 'd')
+            return (series_name){(int)(mark - name), (int)strtol(mark + 1, NULL, 10), mark + 2 + length};
+    }
+    return (series_name){0};
+}
+
+static char *picture_path(const render_job *job)
+{
+    if (!job->series.suffix)
+        return format_text("%s", output_path);
+    return format_text("%.*s%0*" PRIu64 "%s", job->series.prefix_length, output_path, job->series.digits,
+                       job->replay.player->frames - 1, job->series.suffix);
+}
+
+static bool write_png(const render_job *job)
+{
+    const rgba_image image = replay_image(&job->replay);
+    char *path = picture_path(job);
+
+    for (size_t at = 0; opaque && at < (size_t)image.width * image.height; at++)
+        image.bytes[4 * at + 3] = 255;
+    const bool written = output_spares(path, job->trace_path) && png_file_write(path, image);
+    free(path);
+    free(image.bytes);
+    return written;
+}
+
+static bool write_raw(render_job *job)
+{
+    const trace_picture picture = trace_player_picture(job->replay.player);
+    const size_t count = (size_t)picture.width * picture.height;
+    uint8_t *bytes = allocate(4 * count);
+
+    for (size_t at = 0; at < count; at++)
+        trace_put_u32(bytes + 4 * at, picture.pixels[at]);
+    const bool written = output_write(&job->raw_file, bytes, 4 * count);
+    free(bytes);
+    return written;
+}
+
+static bool write_frame(render_job *job) { return raw ? write_raw(job) : write_png(job); }
+
+static bool reached_end(const render_job *job) { return !trace_reader_failed(input_reader(job->replay.input)); }
+
+static bool render_all(render_job *job)
+{
+    while (replay_next_frame(&job->replay)) {
+        replay_render(&job->replay);
+        if (output_path && !write_frame(job))
+            return false;
+    }
+    return reached_end(job) && (raw || job->replay.player->frames > 0 || replay_lacks_frame(&job->replay, 0));
+}
+
+/* Only --time needs the frames before it to be rendered. */
+static bool render_chosen(render_job *job)
+{
+    while (show_time && job->replay.player->frames < job->frame && replay_next_frame(&job->replay))
+        replay_render(&job->replay);
+    if (!replay_seek(&job->replay, job->frame))
+        return false;
+    replay_render(&job->replay);
+    return !output_path || write_frame(job);
+}
+
+/* Which frame is the last shows only afterwards, so each is begun, which copies its textures. */
+static bool render_last(render_job *job)
+{
+    trace_player *player = job->replay.player;
+
+    while (replay_next_frame(&job->replay))
+        if (show_time)
+            replay_render(&job->replay);
+        else
+            trace_player_begin_frame(player);
+    if (!reached_end(job) || player->frames == 0)
+        return replay_lacks_frame(&job->replay, 0);
+    trace_player_render_rows(player);
+    return write_frame(job);
+}
+
+static bool render_frames(render_job *job)
+{
+    if (frame_text)
+        return render_chosen(job);
+    return raw || job->series.suffix || !output_path ? render_all(job) : render_last(job);
+}
+
+static bool render_to_output(render_job *job)
+{
+    if (!raw)
+        return render_frames(job);
+    return output_spares(output_path, job->trace_path) && output_open(&job->raw_file, output_path) &&
+           output_close(&job->raw_file, render_frames(job));
+}
+
+static void print_time(const replay *done)
+{
+    const trace_player *player = done->player;
+
+    if (player->frames > 0)
+        report("back end %s, %" PRIu32 " thread%s: %.3f ms per frame over %" PRIu64 " frame%s",
+               ds3d_backend_name(ds3d_renderer_backend(player->renderer)), player->config.bands,
+               player->config.bands == 1 ? "" : "s", 1e3 * done->seconds / (double)player->frames, player->frames,
+               player->frames == 1 ? "" : "s");
+}
+
+static bool plan_job(render_job *job)
+{
+    if (raw && !output_path)
+        output_path = "-";
+    if (!output_path && !show_time)
+        return report("render: nothing to do without -o FILE.png, --raw or --time\nTry 'ds3d render --help'.");
+    if (raw && opaque)
+        return report("--opaque: it is for PNG files, and does not go with --raw");
+    if (output_path && !raw)
+        job->series = parse_series(output_path);
+    return options_number("--frame", frame_text, 0, UINT32_MAX, &job->frame);
+}
+
+int command_render(int argc, const char **argv)
+{
+    struct poptOption options[] = {
+        OPTION_TEXT(
+            "output", 'o', &output_path, "FILE",
+            "write one frame here, by default the last; or every frame, if the name has %d or %04d for its number"),
+        OPTION_TEXT("frame", '\0', &frame_text, "N", "only this frame, counting from 0"),
+        OPTION_FLAG("raw", &raw,
+                    "write every frame in the trace's pixel format, to standard output unless -o is given"),
+        OPTION_FLAG("opaque", &opaque, "make every pixel of a PNG opaque"),
+        OPTION_FLAG("time", &show_time, "print the back end and the engine's time per frame"),
+        REPLAY_OPTIONS,
+        POPT_TABLEEND,
+    };
+    const command_syntax syntax = {
+        "render",
+        "TRACE",
+        "Draws a trace's frames as PNG files or raw pixels.\n"
+        "The trace may be plain, Zstandard-compressed, or - for standard input.",
+        1,
+        1,
+        options,
+    };
+    render_job job = {.trace_path = options_parse(&syntax, argc, argv)[0]};
+    ds3d_config config;
+
+    if (!plan_job(&job) || !replay_configure(&config) || !replay_open(&job.replay, job.trace_path, &config))
+        return STATUS_BAD_INPUT;
+
+    const bool rendered = render_to_output(&job);
+    if (rendered && show_time)
+        print_time(&job.replay);
+    return replay_close(&job.replay) && rendered ? STATUS_OK : STATUS_BAD_INPUT;
+}

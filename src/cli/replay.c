@@ -1,0 +1,117 @@
+#include "replay.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "clock.h"
+#include "report.h"
+
+static const char *backend_text, *threads_text;
+static int reports_dirty;
+
+struct poptOption replay_options[] = {
+    OPTION_TEXT("backend", '\0', &backend_text, "NAME", "one of those that 'ds3d backends' lists (default: the first)"),
+    OPTION_TEXT("threads", '\0', &threads_text, "N", "render on N threads, 1 to 64 (default: 1)"),
+    OPTION_FLAG("report-dirty", &reports_dirty,
+                "tell the renderer of texture uploads, instead of letting it find them"),
+    POPT_TABLEEND,
+};
+
+static bool find_backend(const char *name, uint32_t *backend)
+{
+    for (unsigned rank = 0; (*backend = ds3d_usable_backend(rank)) != 0; rank++)
+        if (!name || strcmp(name, ds3d_backend_name(*backend)) == 0)
+            return true;
+    return report("--backend: '%s' is not a back end that runs here; 'ds3d backends' lists those that do", name);
+}
+
+bool replay_configure(ds3d_config *config)
+{
+    uint64_t threads = 1;
+
+    if (!options_number("--threads", threads_text, 1, DS3D_MAX_BANDS, &threads))
+        return false;
+    *config = (ds3d_config){.size = sizeof *config, .bands = (uint32_t)threads};
+    config->flags = reports_dirty ? DS3D_REPORTS_DIRTY : 0;
+    return find_backend(backend_text, &config->backend);
+}
+
+static bool start_player(replay *self, const ds3d_config *config)
+{
+    self->player = trace_player_new(config);
+    if (!self->player)
+        return report("out of memory");
+    self->pool = pool_new(config->bands);
+    if (self->pool)
+        self->player->scheduler = pool_scheduler(self->pool);
+    return self->pool != NULL;
+}
+
+bool replay_open(replay *self, const char *path, const ds3d_config *config)
+{
+    *self = (replay){.input = input_open(path)};
+    if (!self->input)
+        return false;
+    if (start_player(self, config))
+        return true;
+    replay_close(self);
+    return false;
+}
+
+bool replay_close(replay *self)
+{
+    pool_free(self->pool);
+    trace_player_free(self->player);
+    return input_close(self->input);
+}
+
+bool replay_next_frame(replay *self)
+{
+    trace_record record;
+
+    input_show_progress(self->input, self->player->frames);
+    while (trace_read(input_reader(self->input), &record)) {
+        const double start = clock_seconds();
+        trace_player_apply(self->player, &record);
+        self->seconds += clock_seconds() - start;
+        if (record.kind == TRACE_VBLK)
+            return true;
+    }
+    return false;
+}
+
+bool replay_seek(replay *self, uint64_t frame)
+{
+    while (self->player->frames <= frame)
+        if (!replay_next_frame(self))
+            return replay_lacks_frame(self, frame);
+    return true;
+}
+
+bool replay_lacks_frame(const replay *self, uint64_t frame)
+{
+    if (trace_reader_failed(input_reader(self->input)))
+        return false;
+    if (self->player->frames == 0)
+        return report("%s: the trace has no frames", input_name(self->input));
+    return report("%s: there is no frame %" PRIu64 "; the last is %" PRIu64, input_name(self->input), frame,
+                  self->player->frames - 1);
+}
+
+void replay_render(replay *self)
+{
+    const double start = clock_seconds();
+
+    trace_player_render(self->player);
+    self->seconds += clock_seconds() - start;
+}
+
+rgba_image replay_image(const replay *self)
+{
+    const trace_picture picture = trace_player_picture(self->player);
+    const rgba_image image = rgba_image_new(picture.width, picture.height);
+
+    for (unsigned y = 0; y < image.height; y++)
+        ds3d_copy_row(self->player->renderer, y, 0, DS3D_FORMAT_RGBA8888, image.bytes + (size_t)y * image.width * 4);
+    return image;
+}

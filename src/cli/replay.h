@@ -1,0 +1,46 @@
+/* What the subcommands that replay a trace share: the engine's options, and a player on its threads. */
+#ifndef CLI_REPLAY_H
+#define CLI_REPLAY_H
+
+#include "input.h"
+#include "options.h"
+#include "png_file.h"
+#include "pool.h"
+
+/* --backend, --threads and --report-dirty, as a row of a popt table. */
+extern struct poptOption replay_options[];
+#define REPLAY_OPTIONS                                                                                                 \
+    {                                                                                                                  \
+        NULL, '\0', POPT_ARG_INCLUDE_TABLE, replay_options, 0, "Engine options:", NULL                                 \
+    }
+
+/* The configuration that those options ask for. Reports a bad value. */
+bool replay_configure(ds3d_config *config);
+
+typedef struct replay {
+    trace_input *input;
+    trace_player *player;
+    band_pool *pool;
+    double seconds; /* spent in the engine by the calls below */
+} replay;
+
+/* Both report their own errors. Closing returns false if the trace was found to be malformed. */
+bool replay_open(replay *self, const char *path, const ds3d_config *config);
+bool replay_close(replay *self);
+
+/* Plays on through the next vertical blank, rendering nothing. Returns false at the trace's end or an error. */
+bool replay_next_frame(replay *self);
+
+/* Plays on through the vertical blank of a frame, counted from 0. Reports a trace that is too short. */
+bool replay_seek(replay *self, uint64_t frame);
+
+/* Reports that the trace has ended without that frame, unless it is malformed. Returns false. */
+bool replay_lacks_frame(const replay *self, uint64_t frame);
+
+/* Renders the frame of the vertical blank just played. */
+void replay_render(replay *self);
+
+/* A copy of the rows last rendered. */
+rgba_image replay_image(const replay *self);
+
+#endif

@@ -1,0 +1,51 @@
+#include "report.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "progress.h"
+
+bool report(const char *format, ...)
+{
+    va_list arguments;
+
+    progress_clear();
+    fputs("ds3d: ", stderr);
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    return false;
+}
+
+bool report_errno(const char *path) { return report("%s: %s", path, strerror(errno)); }
+
+void *allocate(size_t size)
+{
+    void *memory = calloc(1, size ? size : 1);
+
+    if (!memory) {
+        report("out of memory");
+        exit(STATUS_BAD_INPUT);
+    }
+    return memory;
+}
+
+char *format_text(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+
+    const size_t size = length > 0 ? (size_t)length + 1 : 1;
+    char *text = allocate(size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}

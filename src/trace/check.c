@@ -1,0 +1,151 @@
+#include "check.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct checker {
+    trace_player *player;
+    const trace_listener *listener;
+    trace_tally tally;
+    trace_verdict last, next; /* the frames before and after the present record */
+} checker;
+
+static bool continues_character(uint8_t byte) { return (byte & 0xC0) == 0x80; }
+
+/* Cuts a long name between two characters, and keeps control codes (C0, DEL and C1) from the terminal. */
+static void set_name(trace_verdict *verdict, const uint8_t *text, size_t size)
+{
+    if (size >= sizeof verdict->name)
+        for (size = sizeof verdict->name - 1; size > 0 && continues_character(text[size]);)
+            size--;
+
+    char *out = verdict->name;
+    for (size_t i = 0; i < size; i++) {
+        const bool is_c1 = text[i] == 0xC2 && i + 1 < size && (text[i + 1] & 0xE0) == 0x80;
+        *out++ = (char)(text[i] < ' ' || text[i] == 0x7F || is_c1 ? '?' : text[i]);
+        i += is_c1;
+    }
+    *out = '\0';
+}
+
+static void check_reads(checker *self, const trace_record *record)
+{
+    for (size_t i = 0; i < record->word_count; i += 3) {
+        const uint32_t address = trace_access_address(record->words[i]);
+        const unsigned width = trace_access_width(record->words[i]);
+        const uint32_t value = ds3d_read(self->player->geometry, address, width);
+        const uint32_t expected = record->words[i + 1], mask = record->words[i + 2];
+
+        if ((value ^ expected) & mask && self->next.wrong_reads++ == 0)
+            snprintf(self->next.read, sizeof self->next.read,
+                     "the %u-bit read of 0x%08" PRIX32 " at offset %" PRIu64 " gives 0x%08" PRIX32
+                     ", expected 0x%08" PRIX32 " under mask 0x%08" PRIX32,
+                     8 * width, address, record->offset + 8 + 4 * (uint64_t)i, value, expected, mask);
+    }
+    self->next.has_expectation = true;
+}
+
+static void check_signals(checker *self, const trace_record *record)
+{
+    const unsigned signals = ds3d_signals(self->player->geometry);
+
+    if (signals != record->words[0] && self->next.wrong_reads++ == 0)
+        snprintf(self->next.read, sizeof self->next.read,
+                 "the signals at offset %" PRIu64 " are %u, expected %" PRIu32 " (IRQ 1, DMA 2, stall 4)",
+                 record->offset, signals, record->words[0]);
+    self->next.has_expectation = true;
+}
+
+static void check_picture(checker *self, const trace_record *record)
+{
+    const uint32_t *pixels = trace_player_picture(self->player).pixels;
+
+    self->last.has_expectation = true;
+    if (record->kind == TRACE_FCRC && self->last.pixels[0]) /* it could only say less */
+        return;
+    if (!trace_frame_meets(record, pixels, self->last.pixels) && self->listener->wrong_picture)
+        self->listener->wrong_picture(self->listener->user, self->last.frame, record, pixels);
+}
+
+static void judge_last(checker *self)
+{
+    if (trace_verdict_failed(&self->last)) {
+        self->tally.failed++;
+    } else {
+        self->tally.passed++;
+        self->tally.unchecked += !self->last.has_expectation;
+    }
+    if (self->listener->judged)
+        self->listener->judged(self->listener->user, &self->last);
+}
+
+static void start_frame(checker *self)
+{
+    if (self->next.frame > 0)
+        judge_last(self);
+    self->last = self->next;
+    self->next = (trace_verdict){.frame = self->last.frame + 1};
+    if (trace_player_render(self->player) == DS3D_FRAME_INVALID)
+        snprintf(self->last.pixels, sizeof self->last.pixels, "the renderer refused the frame");
+}
+
+/* Reads after the last VBLK count towards the last frame. With no frame at all, a wrong one still fails. */
+static void finish(checker *self)
+{
+    if (self->last.wrong_reads == 0)
+        memcpy(self->last.read, self->next.read, sizeof self->last.read);
+    self->last.wrong_reads += self->next.wrong_reads;
+    self->last.has_expectation |= self->next.has_expectation;
+    if (self->next.frame > 0 || trace_verdict_failed(&self->last))
+        judge_last(self);
+}
+
+static void take_record(checker *self, const trace_record *record)
+{
+    trace_player_apply(self->player, record);
+    switch (record->kind) {
+    case TRACE_VBLK: start_frame(self); break;
+    case TRACE_NAME: set_name(&self->next, record->bytes, record->byte_count); break;
+    case TRACE_READ: check_reads(self, record); break;
+    case TRACE_SIGS: check_signals(self, record); break;
+    case TRACE_PIXL:
+    case TRACE_FCRC:
+    case TRACE_CAPT:
+    case TRACE_SPAN: check_picture(self, record); break;
+    default: break;
+    }
+}
+
+trace_tally trace_check(trace_reader *reader, trace_player *player, const trace_listener *listener)
+{
+    checker self = {.player = player, .listener = listener};
+    trace_record record;
+
+    while (trace_read(reader, &record))
+        take_record(&self, &record);
+    if (!trace_reader_failed(reader) || trace_verdict_failed(&self.last))
+        finish(&self);
+    return self.tally;
+}
+
+static void print_frame(FILE *out, const char *path, const trace_verdict *verdict)
+{
+    fprintf(out, "%s: frame %" PRIu64, path, verdict->frame);
+    if (verdict->name[0])
+        fprintf(out, " \"%s\"", verdict->name);
+}
+
+void trace_print_verdict(FILE *out, const char *path, const trace_verdict *verdict)
+{
+    if (verdict->read[0]) {
+        print_frame(out, path, verdict);
+        fprintf(out, ": %s", verdict->read);
+        if (verdict->wrong_reads > 1)
+            fprintf(out, " (the first of %" PRIu64 ")", verdict->wrong_reads);
+        fputc('\n', out);
+    }
+    if (verdict->pixels[0]) {
+        print_frame(out, path, verdict);
+        fprintf(out, ": %s\n", verdict->pixels);
+    }
+}

@@ -1,0 +1,60 @@
+/* The records of a .gxtrace file (docs/trace-format.md). */
+#ifndef TRACE_FORMAT_H
+#define TRACE_FORMAT_H
+
+#include <stdint.h>
+
+#include "ds3d.h"
+
+enum {
+    TRACE_VERSION = 1,
+    TRACE_PIXELS = DS3D_WIDTH * DS3D_HEIGHT,
+    TRACE_TEXTURE_BYTES = 4 * DS3D_TEXTURE_SLOT_SIZE,
+    TRACE_PALETTE_BYTES = 8 * DS3D_PALETTE_SLOT_SIZE,
+    TRACE_GXFIFO = 0x04000400
+};
+
+typedef enum trace_kind {
+    TRACE_WRIT,
+    TRACE_FIFO,
+    TRACE_TEXM,
+    TRACE_PALM,
+    TRACE_VBLK,
+    TRACE_NAME,
+    TRACE_CLCK,
+    TRACE_TICK,
+    TRACE_READ,
+    TRACE_SIGS,
+    TRACE_PIXL,
+    TRACE_FCRC,
+    TRACE_CAPT,
+    TRACE_SPAN,
+    TRACE_OPTIONAL /* an unknown tag that starts with a lower-case letter */
+} trace_kind;
+
+/* A payload's leading u32 values are `words`, in this machine's byte order, and the rest of it is `bytes`. So a TEXM,
+ * PALM or CAPT has one word, a NAME, SPAN or optional record has none, and the others have only words. */
+typedef struct trace_record {
+    trace_kind kind;
+    char tag[5];
+    uint64_t offset; /* of the tag, in the uncompressed trace */
+    const uint32_t *words;
+    size_t word_count;
+    const uint8_t *bytes;
+    size_t byte_count;
+} trace_record;
+
+static inline uint32_t trace_access(uint32_t address, unsigned width) { return (uint32_t)width << 28 | address; }
+static inline uint32_t trace_access_address(uint32_t access) { return access & 0x0FFFFFFF; }
+static inline unsigned trace_access_width(uint32_t access) { return access >> 28; }
+
+static inline uint32_t trace_u16(const uint8_t *bytes) { return bytes[0] | (uint32_t)bytes[1] << 8; }
+static inline uint32_t trace_u32(const uint8_t *bytes) { return trace_u16(bytes) | trace_u16(bytes + 2) << 16; }
+
+static inline void trace_put_u32(uint8_t *bytes, uint32_t word)
+{
+    for (int i = 0; i < 4; i++)
+        bytes[i] = (uint8_t)(word >> 8 * i);
+}
+
+#endif

@@ -1,0 +1,7 @@
+trace_sources = files('check.c', 'crc32.c', 'expect.c', 'player.c', 'reader.c', 'source.c')
+
+# -O3 vectorises the loops that compare frames.
+trace_lib = static_library('ds3d_trace', trace_sources, dependencies: ds3d_dep, override_options: ['optimization=3'])
+
+# It brings no engine: add engine_dep, or define DS3D_IMPLEMENTATION in a source file.
+trace_dep = declare_dependency(link_with: trace_lib, include_directories: src_include, dependencies: ds3d_dep)

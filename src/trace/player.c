@@ -1,0 +1,152 @@
+#include "player.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static size_t largest_geometry_size(ds3d_config config)
+{
+    const size_t given = ds3d_geometry_size(&config);
+
+    config.flags |= DS3D_TIMED;
+    const size_t timed = ds3d_geometry_size(&config);
+    return timed > given ? timed : given;
+}
+
+static bool reset_geometry(trace_player *player)
+{
+    return ds3d_geometry_init(player->geometry, ds3d_geometry_size(&player->config), &player->config) != NULL;
+}
+
+static void map_vram(trace_player *player)
+{
+    for (size_t slot = 0; slot < 4; slot++)
+        player->vram.texture[slot] = player->texture + slot * DS3D_TEXTURE_SLOT_SIZE;
+    for (size_t slot = 0; slot < 8; slot++)
+        player->vram.palette[slot] = player->palette + slot * DS3D_PALETTE_SLOT_SIZE;
+    ds3d_set_vram(player->renderer, &player->vram);
+}
+
+static bool build(trace_player *player)
+{
+    const size_t geometry_size = largest_geometry_size(player->config);
+    const size_t renderer_size = ds3d_renderer_size(&player->config);
+
+    if (geometry_size == 0 || renderer_size == 0)
+        return false;
+    player->geometry = malloc(geometry_size);
+    player->renderer_memory = malloc(renderer_size);
+    player->renderer = ds3d_renderer_init(player->renderer_memory, renderer_size, &player->config);
+    player->texture = calloc(1, TRACE_TEXTURE_BYTES);
+    player->palette = calloc(1, TRACE_PALETTE_BYTES);
+    return reset_geometry(player) && player->renderer && player->texture && player->palette;
+}
+
+trace_player *trace_player_new(const ds3d_config *config)
+{
+    trace_player *player = calloc(1, sizeof *player);
+
+    if (!player)
+        return NULL;
+    if (config)
+        player->config = *config;
+    player->config.size = sizeof player->config;
+    if (!build(player)) {
+        trace_player_free(player);
+        return NULL;
+    }
+    map_vram(player);
+    return player;
+}
+
+void trace_player_free(trace_player *player)
+{
+    if (!player)
+        return;
+    free(player->geometry);
+    free(player->renderer_memory);
+    free(player->texture);
+    free(player->palette);
+    free(player);
+}
+
+static void write_registers(const trace_player *player, const trace_record *record)
+{
+    ds3d_geometry *geometry = player->geometry;
+    const ds3d_observer *observer = player->observer;
+
+    for (const uint32_t *write = record->words, *end = write + record->word_count; write < end; write += 2)
+        ds3d_write(geometry, trace_access_address(write[0]), trace_access_width(write[0]), write[1], observer);
+}
+
+/* A trace has no CPU to stall, so the words that a burst leaves are written all the same. */
+static void write_fifo(const trace_player *player, const trace_record *record)
+{
+    size_t taken = 0;
+
+    ds3d_write_fifo(player->geometry, record->words, record->word_count, &taken, player->observer);
+    for (; taken < record->word_count; taken++)
+        ds3d_write(player->geometry, TRACE_GXFIFO, 4, record->words[taken], player->observer);
+}
+
+static void upload(const trace_player *player, unsigned space, uint8_t *memory, const trace_record *record)
+{
+    memcpy(memory + record->words[0], record->bytes, record->byte_count);
+    if (player->config.flags & DS3D_REPORTS_DIRTY)
+        ds3d_mark_dirty(player->renderer, space, record->words[0], (uint32_t)record->byte_count);
+}
+
+void trace_player_apply(trace_player *player, const trace_record *record)
+{
+    switch (record->kind) {
+    case TRACE_WRIT: write_registers(player, record); break;
+    case TRACE_FIFO: write_fifo(player, record); break;
+    case TRACE_TEXM: upload(player, DS3D_TEXTURE_SPACE, player->texture, record); break;
+    case TRACE_PALM: upload(player, DS3D_PALETTE_SPACE, player->palette, record); break;
+    case TRACE_TICK: ds3d_run(player->geometry, record->words[0], player->observer); break;
+    case TRACE_VBLK:
+        ds3d_vblank(player->geometry, player->observer);
+        player->frames++;
+        break;
+    case TRACE_CLCK:
+        player->config.flags |= DS3D_TIMED;
+        reset_geometry(player);
+        break;
+    default: break;
+    }
+}
+
+unsigned trace_player_begin_frame(trace_player *player)
+{
+    ds3d_frame frame = {.size = sizeof frame};
+
+    ds3d_get_frame(player->geometry, &frame);
+    return ds3d_begin_frame(player->renderer, &frame);
+}
+
+void trace_player_render_rows(trace_player *player)
+{
+    const unsigned height = trace_player_picture(player).height;
+    const unsigned bands = player->config.bands ? player->config.bands : 1;
+
+    if (player->scheduler.render) {
+        player->scheduler.render(player->scheduler.user, player->renderer, height);
+        return;
+    }
+    for (unsigned band = 0; band < bands; band++) {
+        const unsigned first = height * band / bands;
+        ds3d_render_rows(player->renderer, band, first, height * (band + 1) / bands - first);
+    }
+}
+
+unsigned trace_player_render(trace_player *player)
+{
+    const unsigned result = trace_player_begin_frame(player);
+
+    trace_player_render_rows(player);
+    return result;
+}
+
+trace_picture trace_player_picture(const trace_player *player)
+{
+    return (trace_picture){ds3d_get_row(player->renderer, 0), DS3D_WIDTH, DS3D_HEIGHT};
+}

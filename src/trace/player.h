@@ -1,0 +1,57 @@
+/* Replays a trace's input records: a host with an engine, a renderer and texture memory. */
+#ifndef TRACE_PLAYER_H
+#define TRACE_PLAYER_H
+
+#include <stdbool.h>
+
+#include "format.h"
+
+/* Pixels in DS3D_FORMAT_6665, row after row. */
+typedef struct trace_picture {
+    const uint32_t *pixels;
+    unsigned width, height;
+} trace_picture;
+
+/* Renders rows 0 to `height` - 1 of the frame that has begun, and returns when they are finished. */
+typedef struct trace_scheduler {
+    void (*render)(void *user, ds3d_renderer *renderer, unsigned height);
+    void *user;
+} trace_scheduler;
+
+typedef struct trace_player {
+    ds3d_config config;
+    ds3d_geometry *geometry;
+    ds3d_renderer *renderer;
+    ds3d_vram vram;
+    uint64_t frames; /* vertical blanks so far */
+
+    /* The caller may set these at any time. */
+    trace_scheduler scheduler;     /* if null, the bands take equal shares in turn, on the calling thread */
+    const ds3d_observer *observer; /* may be null */
+
+    void *renderer_memory;
+    uint8_t *texture, *palette;
+} trace_player;
+
+/* Returns a player in the reset state, or null if memory is short or the engine refuses `config`, which may be null.
+ * With DS3D_REPORTS_DIRTY it reports uploads to the renderer. A CLCK record sets DS3D_TIMED. */
+trace_player *trace_player_new(const ds3d_config *config);
+void trace_player_free(trace_player *player);
+
+/* Carries out an input record, and ignores any other. A VBLK latches a frame but renders nothing. */
+void trace_player_apply(trace_player *player, const trace_record *record);
+
+/* Gives the latched frame to the renderer, with texture memory as it stands: so call it straight after the VBLK.
+ * Returns the result of ds3d_begin_frame. */
+unsigned trace_player_begin_frame(trace_player *player);
+
+/* Renders every row of the frame that has begun. */
+void trace_player_render_rows(trace_player *player);
+
+/* The two calls above. */
+unsigned trace_player_render(trace_player *player);
+
+/* The rows last rendered. This is the one place that knows a picture's size. */
+trace_picture trace_player_picture(const trace_player *player);
+
+#endif

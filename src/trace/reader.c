@@ -1,0 +1,223 @@
+#include "reader.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEADER_BYTES = 8, ALL_WORDS = -1 };
+
+/* A payload is `fixed` bytes, then any number of items of `item` bytes. */
+static const struct layout {
+    char tag[5];
+    uint32_t fixed, item;
+    int words;
+    bool judges_frame;
+} layouts[] = {
+    [TRACE_WRIT] = {"WRIT", 0, 8, ALL_WORDS, false},
+    [TRACE_FIFO] = {"FIFO", 0, 4, ALL_WORDS, false},
+    [TRACE_TEXM] = {"TEXM", 4, 1, 1, false},
+    [TRACE_PALM] = {"PALM", 4, 1, 1, false},
+    [TRACE_VBLK] = {"VBLK", 0, 0, 0, false},
+    [TRACE_NAME] = {"NAME", 0, 1, 0, false},
+    [TRACE_CLCK] = {"CLCK", 0, 0, 0, false},
+    [TRACE_TICK] = {"TICK", 4, 0, 1, false},
+    [TRACE_READ] = {"READ", 0, 12, ALL_WORDS, false},
+    [TRACE_SIGS] = {"SIGS", 4, 0, 1, false},
+    [TRACE_PIXL] = {"PIXL", 4 * TRACE_PIXELS, 0, ALL_WORDS, true},
+    [TRACE_FCRC] = {"FCRC", 4, 0, 1, true},
+    [TRACE_CAPT] = {"CAPT", 4 + 2 * TRACE_PIXELS, 0, 1, true},
+    [TRACE_SPAN] = {"SPAN", 0, 4, 0, true},
+    [TRACE_OPTIONAL] = {"", 0, 1, 0, false},
+};
+
+/* Records an error, unless there is one already. Returns false. */
+#if defined(__GNUC__)
+__attribute__((format(printf, 3, 4)))
+#endif
+static bool
+refuse(trace_reader *reader, uint64_t offset, const char *format, ...)
+{
+    if (!trace_reader_failed(reader)) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(reader->error, sizeof reader->error, format, arguments);
+        va_end(arguments);
+        reader->offset = offset;
+    }
+    return false;
+}
+
+static size_t take(trace_reader *reader, void *out, size_t size)
+{
+    const char *failure = NULL;
+    const size_t count = reader->source.read(reader->source.user, out, size, &failure);
+
+    reader->offset += count;
+    if (failure)
+        refuse(reader, reader->offset, "%s", failure);
+    return count;
+}
+
+static bool read_file_header(trace_reader *reader)
+{
+    uint8_t header[HEADER_BYTES];
+    const size_t count = take(reader, header, sizeof header);
+
+    if (count == 0)
+        return refuse(reader, 0, "not a trace: the file is empty");
+    if (memcmp(header, "GXTR", count < 4 ? count : 4) != 0)
+        return refuse(reader, 0, "not a trace: it does not start with GXTR");
+    if (count < sizeof header)
+        return refuse(reader, 0, "truncated: the file ends inside its header");
+
+    const uint32_t version = trace_u32(header + 4);
+    if (version > TRACE_VERSION)
+        return refuse(reader, 4, "version %" PRIu32 " is newer than this program, which reads version %d", version,
+                      TRACE_VERSION);
+    return version > 0 || refuse(reader, 4, "there is no version 0");
+}
+
+/* The tag is kept for messages, so only its printable characters are. */
+static bool identify(trace_reader *reader, trace_record *record, const uint8_t *tag)
+{
+    for (int i = 0; i < 4; i++)
+        record->tag[i] = (char)(tag[i] >= ' ' && tag[i] <= '~' ? tag[i] : '?');
+    for (record->kind = TRACE_WRIT; record->kind < TRACE_OPTIONAL; record->kind++)
+        if (memcmp(tag, layouts[record->kind].tag, 4) == 0)
+            return true;
+    return (tag[0] >= 'a' && tag[0] <= 'z') ||
+           refuse(reader, record->offset, "unknown record '%s': the trace is damaged, or newer than this program",
+                  record->tag);
+}
+
+static bool check_size(trace_reader *reader, const trace_record *record, uint32_t size)
+{
+    const struct layout *layout = &layouts[record->kind];
+
+    if (layout->item == 0 ? size != layout->fixed : size < layout->fixed)
+        return refuse(reader, record->offset, "%s record has %" PRIu32 " bytes, but needs %s%" PRIu32, record->tag,
+                      size, layout->item ? "at least " : "", layout->fixed);
+    if (layout->item != 0 && (size - layout->fixed) % layout->item != 0)
+        return refuse(reader, record->offset, "%s record has %" PRIu32 " bytes, which is not a multiple of %" PRIu32,
+                      record->tag, size, layout->item);
+    if (size > (uint32_t)TRACE_MAX_RECORD_MIB << 20)
+        return refuse(reader, record->offset, "%s record has %" PRIu32 " bytes, past the limit of %d MiB", record->tag,
+                      size, TRACE_MAX_RECORD_MIB);
+    return true;
+}
+
+static bool check_place(trace_reader *reader, const trace_record *record)
+{
+    if (record->kind == TRACE_CLCK && record->offset != HEADER_BYTES)
+        return refuse(reader, record->offset, "CLCK is not the first record");
+    if (record->kind == TRACE_TICK && !reader->timed)
+        return refuse(reader, record->offset, "TICK record in an untimed trace");
+    if (layouts[record->kind].judges_frame && !reader->has_frame)
+        return refuse(reader, record->offset, "%s record before the first VBLK", record->tag);
+    reader->timed |= record->kind == TRACE_CLCK;
+    reader->has_frame |= record->kind == TRACE_VBLK;
+    return true;
+}
+
+static bool reserve(trace_reader *reader, size_t size)
+{
+    if (!reader->payload || size > reader->capacity) {
+        free(reader->payload);
+        reader->capacity = size | 0xFFFF;
+        reader->payload = malloc(reader->capacity);
+    }
+    return reader->payload != NULL;
+}
+
+static bool read_payload(trace_reader *reader, trace_record *record, uint32_t size)
+{
+    const size_t padded = ((size_t)size + 3) / 4 * 4;
+    const int words = layouts[record->kind].words;
+
+    if (!reserve(reader, padded))
+        return refuse(reader, record->offset, "out of memory for a record of %" PRIu32 " bytes", size);
+    if (take(reader, reader->payload, padded) < padded)
+        return refuse(reader, record->offset, "truncated: the file ends inside a %s record of %" PRIu32 " bytes",
+                      record->tag, size);
+
+    const size_t word_count = words == ALL_WORDS ? size / 4 : (size_t)words;
+    uint32_t *payload = reader->payload;
+    for (size_t i = 0; i < word_count; i++)
+        payload[i] = trace_u32((const uint8_t *)&payload[i]);
+    record->words = payload;
+    record->word_count = word_count;
+    record->bytes = (const uint8_t *)(payload + word_count);
+    record->byte_count = size - 4 * word_count;
+    return true;
+}
+
+static bool check_accesses(trace_reader *reader, const trace_record *record, size_t stride)
+{
+    for (size_t i = 0; i < record->word_count; i += stride) {
+        const uint32_t address = trace_access_address(record->words[i]);
+        const unsigned width = trace_access_width(record->words[i]);
+        const uint64_t offset = record->offset + HEADER_BYTES + 4 * i;
+
+        if (width != 1 && width != 2 && width != 4)
+            return refuse(reader, offset, "%s access has width %u, not 1, 2 or 4", record->tag, width);
+        if (address & (width - 1))
+            return refuse(reader, offset, "%s address 0x%08" PRIX32 " is not a multiple of its width, %u", record->tag,
+                          address, width);
+    }
+    return true;
+}
+
+static bool check_upload(trace_reader *reader, const trace_record *record, uint32_t limit)
+{
+    return (uint64_t)record->words[0] + record->byte_count <= limit ||
+           refuse(reader, record->offset, "%s record runs past the end of its %" PRIu32 " KiB of memory", record->tag,
+                  limit / 1024);
+}
+
+static bool check_rows(trace_reader *reader, const trace_record *record)
+{
+    for (size_t i = 0; i < record->byte_count; i += 4)
+        if (record->bytes[i] >= DS3D_HEIGHT)
+            return refuse(reader, record->offset + HEADER_BYTES + i, "SPAN names row %d, but the last is %d",
+                          record->bytes[i], DS3D_HEIGHT - 1);
+    return true;
+}
+
+static bool check_payload(trace_reader *reader, const trace_record *record)
+{
+    switch (record->kind) {
+    case TRACE_WRIT: return check_accesses(reader, record, 2);
+    case TRACE_READ: return check_accesses(reader, record, 3);
+    case TRACE_TEXM: return check_upload(reader, record, TRACE_TEXTURE_BYTES);
+    case TRACE_PALM: return check_upload(reader, record, TRACE_PALETTE_BYTES);
+    case TRACE_SPAN: return check_rows(reader, record);
+    default: return true;
+    }
+}
+
+void trace_reader_init(trace_reader *reader, trace_source source) { *reader = (trace_reader){.source = source}; }
+
+void trace_reader_free(trace_reader *reader)
+{
+    free(reader->payload);
+    reader->payload = NULL;
+}
+
+bool trace_read(trace_reader *reader, trace_record *record)
+{
+    if (trace_reader_failed(reader) || (reader->offset == 0 && !read_file_header(reader)))
+        return false;
+
+    uint8_t header[HEADER_BYTES];
+    *record = (trace_record){.offset = reader->offset};
+    const size_t count = take(reader, header, sizeof header);
+    if (count == 0)
+        return false;
+    if (count < sizeof header)
+        return refuse(reader, record->offset, "truncated: the file ends inside a record's tag or size");
+
+    const uint32_t size = trace_u32(header + 4);
+    return identify(reader, record, header) && check_size(reader, record, size) && check_place(reader, record) &&
+           read_payload(reader, record, size) && check_payload(reader, record);
+}

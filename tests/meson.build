@@ -1,0 +1,6 @@
+fs = import('fs')
+foreach folder : ['geometry', 'render']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
