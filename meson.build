@@ -3,7 +3,7 @@ project(
   'c',
   version: '0.1.0',
   license: 'MIT',
-  meson_version: '>=0.61',
+  meson_version: '>=0.62',
   # -O2 is what most hosts compile the header with, so it is what the benchmarks measure.
   default_options: ['c_std=c11', 'cpp_std=c++17', 'optimization=2', 'debug=false', 'warning_level=3'],
 )
@@ -22,7 +22,21 @@ add_project_arguments(cc.get_supported_arguments('-Wconversion', '-Wshadow'), la
 subdir('src')
 ds3d_exe = executable('ds3d', cli_sources, dependencies: cli_dep, install: true)
 
+# The project's own traces, by group.
+fixtures = {}
+foreach group : ['bench', 'features', 'timed']
+  pattern = 'tests/traces/@0@/*.gxtrace.zst'.format(group)
+  fixtures += {group: files(run_command('sh', '-c', 'ls ' + pattern, check: true).stdout().split())}
+endforeach
+
 cmocka_dep = dependency('cmocka', required: get_option('tests'))
 if cmocka_dep.found()
   subdir('tests')
+endif
+
+if add_languages('cpp', native: false, required: get_option('benchmarks'))
+  benchmark_dep = dependency('benchmark', required: get_option('benchmarks'))
+  if benchmark_dep.found()
+    subdir('bench')
+  endif
 endif

@@ -9,7 +9,7 @@ int command_backends(int argc, const char **argv)
 {
     struct poptOption options[] = {POPT_TABLEEND};
     const command_syntax syntax = {
-        "backends", "", "Lists the back ends that run on this machine, the default first.", 0, 0, options,
+        "ds3d backends", "", "Lists the back ends that run on this machine, the default first.", 0, 0, options,
     };
 
     options_parse(&syntax, argc, argv);

@@ -1,6 +1,5 @@
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "commands.h"
 #include "output.h"
@@ -53,11 +52,11 @@ static rgba_image draw_difference(const uint32_t *expected, const uint32_t *actu
 /* The trace's number keeps two traces of the same name apart. */
 static char *difference_path(const check_job *job, uint64_t frame)
 {
-    const char *path = input_name(job->replay.input), *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path, *suffix = strstr(name, ".gxtrace");
-    const int length = (int)(suffix ? (size_t)(suffix - name) : strlen(name));
+    char *name = input_short_name(job->replay.input);
+    char *path = format_text("%s/%d-%s-frame-%" PRIu64 ".png", diff_folder, job->number, name, frame);
 
-    return format_text("%s/%d-%.*s-frame-%" PRIu64 ".png", diff_folder, job->number, length, name, frame);
+    free(name);
+    return path;
 }
 
 static void on_wrong_picture(void *user, uint64_t frame, const trace_record *expectation, const uint32_t *pixels)
@@ -102,7 +101,7 @@ int command_check(int argc, const char **argv)
         POPT_TABLEEND,
     };
     const command_syntax syntax = {
-        "check",
+        "ds3d check",
         "TRACE...",
         "Replays traces, and counts the frames that meet their expected pixels and reads.\n"
         "A trace may be plain, Zstandard-compressed, or - for standard input.",

@@ -4,4 +4,7 @@
 /* Seconds on a clock that never goes back. */
 double clock_seconds(void);
 
+/* Seconds of processor time that the calling thread has had. */
+double clock_thread_seconds(void);
+
 #endif

@@ -143,15 +143,24 @@ trace_reader *input_reader(trace_input *input) { return &input->reader; }
 
 const char *input_name(const trace_input *input) { return input->name; }
 
+char *input_short_name(const trace_input *input)
+{
+    const char *slash = strrchr(input->name, '/'), *name = slash ? slash + 1 : input->name;
+    const char *suffix = strstr(name, ".gxtrace");
+
+    return format_text("%.*s", (int)(suffix ? (size_t)(suffix - name) : strlen(name)), name);
+}
+
 void input_show_progress(const trace_input *input, uint64_t frame)
 {
     if (!progress_due())
         return;
 
-    const char *slash = strrchr(input->name, '/'), *name = slash ? slash + 1 : input->name;
+    char *name = input_short_name(input);
     const uint64_t used = input->file_offset - (input->pending.size - input->pending.pos);
     if (input->file_size > 0)
         progress_show("%3" PRIu64 "%%  frame %" PRIu64 " of %s", 100 * used / input->file_size, frame, name);
     else
         progress_show("frame %" PRIu64 " of %s", frame, name);
+    free(name);
 }

@@ -20,6 +20,9 @@ trace_reader *input_reader(trace_input *input);
 /* The path, or "standard input". */
 const char *input_name(const trace_input *input);
 
+/* That name without its folder or its .gxtrace suffix. The caller frees it. */
+char *input_short_name(const trace_input *input);
+
 /* Shows how far the reader has come, when that is due. */
 void input_show_progress(const trace_input *input, uint64_t frame);
 

@@ -13,7 +13,7 @@ static poptContext context;
 
 static _Noreturn void refuse(const command_syntax *syntax, const char *subject, const char *cause)
 {
-    report("%s: %s\nTry 'ds3d %s --help'.", subject, cause, syntax->name);
+    report("%s: %s\nTry '%s --help'.", subject, cause, syntax->name);
     exit(STATUS_BAD_INPUT);
 }
 
@@ -33,7 +33,7 @@ static const char **take_operands(const command_syntax *syntax)
     while (operands[count])
         count++;
     if (count < syntax->least)
-        refuse(syntax, syntax->name, format_text("expected %s", syntax->operands));
+        refuse(syntax, "missing argument", syntax->operands);
     if (syntax->most != ANY_NUMBER && count > syntax->most)
         refuse(syntax, operands[syntax->most], "unexpected argument");
     return operands;
@@ -49,7 +49,7 @@ const char **options_parse(const command_syntax *syntax, int argc, const char **
         POPT_TABLEEND,
     };
 
-    snprintf(usage, sizeof usage, "ds3d %s [OPTION...] %s", syntax->name, syntax->operands);
+    snprintf(usage, sizeof usage, "%s [OPTION...] %s", syntax->name, syntax->operands);
     context = poptGetContext("ds3d", argc - 1, argv + 1, table, POPT_CONTEXT_KEEP_FIRST | POPT_CONTEXT_NO_EXEC);
     poptSetOtherOptionHelp(context, usage);
 

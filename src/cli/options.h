@@ -19,7 +19,7 @@ enum { ANY_NUMBER = -1 };
     }
 
 typedef struct command_syntax {
-    const char *name;     /* as typed after "ds3d" */
+    const char *name;     /* as typed, such as "ds3d check" */
     const char *operands; /* for --help, such as "TRACE..." */
     const char *summary;  /* for --help */
     int least, most;      /* how many operands; `most` may be ANY_NUMBER */

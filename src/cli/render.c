@@ -163,7 +163,7 @@ int command_render(int argc, const char **argv)
         POPT_TABLEEND,
     };
     const command_syntax syntax = {
-        "render",
+        "ds3d render",
         "TRACE",
         "Draws a trace's frames as PNG files or raw pixels.\n"
         "The trace may be plain, Zstandard-compressed, or - for standard input.",

@@ -23,16 +23,17 @@ bool report(const char *format, ...)
 
 bool report_errno(const char *path) { return report("%s: %s", path, strerror(errno)); }
 
-void *allocate(size_t size)
+static void *require(void *memory)
 {
-    void *memory = calloc(1, size ? size : 1);
-
     if (!memory) {
         report("out of memory");
         exit(STATUS_BAD_INPUT);
     }
     return memory;
 }
+
+void *allocate(size_t size) { return require(calloc(1, size ? size : 1)); }
+void *reallocate(void *memory, size_t size) { return require(realloc(memory, size ? size : 1)); }
 
 char *format_text(const char *format, ...)
 {

@@ -16,6 +16,9 @@ bool report_errno(const char *path);
 /* Zeroed memory. If there is none, the program says so and exits. */
 __attribute__((returns_nonnull)) void *allocate(size_t size);
 
+/* Likewise for realloc. */
+__attribute__((returns_nonnull)) void *reallocate(void *memory, size_t size);
+
 /* A formatted string in memory from allocate(). */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *format_text(const char *format, ...);
 

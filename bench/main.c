@@ -1,0 +1,48 @@
+#include "cli/options.h"
+#include "cli/report.h"
+#include "suites.h"
+
+bench_settings settings;
+
+static bool add_trace(const char *path)
+{
+    const recording *trace = recording_load(path);
+
+    if (!trace)
+        return false;
+    add_frame_benchmarks(trace);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    static const char *passes_text;
+    static int reports_dirty;
+    struct poptOption options[] = {
+        OPTION_TEXT("passes", '\0', &passes_text, "N", "take each frame's least time in N passes (default: 5)"),
+        OPTION_FLAG("report-dirty", &reports_dirty, "tell the renderer of texture uploads"),
+        POPT_TABLEEND,
+    };
+    const command_syntax syntax = {
+        "ds3d-bench",
+        "[TRACE...]",
+        "Times the engine's parts, and whole frames of the traces given.\n"
+        "It also takes Google Benchmark's options, such as --benchmark_filter=REGEX; --help lists those, and -h these.",
+        0,
+        ANY_NUMBER,
+        options,
+    };
+    uint64_t passes = 5;
+
+    bench_initialize(&argc, argv);
+    const char **paths = options_parse(&syntax, argc, (const char **)argv);
+    if (!options_number("--passes", passes_text, 1, 10000, &passes))
+        return STATUS_BAD_INPUT;
+    settings = (bench_settings){(unsigned)passes, reports_dirty ? DS3D_REPORTS_DIRTY : 0};
+
+    for (; *paths; paths++)
+        if (!add_trace(*paths))
+            return STATUS_BAD_INPUT;
+    bench_run_all();
+    return STATUS_OK;
+}
