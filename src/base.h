@@ -20,6 +20,15 @@
 #define DS3DI_UNLIKELY(condition) (condition)
 #endif
 
+/* Before a loop of a few constant steps. */
+#if defined(__clang__) && defined(__OPTIMIZE__)
+#define DS3DI_UNROLL _Pragma("clang loop unroll_count(4)")
+#elif defined(__GNUC__) && __GNUC__ >= 8
+#define DS3DI_UNROLL _Pragma("GCC unroll 4")
+#else
+#define DS3DI_UNROLL
+#endif
+
 DS3DI_INLINE uint32_t ds3di_bits(uint32_t word, int low, int count) { return word >> low & ((1U << count) - 1); }
 
 /* A word as a two's complement number. C99 leaves the plain cast to the implementation; this form costs nothing. */

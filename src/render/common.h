@@ -1,0 +1,5 @@
+/* The part of the renderer that the vector kernels build on. */
+#include "registers.h"
+#include "texel.h"
+#include "vector/scratch.h"
+#include "types.h"

@@ -43,11 +43,19 @@
 #define VLOAD_RECORDS TIER(ds3di_vec_load_records)
 #define VSTORE_RECORDS TIER(ds3di_vec_store_records)
 
-/* Word `index` of four, in every lane. */
+/* Word `index` of four that are aligned to 16 bytes, in every lane. */
 #if LANES == 8 || defined(DS3DI_TIER_NEON)
 #define VFIELD(words, index) VSPLAT((words)[index])
 #else
-#define VFIELD(words, index) Q(shuffle_epi32)(QLOAD(words), (index)*0x55)
+#define VFIELD TIER(ds3di_vec_field)
+DS3DI_INLINE VEC VFIELD(const uint32_t *words, int index)
+{
+    const QUAD all = Q(load_si128)((const QUAD *)(const void *)words);
+    return index == 0   ? Q(shuffle_epi32)(all, 0x00)
+           : index == 1 ? Q(shuffle_epi32)(all, 0x55)
+           : index == 2 ? Q(shuffle_epi32)(all, 0xAA)
+                        : Q(shuffle_epi32)(all, 0xFF);
+}
 #endif
 
 /* Functions, because `and`, `or` and `xor` cannot be pasted in C++. */
@@ -103,7 +111,7 @@ DS3DI_INLINE VEC VGATHER(const void *base, const uint32_t *indices, size_t scale
 /* Sixteen bytes in every QUAD of a vector, as shuffle_epi8 wants its table. */
 DS3DI_INLINE VEC VTABLE(const uint8_t *bytes) { return _mm256_broadcastsi128_si256(QLOAD(bytes)); }
 
-DS3DI_INLINE VEC VLAST(VEC value) { return _mm256_permutevar8x32_epi32(value, VSPLAT(7)); }
+DS3DI_INLINE uint32_t VLAST(VEC value) { return (uint32_t)_mm256_extract_epi32(value, 7); }
 
 /* In each lane, the sum of the lanes up to it. */
 DS3DI_INLINE VEC VPREFIX(VEC value)
@@ -133,7 +141,7 @@ DS3DI_INLINE VEC VGATHER(const void *base, const uint32_t *indices, size_t scale
 }
 
 DS3DI_INLINE VEC VTABLE(const uint8_t *bytes) { return QLOAD(bytes); }
-DS3DI_INLINE VEC VLAST(VEC value) { return V(shuffle_epi32)(value, 0xFF); }
+DS3DI_INLINE uint32_t VLAST(VEC value) { return (uint32_t)V(extract_epi32)(value, 3); }
 
 DS3DI_INLINE VEC VPREFIX(VEC value)
 {

@@ -1,0 +1,126 @@
+/* The textures in use: what each depends on (textures.md, 7), and decoded images of those that fit. */
+
+/* Repeat, mirror and the coordinate mode do not change the image. */
+#define DS3DI_IMAGE_BITS 0x3FF0FFFFU
+
+enum { DS3DI_LONGEST_PALETTE = 4 * 0x3FFF + 8 };
+
+static uint32_t ds3di_image_bytes(uint32_t param)
+{
+    static const uint8_t texel_bits[8] = {0, 8, 2, 4, 8, 2, 8, 16};
+    return ds3di_texel_count(param) / 8 * texel_bits[ds3di_tex_format(param)];
+}
+
+/* Descriptors follow the blocks, so their range breaks wherever the image enters another slot. */
+static bool ds3di_refresh_descriptors(ds3di_vram_copy *vram, uint32_t param, uint64_t since)
+{
+    const uint32_t end = ds3di_tex_address(param) + ds3di_image_bytes(param);
+    bool changed = false;
+
+    for (uint32_t block = ds3di_tex_address(param); block < end;) {
+        const uint32_t slot_end = (block / DS3D_TEXTURE_SLOT_SIZE + 1) * DS3D_TEXTURE_SLOT_SIZE;
+        const uint32_t size = (slot_end < end ? slot_end : end) - block;
+        changed |= ds3di_refresh_vram(vram, DS3D_TEXTURE_SPACE, ds3di_descriptor_address(block), size / 2, since);
+        block += size;
+    }
+    return changed;
+}
+
+/* Scanning the descriptors keeps a format 5 image from going stale whenever any palette changes. Only images that are
+ * decoded anyway are scanned, which bounds the work that a frame can cause. */
+static uint32_t ds3di_palette_reach(const ds3di_vram_copy *vram, const ds3di_cache_entry *entry)
+{
+    static const uint16_t palette_bytes[8] = {0, 64, 8, 32, 512, 0, 16, 0};
+    uint32_t greatest = 0;
+
+    if (ds3di_tex_format(entry->param) != DS3DI_TEXTURE_4X4)
+        return palette_bytes[ds3di_tex_format(entry->param)];
+    if (entry->first_texel == DS3DI_UNCACHED)
+        return DS3DI_LONGEST_PALETTE;
+    for (uint32_t offset = 0, end = ds3di_image_bytes(entry->param); offset < end; offset += 4) {
+        const uint32_t address = ds3di_descriptor_address(ds3di_tex_address(entry->param) + offset);
+        const uint32_t first = ds3di_bits(ds3di_slot_halfword(vram->bytes, address), 0, 14);
+        greatest = first > greatest ? first : greatest;
+    }
+    return 4 * greatest + 8;
+}
+
+/* The scalar back end reads every texel from memory, so that the cache is tested against it. */
+static void ds3di_decode_image_scalar(const uint8_t *vram, uint32_t param, uint32_t palette, const uint32_t *texels)
+{
+    (void)vram, (void)param, (void)palette, (void)texels;
+}
+
+static void ds3di_refresh_texture(ds3d_renderer *renderer, ds3di_cache_entry *entry)
+{
+    ds3di_vram_copy *vram = &renderer->vram;
+    const uint64_t since = entry->checked_at;
+    bool changed = since == 0;
+
+    entry->checked_at = vram->now;
+    if (!changed && since >= vram->suspected_at)
+        return;
+    changed |= ds3di_refresh_vram(vram, DS3D_TEXTURE_SPACE, ds3di_tex_address(entry->param),
+                                  ds3di_image_bytes(entry->param), since);
+    if (ds3di_tex_format(entry->param) == DS3DI_TEXTURE_4X4)
+        changed |= ds3di_refresh_descriptors(vram, entry->param, since);
+    if (changed)
+        entry->palette_bytes = ds3di_palette_reach(vram, entry);
+    changed |= ds3di_refresh_vram(vram, DS3D_PALETTE_SPACE, entry->palette, entry->palette_bytes, since);
+    if (changed && entry->first_texel != DS3DI_UNCACHED)
+        DS3DI_DISPATCH(renderer->config.backend, ds3di_decode_image, vram->bytes, entry->param, entry->palette,
+                       renderer->decoded + entry->first_texel);
+}
+
+DS3DI_INLINE uint32_t ds3di_hash_words(uint32_t a, uint32_t b, int bits)
+{
+    return (a * 0x9E3779B1U + b) * 0x85EBCA6BU >> (32 - bits);
+}
+
+static void ds3di_add_cache_entry(ds3d_renderer *renderer, ds3di_cache_entry *entry, uint32_t param, uint32_t palette)
+{
+    ds3di_cache *cache = &renderer->cache;
+    const uint32_t texels = ds3di_texel_count(param);
+    const bool wanted = renderer->config.backend != DS3D_BACKEND_SCALAR && texels <= DS3DI_LARGEST_CACHED;
+    const bool fits = texels <= DS3DI_CACHE_TEXELS - cache->texel_count;
+
+    entry->param = param;
+    entry->palette = palette;
+    entry->first_texel = wanted && fits ? cache->texel_count : DS3DI_UNCACHED;
+    cache->texel_count += wanted && fits ? texels : 0;
+    cache->overflowed |= wanted && !fits;
+    cache->entry_count++;
+}
+
+/* Brings a texture's memory up to date, and returns its decoded image, or null if it is to be read from memory. */
+static const uint32_t *ds3di_use_texture(ds3d_renderer *renderer, uint32_t param, uint32_t palette)
+{
+    ds3di_cache *cache = &renderer->cache;
+    uint32_t at = ds3di_hash_words(param &= DS3DI_IMAGE_BITS, palette, 12);
+
+    while (cache->entries[at].param && (cache->entries[at].param != param || cache->entries[at].palette != palette))
+        at = (at + 1) % DS3DI_CACHE_ENTRIES;
+
+    ds3di_cache_entry *entry = &cache->entries[at];
+    if (!entry->param)
+        ds3di_add_cache_entry(renderer, entry, param, palette);
+    if (entry->checked_at != renderer->vram.now) {
+        ds3di_refresh_texture(renderer, entry);
+        cache->texels_in_use += entry->first_texel == DS3DI_UNCACHED ? 0 : ds3di_texel_count(param);
+    }
+    return entry->first_texel == DS3DI_UNCACHED ? NULL : renderer->decoded + entry->first_texel;
+}
+
+/* Nothing is evicted singly. A full cache is emptied, unless the last frame used most of it: frames that name more
+ * than it holds would otherwise decode everything again each time. */
+static void ds3di_tidy_cache(ds3di_cache *cache)
+{
+    const bool mostly_stale = cache->texels_in_use < cache->texel_count / 4 * 3;
+
+    if (cache->entry_count >= DS3DI_CACHE_ENTRIES - DS3D_MAX_POLYGONS || (cache->overflowed && mostly_stale)) {
+        memset(cache->entries, 0, sizeof cache->entries);
+        cache->entry_count = cache->texel_count = 0;
+        cache->overflowed = false;
+    }
+    cache->texels_in_use = 0;
+}

@@ -1,0 +1,69 @@
+/* Taking a frame over from the host. */
+
+/* Any position, w, colour and coordinate has a defined result. Only counts, indices and depths can be wrong. */
+static bool ds3di_frame_is_valid(const ds3d_frame *frame)
+{
+    uint32_t depths = 0;
+    bool valid = true;
+
+    if (frame->polygon_count > DS3D_MAX_POLYGONS || (frame->polygon_count && !frame->polygons) ||
+        frame->vertex_count > DS3D_MAX_VERTICES || (frame->vertex_count && !frame->vertices))
+        return false;
+    for (uint32_t k = 0; k < frame->polygon_count; k++) {
+        const uint32_t first = frame->polygons[k].first_vertex, count = frame->polygons[k].vertex_count;
+        valid &= (count - 2 <= 8) & (first + count <= frame->vertex_count);
+    }
+    for (uint32_t k = 0; k < frame->vertex_count; k++)
+        depths |= frame->vertices[k].depth;
+    return valid && depths <= 0xFFFFFF;
+}
+
+/* Returns whether that changed anything. */
+static bool ds3di_take_over(void *ours, const void *theirs, size_t size)
+{
+    if (size == 0 || memcmp(ours, theirs, size) == 0)
+        return false;
+    memcpy(ours, theirs, size);
+    return true;
+}
+
+static bool ds3di_copy_frame(ds3d_renderer *renderer, const ds3d_frame *frame)
+{
+    ds3d_frame *ours = &renderer->frame;
+    bool changed = ours->flags != frame->flags || ours->polygon_count != frame->polygon_count ||
+                   ours->vertex_count != frame->vertex_count;
+
+    changed |= ds3di_take_over(&ours->registers, &frame->registers, sizeof frame->registers);
+    changed |= ds3di_take_over(renderer->polygons, frame->polygons, frame->polygon_count * sizeof(ds3d_polygon));
+    changed |= ds3di_take_over(renderer->vertices, frame->vertices, frame->vertex_count * sizeof(ds3d_vertex));
+    ours->flags = frame->flags;
+    ours->polygon_count = frame->polygon_count;
+    ours->vertex_count = frame->vertex_count;
+    return changed;
+}
+
+static unsigned ds3di_prepare(ds3d_renderer *renderer, bool frame_changed)
+{
+    bool all_rendered = true;
+
+    ds3di_plan_frame(renderer);
+    for (uint32_t number = 0; number < renderer->config.bands; number++)
+        renderer->bands[number]->next_row = -1;
+    if (frame_changed || renderer->vram.last_change == renderer->vram.now)
+        memset(renderer->row_rendered, 0, sizeof renderer->row_rendered);
+    for (int32_t y = 0; y < renderer->height && all_rendered; y++)
+        all_rendered = renderer->row_rendered[y];
+    return all_rendered ? DS3D_FRAME_UNCHANGED : DS3D_FRAME_CHANGED;
+}
+
+unsigned ds3d_begin_frame(ds3d_renderer *renderer, const ds3d_frame *frame)
+{
+    ds3d_frame whole;
+
+    ds3di_read_sized(&whole, sizeof whole, frame);
+    if (!frame || !ds3di_frame_is_valid(&whole))
+        return DS3D_FRAME_INVALID;
+    return ds3di_prepare(renderer, ds3di_copy_frame(renderer, &whole));
+}
+
+unsigned ds3d_update_vram(ds3d_renderer *renderer) { return ds3di_prepare(renderer, false); }

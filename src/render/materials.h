@@ -1,0 +1,89 @@
+/* Materials: what follows from a polygon's attributes and texture is worked out once for all that share them. */
+
+/* The fields that the renderer reads (rendering.md, 1). */
+#define DS3DI_RENDERED_ATTR 0x3F1FC830U
+#define DS3DI_RENDERED_PARAM 0x3FFFFFFFU
+
+static void ds3di_set_wrapping(ds3di_material *material)
+{
+    memset(material->wrap, 0, sizeof material->wrap);
+    for (int axis = 0; axis < 2; axis++) {
+        const uint32_t last = ds3di_tex_size(material->texture, axis) - 1;
+        const bool repeats = ds3di_tex_repeats(material->texture, axis);
+        const bool mirrors = repeats && ds3di_tex_mirrors(material->texture, axis);
+        material->wrap[0] |= (repeats ? 0x8000U : 0) << 16 * axis;
+        material->wrap[1] |= (repeats ? 0x7FFFU : last) << 16 * axis;
+        material->wrap[2] |= (mirrors ? 2 * last + 1 : last) << 16 * axis;
+        material->wrap[3] |= (mirrors ? 2 * last + 1 : 0) << 16 * axis;
+    }
+    material->pitch = 1 | ds3di_tex_size(material->texture, 0) << 16;
+}
+
+static uint32_t ds3di_choose_shader(const ds3di_material *material)
+{
+    const uint32_t mode = ds3di_attr_mode(material->attr);
+
+    if (!material->texture && mode != DS3DI_MODE_TOON)
+        return DS3DI_SHADER_PLAIN;
+    if (material->texels && mode == DS3DI_MODE_MODULATE && !ds3di_wireframe(material->attr))
+        return DS3DI_SHADER_MODULATE;
+    return DS3DI_SHADER_GENERAL;
+}
+
+static uint32_t ds3di_choose_writer(const ds3di_material *material)
+{
+    const uint32_t format = ds3di_tex_format(material->texture);
+    const bool graded = format == DS3DI_TEXTURE_A3I5 || format == DS3DI_TEXTURE_A5I3;
+
+    if (material->kind == DS3DI_KIND_MASK)
+        return DS3DI_WRITER_MASK;
+    if (material->kind == DS3DI_KIND_SHADOW || ds3di_attr_depth_equal(material->attr))
+        return DS3DI_WRITER_SPECIAL;
+    return graded || ds3di_polygon_alpha(material->attr) < 31 ? DS3DI_WRITER_MIXED : DS3DI_WRITER_OPAQUE;
+}
+
+static void ds3di_add_material(ds3d_renderer *renderer, uint32_t attr, uint32_t texture, uint32_t palette)
+{
+    ds3di_plan *plan = &renderer->plan;
+    ds3di_material *material = &plan->materials[plan->material_count++];
+
+    material->attr = attr;
+    material->texture = texture;
+    material->palette = palette;
+    material->texels = texture ? ds3di_use_texture(renderer, texture, palette) : NULL;
+    material->kind = (uint8_t)(ds3di_attr_mode(attr) != DS3DI_MODE_SHADOW ? DS3DI_KIND_ORDINARY
+                               : ds3di_attr_id(attr) == 0                 ? DS3DI_KIND_MASK
+                                                                          : DS3DI_KIND_SHADOW);
+    material->writer = (uint8_t)ds3di_choose_writer(material);
+    material->stamp = ds3di_stamp(ds3di_attr_id(attr), ds3di_attr_fog(attr));
+    material->traits = ds3di_choose_shader(material) | ds3di_polygon_alpha(attr) << DS3DI_TRAIT_ALPHA_SHIFT;
+    if (ds3di_draws_all_edges(&renderer->frame.registers, attr))
+        material->traits |= DS3DI_TRAIT_ALL_EDGES;
+    if (ds3di_wireframe(attr))
+        material->traits |= DS3DI_TRAIT_WIREFRAME;
+    ds3di_set_wrapping(material);
+
+    plan->has_shadows |= material->kind == DS3DI_KIND_SHADOW;
+    plan->has_opaque_shadows |= material->kind == DS3DI_KIND_SHADOW && ds3di_polygon_alpha(attr) == 31;
+}
+
+/* The number of a polygon's material, which is added if it is new. */
+DS3DI_INLINE uint32_t ds3di_find_material(ds3d_renderer *renderer, const ds3d_polygon *polygon)
+{
+    ds3di_plan *plan = &renderer->plan;
+    const uint32_t format = ds3di_texturing(&renderer->frame.registers) ? ds3di_tex_format(polygon->texture) : 0;
+    const uint32_t attr = polygon->attributes & DS3DI_RENDERED_ATTR;
+    const uint32_t texture = format != DS3DI_TEXTURE_NONE ? polygon->texture & DS3DI_RENDERED_PARAM : 0;
+    const bool has_palette = (format != DS3DI_TEXTURE_NONE) & (format != DS3DI_TEXTURE_DIRECT);
+    const uint32_t palette = has_palette ? ds3di_palette_address(texture, polygon->palette) : 0;
+    uint32_t at = ds3di_hash_words(texture, attr + palette, 12);
+
+    for (; plan->material_table[at]; at = (at + 1) % (2 * DS3D_MAX_POLYGONS)) {
+        const ds3di_material *known = &plan->materials[plan->material_table[at] - 1];
+        if (known->attr == attr && known->texture == texture && known->palette == palette)
+            return plan->material_table[at] - 1U;
+    }
+    ds3di_add_material(renderer, attr, texture, palette);
+    plan->material_table[at] = (uint16_t)plan->material_count;
+    return plan->material_count - 1;
+}

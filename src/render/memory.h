@@ -1,0 +1,101 @@
+/* Laying a renderer out in the host's memory. */
+
+enum { DS3DI_CACHE_LINE = 64, DS3DI_PLANES = 7 };
+
+/* Hands out cache-aligned pieces of a block. Without a block it only adds up their sizes. */
+typedef struct {
+    char *block;
+    size_t used;
+} ds3di_arena;
+
+static void *ds3di_take(ds3di_arena *arena, size_t size)
+{
+    void *piece = arena->block ? arena->block + arena->used : NULL;
+    arena->used += (size + DS3DI_CACHE_LINE - 1) / DS3DI_CACHE_LINE * DS3DI_CACHE_LINE;
+    return piece;
+}
+
+/* The scalar and the vector back ends take turns in one ring. */
+static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width)
+{
+    const size_t stride = width + 2 * (size_t)DS3DI_MARGIN, plane = (DS3DI_RING_ROWS + 1) * stride;
+    const size_t pixels = DS3DI_RING_ROWS * width;
+    const size_t vector_bytes = DS3DI_PLANES * plane * 4, scalar_bytes = 2 * pixels * sizeof(ds3di_pixel);
+    ds3di_band *band = (ds3di_band *)ds3di_take(arena, sizeof(ds3di_band));
+    void *ring = ds3di_take(arena, vector_bytes > scalar_bytes ? vector_bytes : scalar_bytes);
+    uint8_t *scalar_stencil = (uint8_t *)ds3di_take(arena, 2 * width);
+
+    if (!band)
+        return NULL;
+    uint32_t *planes = (uint32_t *)ring;
+    const ds3di_layer upper = {planes, planes + plane, planes + 4 * plane};
+    const ds3di_layer lower = {planes + 2 * plane, planes + 3 * plane, planes + 5 * plane};
+    band->vector.upper = upper;
+    band->vector.lower = lower;
+    band->vector.stencil = planes + 6 * plane;
+    band->vector.stride = (uint32_t)stride;
+    band->scalar.upper = (ds3di_pixel *)ring;
+    band->scalar.lower = band->scalar.upper + pixels;
+    band->scalar.stencil = scalar_stencil;
+    band->next_row = -1;
+    return band;
+}
+
+static ds3d_renderer *ds3di_lay_out_renderer(ds3di_arena *arena, const ds3d_config *config)
+{
+    const size_t width = DS3D_WIDTH, height = DS3D_HEIGHT;
+    const bool keeps_planes = config->flags & DS3D_KEEP_PLANES;
+    ds3d_renderer *renderer = (ds3d_renderer *)ds3di_take(arena, sizeof(ds3d_renderer));
+    void *picture = ds3di_take(arena, 4 * width * height);
+    void *kept_depths = keeps_planes ? ds3di_take(arena, 4 * width * height) : NULL;
+    void *kept_ids = keeps_planes ? ds3di_take(arena, 2 * width * height) : NULL;
+
+    for (uint32_t number = 0; number < config->bands; number++) {
+        ds3di_band *band = ds3di_lay_out_band(arena, width);
+        if (renderer)
+            renderer->bands[number] = band;
+    }
+    if (renderer) {
+        renderer->config = *config;
+        renderer->width = (int32_t)width;
+        renderer->height = (int32_t)height;
+        renderer->picture = (uint32_t *)picture;
+        renderer->kept_depths = (uint32_t *)kept_depths;
+        renderer->kept_ids = (uint16_t *)kept_ids;
+    }
+    return renderer;
+}
+
+static size_t ds3di_renderer_bytes(const ds3d_config *config)
+{
+    ds3di_arena arena = {NULL, 0};
+    ds3di_lay_out_renderer(&arena, config);
+    return arena.used;
+}
+
+size_t ds3d_renderer_size(const ds3d_config *config)
+{
+    ds3d_config checked;
+    return ds3di_read_config(&checked, config) ? ds3di_renderer_bytes(&checked) + DS3DI_CACHE_LINE : 0;
+}
+
+ds3d_renderer *ds3d_renderer_init(void *memory, size_t size, const ds3d_config *config)
+{
+    ds3d_config checked;
+    if (!memory || !ds3di_read_config(&checked, config) || size < ds3di_renderer_bytes(&checked) + DS3DI_CACHE_LINE)
+        return NULL;
+
+    ds3di_arena arena = {(char *)memory + (0 - (uintptr_t)memory) % DS3DI_CACHE_LINE, 0};
+    const size_t unread = sizeof(uint32_t) * DS3DI_CACHE_TEXELS; /* first in the block, and written before it is read */
+    memset(arena.block + unread, 0, ds3di_renderer_bytes(&checked) - unread);
+
+    ds3d_renderer *renderer = ds3di_lay_out_renderer(&arena, &checked);
+    ds3di_init_vram(&renderer->vram);
+    for (uint32_t k = 0; k < DS3D_WIDTH + 16; k++) {
+        renderer->tables.ramp[k] = k;
+        renderer->tables.float_ramp[k] = (float)k;
+    }
+    return renderer;
+}
+
+unsigned ds3d_renderer_backend(const ds3d_renderer *renderer) { return renderer->config.backend; }

@@ -1,0 +1,69 @@
+/* The plan of a frame: each polygon's rows and material, found once for all bands. */
+
+DS3DI_INLINE int32_t ds3di_lead_key(const ds3d_vertex *vertices, int32_t k) { return 16 * ds3di_vertex_y(&vertices[k]) + k; }
+
+static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
+{
+    const ds3d_polygon *polygon = &renderer->polygons[index];
+    const ds3d_vertex *vertices = &renderer->vertices[polygon->first_vertex];
+    const int32_t last = polygon->vertex_count - 1;
+    ds3di_plan *plan = &renderer->plan;
+
+    /* Taking both ends first spares triangles and quads a loop whose length cannot be predicted. */
+    const int32_t keys[4] = {ds3di_lead_key(vertices, 0), ds3di_lead_key(vertices, 1),
+                             ds3di_lead_key(vertices, last - 1), ds3di_lead_key(vertices, last)};
+    int32_t least = ds3di_min(ds3di_min(keys[0], keys[1]), ds3di_min(keys[2], keys[3]));
+    int32_t greatest = ds3di_max(ds3di_max(keys[0], keys[1]), ds3di_max(keys[2], keys[3]));
+    for (int32_t k = 2; k < last - 1; k++) {
+        least = ds3di_min(least, ds3di_lead_key(vertices, k));
+        greatest = ds3di_max(greatest, ds3di_lead_key(vertices, k));
+    }
+
+    const int32_t top = least >> 4, bottom = greatest >> 4;
+    if (polygon->flags & DS3D_POLYGON_HIDDEN || bottom > DS3D_HEIGHT || top == DS3D_HEIGHT)
+        return;
+
+    const uint32_t material = ds3di_find_material(renderer, polygon), number = plan->shape_count++;
+    ds3di_shape *shape = &plan->shapes[number];
+    shape->first_vertex = polygon->first_vertex;
+    shape->vertex_count = polygon->vertex_count;
+    shape->lead = (uint8_t)(least & 15);
+    shape->top = (uint16_t)top;
+    shape->bottom = (uint16_t)bottom;
+    shape->material = (uint16_t)material;
+    shape->traits = (uint16_t)(plan->materials[material].traits |
+                               (polygon->flags & DS3D_POLYGON_BACK ? (uint32_t)DS3DI_TRAIT_BACK : 0));
+    shape->stamp = plan->materials[material].stamp;
+    plan->first_row[number] = (int16_t)top;
+    plan->end_row[number] = (int16_t)ds3di_max(bottom, top + 1);
+    plan->polygon[number] = (uint16_t)index;
+}
+
+static void ds3di_fill_tables(ds3di_vector_tables *tables, const ds3d_registers *registers)
+{
+    for (uint32_t k = 0; k < 32; k++) {
+        tables->toon[k] = ds3di_widen(registers->toon_table[k]);
+        tables->fog[k] = (uint8_t)ds3di_fog_entry(registers, k);
+    }
+    for (int k = 0; k < 8; k++)
+        tables->edge_colors[k] = ds3di_widen(registers->edge_color[k]);
+}
+
+/* Plans the renderer's copy of the frame, reading the texture memory that it uses. */
+static void ds3di_plan_frame(ds3d_renderer *renderer)
+{
+    ds3di_plan *plan = &renderer->plan;
+
+    ds3di_start_reading_vram(&renderer->vram, renderer->config.flags & DS3D_REPORTS_DIRTY);
+    ds3di_tidy_cache(&renderer->cache);
+    if (ds3di_rear_bitmap(&renderer->frame.registers))
+        ds3di_refresh_vram(&renderer->vram, DS3D_TEXTURE_SPACE, DS3DI_REAR_COLORS, 2 * DS3D_TEXTURE_SLOT_SIZE, 0);
+
+    memset(plan->material_table, 0, sizeof plan->material_table);
+    plan->shape_count = plan->material_count = 0;
+    plan->has_shadows = plan->has_opaque_shadows = false;
+    for (uint32_t index = 0; index < renderer->frame.polygon_count; index++)
+        ds3di_plan_polygon(renderer, index);
+    ds3di_plan_stencil(plan, renderer->height);
+    ds3di_fill_tables(&renderer->tables, &renderer->frame.registers);
+}

@@ -1,0 +1,226 @@
+/* What becomes of one pixel of a span: sections 7 to 9 of rendering.md. */
+
+/* A polygon, and what the frame's registers make of it. */
+typedef struct {
+    const ds3d_registers *registers;
+    const ds3d_vram *vram;
+    uint32_t attr, texture, palette;
+    uint32_t threshold;
+    uint8_t id, kind;
+    bool back, w_depth;
+} ds3di_brush;
+
+/* A screen position's pixels and stencil entry. */
+typedef struct {
+    ds3di_pixel *upper, *lower;
+    uint8_t *stencil;
+} ds3di_position;
+
+/* ---- The depth test and the target (7, 9.3) ---- */
+
+DS3DI_INLINE bool ds3di_depth_passes(const ds3di_brush *brush, int32_t z, int32_t stored, bool stored_back)
+{
+    if (ds3di_attr_depth_equal(brush->attr))
+        return (z < stored ? stored - z : z - stored) <= (brush->w_depth ? 255 : 512);
+    return z < stored || (z == stored && stored_back && !brush->back);
+}
+
+DS3DI_INLINE bool ds3di_passes_against(const ds3di_brush *brush, int32_t z, const ds3di_pixel *stored)
+{
+    return ds3di_depth_passes(brush, z, stored->depth, stored->back);
+}
+
+/* Whether the upper pixel is an edge with something under it. */
+DS3DI_INLINE bool ds3di_shows_lower(const ds3di_position *at)
+{
+    return at->upper->side != DS3DI_SIDE_NONE && at->lower->exists;
+}
+
+/* `allowed` is a shadow's stencil entry; for other polygons it has both bits. */
+DS3DI_INLINE ds3di_pixel *ds3di_choose_target(const ds3di_brush *brush, const ds3di_position *at, int32_t z,
+                                              unsigned allowed)
+{
+    if (allowed == DS3DI_STENCIL_LOWER)
+        return at->lower->exists && ds3di_depth_passes(brush, z, at->lower->depth, at->upper->back) ? at->lower : NULL;
+    if (allowed & DS3DI_STENCIL_UPPER && ds3di_passes_against(brush, z, at->upper))
+        return at->upper;
+    if (allowed & DS3DI_STENCIL_LOWER && ds3di_shows_lower(at) && ds3di_passes_against(brush, z, at->lower))
+        return at->lower;
+    return NULL;
+}
+
+/* ---- Colour and alpha (8.1) ---- */
+
+/* (a * weight + b * (32 - weight)) / 32 in all four channels, two at a time. */
+DS3DI_INLINE uint32_t ds3di_mix(uint32_t a, uint32_t a_weight, uint32_t b, uint32_t b_weight, int shift)
+{
+    const uint32_t even = 0x003F003F;
+    const uint32_t red_blue = ((a & even) * a_weight + (b & even) * b_weight) >> shift & even;
+    const uint32_t green_alpha = ((a >> 8 & even) * a_weight + (b >> 8 & even) * b_weight) >> shift & even;
+    return red_blue | green_alpha << 8;
+}
+
+DS3DI_INLINE uint32_t ds3di_modulate_channel(uint32_t texel, uint32_t vertex, int channel, int bits)
+{
+    return ((ds3di_channel(texel, channel) + 1) * (ds3di_channel(vertex, channel) + 1) - 1) >> bits << 8 * channel;
+}
+
+DS3DI_INLINE uint32_t ds3di_modulate(uint32_t texel, uint32_t vertex)
+{
+    return ds3di_modulate_channel(texel, vertex, 0, 6) | ds3di_modulate_channel(texel, vertex, 1, 6) |
+           ds3di_modulate_channel(texel, vertex, 2, 6) | ds3di_modulate_channel(texel, vertex, 3, 5);
+}
+
+static uint32_t ds3di_decal(uint32_t texel, uint32_t vertex)
+{
+    const uint32_t tau = ds3di_alpha(texel);
+    const uint32_t color = tau == 0 ? vertex : tau == 31 ? texel : ds3di_mix(texel, tau, vertex, 31 - tau, 5);
+    return ds3di_with_alpha(color, ds3di_alpha(vertex));
+}
+
+static uint32_t ds3di_add_highlight(uint32_t color, uint32_t shade)
+{
+    uint32_t sum = color & DS3DI_ALPHA;
+    for (int c = 0; c < 3; c++)
+        sum |= (uint32_t)ds3di_min((int32_t)(ds3di_channel(color, c) + ds3di_channel(shade, c)), 63) << 8 * c;
+    return sum;
+}
+
+DS3DI_INLINE uint32_t ds3di_shade(const ds3di_brush *brush, uint32_t vertex_color, int32_t s, int32_t t)
+{
+    const uint32_t mode = ds3di_attr_mode(brush->attr), red = ds3di_channel(vertex_color, 0);
+    const bool highlight = mode == DS3DI_MODE_TOON && ds3di_highlight(brush->registers);
+    uint32_t color = vertex_color, shade = 0;
+
+    if (mode == DS3DI_MODE_TOON) {
+        shade = ds3di_widen(brush->registers->toon_table[red / 2]);
+        color = highlight ? red * 0x010101 : shade;
+    }
+    color = ds3di_with_alpha(color, ds3di_attr_alpha(brush->attr));
+    if (brush->texture) {
+        const uint32_t texel =
+            ds3di_texel(brush->vram, brush->texture, brush->palette, ds3di_wrap_coordinate(brush->texture, 0, s),
+                        ds3di_wrap_coordinate(brush->texture, 1, t));
+        const bool modulates = mode == DS3DI_MODE_MODULATE || mode == DS3DI_MODE_TOON;
+        color = modulates ? ds3di_modulate(texel, color) : ds3di_decal(texel, color);
+    }
+    if (highlight)
+        color = ds3di_add_highlight(color, shade);
+    return ds3di_wireframe(brush->attr) ? color | DS3DI_ALPHA : color;
+}
+
+/* ---- Writing (8.3, 8.4, 9.2) ---- */
+
+DS3DI_INLINE void ds3di_write_opaque(const ds3di_brush *brush, const ds3di_position *at, ds3di_pixel *target,
+                                     const ds3di_part *part, const ds3d_hit *pixel)
+{
+    const int32_t coverage = ds3di_min(31, part->ramp >> 5);
+
+    if (part->side != DS3DI_SIDE_NONE && target == at->upper && ds3di_two_layers(brush->registers))
+        *at->lower = *at->upper;
+    target->color = pixel->color;
+    target->depth = (int32_t)pixel->depth;
+    target->opaque_id = brush->id;
+    target->translucent_id = DS3D_NO_ID;
+    target->side = part->side;
+    target->coverage = (uint8_t)(part->inverted ? 31 - coverage : coverage);
+    target->back = brush->back;
+    target->fog = ds3di_attr_fog(brush->attr);
+}
+
+/* Returns false if the merge is refused. */
+DS3DI_INLINE bool ds3di_merge(const ds3di_brush *brush, ds3di_pixel *stored, const ds3d_hit *pixel)
+{
+    const uint32_t alpha = ds3di_alpha(pixel->color), stored_alpha = ds3di_alpha(stored->color);
+    uint32_t color = pixel->color;
+
+    if (stored->translucent_id == brush->id)
+        return false;
+    if (brush->kind == DS3DI_KIND_SHADOW && stored->translucent_id == DS3D_NO_ID && stored->opaque_id == brush->id)
+        return false;
+    if (ds3di_blending(brush->registers) && stored_alpha > 0)
+        color = ds3di_mix(color, alpha + 1, stored->color, 31 - alpha, 5);
+    stored->color = ds3di_with_alpha(color, alpha > stored_alpha ? alpha : stored_alpha);
+    if (ds3di_attr_writes_depth(brush->attr))
+        stored->depth = (int32_t)pixel->depth;
+    stored->translucent_id = brush->id;
+    stored->back = false;
+    stored->fog = stored->fog && ds3di_attr_fog(brush->attr);
+    return true;
+}
+
+static uint32_t ds3di_draw_mask_pixel(const ds3di_brush *brush, const ds3di_position *at, int32_t z)
+{
+    uint32_t outcome = DS3D_HIT_FAILED_DEPTH;
+
+    if (ds3di_polygon_alpha(brush->attr) <= brush->threshold)
+        return DS3D_HIT_FAILED_ALPHA;
+    if (!ds3di_passes_against(brush, z, at->upper)) {
+        *at->stencil = DS3DI_STENCIL_UPPER; /* and the lower bit is cleared */
+        outcome = DS3D_HIT_MASKED;
+    }
+    if (ds3di_shows_lower(at) && !ds3di_passes_against(brush, z, at->lower)) {
+        *at->stencil |= DS3DI_STENCIL_LOWER;
+        outcome = DS3D_HIT_MASKED;
+    }
+    return outcome;
+}
+
+/* ---- A pixel from start to end ---- */
+
+DS3DI_INLINE void ds3di_shade_position(const ds3di_brush *brush, const ds3di_scalar_span *span, int32_t i,
+                                       ds3d_hit *pixel)
+{
+    const ds3di_values *from = &span->ends[0], *to = &span->ends[1];
+    const ds3di_place place = ds3di_place_in_span(i, span->n, from->w, to->w);
+    const int32_t red = ds3di_interpolate(&place, from->color[0], to->color[0]) >> 3;
+    const int32_t green = ds3di_interpolate(&place, from->color[1], to->color[1]) >> 3;
+    const int32_t blue = ds3di_interpolate(&place, from->color[2], to->color[2]) >> 3;
+
+    if (brush->texture) {
+        pixel->s = (int16_t)ds3di_interpolate(&place, from->s, to->s);
+        pixel->t = (int16_t)ds3di_interpolate(&place, from->t, to->t);
+    }
+    pixel->color = ds3di_shade(brush, (uint32_t)(red | green << 8 | blue << 16), pixel->s, pixel->t);
+}
+
+DS3DI_INLINE int32_t ds3di_span_depth(const ds3di_brush *brush, const ds3di_scalar_span *span, int32_t i)
+{
+    const ds3di_values *from = &span->ends[0], *to = &span->ends[1];
+    if (!brush->w_depth)
+        return ds3di_z_mode_span_depth(i, span->n, from->z, to->z);
+    const ds3di_place place = ds3di_place_in_span(i, span->n, from->w, to->w);
+    return ds3di_w_mode_depth(&place, from->z, to->z);
+}
+
+/* Draws position i of a span. Returns a DS3D_HIT_ value, and leaves in `pixel` as much as it worked out. */
+DS3DI_INLINE uint32_t ds3di_draw_pixel(const ds3di_brush *brush, const ds3di_scalar_span *span, ds3di_part *part,
+                                       int32_t i, const ds3di_position *at, ds3d_hit *pixel)
+{
+    const int32_t z = ds3di_span_depth(brush, span, i);
+    const unsigned allowed =
+        brush->kind == DS3DI_KIND_SHADOW ? *at->stencil : (unsigned)(DS3DI_STENCIL_UPPER | DS3DI_STENCIL_LOWER);
+
+    pixel->depth = (uint32_t)z;
+    if (brush->kind == DS3DI_KIND_MASK)
+        return ds3di_draw_mask_pixel(brush, at, z);
+
+    ds3di_pixel *target = ds3di_choose_target(brush, at, z, allowed);
+    if (!target)
+        return allowed ? DS3D_HIT_FAILED_DEPTH : DS3D_HIT_FAILED_STENCIL;
+    pixel->lower = target == at->lower;
+    ds3di_shade_position(brush, span, i, pixel);
+    if (ds3di_alpha(pixel->color) <= brush->threshold)
+        return DS3D_HIT_FAILED_ALPHA;
+    if (ds3di_alpha(pixel->color) == 31) {
+        ds3di_write_opaque(brush, at, target, part, pixel);
+        part->ramp += part->step;
+        return DS3D_HIT_OPAQUE;
+    }
+
+    /* What lies under an edge is merged into as well, with no depth test, even if the upper pixel refuses. */
+    const bool merged = ds3di_merge(brush, target, pixel);
+    if (target == at->upper && allowed & DS3DI_STENCIL_LOWER && ds3di_shows_lower(at))
+        ds3di_merge(brush, at->lower, pixel);
+    return merged ? DS3D_HIT_TRANSLUCENT : DS3D_HIT_FAILED_ID;
+}

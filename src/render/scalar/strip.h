@@ -1,0 +1,100 @@
+/* The order of work: row by row, and each row's polygons in list order (rendering.md, 2 and 9.1). */
+
+static ds3di_brush ds3di_make_brush(const ds3d_renderer *renderer, const ds3di_shape *shape)
+{
+    const ds3di_material *material = &renderer->plan.materials[shape->material];
+    const ds3di_brush brush = {&renderer->frame.registers,
+                               &renderer->vram.own,
+                               material->attr,
+                               material->texture,
+                               material->palette,
+                               ds3di_alpha_threshold(&renderer->frame.registers),
+                               (uint8_t)ds3di_attr_id(material->attr),
+                               material->kind,
+                               ds3di_faces_back(shape),
+                               ds3di_w_depth(renderer)};
+    return brush;
+}
+
+/* Draws a pixel as usual, and tells the probe about it. */
+DS3DI_NOINLINE void ds3di_probe_position(const ds3di_brush *brush, const ds3di_scalar_span *span, ds3di_part *part,
+                                         int32_t i, const ds3di_position *at, ds3di_probe *probe, uint32_t polygon)
+{
+    ds3d_hit hit;
+    memset(&hit, 0, sizeof hit);
+    hit.polygon = polygon;
+    hit.stored_depth = (uint32_t)at->upper->depth;
+    hit.outcome = ds3di_draw_pixel(brush, span, part, i, at, &hit);
+    if (brush->kind != DS3DI_KIND_MASK)
+        ds3di_shade_position(brush, span, i, &hit);
+    if (probe->count < probe->limit)
+        probe->hits[probe->count] = hit;
+    probe->count++;
+}
+
+static void ds3di_draw_span(const ds3d_renderer *renderer, const ds3di_scalar_band *band, uint32_t number,
+                            const ds3di_scalar_span *given, int32_t y)
+{
+    /* Copies, so that the compiler need not read them again after each pixel that is written. */
+    const ds3di_brush brush = ds3di_make_brush(renderer, &renderer->plan.shapes[number]);
+    const ds3di_scalar_span span = *given;
+    ds3di_pixel *upper = band->upper + ds3di_scalar_row(renderer, y);
+    ds3di_pixel *lower = band->lower + ds3di_scalar_row(renderer, y);
+    uint8_t *stencil = band->stencil + (size_t)(y % 2) * (size_t)renderer->width;
+    const int32_t probed_x = band->probe && band->probe->y == (uint32_t)y ? (int32_t)band->probe->x : -1;
+
+    for (int p = DS3DI_OPENING; p <= DS3DI_CLOSING; p++) {
+        ds3di_part part = span.parts[p];
+        const int32_t end = part.drawn ? ds3di_min(part.end, renderer->width - span.x0) : 0;
+        for (int32_t i = part.first; i < end; i++) {
+            const int32_t x = span.x0 + i;
+            const ds3di_position at = {&upper[x], &lower[x], &stencil[x]};
+            ds3d_hit pixel = {0, 0, 0, 0, 0, 0, 0, 0};
+            if (DS3DI_UNLIKELY(x == probed_x)) {
+                const ds3di_brush probed_brush = brush;
+                const ds3di_position probed_at = at;
+                ds3di_part probed_part = part;
+                ds3di_probe_position(&probed_brush, given, &probed_part, i, &probed_at, band->probe,
+                                     renderer->plan.polygon[number]);
+                part = probed_part;
+            } else {
+                ds3di_draw_pixel(&brush, &span, &part, i, &at, &pixel);
+            }
+        }
+    }
+}
+
+static void ds3di_draw_polygon_row(const ds3d_renderer *renderer, ds3di_scalar_band *band, uint32_t number, int32_t y)
+{
+    const ds3di_shape *shape = &renderer->plan.shapes[number];
+    const bool mask = renderer->plan.materials[shape->material].kind == DS3DI_KIND_MASK;
+    ds3di_scalar_span span;
+
+    /* Only the first of a run of masks clears the stencil, and nothing else ever does. */
+    if (mask && !band->in_mask)
+        memset(band->stencil + (size_t)(y % 2) * (size_t)renderer->width, 0, (size_t)renderer->width);
+    band->in_mask = mask;
+    ds3di_find_span(&span, renderer, shape, y);
+    ds3di_draw_span(renderer, band, number, &span, y);
+}
+
+/* Makes ready to draw from a row that inherits no stencil. */
+static void ds3di_restart_scalar_band(const ds3d_renderer *renderer, ds3di_scalar_band *band, int32_t y)
+{
+    memset(band->stencil, 0, 2 * (size_t)renderer->width);
+    band->in_mask = renderer->plan.rows[y] & DS3DI_ROW_IN_MASK;
+}
+
+static void ds3di_draw_strip_scalar(const ds3d_renderer *renderer, ds3di_band *band, int32_t first, int32_t end)
+{
+    const ds3di_plan *plan = &renderer->plan;
+
+    for (int32_t y = first; y < end; y++) {
+        ds3di_clear_scalar_row(renderer, &band->scalar, y);
+        for (uint32_t k = 0; k < band->active_count; k++) {
+            const uint32_t number = band->active[k];
+            if (plan->first_row[number] <= y && y < plan->end_row[number])
+                ds3di_draw_polygon_row(renderer, &band->scalar, number, y);
+        }
+    }
+}

@@ -1,0 +1,237 @@
+/* The rear plane (3) and the finishing passes (10). */
+
+/* Fills a row of the ring, margins included, with the plain rear plane. */
+static void TIER(ds3di_clear_row)(const ds3d_registers *registers, const ds3di_vector_band *band, uint32_t ring_row)
+{
+    const size_t stride = band->stride;
+    const VEC depth = VSPLAT(ds3di_rear_depth(registers->clear_depth) << DS3DI_DEPTH_SHIFT);
+    const VEC color = VSPLAT(ds3di_register_color(registers->clear_color) |
+                             ds3di_stamp(ds3di_clear_id(registers), ds3di_clear_fog(registers)));
+    uint32_t *depths = band->upper.depth + ring_row * stride, *colors = band->upper.color + ring_row * stride;
+
+    for (size_t x = 0; x < stride; x += 16) {
+        DS3DI_UNROLL
+        for (size_t k = 0; k < 16; k += LANES)
+            VSTORE(depths + x + k, depth);
+        DS3DI_UNROLL
+        for (size_t k = 0; k < 16; k += LANES)
+            VSTORE(colors + x + k, color);
+    }
+}
+
+static void TIER(ds3di_draw_rear_bitmap)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t y)
+{
+    const ds3d_registers *registers = &renderer->frame.registers;
+    const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
+    const uint8_t *source = renderer->vram.bytes + 512 * (((size_t)y + ds3di_rear_scroll(registers, 1)) % 256);
+    const VEC id = VSPLAT(ds3di_stamp(ds3di_clear_id(registers), false));
+
+    for (size_t x = 0; x < (size_t)renderer->width; x += LANES) {
+        uint32_t columns[LANES];
+        VSTORE(columns, VAND(V(add_epi32)(VSPLAT(x + ds3di_rear_scroll(registers, 0)), VRAMP), VSPLAT(255)));
+        const VEC color = TIER(ds3di_direct_color)(VGATHER(source + DS3DI_REAR_COLORS, columns, 2));
+        const VEC halfword = VGATHER(source + DS3DI_REAR_DEPTHS, columns, 2);
+        const VEC depth = V(slli_epi32)(VAND(halfword, VSPLAT(0x7FFF)), 9 + DS3DI_DEPTH_SHIFT);
+        VSTORE(band->upper.depth + row + x, VOR(depth, VSPLAT(511 << DS3DI_DEPTH_SHIFT)));
+        VSTORE(band->upper.color + row + x, VOR(VOR(color, id), VAND(halfword, VSPLAT(DS3DI_COLOR_FOG))));
+    }
+}
+
+/* ---- Edge marking (10.1) ---- */
+
+DS3DI_INLINE VEC TIER(ds3di_stands_out)(const ds3di_layer *upper, size_t neighbour, VEC own_depth, VEC own_color)
+{
+    const VEC same_id = V(cmpeq_epi32)(VAND(VXOR(VLOAD(upper->color + neighbour), own_color), VSPLAT(DS3DI_COLOR_ID)), VZERO);
+    return VANDNOT(same_id, V(cmpgt_epi32)(VLOAD(upper->depth + neighbour), own_depth));
+}
+
+DS3DI_INLINE VEC TIER(ds3di_has_side)(const uint32_t *depth_words, uint32_t side)
+{
+    const VEC low_bits = VAND(VLOAD(depth_words), VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_DEPTH_DETAIL));
+    return V(cmpeq_epi32)(low_bits, VSPLAT(DS3DI_DEPTH_EDGE | side));
+}
+
+/* Where an unmarked edge with the side `own` gives way to the `other` under it. `next` is the pixel beyond it. */
+DS3DI_INLINE VEC TIER(ds3di_gives_way)(const ds3di_vector_band *band, size_t at, size_t next, uint32_t own, uint32_t other)
+{
+    const VEC adjoins = VAND(TIER(ds3di_has_side)(band->upper.depth + at, own), TIER(ds3di_has_side)(band->lower.depth + at, other));
+    return VANDNOT(TIER(ds3di_has_side)(band->upper.depth + next, other), adjoins);
+}
+
+/* Changes the row in place, but none of what its neighbours look at. */
+static void TIER(ds3di_mark_edges)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t y,
+                                   const uint16_t *columns, size_t count)
+{
+    const uint32_t off_screen = DS3DI_RING_ROWS;
+    const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
+    const size_t above = ds3di_ring_offset(band, y > 0 ? (uint32_t)(y - 1) % DS3DI_RING_ROWS : off_screen);
+    const size_t below = ds3di_ring_offset(band, y + 1 < renderer->height ? (uint32_t)(y + 1) % DS3DI_RING_ROWS : off_screen);
+    const bool antialiasing = ds3di_antialiasing(&renderer->frame.registers);
+    const ds3di_layer upper = band->upper;
+
+    if (y == 0 || y + 1 == renderer->height)
+        TIER(ds3di_clear_row)(&renderer->frame.registers, band, off_screen);
+    for (size_t k = 0; k < count; k++) {
+        const size_t x = columns[k], at = row + x;
+        const VEC depth = VLOAD(upper.depth + at), own = VOR(depth, VSPLAT((1 << DS3DI_DEPTH_SHIFT) - 1));
+        VEC color = VLOAD(upper.color + at);
+        const VEC across = VOR(TIER(ds3di_stands_out)(&upper, at - 1, own, color), TIER(ds3di_stands_out)(&upper, at + 1, own, color));
+        const VEC down = VOR(TIER(ds3di_stands_out)(&upper, above + x, own, color), TIER(ds3di_stands_out)(&upper, below + x, own, color));
+        const VEC marked = VAND(VOR(across, down), TIER(ds3di_is_edge)(depth));
+
+        if (!antialiasing) {
+            const VEC shared = VOR(TIER(ds3di_gives_way)(band, at, below + x, DS3DI_DETAIL_BOTTOM, DS3DI_DETAIL_TOP),
+                                   TIER(ds3di_gives_way)(band, at, at + 1, DS3DI_DETAIL_RIGHT, DS3DI_DETAIL_LEFT));
+            const VEC change = TIER(ds3di_pixel_of)(VXOR(color, VLOAD(band->lower.color + at)));
+            color = VXOR(color, VAND(VANDNOT(marked, shared), change));
+            VSTORE(upper.color + at, color);
+        }
+        if (!VANY(marked))
+            continue;
+        const VEC outline = TIER(ds3di_look_up)(renderer->tables.edge_colors, V(srli_epi32)(color, 29));
+        VSTORE(upper.color + at, VXOR(color, VAND(VAND(marked, VSPLAT(DS3DI_RGB)), VXOR(color, outline))));
+        if (antialiasing)
+            VSTORE(upper.depth + at, VXOR(depth, VAND(VAND(marked, VSPLAT(DS3DI_DEPTH_DETAIL)), VXOR(depth, VSPLAT(16)))));
+    }
+}
+
+/* ---- Fog (10.2) ---- */
+
+typedef struct {
+    VEC start, color, table_low, table_high;
+    VEC rb_mask, ga_mask; /* the channels that fog changes */
+    QUAD shift;
+} TIER(ds3di_fog);
+
+DS3DI_INLINE TIER(ds3di_fog) TIER(ds3di_make_fog)(const ds3d_renderer *renderer)
+{
+    const ds3d_registers *registers = &renderer->frame.registers;
+    const uint32_t rgb = ds3di_fog_alpha_only(registers) ? 0 : UINT32_MAX;
+    const TIER(ds3di_fog) fog = {VSPLAT(ds3di_fog_start(registers) / 4),
+                                 VSPLAT(ds3di_register_color(registers->fog_color)),
+                                 VTABLE(renderer->tables.fog),
+                                 VTABLE(renderer->tables.fog + 16),
+                                 VSPLAT(rgb),
+                                 VSPLAT(rgb | 0xFFFF0000),
+                                 Q(cvtsi32_si128)((int)ds3di_fog_shift(registers))};
+    return fog;
+}
+
+DS3DI_INLINE VEC TIER(ds3di_fog_density)(const TIER(ds3di_fog) * fog, VEC depth_word)
+{
+    const VEC beyond = V(sub_epi32)(V(max_epi32)(V(srli_epi32)(depth_word, DS3DI_DEPTH_SHIFT + 2), fog->start), fog->start);
+    const VEC v = V(max_epi32)(V(min_epu32)(V(sll_epi32)(beyond, fog->shift), VSPLAT(32 << 17)), VSPLAT(1 << 17));
+
+    /* Entries k - 1 and k, as a pair. A shuffle gives 0 for an index whose top bit is set, and so for entry 32. */
+    const VEC k = TIER(ds3di_twice)(V(srli_epi32)(v, 17));
+    const VEC entries = VOR(V(shuffle_epi8)(fog->table_low, V(add_epi32)(k, VSPLAT(0x8070806F))),
+                            V(shuffle_epi8)(fog->table_high, V(add_epi8)(k, VSPLAT(0x80F080EF))));
+    const VEC before = TIER(ds3di_low_half)(entries), rise = V(sub_epi32)(V(srli_epi32)(entries, 16), before);
+    const VEC density = V(add_epi32)(before, V(srai_epi32)(V(mullo_epi32)(rise, VAND(v, VSPLAT(0x1FFFF))), 17));
+    return V(sub_epi32)(density, V(cmpeq_epi32)(density, VSPLAT(127)));
+}
+
+DS3DI_INLINE VEC TIER(ds3di_fogged)(const TIER(ds3di_fog) * fog, VEC depth_word, VEC color_word)
+{
+    const VEC density = VAND(TIER(ds3di_fog_density)(fog, depth_word), TIER(ds3di_has)(color_word, DS3DI_COLOR_FOG));
+    const VEC weights = TIER(ds3di_twice)(V(add_epi32)(density, density)), pixel = TIER(ds3di_pixel_of)(color_word);
+    return V(add_epi8)(pixel, TIER(ds3di_towards)(pixel, fog->color, VAND(weights, fog->rb_mask), VAND(weights, fog->ga_mask)));
+}
+
+static void TIER(ds3di_output_fogged)(const ds3d_renderer *renderer, const uint32_t *depths, const uint32_t *colors, uint32_t *out)
+{
+    const TIER(ds3di_fog) fog = TIER(ds3di_make_fog)(renderer);
+
+    for (size_t x = 0, width = (size_t)renderer->width; x < width; x += LANES) {
+        const VEC color = VLOAD(colors + x);
+        if (VANY(TIER(ds3di_has)(color, DS3DI_COLOR_FOG)))
+            VSTORE(out + x, TIER(ds3di_fogged)(&fog, VLOAD(depths + x), color));
+        else
+            VSTORE(out + x, TIER(ds3di_pixel_of)(color));
+    }
+}
+
+/* ---- Anti-aliasing (10.3) ---- */
+
+DS3DI_INLINE VEC TIER(ds3di_antialias)(VEC upper, VEC lower, VEC depth_word)
+{
+    /* Coverage 0 leaves the lower pixel, and no edge the upper. */
+    const VEC coverage = VAND(VOR(depth_word, V(cmpeq_epi32)(VAND(depth_word, VSPLAT(DS3DI_DEPTH_EDGE)), VZERO)), VSPLAT(DS3DI_DEPTH_DETAIL));
+    const VEC bare = V(cmpeq_epi32)(coverage, VZERO);
+    const VEC weight = VANDNOT(bare, V(slli_epi32)(V(add_epi32)(coverage, VSPLAT(1)), 3));
+    const VEC over_nothing = VANDNOT(bare, V(cmpgt_epi32)(VSPLAT(1 << 24), lower));
+    const VEC rgb_weight = V(max_epi32)(weight, VAND(over_nothing, VSPLAT(256)));
+    return V(add_epi8)(lower, TIER(ds3di_towards)(lower, upper, TIER(ds3di_twice)(rgb_weight), VPAIR(rgb_weight, weight)));
+}
+
+static void TIER(ds3di_antialias_row)(const ds3d_renderer *renderer, const ds3di_vector_band *band, size_t row,
+                                      const uint16_t *columns, size_t count, uint32_t *out)
+{
+    const uint32_t *depths = band->upper.depth + row;
+    const uint32_t *lower_depths = band->lower.depth + row, *lower_colors = band->lower.color + row;
+    const TIER(ds3di_fog) fog = TIER(ds3di_make_fog)(renderer);
+    const bool fogging = ds3di_fogging(&renderer->frame.registers);
+
+    for (size_t k = 0; k < count; k++) {
+        const size_t x = columns[k];
+        const VEC color = VLOAD(lower_colors + x);
+        const VEC lower = fogging ? TIER(ds3di_fogged)(&fog, VLOAD(lower_depths + x), color) : TIER(ds3di_pixel_of)(color);
+        VSTORE(out + x, TIER(ds3di_antialias)(VLOAD(out + x), lower, VLOAD(depths + x)));
+    }
+}
+
+/* ---- A row ---- */
+
+/* Lists the vectors that hold an edge pixel. Listing is free of branches, which here would be unpredictable. */
+static size_t TIER(ds3di_list_edges)(const uint32_t *depths, size_t width, uint16_t *columns)
+{
+    size_t count = 0;
+
+    for (size_t x = 0; x < width; x += 16) {
+        DS3DI_UNROLL
+        for (size_t k = 0; k < 16; k += LANES) {
+            columns[count] = (uint16_t)(x + k);
+            count += VANY(TIER(ds3di_is_edge)(VLOAD(depths + x + k)));
+        }
+    }
+    return count;
+}
+
+static void TIER(ds3di_finish_row)(ds3d_renderer *renderer, ds3di_band *whole_band, int32_t y)
+{
+    const ds3d_registers *registers = &renderer->frame.registers;
+    const ds3di_vector_band *band = &whole_band->vector;
+    const size_t width = (size_t)renderer->width, row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
+    const uint32_t *depths = band->upper.depth + row, *colors = band->upper.color + row;
+    uint32_t *out = renderer->picture + (size_t)y * width;
+    uint16_t columns[DS3D_WIDTH / LANES + 1];
+    const size_t count = ds3di_two_layers(registers) ? TIER(ds3di_list_edges)(depths, width, columns) : 0;
+
+    if (ds3di_edge_marking(registers))
+        TIER(ds3di_mark_edges)(renderer, band, y, columns, count);
+    if (ds3di_fogging(registers)) {
+        TIER(ds3di_output_fogged)(renderer, depths, colors, out);
+    } else {
+        for (size_t x = 0; x < width; x += 16) {
+            DS3DI_UNROLL
+            for (size_t k = 0; k < 16; k += LANES)
+                VSTORE(out + x + k, TIER(ds3di_pixel_of)(VLOAD(colors + x + k)));
+        }
+    }
+    if (ds3di_antialiasing(registers))
+        TIER(ds3di_antialias_row)(renderer, band, row, columns, count, out);
+}
+
+static void TIER(ds3di_keep_planes)(ds3d_renderer *renderer, const ds3di_band *whole_band, int32_t y)
+{
+    const ds3di_vector_band *band = &whole_band->vector;
+    const size_t width = (size_t)renderer->width, row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
+    const uint32_t serial = band->row_serial[y % DS3DI_RING_ROWS];
+
+    for (size_t x = 0; x < width; x++) {
+        const uint32_t id = band->upper.id[row + x] - serial;
+        renderer->kept_depths[(size_t)y * width + x] = band->upper.depth[row + x] >> DS3DI_DEPTH_SHIFT;
+        renderer->kept_ids[(size_t)y * width + x] =
+            (uint16_t)(ds3di_stamped_id(band->upper.color[row + x]) | (id < 64 ? id : DS3D_NO_ID) << 8);
+    }
+}

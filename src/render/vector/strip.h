@@ -1,0 +1,172 @@
+/* Drawing a strip of rows, polygon by polygon. Their rows are gathered into batches, so that the later stages run
+ * over full vectors however small the polygons are. */
+
+/* Gives each row the words of its polygon, and the addresses of its edges' vertices. */
+static void TIER(ds3di_spread_rows)(ds3di_vector_band *band)
+{
+    const ds3di_rows *rows = &band->rows;
+    ds3di_row_lanes *lanes = &band->lanes;
+
+    for (size_t row = 0, count = rows->count; row < count; row += LANES) {
+        uint32_t offsets[LANES];
+        VEC shape[4];
+        const VEC polygon = VBYTES(rows->polygon + row);
+        VSTORE(offsets, V(slli_epi32)(polygon, 4));
+        VLOAD_RECORDS(shape, rows->shapes, offsets);
+        VSTORE(lanes->y + row, VBYTES(rows->y + row));
+        VSTORE(lanes->polygon + row, polygon);
+        VSTORE(lanes->top_bottom + row, shape[1]);
+        VSTORE(lanes->material_traits + row, shape[2]);
+        VSTORE(lanes->stamp + row, shape[3]);
+
+        const VEC first_vertex = V(slli_epi32)(TIER(ds3di_low_half)(shape[0]), 4), nibble = VSPLAT(0xF0);
+        DS3DI_UNROLL
+        for (int chain = 0; chain < 2; chain++) {
+            const VEC edge = VBYTES(rows->edges[chain] + row);
+            VSTORE(lanes->vertices[chain][0] + row, V(add_epi32)(first_vertex, VAND(V(slli_epi32)(edge, 4), nibble)));
+            VSTORE(lanes->vertices[chain][1] + row, V(add_epi32)(first_vertex, VAND(edge, nibble)));
+        }
+    }
+}
+
+static void TIER(ds3di_draw_batch)(const ds3d_renderer *renderer, ds3di_vector_band *band)
+{
+    if (band->rows.count == 0)
+        return;
+    TIER(ds3di_spread_rows)(band);
+    TIER(ds3di_cross_rows)(renderer, band);
+    TIER(ds3di_set_up_spans)(renderer, band);
+    TIER(ds3di_draw_spans)(renderer, band);
+    band->rows.count = band->rows.polygon_count = 0;
+}
+
+/* Sets as many rows as a strip has. What follows in the batch overwrites the excess. */
+DS3DI_INLINE void TIER(ds3di_fill_rows)(uint8_t *rows, uint32_t value)
+{
+    const VEC all = VSPLAT(value * 0x01010101);
+    DS3DI_UNROLL
+    for (size_t k = 0; k < DS3DI_RING_ROWS; k += sizeof all)
+        VSTORE(rows + k, all);
+}
+
+/* Follows a chain (4.1). Each segment claims every row from the lowest reached so far, so one that rises is
+ * overwritten by the next, and one that comes after the bottom lands past the end. `edges` starts at row `first`. */
+DS3DI_INLINE void TIER(ds3di_list_chain)(uint8_t *edges, const ds3d_vertex *vertices, const ds3di_shape *shape, bool ascending, int32_t first, int32_t end)
+{
+    const uint32_t count = shape->vertex_count, step = ascending ? 1 : count - 1;
+    uint32_t a = shape->lead;
+    int32_t reached = first;
+
+    for (uint32_t k = 1; k < 4 || k < count; k++) { /* the same number of steps for triangles and quads */
+        const uint32_t b = a + step < count ? a + step : a + step - count;
+        TIER(ds3di_fill_rows)(edges + (ds3di_min(reached, end) - first), a + 16 * b);
+        reached = ds3di_max(reached, ds3di_vertex_y(&vertices[b]));
+        a = b;
+    }
+}
+
+DS3DI_INLINE void TIER(ds3di_list_rows)(ds3di_rows *rows, const ds3d_vertex *vertices, const ds3di_shape *shape, int32_t first, int32_t end)
+{
+    static const uint8_t ramp[DS3DI_RING_ROWS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                                  16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    const uint32_t at = rows->count, polygon = rows->polygon_count;
+
+    rows->count = at + (uint32_t)(end - first);
+    rows->polygon_count = polygon + 1;
+    memcpy(rows->shapes[polygon], shape, sizeof *shape);
+    TIER(ds3di_fill_rows)(rows->polygon + at, polygon);
+    DS3DI_UNROLL
+    for (size_t k = 0; k < DS3DI_RING_ROWS; k += sizeof(VEC))
+        VSTORE(rows->y + at + k, V(add_epi8)(VSPLAT((uint32_t)first * 0x01010101), VLOAD(ramp + k)));
+
+    if (DS3DI_UNLIKELY(shape->top == shape->bottom)) {
+        uint32_t left, right;
+        ds3di_flat_ends(vertices, shape->vertex_count, &left, &right);
+        rows->edges[0][at] = (uint8_t)(17 * left);
+        rows->edges[1][at] = (uint8_t)(17 * right);
+        return;
+    }
+    const bool back = ds3di_faces_back(shape);
+    TIER(ds3di_list_chain)(rows->edges[back] + at, vertices, shape, true, first, end);
+    TIER(ds3di_list_chain)(rows->edges[!back] + at, vertices, shape, false, first, end);
+}
+
+/* ---- The stencil (9.1) ---- */
+
+/* Each row has a stencil of its own, which starts as that of the row two above where that matters. */
+static uint32_t TIER(ds3di_start_stencils)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t first, int32_t end)
+{
+    const size_t bytes = sizeof(uint32_t) * band->stride;
+    uint32_t in_mask = 0;
+
+    for (int32_t y = first; y < end; y++) {
+        const uint32_t row = renderer->plan.rows[y];
+        const size_t at = (size_t)(y % DS3DI_RING_ROWS) * band->stride;
+        if (row & DS3DI_ROW_INHERITS)
+            memcpy(band->stencil + at, band->stencil + (size_t)((y - 2) % DS3DI_RING_ROWS) * band->stride, bytes);
+        else if (row & DS3DI_ROW_ZERO_STENCIL)
+            memset(band->stencil + at, 0, bytes);
+        if (renderer->plan.has_opaque_shadows) /* only these can tell whether a pixel with no side has a lower one */
+            memset(band->lower.depth + at, 0xFF, bytes);
+        in_mask |= (row & DS3DI_ROW_IN_MASK) << (y - first);
+    }
+    return in_mask;
+}
+
+static void TIER(ds3di_clear_stencils)(const ds3di_vector_band *band, int32_t first, uint32_t rows)
+{
+    for (int32_t y = first; rows; rows >>= 1, y++)
+        if (rows & 1)
+            memset(band->stencil + (size_t)(y % DS3DI_RING_ROWS) * band->stride, 0, sizeof(uint32_t) * band->stride);
+}
+
+/* ---- A strip ---- */
+
+static void TIER(ds3di_start_strip)(const ds3d_renderer *renderer, ds3di_vector_band *band, int32_t first, int32_t end)
+{
+    band->serial += 64;
+    band->merged = false;
+    for (int32_t y = first; y < end; y++) {
+        band->row_serial[y % DS3DI_RING_ROWS] = band->serial;
+        TIER(ds3di_clear_row)(&renderer->frame.registers, band, (uint32_t)y % DS3DI_RING_ROWS);
+        if (ds3di_rear_bitmap(&renderer->frame.registers))
+            TIER(ds3di_draw_rear_bitmap)(renderer, band, y);
+    }
+}
+
+static void TIER(ds3di_draw_strip)(const ds3d_renderer *renderer, ds3di_band *whole_band, int32_t first, int32_t end)
+{
+    const ds3di_plan *plan = &renderer->plan;
+    const uint32_t threshold = ds3di_alpha_threshold(&renderer->frame.registers);
+    ds3di_vector_band *band = &whole_band->vector;
+    uint32_t in_mask = plan->has_shadows ? TIER(ds3di_start_stencils)(renderer, band, first, end) : 0;
+
+    TIER(ds3di_start_strip)(renderer, band, first, end);
+    if (threshold == 31) /* drops every pixel */
+        return;
+    for (uint32_t k = 0; k < whole_band->active_count; k++) {
+        const uint32_t number = whole_band->active[k];
+        const ds3di_shape *shape = &plan->shapes[number];
+        const ds3di_material *material = &plan->materials[shape->material];
+        const int32_t from = ds3di_max(plan->first_row[number], first), to = ds3di_min(plan->end_row[number], end);
+        const uint32_t writer = material->writer == DS3DI_WRITER_OPAQUE && band->merged ? (uint32_t)DS3DI_WRITER_MIXED : material->writer;
+
+        if (writer != band->writer || band->rows.count + (uint32_t)(to - from) > DS3DI_BATCH_ROWS)
+            TIER(ds3di_draw_batch)(renderer, band);
+        band->writer = writer;
+        band->merged |= writer == DS3DI_WRITER_MIXED || writer == DS3DI_WRITER_SPECIAL;
+        if (DS3DI_UNLIKELY(writer == DS3DI_WRITER_MASK)) {
+            const uint32_t rows = ds3di_row_bits(from - first, to - first);
+            if (!plan->has_shadows)
+                continue;
+            TIER(ds3di_clear_stencils)(band, first, rows & ~in_mask);
+            in_mask |= rows;
+            if (ds3di_polygon_alpha(material->attr) <= threshold)
+                continue;
+        } else if (DS3DI_UNLIKELY(in_mask)) {
+            in_mask &= ~ds3di_row_bits(from - first, to - first);
+        }
+        TIER(ds3di_list_rows)(&band->rows, &renderer->vertices[shape->first_vertex], shape, from, to);
+    }
+    TIER(ds3di_draw_batch)(renderer, band);
+}
