@@ -1,6 +1,9 @@
 /* The plan of a frame: each polygon's rows and material, found once for all bands. */
 
-DS3DI_INLINE int32_t ds3di_lead_key(const ds3d_vertex *vertices, int32_t k) { return 16 * ds3di_vertex_y(&vertices[k]) + k; }
+DS3DI_INLINE int32_t ds3di_lead_key(const ds3d_vertex *vertices, int32_t k)
+{
+    return 16 * ds3di_vertex_y(&vertices[k]) + k;
+}
 
 static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
 {

@@ -27,7 +27,8 @@ int ds3d_copy_plane(const ds3d_renderer *renderer, unsigned y, unsigned plane, u
     if (!renderer->kept_depths || y >= (unsigned)renderer->height || plane > DS3D_PLANE_TRANSLUCENT_ID)
         return 0;
     for (size_t x = 0; x < width; x++)
-        out[x] = plane == DS3D_PLANE_DEPTH ? renderer->kept_depths[first + x]
-                                           : ds3di_bits(renderer->kept_ids[first + x], plane == DS3D_PLANE_OPAQUE_ID ? 0 : 8, 8);
+        out[x] = plane == DS3D_PLANE_DEPTH
+                     ? renderer->kept_depths[first + x]
+                     : ds3di_bits(renderer->kept_ids[first + x], plane == DS3D_PLANE_OPAQUE_ID ? 0 : 8, 8);
     return 1;
 }

@@ -51,9 +51,9 @@ static void ds3di_plan_stencil(ds3di_plan *plan, int32_t height)
         const ds3di_row_group *group = &groups[y / 32];
         const uint32_t row = 1U << y % 32;
         const bool clears_first = group->starts_mask & row && !in_mask;
-        plan->rows[y] = (uint8_t)((in_mask ? DS3DI_ROW_IN_MASK : 0) | (clears_first || group->clears & row ? CLEARS : 0) |
-                                  (!clears_first && group->dependent & row ? DEPENDENT : 0) |
-                                  (masked[y % 2] ? MASKED_ABOVE : 0));
+        plan->rows[y] =
+            (uint8_t)((in_mask ? DS3DI_ROW_IN_MASK : 0) | (clears_first || group->clears & row ? CLEARS : 0) |
+                      (!clears_first && group->dependent & row ? DEPENDENT : 0) | (masked[y % 2] ? MASKED_ABOVE : 0));
         in_mask = group->touched & row ? (group->ends_mask & row) != 0 : in_mask;
         masked[y % 2] |= (group->masked & row) != 0;
     }

@@ -47,7 +47,7 @@ enum { DS3DI_KIND_ORDINARY, DS3DI_KIND_MASK, DS3DI_KIND_SHADOW };
 
 /* What polygons with the same attributes, texture and palette have in common. */
 typedef struct {
-    uint32_t wrap[4]; /* vector: pairs (s, t) of the least and greatest texel, the mask and the mirror */
+    uint32_t wrap[4];       /* vector: pairs (s, t) of the least and greatest texel, the mask and the mirror */
     const uint32_t *texels; /* vector: the decoded image, or null */
     uint32_t pitch;         /* vector: the pair (1, width) */
     uint32_t attr;
@@ -56,7 +56,7 @@ typedef struct {
     uint32_t traits;  /* vector: DS3DI_TRAIT_ bits */
     uint32_t stamp;   /* vector: its ID and fog bit as a colour word holds them */
     uint8_t kind;
-    uint8_t writer; /* vector */
+    uint8_t writer;                      /* vector */
     uint8_t unused[22 - sizeof(void *)]; /* to 64 bytes */
 } ds3di_material;
 
@@ -83,8 +83,8 @@ typedef struct {
     ds3di_shape shapes[DS3D_MAX_POLYGONS];
     int16_t first_row[DS3D_MAX_POLYGONS], end_row[DS3D_MAX_POLYGONS]; /* where each is active */
     uint16_t polygon[DS3D_MAX_POLYGONS];                              /* its index in the frame */
-    uint16_t material_table[2 * DS3D_MAX_POLYGONS]; /* a hash table of material numbers + 1 */
-    uint8_t rows[DS3D_HEIGHT + 2];                  /* DS3DI_ROW_ bits */
+    uint16_t material_table[2 * DS3D_MAX_POLYGONS];                   /* a hash table of material numbers + 1 */
+    uint8_t rows[DS3D_HEIGHT + 2];                                    /* DS3DI_ROW_ bits */
     uint32_t shape_count, material_count;
     bool has_shadows, has_opaque_shadows;
 } ds3di_plan;

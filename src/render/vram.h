@@ -9,7 +9,10 @@ static void ds3di_init_vram(ds3di_vram_copy *vram)
         vram->own.palette[slot] = vram->bytes + DS3DI_TEXTURE_BYTES + slot * DS3D_PALETTE_SLOT_SIZE;
 }
 
-DS3DI_INLINE uint32_t ds3di_space_start(unsigned space) { return space == DS3D_PALETTE_SPACE ? DS3DI_TEXTURE_BYTES : 0; }
+DS3DI_INLINE uint32_t ds3di_space_start(unsigned space)
+{
+    return space == DS3D_PALETTE_SPACE ? DS3DI_TEXTURE_BYTES : 0;
+}
 
 DS3DI_INLINE uint32_t ds3di_space_bytes(unsigned space)
 {
@@ -21,7 +24,8 @@ static void ds3di_suspect(ds3di_vram_copy *vram, unsigned space, uint32_t offset
     if (offset >= ds3di_space_bytes(space) || size == 0)
         return;
     const uint32_t room = ds3di_space_bytes(space) - offset, start = ds3di_space_start(space) + offset;
-    const uint32_t first = start / DS3DI_PAGE_BYTES, last = (start + (size < room ? size : room) - 1) / DS3DI_PAGE_BYTES;
+    const uint32_t first = start / DS3DI_PAGE_BYTES,
+                   last = (start + (size < room ? size : room) - 1) / DS3DI_PAGE_BYTES;
     memset(vram->suspect + first, 1, last + 1 - first);
     vram->suspected_at = vram->now + 1;
 }

@@ -1,7 +1,7 @@
 /* Which back ends are compiled, which of them this processor can run, and how a call reaches the chosen one. */
 
-#if !defined(DS3D_NO_X86) && (defined(__x86_64__) || defined(__i386__) || defined(_M_IX86) ||                          \
-                              (defined(_M_X64) && !defined(_M_ARM64EC)))
+#if !defined(DS3D_NO_X86) &&                                                                                           \
+    (defined(__x86_64__) || defined(__i386__) || defined(_M_IX86) || (defined(_M_X64) && !defined(_M_ARM64EC)))
 #define DS3DI_HAS_X86 1
 #include <immintrin.h>
 #if defined(_MSC_VER)
@@ -25,7 +25,8 @@
 #endif
 #endif
 #if !defined(DS3DI_HAS_SIMDE) && (defined(__arm__) || defined(__aarch64__) || defined(_M_ARM64) || defined(__wasm__))
-#pragma message("ds3d: without SIMDe on the include path, only the scalar back end is built (DS3D_NO_SIMDE accepts that)")
+#pragma message(                                                                                                       \
+    "ds3d: without SIMDe on the include path, only the scalar back end is built (DS3D_NO_SIMDE accepts that)")
 #endif
 #endif
 

@@ -178,10 +178,9 @@ DS3DI_INLINE void TIER(ds3di_vec_transpose)(VEC *out, VEC a, VEC b, VEC c, VEC d
 DS3DI_INLINE void VLOAD_RECORDS(VEC *words, const void *base, const uint32_t *offsets)
 {
     const char *from = (const char *)base;
-    TIER(ds3di_vec_transpose)(words, TIER(ds3di_vec_load_record)(from, offsets),
-                              TIER(ds3di_vec_load_record)(from, offsets + 1),
-                              TIER(ds3di_vec_load_record)(from, offsets + 2),
-                              TIER(ds3di_vec_load_record)(from, offsets + 3));
+    TIER(ds3di_vec_transpose)
+    (words, TIER(ds3di_vec_load_record)(from, offsets), TIER(ds3di_vec_load_record)(from, offsets + 1),
+     TIER(ds3di_vec_load_record)(from, offsets + 2), TIER(ds3di_vec_load_record)(from, offsets + 3));
 }
 
 /* Writes a record of four words for each lane, `stride` bytes apart. */

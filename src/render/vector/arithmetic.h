@@ -1,7 +1,10 @@
 /* Arithmetic that several stages share. */
 
 /* A mask of the lanes in which the one bit `bit` is set. */
-DS3DI_INLINE VEC TIER(ds3di_has)(VEC word, uint32_t bit) { return V(cmpeq_epi32)(VAND(word, VSPLAT(bit)), VSPLAT(bit)); }
+DS3DI_INLINE VEC TIER(ds3di_has)(VEC word, uint32_t bit)
+{
+    return V(cmpeq_epi32)(VAND(word, VSPLAT(bit)), VSPLAT(bit));
+}
 
 DS3DI_INLINE VEC TIER(ds3di_low_half)(VEC pair) { return V(blend_epi16)(pair, VZERO, 0xAA); }
 DS3DI_INLINE VEC TIER(ds3di_signed_low_half)(VEC pair) { return V(srai_epi32)(V(slli_epi32)(pair, 16), 16); }
@@ -110,9 +113,11 @@ DS3DI_INLINE VEC TIER(ds3di_drawn_lanes)(const ds3di_span *span, VEC position)
 DS3DI_INLINE VEC TIER(ds3di_span_factor)(const ds3di_vector_tables *tables, const ds3di_span *span, size_t position)
 {
     const VEC i = VLOAD(tables->ramp + position);
-    const VEC sum = V(add_epi32)(VFIELD(span->factor, DS3DI_F_DIVISOR), V(mullo_epi32)(i, VFIELD(span->factor, DS3DI_F_DIVISOR_STEP)));
+    const VEC sum = V(add_epi32)(VFIELD(span->factor, DS3DI_F_DIVISOR),
+                                 V(mullo_epi32)(i, VFIELD(span->factor, DS3DI_F_DIVISOR_STEP)));
     const VEC divisor = V(max_epi32)(sum, VSPLAT(1));
-    const VECF dividend = V(mul_ps)(V(loadu_ps)(tables->float_ramp + position), VFLOAT(VFIELD(span->factor, DS3DI_F_DIVIDEND_FLOAT)));
+    const VECF dividend =
+        V(mul_ps)(V(loadu_ps)(tables->float_ramp + position), VFLOAT(VFIELD(span->factor, DS3DI_F_DIVIDEND_FLOAT)));
     return TIER(ds3di_correct_quotient)(V(cvttps_epi32)(VDIVIDE(dividend, V(cvtepi32_ps)(divisor))),
                                         V(mullo_epi32)(i, VFIELD(span->factor, DS3DI_F_DIVIDEND)), divisor);
 }

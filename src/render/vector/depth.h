@@ -1,5 +1,5 @@
-/* The first pixel stage: each pixel's depth (6.3), and a first depth test that drops the chunks which are wholly hidden.
- * Earlier chunks of the queue are not written yet, but an ordinary write can only hide more. */
+/* The first pixel stage: each pixel's depth (6.3), and a first depth test that drops the chunks which are wholly
+ * hidden. Earlier chunks of the queue are not written yet, but an ordinary write can only hide more. */
 
 /* Both modes come to base + whole * x + (fraction * x >> 16), with x = f in W mode and x = k in Z mode (14.3). */
 DS3DI_INLINE VEC TIER(ds3di_tested_depth)(const ds3di_span *span, VEC x)
@@ -9,7 +9,8 @@ DS3DI_INLINE VEC TIER(ds3di_tested_depth)(const ds3di_span *span, VEC x)
     return V(add_epi32)(V(add_epi32)(VFIELD(span->depth, DS3DI_Z_BASE), whole), carried);
 }
 
-DS3DI_INLINE void TIER(ds3di_cull)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, bool w_depth, bool two_layers)
+DS3DI_INLINE void TIER(ds3di_cull)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, bool w_depth,
+                                   bool two_layers)
 {
     ds3di_queue *queue = &band->queues[length];
     const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES, count = queue->count;
@@ -33,7 +34,9 @@ DS3DI_INLINE void TIER(ds3di_cull)(const ds3d_renderer *renderer, ds3di_vector_b
             depths[k] = TIER(ds3di_tested_depth)(span, xs[k]);
             if (length == DS3DI_SHORT)
                 depths[k] = VSELECT(TIER(ds3di_drawn_lanes)(span, i), depths[k], VSPLAT(INT32_MAX));
-            const VEC farthest = two_layers ? V(max_epi32)(stored, VAND(VLOAD(lower + first + k * LANES), TIER(ds3di_is_edge)(stored))) : stored;
+            const VEC farthest =
+                two_layers ? V(max_epi32)(stored, VAND(VLOAD(lower + first + k * LANES), TIER(ds3di_is_edge)(stored)))
+                           : stored;
             visible = VOR(visible, V(cmpgt_epi32)(farthest, depths[k]));
         }
         DS3DI_UNROLL
@@ -52,7 +55,8 @@ DS3DI_INLINE void TIER(ds3di_cull)(const ds3d_renderer *renderer, ds3di_vector_b
     queue->count = (uint32_t)kept;
 }
 
-DS3DI_INLINE void TIER(ds3di_cull_both)(const ds3d_renderer *renderer, ds3di_vector_band *band, bool w_depth, bool two_layers)
+DS3DI_INLINE void TIER(ds3di_cull_both)(const ds3d_renderer *renderer, ds3di_vector_band *band, bool w_depth,
+                                        bool two_layers)
 {
     TIER(ds3di_cull)(renderer, band, DS3DI_SHORT, w_depth, two_layers);
     TIER(ds3di_cull)(renderer, band, DS3DI_LONG, w_depth, two_layers);

@@ -12,7 +12,8 @@ typedef struct {
 DS3DI_INLINE TIER(ds3di_slope) TIER(ds3di_find_slope)(VEC a, VEC b, VEC y)
 {
     const VEC difference = V(sub_epi16)(b, a), dx = TIER(ds3di_signed_low_half)(difference);
-    const VEC h = V(max_epi32)(V(srai_epi32)(difference, 16), VSPLAT(1)); /* a flat polygon's edges are single vertices */
+    const VEC h =
+        V(max_epi32)(V(srai_epi32)(difference, 16), VSPLAT(1)); /* a flat polygon's edges are single vertices */
     TIER(ds3di_slope) slope;
 
     slope.h = TIER(ds3di_make_divisor)(h);
@@ -37,7 +38,8 @@ DS3DI_INLINE TIER(ds3di_slope) TIER(ds3di_find_slope)(VEC a, VEC b, VEC y)
 DS3DI_INLINE VEC TIER(ds3di_coverage_ramp)(const TIER(ds3di_slope) * slope, bool right_chain)
 {
     const VEC p = VAND(V(srli_epi32)(slope->jm, 9), VSPLAT(511));
-    const VEC leaves_column = VANDNOT(slope->diagonal, V(cmpgt_epi32)(V(add_epi32)(p, V(srli_epi32)(slope->m, 9)), VSPLAT(511)));
+    const VEC leaves_column =
+        VANDNOT(slope->diagonal, V(cmpgt_epi32)(V(add_epi32)(p, V(srli_epi32)(slope->m, 9)), VSPLAT(511)));
     const VEC c = VOR(V(slli_epi32)(V(add_epi32)(p, V(srli_epi32)(slope->m, 10)), 1), leaves_column);
 
     /* A vertical edge covers all on a normal row and nothing on a swapped one: 31 on the left chain, 0 on the right. */
@@ -48,7 +50,8 @@ DS3DI_INLINE VEC TIER(ds3di_coverage_ramp)(const TIER(ds3di_slope) * slope, bool
     const VEC dividend = V(add_epi32)(V(slli_epi32)(slope->h.value, 19), V(add_epi32)(g, VSPLAT(-1)));
     const VEC u = TIER(ds3di_round_quotient)(VDIVIDE(V(cvtepi32_ps)(dividend), V(cvtepi32_ps)(g)), 0, dividend, g);
     const VEC half = V(srli_epi32)(V(sub_epi32)(u, slope->leftward), 1);
-    const VEC v = V(srli_epi32)(V(add_epi32)(V(mullo_epi32)(VSELECT(slope->leftward, slope->d1, slope->d0), u), half), 9);
+    const VEC v =
+        V(srli_epi32)(V(add_epi32)(V(mullo_epi32)(VSELECT(slope->leftward, slope->d1, slope->d0), u), half), 9);
     const VEC turned = VANDNOT(V(cmpeq_epi32)(V(srli_epi32)(v, 10), slope->j), V(cmpgt_epi32)(slope->d1, slope->d0));
     const VEC shallow = VPAIR(VAND(VXOR(v, VXOR(slope->leftward, turned)), VSPLAT(1023)), V(srli_epi32)(u, 9));
     return VSELECT(slope->shallow, shallow, steep);
@@ -57,7 +60,8 @@ DS3DI_INLINE VEC TIER(ds3di_coverage_ramp)(const TIER(ds3di_slope) * slope, bool
 /* Without anti-aliasing the ramp stands still, and holds the opening part's side. */
 DS3DI_INLINE VEC TIER(ds3di_side_ramp)(const TIER(ds3di_slope) * slope)
 {
-    return VAND(slope->shallow, VSELECT(slope->leftward, VSPLAT(DS3DI_DETAIL_TOP << 5), VSPLAT(DS3DI_DETAIL_BOTTOM << 5)));
+    return VAND(slope->shallow,
+                VSELECT(slope->leftward, VSPLAT(DS3DI_DETAIL_TOP << 5), VSPLAT(DS3DI_DETAIL_BOTTOM << 5)));
 }
 
 /* ---- Values along the edge ---- */
@@ -69,7 +73,8 @@ DS3DI_INLINE VEC TIER(ds3di_edge_factor)(VEC i, VEC h, VEC w0, VEC w1)
     const VEC far_part = V(mullo_epi32)(V(sub_epi32)(h, i), V(srli_epi32)(w1, 1));
     const VEC divisor = V(max_epi32)(V(add_epi32)(V(add_epi32)(near_part, VAND(e, i)), far_part), VSPLAT(1));
     const VECF dividend = V(mul_ps)(V(cvtepi32_ps)(near_part), V(set1_ps)(512.125F)); /* never too small */
-    return TIER(ds3di_correct_quotient)(V(cvttps_epi32)(VDIVIDE(dividend, V(cvtepi32_ps)(divisor))), V(slli_epi32)(near_part, 9), divisor);
+    return TIER(ds3di_correct_quotient)(V(cvttps_epi32)(VDIVIDE(dividend, V(cvtepi32_ps)(divisor))),
+                                        V(slli_epi32)(near_part, 9), divisor);
 }
 
 /* The difference keeps its top ten bits. A float's exponent finds them, and scaling by it is exact. */
@@ -83,7 +88,8 @@ DS3DI_INLINE VEC TIER(ds3di_z_mode_edge_depth)(VEC i, const TIER(ds3di_slope) * 
     const VEC part = V(srli_epi32)(V(mullo_epi32)(kept, V(mullo_epi32)(k, slope->r)), 22);
 
     /* Raising the exponent of 0.0 leaves it far below 1, so it is still truncated to 0. */
-    return V(add_epi32)(V(min_epi32)(z0, z1), V(cvttps_epi32)(VFLOAT(V(add_epi32)(VBITS(V(cvtepi32_ps)(part)), sigma))));
+    return V(add_epi32)(V(min_epi32)(z0, z1),
+                        V(cvttps_epi32)(VFLOAT(V(add_epi32)(VBITS(V(cvtepi32_ps)(part)), sigma))));
 }
 
 DS3DI_INLINE VEC TIER(ds3di_w_mode_edge_depth)(VEC f, VEC z0, VEC z1)
@@ -120,7 +126,8 @@ DS3DI_INLINE void TIER(ds3di_cross_attributes)(ds3di_crossings *out, size_t row,
     const VEC green = TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(srli_epi16)(colors, 1)), blend, any_linear);
     const VEC blue = TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(srli_epi16)(colors, 6)), blend, any_linear);
     const VEC s = TIER(ds3di_between)(VPAIR(a[DS3DI_VERTEX_S_T], b[DS3DI_VERTEX_S_T]), blend, any_linear);
-    const VEC t = TIER(ds3di_between)(V(blend_epi16)(V(srli_epi32)(a[DS3DI_VERTEX_S_T], 16), b[DS3DI_VERTEX_S_T], 0xAA), blend, any_linear);
+    const VEC t = TIER(ds3di_between)(V(blend_epi16)(V(srli_epi32)(a[DS3DI_VERTEX_S_T], 16), b[DS3DI_VERTEX_S_T], 0xAA),
+                                      blend, any_linear);
 
     VSTORE(out->rb + row, VPAIR(red, blue));
     VSTORE(out->g + row, green);
@@ -136,8 +143,9 @@ DS3DI_INLINE void TIER(ds3di_cross_values)(ds3di_crossings *out, size_t row, con
     TIER(ds3di_blend) blend = {VPAIR(V(sub_epi32)(VSPLAT(512), f), f), slope->h};
 
     VSTORE(out->w + row, V(add_epi32)(w0, V(srai_epi32)(V(mullo_epi32)(V(sub_epi32)(w1, w0), f), 9)));
-    VSTORE(out->z + row, w_depth ? TIER(ds3di_w_mode_edge_depth)(f, a[DS3DI_VERTEX_DEPTH], b[DS3DI_VERTEX_DEPTH])
-                                 : TIER(ds3di_z_mode_edge_depth)(i, slope, a[DS3DI_VERTEX_DEPTH], b[DS3DI_VERTEX_DEPTH]));
+    VSTORE(out->z + row, w_depth
+                             ? TIER(ds3di_w_mode_edge_depth)(f, a[DS3DI_VERTEX_DEPTH], b[DS3DI_VERTEX_DEPTH])
+                             : TIER(ds3di_z_mode_edge_depth)(i, slope, a[DS3DI_VERTEX_DEPTH], b[DS3DI_VERTEX_DEPTH]));
     if (!VANY(linear)) {
         TIER(ds3di_cross_attributes)(out, row, a, b, &blend, false);
         return;
@@ -157,20 +165,25 @@ DS3DI_INLINE void TIER(ds3di_cross_chain)(const ds3d_renderer *renderer, ds3di_v
         VEC a[4], b[4];
         VLOAD_RECORDS(a, renderer->vertices, band->lanes.vertices[right_chain][0] + row);
         VLOAD_RECORDS(b, renderer->vertices, band->lanes.vertices[right_chain][1] + row);
-        const VEC from = V(srli_epi16)(a[DS3DI_VERTEX_XY], DS3D_SUBPIXEL_BITS), to = V(srli_epi16)(b[DS3DI_VERTEX_XY], DS3D_SUBPIXEL_BITS);
+        const VEC from = V(srli_epi16)(a[DS3DI_VERTEX_XY], DS3D_SUBPIXEL_BITS),
+                  to = V(srli_epi16)(b[DS3DI_VERTEX_XY], DS3D_SUBPIXEL_BITS);
         const TIER(ds3di_slope) slope = TIER(ds3di_find_slope)(from, to, VLOAD(band->lanes.y + row));
 
         /* Outward edges lead with the far end of their run, and take their values a row ahead. */
         const VEC outward = right_chain ? V(cmpeq_epi32)(slope.leftward, VZERO) : slope.leftward;
         const VEC distance = VXOR(VSELECT(outward, slope.d1, slope.d0), slope.leftward);
-        const VEC flags = VOR(VOR(VAND(slope.vertical, VSPLAT(DS3DI_RUN_VERTICAL)), VAND(slope.leftward, VSPLAT(DS3DI_RUN_LEFTWARD))), V(slli_epi32)(slope.shallow, 31));
+        const VEC flags =
+            VOR(VOR(VAND(slope.vertical, VSPLAT(DS3DI_RUN_VERTICAL)), VAND(slope.leftward, VSPLAT(DS3DI_RUN_LEFTWARD))),
+                V(slli_epi32)(slope.shallow, 31));
 
         VSTORE(out->x + row, V(add_epi32)(TIER(ds3di_low_half)(from), distance));
         VSTORE(out->run + row, VOR(V(sub_epi32)(slope.d1, slope.d0), flags));
-        VSTORE(out->ramp + row, antialiasing ? TIER(ds3di_coverage_ramp)(&slope, right_chain) : TIER(ds3di_side_ramp)(&slope));
+        VSTORE(out->ramp + row,
+               antialiasing ? TIER(ds3di_coverage_ramp)(&slope, right_chain) : TIER(ds3di_side_ramp)(&slope));
         VSTORE(out->a + row, from);
         VSTORE(out->b + row, to);
-        TIER(ds3di_cross_values)(out, row, a, b, V(sub_epi32)(slope.j, VAND(outward, VOR(slope.shallow, slope.diagonal))), &slope, w_depth);
+        TIER(ds3di_cross_values)
+        (out, row, a, b, V(sub_epi32)(slope.j, VAND(outward, VOR(slope.shallow, slope.diagonal))), &slope, w_depth);
     }
 }
 

@@ -41,7 +41,8 @@ static void TIER(ds3di_draw_rear_bitmap)(const ds3d_renderer *renderer, const ds
 
 DS3DI_INLINE VEC TIER(ds3di_stands_out)(const ds3di_layer *upper, size_t neighbour, VEC own_depth, VEC own_color)
 {
-    const VEC same_id = V(cmpeq_epi32)(VAND(VXOR(VLOAD(upper->color + neighbour), own_color), VSPLAT(DS3DI_COLOR_ID)), VZERO);
+    const VEC same_id =
+        V(cmpeq_epi32)(VAND(VXOR(VLOAD(upper->color + neighbour), own_color), VSPLAT(DS3DI_COLOR_ID)), VZERO);
     return VANDNOT(same_id, V(cmpgt_epi32)(VLOAD(upper->depth + neighbour), own_depth));
 }
 
@@ -52,9 +53,11 @@ DS3DI_INLINE VEC TIER(ds3di_has_side)(const uint32_t *depth_words, uint32_t side
 }
 
 /* Where an unmarked edge with the side `own` gives way to the `other` under it. `next` is the pixel beyond it. */
-DS3DI_INLINE VEC TIER(ds3di_gives_way)(const ds3di_vector_band *band, size_t at, size_t next, uint32_t own, uint32_t other)
+DS3DI_INLINE VEC TIER(ds3di_gives_way)(const ds3di_vector_band *band, size_t at, size_t next, uint32_t own,
+                                       uint32_t other)
 {
-    const VEC adjoins = VAND(TIER(ds3di_has_side)(band->upper.depth + at, own), TIER(ds3di_has_side)(band->lower.depth + at, other));
+    const VEC adjoins =
+        VAND(TIER(ds3di_has_side)(band->upper.depth + at, own), TIER(ds3di_has_side)(band->lower.depth + at, other));
     return VANDNOT(TIER(ds3di_has_side)(band->upper.depth + next, other), adjoins);
 }
 
@@ -65,7 +68,8 @@ static void TIER(ds3di_mark_edges)(const ds3d_renderer *renderer, const ds3di_ve
     const uint32_t off_screen = DS3DI_RING_ROWS;
     const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
     const size_t above = ds3di_ring_offset(band, y > 0 ? (uint32_t)(y - 1) % DS3DI_RING_ROWS : off_screen);
-    const size_t below = ds3di_ring_offset(band, y + 1 < renderer->height ? (uint32_t)(y + 1) % DS3DI_RING_ROWS : off_screen);
+    const size_t below =
+        ds3di_ring_offset(band, y + 1 < renderer->height ? (uint32_t)(y + 1) % DS3DI_RING_ROWS : off_screen);
     const bool antialiasing = ds3di_antialiasing(&renderer->frame.registers);
     const ds3di_layer upper = band->upper;
 
@@ -75,8 +79,10 @@ static void TIER(ds3di_mark_edges)(const ds3d_renderer *renderer, const ds3di_ve
         const size_t x = columns[k], at = row + x;
         const VEC depth = VLOAD(upper.depth + at), own = VOR(depth, VSPLAT((1 << DS3DI_DEPTH_SHIFT) - 1));
         VEC color = VLOAD(upper.color + at);
-        const VEC across = VOR(TIER(ds3di_stands_out)(&upper, at - 1, own, color), TIER(ds3di_stands_out)(&upper, at + 1, own, color));
-        const VEC down = VOR(TIER(ds3di_stands_out)(&upper, above + x, own, color), TIER(ds3di_stands_out)(&upper, below + x, own, color));
+        const VEC across =
+            VOR(TIER(ds3di_stands_out)(&upper, at - 1, own, color), TIER(ds3di_stands_out)(&upper, at + 1, own, color));
+        const VEC down = VOR(TIER(ds3di_stands_out)(&upper, above + x, own, color),
+                             TIER(ds3di_stands_out)(&upper, below + x, own, color));
         const VEC marked = VAND(VOR(across, down), TIER(ds3di_is_edge)(depth));
 
         if (!antialiasing) {
@@ -91,7 +97,8 @@ static void TIER(ds3di_mark_edges)(const ds3d_renderer *renderer, const ds3di_ve
         const VEC outline = TIER(ds3di_look_up)(renderer->tables.edge_colors, V(srli_epi32)(color, 29));
         VSTORE(upper.color + at, VXOR(color, VAND(VAND(marked, VSPLAT(DS3DI_RGB)), VXOR(color, outline))));
         if (antialiasing)
-            VSTORE(upper.depth + at, VXOR(depth, VAND(VAND(marked, VSPLAT(DS3DI_DEPTH_DETAIL)), VXOR(depth, VSPLAT(16)))));
+            VSTORE(upper.depth + at,
+                   VXOR(depth, VAND(VAND(marked, VSPLAT(DS3DI_DEPTH_DETAIL)), VXOR(depth, VSPLAT(16)))));
     }
 }
 
@@ -119,7 +126,8 @@ DS3DI_INLINE TIER(ds3di_fog) TIER(ds3di_make_fog)(const ds3d_renderer *renderer)
 
 DS3DI_INLINE VEC TIER(ds3di_fog_density)(const TIER(ds3di_fog) * fog, VEC depth_word)
 {
-    const VEC beyond = V(sub_epi32)(V(max_epi32)(V(srli_epi32)(depth_word, DS3DI_DEPTH_SHIFT + 2), fog->start), fog->start);
+    const VEC beyond =
+        V(sub_epi32)(V(max_epi32)(V(srli_epi32)(depth_word, DS3DI_DEPTH_SHIFT + 2), fog->start), fog->start);
     const VEC v = V(max_epi32)(V(min_epu32)(V(sll_epi32)(beyond, fog->shift), VSPLAT(32 << 17)), VSPLAT(1 << 17));
 
     /* Entries k - 1 and k, as a pair. A shuffle gives 0 for an index whose top bit is set, and so for entry 32. */
@@ -135,10 +143,12 @@ DS3DI_INLINE VEC TIER(ds3di_fogged)(const TIER(ds3di_fog) * fog, VEC depth_word,
 {
     const VEC density = VAND(TIER(ds3di_fog_density)(fog, depth_word), TIER(ds3di_has)(color_word, DS3DI_COLOR_FOG));
     const VEC weights = TIER(ds3di_twice)(V(add_epi32)(density, density)), pixel = TIER(ds3di_pixel_of)(color_word);
-    return V(add_epi8)(pixel, TIER(ds3di_towards)(pixel, fog->color, VAND(weights, fog->rb_mask), VAND(weights, fog->ga_mask)));
+    return V(add_epi8)(
+        pixel, TIER(ds3di_towards)(pixel, fog->color, VAND(weights, fog->rb_mask), VAND(weights, fog->ga_mask)));
 }
 
-static void TIER(ds3di_output_fogged)(const ds3d_renderer *renderer, const uint32_t *depths, const uint32_t *colors, uint32_t *out)
+static void TIER(ds3di_output_fogged)(const ds3d_renderer *renderer, const uint32_t *depths, const uint32_t *colors,
+                                      uint32_t *out)
 {
     const TIER(ds3di_fog) fog = TIER(ds3di_make_fog)(renderer);
 
@@ -156,12 +166,14 @@ static void TIER(ds3di_output_fogged)(const ds3d_renderer *renderer, const uint3
 DS3DI_INLINE VEC TIER(ds3di_antialias)(VEC upper, VEC lower, VEC depth_word)
 {
     /* Coverage 0 leaves the lower pixel, and no edge the upper. */
-    const VEC coverage = VAND(VOR(depth_word, V(cmpeq_epi32)(VAND(depth_word, VSPLAT(DS3DI_DEPTH_EDGE)), VZERO)), VSPLAT(DS3DI_DEPTH_DETAIL));
+    const VEC coverage = VAND(VOR(depth_word, V(cmpeq_epi32)(VAND(depth_word, VSPLAT(DS3DI_DEPTH_EDGE)), VZERO)),
+                              VSPLAT(DS3DI_DEPTH_DETAIL));
     const VEC bare = V(cmpeq_epi32)(coverage, VZERO);
     const VEC weight = VANDNOT(bare, V(slli_epi32)(V(add_epi32)(coverage, VSPLAT(1)), 3));
     const VEC over_nothing = VANDNOT(bare, V(cmpgt_epi32)(VSPLAT(1 << 24), lower));
     const VEC rgb_weight = V(max_epi32)(weight, VAND(over_nothing, VSPLAT(256)));
-    return V(add_epi8)(lower, TIER(ds3di_towards)(lower, upper, TIER(ds3di_twice)(rgb_weight), VPAIR(rgb_weight, weight)));
+    return V(add_epi8)(lower,
+                       TIER(ds3di_towards)(lower, upper, TIER(ds3di_twice)(rgb_weight), VPAIR(rgb_weight, weight)));
 }
 
 static void TIER(ds3di_antialias_row)(const ds3d_renderer *renderer, const ds3di_vector_band *band, size_t row,
@@ -175,7 +187,8 @@ static void TIER(ds3di_antialias_row)(const ds3d_renderer *renderer, const ds3di
     for (size_t k = 0; k < count; k++) {
         const size_t x = columns[k];
         const VEC color = VLOAD(lower_colors + x);
-        const VEC lower = fogging ? TIER(ds3di_fogged)(&fog, VLOAD(lower_depths + x), color) : TIER(ds3di_pixel_of)(color);
+        const VEC lower =
+            fogging ? TIER(ds3di_fogged)(&fog, VLOAD(lower_depths + x), color) : TIER(ds3di_pixel_of)(color);
         VSTORE(out + x, TIER(ds3di_antialias)(VLOAD(out + x), lower, VLOAD(depths + x)));
     }
 }

@@ -96,8 +96,8 @@ enum { DS3DI_VERTEX_XY, DS3DI_VERTEX_DEPTH, DS3DI_VERTEX_W_COLOR, DS3DI_VERTEX_S
 
 /* Where one chain crosses each row of a batch. */
 typedef struct {
-    uint32_t x[DS3DI_BATCH_ROWS];   /* the run's outermost pixel, on this chain's side */
-    uint32_t run[DS3DI_BATCH_ROWS]; /* its length less one, and DS3DI_RUN_ bits */
+    uint32_t x[DS3DI_BATCH_ROWS];    /* the run's outermost pixel, on this chain's side */
+    uint32_t run[DS3DI_BATCH_ROWS];  /* its length less one, and DS3DI_RUN_ bits */
     uint32_t ramp[DS3DI_BATCH_ROWS]; /* the pair (start, step) of an opening part's detail, in 32nds */
     uint32_t a[DS3DI_BATCH_ROWS], b[DS3DI_BATCH_ROWS]; /* the vertices' whole positions */
     uint32_t w[DS3DI_BATCH_ROWS], z[DS3DI_BATCH_ROWS];
@@ -170,11 +170,11 @@ typedef struct {
     ds3di_rows rows;
     ds3di_layer upper, lower;
     uint32_t *stencil;
-    uint32_t stride;        /* words from one row of a plane to the next */
-    uint32_t serial;        /* of the present strip, times 64 */
+    uint32_t stride;                      /* words from one row of a plane to the next */
+    uint32_t serial;                      /* of the present strip, times 64 */
     uint32_t row_serial[DS3DI_RING_ROWS]; /* of the strip that drew each row of the ring */
-    uint32_t writer;        /* of the batch */
-    bool merged;            /* the strip may hold translucent IDs */
+    uint32_t writer;                      /* of the batch */
+    bool merged;                          /* the strip may hold translucent IDs */
 } ds3di_vector_band;
 
 /* Look-up tables. The ramps never change; the others follow the frame's registers. */

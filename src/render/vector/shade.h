@@ -22,7 +22,8 @@ DS3DI_INLINE VEC TIER(ds3di_attribute)(const ds3di_span *span, int which, VEC mu
     if (DS3DI_UNLIKELY(span->fraction[DS3DI_LINEAR_LENGTH] > 257)) {
         /* So long a span's fraction can carry one too many (14.3). Its remainder shows that. */
         const VEC n = TIER(ds3di_twice)(VFIELD(span->fraction, DS3DI_LINEAR_LENGTH));
-        const VEC left = V(sub_epi16)(V(mullo_epi16)(V(mulhi_epu16)(fraction, n), multiplier), V(mullo_epi16)(carried, n));
+        const VEC left =
+            V(sub_epi16)(V(mullo_epi16)(V(mulhi_epu16)(fraction, n), multiplier), V(mullo_epi16)(carried, n));
         carried = V(add_epi16)(carried, V(srai_epi16)(left, 15));
     }
     return V(add_epi16)(V(add_epi16)(start, V(mullo_epi16)(step, multiplier)), carried);
@@ -31,7 +32,8 @@ DS3DI_INLINE VEC TIER(ds3di_attribute)(const ds3di_span *span, int which, VEC mu
 /* Clamps, repeats or mirrors both axes at once. The result is within the image for any coordinates. */
 DS3DI_INLINE VEC TIER(ds3di_texel_numbers)(const ds3di_material *material, VEC st)
 {
-    const VEC limited = V(min_epi16)(V(max_epi16)(V(srai_epi16)(st, 4), VFIELD(material->wrap, 0)), VFIELD(material->wrap, 1));
+    const VEC limited =
+        V(min_epi16)(V(max_epi16)(V(srai_epi16)(st, 4), VFIELD(material->wrap, 0)), VFIELD(material->wrap, 1));
     const VEC wrapped = VAND(limited, VFIELD(material->wrap, 2));
     return V(madd_epi16)(V(min_epi16)(wrapped, VXOR(wrapped, VFIELD(material->wrap, 3))), VSPLAT(material->pitch));
 }
@@ -70,22 +72,26 @@ DS3DI_INLINE VEC TIER(ds3di_decal)(VEC cached, VEC vertex)
     /* The weights add up to 31, but to 32 when either is whole. */
     const VEC of_texel = TIER(ds3di_twice)(V(sub_epi32)(tau, V(cmpeq_epi32)(tau, VSPLAT(31))));
     const VEC of_vertex = TIER(ds3di_twice)(V(sub_epi32)(VXOR(tau, VSPLAT(31)), V(cmpeq_epi32)(tau, VZERO)));
-    const VEC rb = V(add_epi16)(V(mullo_epi16)(VAND(texel, low_bytes), of_texel), V(mullo_epi16)(VAND(vertex, low_bytes), of_vertex));
-    const VEC g = V(add_epi16)(V(mullo_epi16)(V(srli_epi16)(texel, 8), of_texel), V(mullo_epi16)(V(srli_epi16)(vertex, 8), of_vertex));
+    const VEC rb = V(add_epi16)(V(mullo_epi16)(VAND(texel, low_bytes), of_texel),
+                                V(mullo_epi16)(VAND(vertex, low_bytes), of_vertex));
+    const VEC g = V(add_epi16)(V(mullo_epi16)(V(srli_epi16)(texel, 8), of_texel),
+                               V(mullo_epi16)(V(srli_epi16)(vertex, 8), of_vertex));
     return VOR(VOR(V(srli_epi16)(rb, 5), VAND(V(slli_epi16)(g, 3), VSPLAT(0x3F00))), VAND(vertex, VSPLAT(DS3DI_ALPHA)));
 }
 
 DS3DI_INLINE VEC TIER(ds3di_toon)(const ds3d_renderer *renderer, VEC cached, TIER(ds3di_tint) tint)
 {
     const VEC red = TIER(ds3di_low_half)(tint.rb);
-    const VEC shade = TIER(ds3di_look_up)(renderer->tables.toon, VAND(V(srli_epi32)(V(sub_epi32)(red, VSPLAT(1)), 1), VSPLAT(31)));
+    const VEC shade =
+        TIER(ds3di_look_up)(renderer->tables.toon, VAND(V(srli_epi32)(V(sub_epi32)(red, VSPLAT(1)), 1), VSPLAT(31)));
 
     if (ds3di_highlight(&renderer->frame.registers)) {
         const TIER(ds3di_tint) grey = {TIER(ds3di_twice)(red), V(blend_epi16)(red, tint.ga, 0xAA)};
         return V(min_epu8)(V(add_epi8)(TIER(ds3di_modulate)(cached, grey), shade), VSPLAT(0x3F3F3F3F));
     }
     const VEC raised = V(add_epi8)(shade, VSPLAT(0x010101));
-    const TIER(ds3di_tint) toned = {VAND(raised, VSPLAT(0x00FF00FF)), V(blend_epi16)(V(srli_epi16)(raised, 8), tint.ga, 0xAA)};
+    const TIER(ds3di_tint)
+        toned = {VAND(raised, VSPLAT(0x00FF00FF)), V(blend_epi16)(V(srli_epi16)(raised, 8), tint.ga, 0xAA)};
     return TIER(ds3di_modulate)(cached, toned);
 }
 
@@ -105,7 +111,8 @@ DS3DI_INLINE VEC TIER(ds3di_shade_anything)(const ds3d_renderer *renderer, const
 
 /* The first loop: up to the texel's number, or for a plain span to its colour. Fetching in a loop of its own keeps
  * each loop's chain of dependent steps short enough for the processor to overlap several chunks. */
-DS3DI_INLINE void TIER(ds3di_locate)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, int span_class, bool quick, bool plain)
+DS3DI_INLINE void TIER(ds3di_locate)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, int span_class,
+                                     bool quick, bool plain)
 {
     ds3di_queue *queue = &band->queues[length];
     const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES;
@@ -121,9 +128,12 @@ DS3DI_INLINE void TIER(ds3di_locate)(const ds3d_renderer *renderer, ds3di_vector
 
         DS3DI_UNROLL
         for (size_t k = 0; k < pixels / LANES; k++) {
-            multipliers[k] = TIER(ds3di_multiplier)(renderer, span, chunk.position + k * LANES, factors + k * LANES, w_depth, quick);
-            results[k] = plain ? TIER(ds3di_tint_color)(TIER(ds3di_vertex_tint)(span, multipliers[k], quick))
-                               : TIER(ds3di_texel_numbers)(material, TIER(ds3di_attribute)(span, DS3DI_ST, multipliers[k], quick));
+            multipliers[k] =
+                TIER(ds3di_multiplier)(renderer, span, chunk.position + k * LANES, factors + k * LANES, w_depth, quick);
+            results[k] =
+                plain
+                    ? TIER(ds3di_tint_color)(TIER(ds3di_vertex_tint)(span, multipliers[k], quick))
+                    : TIER(ds3di_texel_numbers)(material, TIER(ds3di_attribute)(span, DS3DI_ST, multipliers[k], quick));
         }
         DS3DI_UNROLL
         for (size_t k = 0; k < pixels / LANES; k++) {
@@ -134,7 +144,8 @@ DS3DI_INLINE void TIER(ds3di_locate)(const ds3d_renderer *renderer, ds3di_vector
     }
 }
 
-DS3DI_INLINE void TIER(ds3di_fetch)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, int span_class, bool quick, bool general)
+DS3DI_INLINE void TIER(ds3di_fetch)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, int span_class,
+                                    bool quick, bool general)
 {
     ds3di_queue *queue = &band->queues[length];
     const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES;
@@ -150,7 +161,9 @@ DS3DI_INLINE void TIER(ds3di_fetch)(const ds3d_renderer *renderer, ds3di_vector_
             if (material->texture && !material->texels)
                 TIER(ds3di_decode_texels)(renderer->vram.bytes, material->texture, material->palette, colors, pixels);
             for (size_t k = 0; k < pixels; k += LANES)
-                VSTORE(colors + k, TIER(ds3di_shade_anything)(renderer, material, colors + k, TIER(ds3di_vertex_tint)(span, VLOAD(factors + k), quick)));
+                VSTORE(colors + k,
+                       TIER(ds3di_shade_anything)(renderer, material, colors + k,
+                                                  TIER(ds3di_vertex_tint)(span, VLOAD(factors + k), quick)));
             continue;
         }
         DS3DI_UNROLL
@@ -163,7 +176,8 @@ DS3DI_INLINE void TIER(ds3di_fetch)(const ds3d_renderer *renderer, ds3di_vector_
     }
 }
 
-DS3DI_INLINE void TIER(ds3di_shade_classes)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, bool quick)
+DS3DI_INLINE void TIER(ds3di_shade_classes)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length,
+                                            bool quick)
 {
     const int base = quick ? 0 : DS3DI_SHADERS;
 

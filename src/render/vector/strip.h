@@ -51,7 +51,8 @@ DS3DI_INLINE void TIER(ds3di_fill_rows)(uint8_t *rows, uint32_t value)
 
 /* Follows a chain (4.1). Each segment claims every row from the lowest reached so far, so one that rises is
  * overwritten by the next, and one that comes after the bottom lands past the end. `edges` starts at row `first`. */
-DS3DI_INLINE void TIER(ds3di_list_chain)(uint8_t *edges, const ds3d_vertex *vertices, const ds3di_shape *shape, bool ascending, int32_t first, int32_t end)
+DS3DI_INLINE void TIER(ds3di_list_chain)(uint8_t *edges, const ds3d_vertex *vertices, const ds3di_shape *shape,
+                                         bool ascending, int32_t first, int32_t end)
 {
     const uint32_t count = shape->vertex_count, step = ascending ? 1 : count - 1;
     uint32_t a = shape->lead;
@@ -65,7 +66,8 @@ DS3DI_INLINE void TIER(ds3di_list_chain)(uint8_t *edges, const ds3d_vertex *vert
     }
 }
 
-DS3DI_INLINE void TIER(ds3di_list_rows)(ds3di_rows *rows, const ds3d_vertex *vertices, const ds3di_shape *shape, int32_t first, int32_t end)
+DS3DI_INLINE void TIER(ds3di_list_rows)(ds3di_rows *rows, const ds3d_vertex *vertices, const ds3di_shape *shape,
+                                        int32_t first, int32_t end)
 {
     static const uint8_t ramp[DS3DI_RING_ROWS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
                                                   16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
@@ -94,7 +96,8 @@ DS3DI_INLINE void TIER(ds3di_list_rows)(ds3di_rows *rows, const ds3d_vertex *ver
 /* ---- The stencil (9.1) ---- */
 
 /* Each row has a stencil of its own, which starts as that of the row two above where that matters. */
-static uint32_t TIER(ds3di_start_stencils)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t first, int32_t end)
+static uint32_t TIER(ds3di_start_stencils)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t first,
+                                           int32_t end)
 {
     const size_t bytes = sizeof(uint32_t) * band->stride;
     uint32_t in_mask = 0;
@@ -149,7 +152,8 @@ static void TIER(ds3di_draw_strip)(const ds3d_renderer *renderer, ds3di_band *wh
         const ds3di_shape *shape = &plan->shapes[number];
         const ds3di_material *material = &plan->materials[shape->material];
         const int32_t from = ds3di_max(plan->first_row[number], first), to = ds3di_min(plan->end_row[number], end);
-        const uint32_t writer = material->writer == DS3DI_WRITER_OPAQUE && band->merged ? (uint32_t)DS3DI_WRITER_MIXED : material->writer;
+        const uint32_t writer =
+            material->writer == DS3DI_WRITER_OPAQUE && band->merged ? (uint32_t)DS3DI_WRITER_MIXED : material->writer;
 
         if (writer != band->writer || band->rows.count + (uint32_t)(to - from) > DS3DI_BATCH_ROWS)
             TIER(ds3di_draw_batch)(renderer, band);

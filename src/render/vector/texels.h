@@ -36,10 +36,14 @@ DS3DI_INLINE VEC TIER(ds3di_compressed_texels)(const uint8_t *vram, uint32_t par
 {
     const uint32_t width = ds3di_tex_size(param, 0);
     const VEC block_rows = V(srli_epi32)(VANDNOT(VSPLAT(4 * width - 1), number), 2); /* v / 4 * width */
-    const VEC block = V(add_epi32)(V(add_epi32)(VSPLAT(ds3di_tex_address(param)), block_rows), VAND(number, VSPLAT(width - 4)));
-    const VEC row = VOR(VAND(TIER(ds3di_has)(number, width), VSPLAT(1)), VAND(TIER(ds3di_has)(number, 2 * width), VSPLAT(2)));
-    const VEC in_slot_1 = V(cmpeq_epi32)(VAND(block, VSPLAT(3 * DS3D_TEXTURE_SLOT_SIZE)), VSPLAT(DS3D_TEXTURE_SLOT_SIZE));
-    const VEC code = VANDNOT(in_slot_1, TIER(ds3di_pick_two_bits)(TIER(ds3di_read_texture)(vram, V(add_epi32)(block, row)), number));
+    const VEC block =
+        V(add_epi32)(V(add_epi32)(VSPLAT(ds3di_tex_address(param)), block_rows), VAND(number, VSPLAT(width - 4)));
+    const VEC row =
+        VOR(VAND(TIER(ds3di_has)(number, width), VSPLAT(1)), VAND(TIER(ds3di_has)(number, 2 * width), VSPLAT(2)));
+    const VEC in_slot_1 =
+        V(cmpeq_epi32)(VAND(block, VSPLAT(3 * DS3D_TEXTURE_SLOT_SIZE)), VSPLAT(DS3D_TEXTURE_SLOT_SIZE));
+    const VEC code =
+        VANDNOT(in_slot_1, TIER(ds3di_pick_two_bits)(TIER(ds3di_read_texture)(vram, V(add_epi32)(block, row)), number));
 
     const VEC place = VOR(V(srli_epi32)(VAND(block, VSPLAT(DS3D_TEXTURE_SLOT_SIZE - 1)), 1),
                           V(srli_epi32)(VAND(block, VSPLAT(2 * DS3D_TEXTURE_SLOT_SIZE)), 2));
@@ -63,7 +67,8 @@ DS3DI_INLINE VEC TIER(ds3di_indexed_texels)(const uint8_t *vram, uint32_t param,
     const uint32_t format = ds3di_tex_format(param);
     const int per_byte_log2 = format == DS3DI_TEXTURE_PAL4 ? 2 : format == DS3DI_TEXTURE_PAL16 ? 1 : 0;
     const VEC offset = V(srl_epi32)(number, Q(cvtsi32_si128)(per_byte_log2));
-    VEC index = VAND(TIER(ds3di_read_texture)(vram, V(add_epi32)(VSPLAT(ds3di_tex_address(param)), offset)), VSPLAT(0xFF));
+    VEC index =
+        VAND(TIER(ds3di_read_texture)(vram, V(add_epi32)(VSPLAT(ds3di_tex_address(param)), offset)), VSPLAT(0xFF));
     VEC alpha;
 
     if (format == DS3DI_TEXTURE_A3I5) {

@@ -90,7 +90,8 @@ typedef struct {
     bool equal, shadow;
 } TIER(ds3di_pen);
 
-DS3DI_INLINE TIER(ds3di_pen) TIER(ds3di_make_pen)(const TIER(ds3di_canvas) * canvas, const ds3di_span *span, bool special)
+DS3DI_INLINE TIER(ds3di_pen)
+    TIER(ds3di_make_pen)(const TIER(ds3di_canvas) * canvas, const ds3di_span *span, bool special)
 {
     const ds3di_material *material = &canvas->materials[span->material];
     const VEC stamp = VFIELD(span->start, DS3DI_STAMP);
@@ -103,7 +104,8 @@ DS3DI_INLINE TIER(ds3di_pen) TIER(ds3di_make_pen)(const TIER(ds3di_canvas) * can
     return pen;
 }
 
-DS3DI_INLINE VEC TIER(ds3di_passes)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_pen) * pen, VEC tested, VEC stored)
+DS3DI_INLINE VEC TIER(ds3di_passes)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_pen) * pen, VEC tested,
+                                    VEC stored)
 {
     if (!pen->equal)
         return V(cmpgt_epi32)(stored, tested);
@@ -111,8 +113,8 @@ DS3DI_INLINE VEC TIER(ds3di_passes)(const TIER(ds3di_canvas) * canvas, const TIE
     return V(cmpgt_epi32)(canvas->margin, distance);
 }
 
-DS3DI_INLINE void TIER(ds3di_merge)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_pen) * pen, const ds3di_layer *layer,
-                                    size_t at, VEC where, VEC tested, VEC color)
+DS3DI_INLINE void TIER(ds3di_merge)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_pen) * pen,
+                                    const ds3di_layer *layer, size_t at, VEC where, VEC tested, VEC color)
 {
     const VEC stored = VLOAD(layer->color + at), id = VLOAD(layer->id + at), depth = VLOAD(layer->depth + at);
 
@@ -127,7 +129,8 @@ DS3DI_INLINE void TIER(ds3di_merge)(const TIER(ds3di_canvas) * canvas, const TIE
     const VEC old = TIER(ds3di_pixel_of)(stored), old_alpha = VAND(stored, VSPLAT(DS3DI_ALPHA));
     const VEC blends = VANDNOT(V(cmpeq_epi32)(old_alpha, VZERO), canvas->blending);
     const VEC weight = V(sub_epi32)(VSPLAT(256), VAND(blends, VANDNOT(V(srli_epi32)(color, 21), VSPLAT(31 << 3))));
-    const VEC change = TIER(ds3di_towards)(old, V(max_epu8)(color, old_alpha), TIER(ds3di_twice)(weight), VOR(weight, VSPLAT(256 << 16)));
+    const VEC change = TIER(ds3di_towards)(old, V(max_epu8)(color, old_alpha), TIER(ds3di_twice)(weight),
+                                           VOR(weight, VSPLAT(256 << 16)));
 
     VSTORE(layer->color + at, VANDNOT(VAND(where, pen->unfogs), V(add_epi8)(stored, VAND(where, change))));
     VSTORE(layer->id + at, VSELECT(where, pen->id_word, id));
@@ -136,7 +139,8 @@ DS3DI_INLINE void TIER(ds3di_merge)(const TIER(ds3di_canvas) * canvas, const TIE
 }
 
 /* Opaque pixels that may cover translucent IDs. */
-DS3DI_INLINE void TIER(ds3di_replace)(const TIER(ds3di_canvas) * canvas, size_t at, VEC depth, VEC color, VEC up, VEC down)
+DS3DI_INLINE void TIER(ds3di_replace)(const TIER(ds3di_canvas) * canvas, size_t at, VEC depth, VEC color, VEC up,
+                                      VEC down)
 {
     if (!canvas->two_layers) {
         TIER(ds3di_store_where)(canvas->upper.depth + at, up, depth);
@@ -155,8 +159,8 @@ typedef struct {
     VEC up, down, through;
 } TIER(ds3di_targets);
 
-DS3DI_INLINE TIER(ds3di_targets) TIER(ds3di_find_targets)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_pen) * pen,
-                                                          size_t at, VEC tested, VEC drawn)
+DS3DI_INLINE TIER(ds3di_targets) TIER(ds3di_find_targets)(const TIER(ds3di_canvas) * canvas,
+                                                          const TIER(ds3di_pen) * pen, size_t at, VEC tested, VEC drawn)
 {
     const VEC stored = VLOAD(canvas->upper.depth + at);
     VEC upper_allowed = drawn, lower_allowed = VAND(drawn, TIER(ds3di_is_edge)(stored)), lower = VZERO;
@@ -168,10 +172,13 @@ DS3DI_INLINE TIER(ds3di_targets) TIER(ds3di_find_targets)(const TIER(ds3di_canva
         /* With only its lower bit, the stencil sends a shadow under any pixel, to be tested with the upper's facing.
          * A negative word stands for no lower pixel (9.3). */
         const VEC stencil = VLOAD(canvas->stencil + at);
-        const VEC only_lower = VAND(V(cmpeq_epi32)(stencil, VSPLAT(DS3DI_STENCIL_LOWER)), V(cmpgt_epi32)(lower, VSPLAT(-1)));
+        const VEC only_lower =
+            VAND(V(cmpeq_epi32)(stencil, VSPLAT(DS3DI_STENCIL_LOWER)), V(cmpgt_epi32)(lower, VSPLAT(-1)));
         upper_allowed = VAND(drawn, TIER(ds3di_has)(stencil, DS3DI_STENCIL_UPPER));
-        lower_allowed = VOR(VAND(lower_allowed, TIER(ds3di_has)(stencil, DS3DI_STENCIL_LOWER)), VAND(drawn, only_lower));
-        lower = VSELECT(VAND(only_lower, TIER(ds3di_has)(VXOR(lower, stored), DS3DI_DEPTH_BACK)), VXOR(lower, VSPLAT(DS3DI_DEPTH_BACK)), lower);
+        lower_allowed =
+            VOR(VAND(lower_allowed, TIER(ds3di_has)(stencil, DS3DI_STENCIL_LOWER)), VAND(drawn, only_lower));
+        lower = VSELECT(VAND(only_lower, TIER(ds3di_has)(VXOR(lower, stored), DS3DI_DEPTH_BACK)),
+                        VXOR(lower, VSPLAT(DS3DI_DEPTH_BACK)), lower);
     }
     targets.up = VAND(upper_allowed, TIER(ds3di_passes)(canvas, pen, tested, stored));
     if (canvas->two_layers) {
@@ -237,8 +244,8 @@ DS3DI_INLINE void TIER(ds3di_write_mask)(const TIER(ds3di_canvas) * canvas, cons
 /* ---- The queues ---- */
 
 /* Writes a queue's chunks from `next` on, as far as those of polygon `last`. Returns where it stopped. */
-DS3DI_INLINE size_t TIER(ds3di_write_run)(const TIER(ds3di_canvas) * canvas, ds3di_vector_band *band, int length, size_t next,
-                                          uint32_t last, int writer, bool two_layers)
+DS3DI_INLINE size_t TIER(ds3di_write_run)(const TIER(ds3di_canvas) * canvas, ds3di_vector_band *band, int length,
+                                          size_t next, uint32_t last, int writer, bool two_layers)
 {
     const ds3di_queue *queue = &band->queues[length];
     const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES;
@@ -259,7 +266,8 @@ DS3DI_INLINE size_t TIER(ds3di_write_run)(const TIER(ds3di_canvas) * canvas, ds3
 }
 
 /* A polygon's chunks never overlap, so its short ones can all go before its long ones. */
-DS3DI_INLINE void TIER(ds3di_write_in_order)(const ds3d_renderer *renderer, ds3di_vector_band *band, int writer, bool two_layers)
+DS3DI_INLINE void TIER(ds3di_write_in_order)(const ds3d_renderer *renderer, ds3di_vector_band *band, int writer,
+                                             bool two_layers)
 {
     const ds3d_registers *registers = &renderer->frame.registers;
     const TIER(ds3di_canvas) canvas = {VSPLAT(ds3di_alpha_threshold(registers) << 24 | 0xFFFFFF),
