@@ -1,6 +1,6 @@
 /* Laying a renderer out in the host's memory. */
 
-enum { DS3DI_CACHE_LINE = 64, DS3DI_PLANES = 7 };
+enum { DS3DI_CACHE_LINE = 64, DS3DI_BAND_PLANES = 7 };
 
 /* Hands out cache-aligned pieces of a block. Without a block it only adds up their sizes. */
 typedef struct {
@@ -20,7 +20,7 @@ static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width)
 {
     const size_t stride = width + 2 * (size_t)DS3DI_MARGIN, plane = (DS3DI_RING_ROWS + 1) * stride;
     const size_t pixels = DS3DI_RING_ROWS * width;
-    const size_t vector_bytes = DS3DI_PLANES * plane * 4, scalar_bytes = 2 * pixels * sizeof(ds3di_pixel);
+    const size_t vector_bytes = DS3DI_BAND_PLANES * plane * 4, scalar_bytes = 2 * pixels * sizeof(ds3di_pixel);
     ds3di_band *band = (ds3di_band *)ds3di_take(arena, sizeof(ds3di_band));
     void *ring = ds3di_take(arena, vector_bytes > scalar_bytes ? vector_bytes : scalar_bytes);
     uint8_t *scalar_stencil = (uint8_t *)ds3di_take(arena, 2 * width);

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     ds3di_pixel *upper, *lower;
     uint8_t *stencil;
-} ds3di_position;
+} ds3di_site;
 
 /* ---- The depth test and the target (7, 9.3) ---- */
 
@@ -31,13 +31,13 @@ DS3DI_INLINE bool ds3di_passes_against(const ds3di_brush *brush, int32_t z, cons
 }
 
 /* Whether the upper pixel is an edge with something under it. */
-DS3DI_INLINE bool ds3di_shows_lower(const ds3di_position *at)
+DS3DI_INLINE bool ds3di_shows_lower(const ds3di_site *at)
 {
     return at->upper->side != DS3DI_SIDE_NONE && at->lower->exists;
 }
 
 /* `allowed` is a shadow's stencil entry; for other polygons it has both bits. */
-DS3DI_INLINE ds3di_pixel *ds3di_choose_target(const ds3di_brush *brush, const ds3di_position *at, int32_t z,
+DS3DI_INLINE ds3di_pixel *ds3di_choose_target(const ds3di_brush *brush, const ds3di_site *at, int32_t z,
                                               unsigned allowed)
 {
     if (allowed == DS3DI_STENCIL_LOWER)
@@ -111,7 +111,7 @@ DS3DI_INLINE uint32_t ds3di_shade(const ds3di_brush *brush, uint32_t vertex_colo
 
 /* ---- Writing (8.3, 8.4, 9.2) ---- */
 
-DS3DI_INLINE void ds3di_write_opaque(const ds3di_brush *brush, const ds3di_position *at, ds3di_pixel *target,
+DS3DI_INLINE void ds3di_write_opaque(const ds3di_brush *brush, const ds3di_site *at, ds3di_pixel *target,
                                      const ds3di_part *part, const ds3d_hit *pixel)
 {
     const int32_t coverage = ds3di_min(31, part->ramp >> 5);
@@ -149,7 +149,7 @@ DS3DI_INLINE bool ds3di_merge(const ds3di_brush *brush, ds3di_pixel *stored, con
     return true;
 }
 
-static uint32_t ds3di_draw_mask_pixel(const ds3di_brush *brush, const ds3di_position *at, int32_t z)
+static uint32_t ds3di_draw_mask_pixel(const ds3di_brush *brush, const ds3di_site *at, int32_t z)
 {
     uint32_t outcome = DS3D_HIT_FAILED_DEPTH;
 
@@ -195,7 +195,7 @@ DS3DI_INLINE int32_t ds3di_span_depth(const ds3di_brush *brush, const ds3di_scal
 
 /* Draws position i of a span. Returns a DS3D_HIT_ value, and leaves in `pixel` as much as it worked out. */
 DS3DI_INLINE uint32_t ds3di_draw_pixel(const ds3di_brush *brush, const ds3di_scalar_span *span, ds3di_part *part,
-                                       int32_t i, const ds3di_position *at, ds3d_hit *pixel)
+                                       int32_t i, const ds3di_site *at, ds3d_hit *pixel)
 {
     const int32_t z = ds3di_span_depth(brush, span, i);
     const unsigned allowed =

@@ -18,7 +18,7 @@ static ds3di_brush ds3di_make_brush(const ds3d_renderer *renderer, const ds3di_s
 
 /* Draws a pixel as usual, and tells the probe about it. */
 DS3DI_NOINLINE void ds3di_probe_position(const ds3di_brush *brush, const ds3di_scalar_span *span, ds3di_part *part,
-                                         int32_t i, const ds3di_position *at, ds3di_probe *probe, uint32_t polygon)
+                                         int32_t i, const ds3di_site *at, ds3di_probe *probe, uint32_t polygon)
 {
     ds3d_hit hit;
     memset(&hit, 0, sizeof hit);
@@ -48,11 +48,11 @@ static void ds3di_draw_span(const ds3d_renderer *renderer, const ds3di_scalar_ba
         const int32_t end = part.drawn ? ds3di_min(part.end, renderer->width - span.x0) : 0;
         for (int32_t i = part.first; i < end; i++) {
             const int32_t x = span.x0 + i;
-            const ds3di_position at = {&upper[x], &lower[x], &stencil[x]};
+            const ds3di_site at = {&upper[x], &lower[x], &stencil[x]};
             ds3d_hit pixel = {0, 0, 0, 0, 0, 0, 0, 0};
             if (DS3DI_UNLIKELY(x == probed_x)) {
                 const ds3di_brush probed_brush = brush;
-                const ds3di_position probed_at = at;
+                const ds3di_site probed_at = at;
                 ds3di_part probed_part = part;
                 ds3di_probe_position(&probed_brush, given, &probed_part, i, &probed_at, band->probe,
                                      renderer->plan.polygon[number]);

@@ -12,7 +12,7 @@ DS3DI_INLINE VEC TIER(ds3di_tested_depth)(const ds3di_span *span, VEC x)
 DS3DI_INLINE void TIER(ds3di_cull)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, bool w_depth,
                                    bool two_layers)
 {
-    ds3di_queue *queue = &band->queues[length];
+    ds3di_chunk_queue *queue = &band->queues[length];
     const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES, count = queue->count;
     const uint32_t *upper = band->upper.depth, *lower = band->lower.depth;
     const bool keeps_all = band->writer >= DS3DI_WRITER_SPECIAL;

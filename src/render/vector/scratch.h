@@ -157,7 +157,7 @@ typedef struct {
     uint32_t class_count[DS3DI_CLASSES];
     uint32_t count;
     uint32_t unused;
-} ds3di_queue;
+} ds3di_chunk_queue;
 
 enum { DS3DI_SHORT, DS3DI_LONG };
 
@@ -166,7 +166,7 @@ typedef struct {
     ds3di_crossings crossings[2];
     ds3di_row_lanes lanes;
     ds3di_extents extents;
-    ds3di_queue queues[2];
+    ds3di_chunk_queue queues[2];
     ds3di_rows rows;
     ds3di_layer upper, lower;
     uint32_t *stencil;

@@ -114,7 +114,7 @@ DS3DI_INLINE VEC TIER(ds3di_shade_anything)(const ds3d_renderer *renderer, const
 DS3DI_INLINE void TIER(ds3di_locate)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, int span_class,
                                      bool quick, bool plain)
 {
-    ds3di_queue *queue = &band->queues[length];
+    ds3di_chunk_queue *queue = &band->queues[length];
     const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES;
     const bool w_depth = ds3di_w_depth(renderer);
     const uint16_t *list = queue->by_class[span_class];
@@ -147,7 +147,7 @@ DS3DI_INLINE void TIER(ds3di_locate)(const ds3d_renderer *renderer, ds3di_vector
 DS3DI_INLINE void TIER(ds3di_fetch)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, int span_class,
                                     bool quick, bool general)
 {
-    ds3di_queue *queue = &band->queues[length];
+    ds3di_chunk_queue *queue = &band->queues[length];
     const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES;
     const uint16_t *list = queue->by_class[span_class];
 

@@ -247,7 +247,7 @@ DS3DI_INLINE void TIER(ds3di_write_mask)(const TIER(ds3di_canvas) * canvas, cons
 DS3DI_INLINE size_t TIER(ds3di_write_run)(const TIER(ds3di_canvas) * canvas, ds3di_vector_band *band, int length,
                                           size_t next, uint32_t last, int writer, bool two_layers)
 {
-    const ds3di_queue *queue = &band->queues[length];
+    const ds3di_chunk_queue *queue = &band->queues[length];
     const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES;
 
     for (;; next++) {
