@@ -19,6 +19,11 @@ cc = meson.get_compiler('c')
 cc.has_header('simde/x86/sse4.1.h', required: true)
 add_project_arguments(cc.get_supported_arguments('-Wconversion', '-Wshadow'), language: 'c')
 
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: ['c', 'cpp'])
+endif
+
 subdir('src')
 ds3d_exe = executable('ds3d', cli_sources, dependencies: cli_dep, install: true)
 
@@ -28,6 +33,11 @@ foreach group : ['bench', 'features', 'timed']
   pattern = 'tests/traces/@0@/*.gxtrace.zst'.format(group)
   fixtures += {group: files(run_command('sh', '-c', 'ls ' + pattern, check: true).stdout().split())}
 endforeach
+
+subdir('tests/support')
+if get_option('fuzzers')
+  subdir('fuzz')
+endif
 
 cmocka_dep = dependency('cmocka', required: get_option('tests'))
 if cmocka_dep.found()

@@ -1,3 +1,5 @@
+subdir('random')
+
 fs = import('fs')
 foreach folder : ['geometry', 'render']
   if fs.exists(folder / 'meson.build')

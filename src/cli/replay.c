@@ -1,7 +1,6 @@
 #include "replay.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "clock.h"
 #include "report.h"
@@ -17,14 +16,6 @@ struct poptOption replay_options[] = {
     POPT_TABLEEND,
 };
 
-static bool find_backend(const char *name, uint32_t *backend)
-{
-    for (unsigned rank = 0; (*backend = ds3d_usable_backend(rank)) != 0; rank++)
-        if (!name || strcmp(name, ds3d_backend_name(*backend)) == 0)
-            return true;
-    return report("--backend: '%s' is not a back end that runs here; 'ds3d backends' lists those that do", name);
-}
-
 bool replay_configure(ds3d_config *config)
 {
     uint64_t threads = 1;
@@ -33,7 +24,10 @@ bool replay_configure(ds3d_config *config)
         return false;
     *config = (ds3d_config){.size = sizeof *config, .bands = (uint32_t)threads};
     config->flags = reports_dirty ? DS3D_REPORTS_DIRTY : 0;
-    return find_backend(backend_text, &config->backend);
+    config->backend = backend_text ? trace_find_backend(backend_text) : ds3d_usable_backend(0);
+    return config->backend != 0 ||
+           report("--backend: '%s' is not a back end that runs here; 'ds3d backends' lists those that do",
+                  backend_text);
 }
 
 static bool start_player(replay *self, const ds3d_config *config)

@@ -2,6 +2,7 @@
 #ifndef TRACE_FORMAT_H
 #define TRACE_FORMAT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "ds3d.h"
@@ -31,6 +32,18 @@ typedef enum trace_kind {
     TRACE_SPAN,
     TRACE_OPTIONAL /* an unknown tag that starts with a lower-case letter */
 } trace_kind;
+
+enum { TRACE_ALL_WORDS = -1 };
+
+/* A payload is `fixed` bytes, then any number of items of `item` bytes. */
+typedef struct trace_layout {
+    char tag[5];
+    uint32_t fixed, item;
+    int words;         /* how many u32 values it starts with, or TRACE_ALL_WORDS */
+    bool judges_frame; /* it is a frame expectation */
+} trace_layout;
+
+extern const trace_layout trace_layouts[TRACE_OPTIONAL + 1];
 
 /* A payload's leading u32 values are `words`, in this machine's byte order, and the rest of it is `bytes`. So a TEXM,
  * PALM or CAPT has one word, a NAME, SPAN or optional record has none, and the others have only words. */

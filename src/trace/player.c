@@ -3,6 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+unsigned trace_find_backend(const char *name)
+{
+    unsigned rank = 0, backend = ds3d_usable_backend(0);
+
+    while (backend != 0 && strcmp(name, ds3d_backend_name(backend)) != 0)
+        backend = ds3d_usable_backend(++rank);
+    return backend;
+}
+
 static size_t largest_geometry_size(ds3d_config config)
 {
     const size_t given = ds3d_geometry_size(&config);

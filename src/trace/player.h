@@ -33,6 +33,9 @@ typedef struct trace_player {
     uint8_t *texture, *palette;
 } trace_player;
 
+/* The usable back end of this name, or 0. */
+unsigned trace_find_backend(const char *name);
+
 /* Returns a player in the reset state, or null if memory is short or the engine refuses `config`, which may be null.
  * With DS3D_REPORTS_DIRTY it reports uploads to the renderer. A CLCK record sets DS3D_TIMED. */
 trace_player *trace_player_new(const ds3d_config *config);

@@ -5,31 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_BYTES = 8, ALL_WORDS = -1 };
-
-/* A payload is `fixed` bytes, then any number of items of `item` bytes. */
-static const struct layout {
-    char tag[5];
-    uint32_t fixed, item;
-    int words;
-    bool judges_frame;
-} layouts[] = {
-    [TRACE_WRIT] = {"WRIT", 0, 8, ALL_WORDS, false},
-    [TRACE_FIFO] = {"FIFO", 0, 4, ALL_WORDS, false},
-    [TRACE_TEXM] = {"TEXM", 4, 1, 1, false},
-    [TRACE_PALM] = {"PALM", 4, 1, 1, false},
-    [TRACE_VBLK] = {"VBLK", 0, 0, 0, false},
-    [TRACE_NAME] = {"NAME", 0, 1, 0, false},
-    [TRACE_CLCK] = {"CLCK", 0, 0, 0, false},
-    [TRACE_TICK] = {"TICK", 4, 0, 1, false},
-    [TRACE_READ] = {"READ", 0, 12, ALL_WORDS, false},
-    [TRACE_SIGS] = {"SIGS", 4, 0, 1, false},
-    [TRACE_PIXL] = {"PIXL", 4 * TRACE_PIXELS, 0, ALL_WORDS, true},
-    [TRACE_FCRC] = {"FCRC", 4, 0, 1, true},
-    [TRACE_CAPT] = {"CAPT", 4 + 2 * TRACE_PIXELS, 0, 1, true},
-    [TRACE_SPAN] = {"SPAN", 0, 4, 0, true},
-    [TRACE_OPTIONAL] = {"", 0, 1, 0, false},
-};
+enum { HEADER_BYTES = 8 };
 
 /* Records an error, unless there is one already. Returns false. */
 #if defined(__GNUC__)
@@ -84,7 +60,7 @@ static bool identify(trace_reader *reader, trace_record *record, const uint8_t *
     for (int i = 0; i < 4; i++)
         record->tag[i] = (char)(tag[i] >= ' ' && tag[i] <= '~' ? tag[i] : '?');
     for (record->kind = TRACE_WRIT; record->kind < TRACE_OPTIONAL; record->kind++)
-        if (memcmp(tag, layouts[record->kind].tag, 4) == 0)
+        if (memcmp(tag, trace_layouts[record->kind].tag, 4) == 0)
             return true;
     return (tag[0] >= 'a' && tag[0] <= 'z') ||
            refuse(reader, record->offset, "unknown record '%s': the trace is damaged, or newer than this program",
@@ -93,7 +69,7 @@ static bool identify(trace_reader *reader, trace_record *record, const uint8_t *
 
 static bool check_size(trace_reader *reader, const trace_record *record, uint32_t size)
 {
-    const struct layout *layout = &layouts[record->kind];
+    const trace_layout *layout = &trace_layouts[record->kind];
 
     if (layout->item == 0 ? size != layout->fixed : size < layout->fixed)
         return refuse(reader, record->offset, "%s record has %" PRIu32 " bytes, but needs %s%" PRIu32, record->tag,
@@ -113,7 +89,7 @@ static bool check_place(trace_reader *reader, const trace_record *record)
         return refuse(reader, record->offset, "CLCK is not the first record");
     if (record->kind == TRACE_TICK && !reader->timed)
         return refuse(reader, record->offset, "TICK record in an untimed trace");
-    if (layouts[record->kind].judges_frame && !reader->has_frame)
+    if (trace_layouts[record->kind].judges_frame && !reader->has_frame)
         return refuse(reader, record->offset, "%s record before the first VBLK", record->tag);
     reader->timed |= record->kind == TRACE_CLCK;
     reader->has_frame |= record->kind == TRACE_VBLK;
@@ -133,7 +109,7 @@ static bool reserve(trace_reader *reader, size_t size)
 static bool read_payload(trace_reader *reader, trace_record *record, uint32_t size)
 {
     const size_t padded = ((size_t)size + 3) / 4 * 4;
-    const int words = layouts[record->kind].words;
+    const int words = trace_layouts[record->kind].words;
 
     if (!reserve(reader, padded))
         return refuse(reader, record->offset, "out of memory for a record of %" PRIu32 " bytes", size);
@@ -141,7 +117,7 @@ static bool read_payload(trace_reader *reader, trace_record *record, uint32_t si
         return refuse(reader, record->offset, "truncated: the file ends inside a %s record of %" PRIu32 " bytes",
                       record->tag, size);
 
-    const size_t word_count = words == ALL_WORDS ? size / 4 : (size_t)words;
+    const size_t word_count = words == TRACE_ALL_WORDS ? size / 4 : (size_t)words;
     uint32_t *payload = reader->payload;
     for (size_t i = 0; i < word_count; i++)
         payload[i] = trace_u32((const uint8_t *)&payload[i]);

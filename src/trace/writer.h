@@ -1,0 +1,14 @@
+/* Writes a plain trace. The caller looks for errors on the stream. */
+#ifndef TRACE_WRITER_H
+#define TRACE_WRITER_H
+
+#include <stdio.h>
+
+#include "format.h"
+
+void trace_write_header(FILE *out);
+
+/* Takes the tag from the record's kind, unless that is TRACE_OPTIONAL. */
+void trace_write(FILE *out, const trace_record *record);
+
+#endif

@@ -1,0 +1,11 @@
+# Command lists and random scenes, for the tests, the benchmarks and the fuzzers. They need only libc.
+tests_include = include_directories('..')
+support_lib = static_library(
+  'ds3d_support',
+  files('choices.c', 'command_list.c'),
+  files('../random/builder.c', '../random/rivals.c', '../random/scene.c', '../random/shapes.c'),
+  files('../random/surroundings.c'),
+  include_directories: tests_include,
+  dependencies: trace_dep,
+)
+support_dep = declare_dependency(link_with: support_lib, include_directories: tests_include, dependencies: trace_dep)
