@@ -6,12 +6,6 @@
 #include "cli/input.h"
 #include "cli/report.h"
 
-static bool is_input(trace_kind kind)
-{
-    return kind == TRACE_WRIT || kind == TRACE_FIFO || kind == TRACE_TEXM || kind == TRACE_PALM || kind == TRACE_VBLK ||
-           kind == TRACE_CLCK || kind == TRACE_TICK;
-}
-
 static trace_record copy_record(trace_record record)
 {
     uint32_t *payload = allocate(4 * record.word_count + record.byte_count);
@@ -27,14 +21,14 @@ static void read_records(recording *self, trace_reader *reader)
     trace_record record;
 
     while (trace_read(reader, &record)) {
-        if (!is_input(record.kind))
+        if (!trace_is_input(record.kind))
             continue;
         if (self->record_count == capacity) {
             capacity = 2 * capacity + 64;
             self->records = reallocate(self->records, capacity * sizeof record);
         }
         self->records[self->record_count++] = copy_record(record);
-        self->frame_count += record.kind == TRACE_VBLK;
+        self->frame_count += trace_ends_frame(&record);
     }
 }
 
@@ -54,7 +48,7 @@ const trace_record *recording_play_frame(trace_player *player, const trace_recor
 {
     do
         trace_player_apply(player, next);
-    while (next++->kind != TRACE_VBLK);
+    while (!trace_ends_frame(next++));
     return next;
 }
 

@@ -68,7 +68,7 @@ bool replay_next_frame(replay *self)
         const double start = clock_seconds();
         trace_player_apply(self->player, &record);
         self->seconds += clock_seconds() - start;
-        if (record.kind == TRACE_VBLK)
+        if (trace_ends_frame(&record))
             return true;
     }
     return false;

@@ -89,7 +89,7 @@ static void start_frame(checker *self)
         snprintf(self->last.pixels, sizeof self->last.pixels, "the renderer refused the frame");
 }
 
-/* Reads after the last VBLK count towards the last frame. With no frame at all, a wrong one still fails. */
+/* Reads after the last frame count towards it. With no frame at all, a wrong one still fails. */
 static void finish(checker *self)
 {
     if (self->last.wrong_reads == 0)
@@ -103,8 +103,9 @@ static void finish(checker *self)
 static void take_record(checker *self, const trace_record *record)
 {
     trace_player_apply(self->player, record);
+    if (trace_ends_frame(record))
+        start_frame(self);
     switch (record->kind) {
-    case TRACE_VBLK: start_frame(self); break;
     case TRACE_NAME: set_name(&self->next, record->bytes, record->byte_count); break;
     case TRACE_READ: check_reads(self, record); break;
     case TRACE_SIGS: check_signals(self, record); break;

@@ -24,7 +24,11 @@ typedef enum trace_kind {
     TRACE_NAME,
     TRACE_CLCK,
     TRACE_TICK,
-    TRACE_READ,
+    TRACE_STAT,
+    TRACE_POWR,
+    TRACE_LTCH,
+    TRACE_DRAW,
+    TRACE_READ, /* the first that is not an input */
     TRACE_SIGS,
     TRACE_PIXL,
     TRACE_FCRC,
@@ -46,7 +50,7 @@ typedef struct trace_layout {
 extern const trace_layout trace_layouts[TRACE_OPTIONAL + 1];
 
 /* A payload's leading u32 values are `words`, in this machine's byte order, and the rest of it is `bytes`. So a TEXM,
- * PALM or CAPT has one word, a NAME, SPAN or optional record has none, and the others have only words. */
+ * PALM or CAPT has one word, a NAME, STAT, SPAN or optional record has none, and the others have only words. */
 typedef struct trace_record {
     trace_kind kind;
     char tag[5];
@@ -56,6 +60,21 @@ typedef struct trace_record {
     const uint8_t *bytes;
     size_t byte_count;
 } trace_record;
+
+/* It acts on the engine or on texture memory. */
+static inline bool trace_is_input(trace_kind kind) { return kind < TRACE_READ && kind != TRACE_NAME; }
+
+/* It is the start of line 192, when a waiting swap is carried out. */
+static inline bool trace_latches(const trace_record *record)
+{
+    return record->kind == TRACE_VBLK || record->kind == TRACE_LTCH;
+}
+
+/* It yields a frame. */
+static inline bool trace_ends_frame(const trace_record *record)
+{
+    return record->kind == TRACE_VBLK || (record->kind == TRACE_DRAW && record->words[0] == DS3D_HEIGHT);
+}
 
 static inline uint32_t trace_access(uint32_t address, unsigned width) { return (uint32_t)width << 28 | address; }
 static inline uint32_t trace_access_address(uint32_t access) { return access & 0x0FFFFFFF; }

@@ -104,6 +104,41 @@ static void upload(const trace_player *player, unsigned space, uint8_t *memory, 
         ds3d_mark_dirty(player->renderer, space, record->words[0], (uint32_t)record->byte_count);
 }
 
+static unsigned read_inputs(const trace_player *player, trace_progress progress)
+{
+    ds3d_frame frame = {.size = sizeof frame};
+
+    if (progress.fetched)
+        return ds3d_update_vram(player->renderer);
+    ds3d_get_frame(player->geometry, &frame);
+    return ds3d_begin_frame(player->renderer, &frame);
+}
+
+/* `first` and `end` are the console's rows, whatever the picture's size. */
+static void render_between(const trace_player *player, unsigned first, unsigned end)
+{
+    const unsigned scale = trace_player_picture(player).height / DS3D_HEIGHT;
+
+    ds3d_render_rows(player->renderer, 0, first * scale, (end - first) * scale);
+}
+
+static void draw_part(trace_player *player, unsigned end)
+{
+    read_inputs(player, player->open);
+    player->open.fetched = true;
+    if (end > player->open.rows) {
+        render_between(player, player->open.rows, end);
+        player->open.rows = end;
+    }
+}
+
+static void end_frame(trace_player *player)
+{
+    player->ended = player->open;
+    player->open = (trace_progress){0};
+    player->frames++;
+}
+
 void trace_player_apply(trace_player *player, const trace_record *record)
 {
     switch (record->kind) {
@@ -112,31 +147,32 @@ void trace_player_apply(trace_player *player, const trace_record *record)
     case TRACE_TEXM: upload(player, DS3D_TEXTURE_SPACE, player->texture, record); break;
     case TRACE_PALM: upload(player, DS3D_PALETTE_SPACE, player->palette, record); break;
     case TRACE_TICK: ds3d_run(player->geometry, record->words[0], player->observer); break;
+    case TRACE_POWR: ds3d_set_power(player->geometry, record->words[0]); break;
     case TRACE_VBLK:
-        ds3d_vblank(player->geometry, player->observer);
-        player->frames++;
-        break;
+    case TRACE_LTCH: ds3d_vblank(player->geometry, player->observer); break;
     case TRACE_CLCK:
         player->config.flags |= DS3D_TIMED;
         reset_geometry(player);
         break;
     default: break;
     }
+    if (trace_ends_frame(record))
+        end_frame(player);
+    else if (record->kind == TRACE_DRAW)
+        draw_part(player, record->words[0]);
 }
 
-unsigned trace_player_begin_frame(trace_player *player)
-{
-    ds3d_frame frame = {.size = sizeof frame};
-
-    ds3d_get_frame(player->geometry, &frame);
-    return ds3d_begin_frame(player->renderer, &frame);
-}
+unsigned trace_player_begin_frame(trace_player *player) { return read_inputs(player, player->ended); }
 
 void trace_player_render_rows(trace_player *player)
 {
     const unsigned height = trace_player_picture(player).height;
     const unsigned bands = player->config.bands ? player->config.bands : 1;
 
+    if (player->ended.rows > 0) {
+        render_between(player, player->ended.rows, DS3D_HEIGHT);
+        return;
+    }
     if (player->scheduler.render) {
         player->scheduler.render(player->scheduler.user, player->renderer, height);
         return;

@@ -18,12 +18,18 @@ typedef struct trace_scheduler {
     void *user;
 } trace_scheduler;
 
+/* What DRAW records have done to a frame before its end. */
+typedef struct trace_progress {
+    bool fetched;
+    unsigned rows;
+} trace_progress;
+
 typedef struct trace_player {
     ds3d_config config;
     ds3d_geometry *geometry;
     ds3d_renderer *renderer;
     ds3d_vram vram;
-    uint64_t frames; /* vertical blanks so far */
+    uint64_t frames; /* yielded so far */
 
     /* The caller may set these at any time. */
     trace_scheduler scheduler;     /* if null, the bands take equal shares in turn, on the calling thread */
@@ -31,6 +37,7 @@ typedef struct trace_player {
 
     void *renderer_memory;
     uint8_t *texture, *palette;
+    trace_progress open, ended; /* of the frame that DRAW records are drawing, and of the one that ended last */
 } trace_player;
 
 /* The usable back end of this name, or 0. */
@@ -41,14 +48,15 @@ unsigned trace_find_backend(const char *name);
 trace_player *trace_player_new(const ds3d_config *config);
 void trace_player_free(trace_player *player);
 
-/* Carries out an input record, and ignores any other. A VBLK latches a frame but renders nothing. */
+/* Carries out an input record, and ignores any other. A record that ends a frame renders nothing. A DRAW in
+ * mid-frame renders its rows at once, since texture memory is about to change. */
 void trace_player_apply(trace_player *player, const trace_record *record);
 
-/* Gives the latched frame to the renderer, with texture memory as it stands: so call it straight after the VBLK.
- * Returns the result of ds3d_begin_frame. */
+/* Gives the latched frame to the renderer, with texture memory as it stands: so call it straight after the record
+ * that ends the frame. Returns the result of ds3d_begin_frame. */
 unsigned trace_player_begin_frame(trace_player *player);
 
-/* Renders every row of the frame that has begun. */
+/* Renders every row of the frame that has begun, but for those that a DRAW in mid-frame has rendered. */
 void trace_player_render_rows(trace_player *player);
 
 /* The two calls above. */

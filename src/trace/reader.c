@@ -91,8 +91,16 @@ static bool check_place(trace_reader *reader, const trace_record *record)
         return refuse(reader, record->offset, "TICK record in an untimed trace");
     if (trace_layouts[record->kind].judges_frame && !reader->has_frame)
         return refuse(reader, record->offset, "%s record before the first VBLK", record->tag);
+    if (trace_layouts[record->kind].judges_frame && reader->inside_frame)
+        return refuse(reader, record->offset, "%s record inside a frame that is partly drawn", record->tag);
+    return true;
+}
+
+static bool advance(trace_reader *reader, const trace_record *record)
+{
     reader->timed |= record->kind == TRACE_CLCK;
-    reader->has_frame |= record->kind == TRACE_VBLK;
+    reader->has_frame |= trace_ends_frame(record);
+    reader->inside_frame = (reader->inside_frame || record->kind == TRACE_DRAW) && !trace_ends_frame(record);
     return true;
 }
 
@@ -160,6 +168,13 @@ static bool check_rows(trace_reader *reader, const trace_record *record)
     return true;
 }
 
+static bool check_draw(trace_reader *reader, const trace_record *record)
+{
+    return record->words[0] <= DS3D_HEIGHT ||
+           refuse(reader, record->offset, "DRAW asks for %" PRIu32 " rows, but a frame has %d", record->words[0],
+                  DS3D_HEIGHT);
+}
+
 static bool check_payload(trace_reader *reader, const trace_record *record)
 {
     switch (record->kind) {
@@ -167,6 +182,7 @@ static bool check_payload(trace_reader *reader, const trace_record *record)
     case TRACE_READ: return check_accesses(reader, record, 3);
     case TRACE_TEXM: return check_upload(reader, record, TRACE_TEXTURE_BYTES);
     case TRACE_PALM: return check_upload(reader, record, TRACE_PALETTE_BYTES);
+    case TRACE_DRAW: return check_draw(reader, record);
     case TRACE_SPAN: return check_rows(reader, record);
     default: return true;
     }
@@ -189,11 +205,11 @@ bool trace_read(trace_reader *reader, trace_record *record)
     *record = (trace_record){.offset = reader->offset};
     const size_t count = take(reader, header, sizeof header);
     if (count == 0)
-        return false;
+        return reader->inside_frame && refuse(reader, record->offset, "truncated: the last frame is partly drawn");
     if (count < sizeof header)
         return refuse(reader, record->offset, "truncated: the file ends inside a record's tag or size");
 
     const uint32_t size = trace_u32(header + 4);
     return identify(reader, record, header) && check_size(reader, record, size) && check_place(reader, record) &&
-           read_payload(reader, record, size) && check_payload(reader, record);
+           read_payload(reader, record, size) && check_payload(reader, record) && advance(reader, record);
 }

@@ -14,6 +14,7 @@ typedef struct trace_reader {
     uint64_t offset; /* of the next byte; after an error, of the part at fault */
     char error[160]; /* the cause; empty while all is well */
     bool timed, has_frame;
+    bool inside_frame; /* a DRAW has begun a frame that nothing has ended yet */
     uint32_t *payload;
     size_t capacity;
 } trace_reader;

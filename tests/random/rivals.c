@@ -104,7 +104,7 @@ void rivals_apply(void *user, const trace_record *record)
 
     for (size_t i = 0; i < self->count; i++) {
         trace_player_apply(self->players[i], record);
-        if (record->kind == TRACE_VBLK)
+        if (trace_ends_frame(record))
             judge(self, self->players[i]);
     }
 }
