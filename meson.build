@@ -27,6 +27,8 @@ endif
 subdir('src')
 ds3d_exe = executable('ds3d', cli_sources, dependencies: cli_dep, install: true)
 
+subdir('scripts')
+
 # The project's own traces, by group.
 fixtures = {}
 foreach group : ['bench', 'features', 'timed']

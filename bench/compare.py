@@ -18,10 +18,10 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import chart
+from programs import ROOT, output_of
 
-ROOT = Path(__file__).resolve().parent.parent
 PEERS = {"melonDS": "melonds_us", "NooDS": "noods_us", "DeSmuME": "desmume_us"}
-FIGURES = ("real_time", "geometry_us", "rendering_us", "worst_us")
+FIGURES = ("real_time", "geometry_us", "rendering_us", "worst_us", "picture_error")
 Figures = dict[str, float]
 
 
@@ -39,10 +39,6 @@ class Trace:
 
 
 Column = tuple[str, str, Callable[[Trace], float]]  # heading, number format, value
-
-
-def output_of(*command: str | Path) -> str:
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 def read_traces(shared: Path, only: str) -> list[Trace]:
@@ -155,8 +151,10 @@ def print_llvmpipe(traces: list[Trace], best: str) -> None:
         ("llvmpipe", "{:.0f}", llvmpipe_time),
         time_column("ds3d", best, "rendering_us"),
         ("times as fast", "{:.2f}", lambda trace: llvmpipe_time(trace) / trace.ds3d(best, "rendering_us")),
+        ("llvmpipe's error", "{:.1f}", lambda trace: max(0.01, trace.runs["llvmpipe"]["picture_error"])),
     ]
-    print_table("Rendering alone, in microseconds. llvmpipe's picture is only approximate:", traces, columns)
+    title = "Rendering alone, in microseconds. llvmpipe's picture is only approximate: its error is the mean difference"
+    print_table(title + "\nof a colour channel in the last frame, out of 255.", traces, columns)
 
 
 def print_threads(traces: list[Trace], best: str) -> None:

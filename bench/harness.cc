@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
 
 struct bench_state {
     benchmark::State &library;
@@ -17,7 +18,7 @@ template <typename Run> static benchmark::internal::Benchmark *add(Run run, cons
 
 void bench_initialize(int *argc, char **argv) { benchmark::Initialize(argc, argv); }
 
-void bench_add(bench_function *function, void *argument, const char *name, ...)
+void bench_add(bench_function *function, const void *argument, const char *name, ...)
 {
     const auto run = [=](benchmark::State &library) {
         bench_state state{library};
@@ -49,6 +50,14 @@ void bench_run_all(void)
 }
 
 bool bench_keep_running(bench_state *state) { return state->library.KeepRunning(); }
+
+void bench_require(bool condition, const char *otherwise)
+{
+    if (!condition) {
+        std::fprintf(stderr, "ds3d-bench: %s\n", otherwise);
+        std::exit(EXIT_FAILURE);
+    }
+}
 
 void bench_report(bench_state *state, const char *name, double value) { state->library.counters[name] = value; }
 

@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 typedef struct bench_state bench_state;
-typedef void bench_function(bench_state *state, void *argument);
+typedef void bench_function(bench_state *state, const void *argument);
 typedef double bench_timed_function(bench_state *state, void *argument);
 
 /* Takes Google Benchmark's own options out of the arguments. */
@@ -17,7 +17,8 @@ void bench_initialize(int *argc, char **argv);
 
 /* Adds a benchmark that loops while bench_keep_running is true, and is timed by the library. The name is a
  * printf format. */
-__attribute__((format(printf, 3, 4))) void bench_add(bench_function *function, void *argument, const char *name, ...);
+__attribute__((format(printf, 3, 4))) void bench_add(bench_function *function, const void *argument, const char *name,
+                                                     ...);
 
 /* Adds one that times itself: it is called once, and returns its figure in seconds. */
 __attribute__((format(printf, 3, 4))) void bench_add_self_timed(bench_timed_function *function, void *argument,
@@ -26,6 +27,9 @@ __attribute__((format(printf, 3, 4))) void bench_add_self_timed(bench_timed_func
 void bench_run_all(void);
 
 bool bench_keep_running(bench_state *state);
+
+/* Ends the program if a benchmark is not measuring what it says. */
+void bench_require(bool condition, const char *otherwise);
 
 /* Reports a figure beside the time. */
 void bench_report(bench_state *state, const char *name, double value);

@@ -11,6 +11,10 @@ static bool add_trace(const char *path)
     if (!trace)
         return false;
     add_frame_benchmarks(trace);
+#if defined(HAVE_OSMESA)
+    add_llvmpipe_benchmark(trace);
+#endif
+    add_state_benchmarks(trace);
     return true;
 }
 
@@ -43,6 +47,11 @@ int main(int argc, char **argv)
     for (; *paths; paths++)
         if (!add_trace(*paths))
             return STATUS_BAD_INPUT;
+    for (unsigned rank = 0; ds3d_usable_backend(rank) != 0; rank++) {
+        add_geometry_benchmarks(ds3d_usable_backend(rank));
+        add_rendering_benchmarks(ds3d_usable_backend(rank));
+    }
+    add_conversion_benchmarks();
     bench_run_all();
     return STATUS_OK;
 }

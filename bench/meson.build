@@ -1,7 +1,21 @@
-bench_exe = executable(
-  'ds3d-bench',
-  files('frames.c', 'harness.cc', 'least.c', 'main.c', 'recording.c'),
-  dependencies: [cli_dep, benchmark_dep],
+bench_sources = files(
+  'conversion.c',
+  'feed.c',
+  'frames.c',
+  'geometry.c',
+  'harness.cc',
+  'least.c',
+  'main.c',
+  'recording.c',
+  'rendering.c',
+  'state.c',
 )
 
-benchmark('all', bench_exe, args: [fixtures['bench']], timeout: 0, verbose: true)
+osmesa_dep = dependency('osmesa', required: get_option('llvmpipe'))
+if osmesa_dep.found()
+  bench_sources += files('llvmpipe.c', 'llvmpipe_scene.c')
+  osmesa_dep = declare_dependency(compile_args: '-DHAVE_OSMESA', dependencies: osmesa_dep)
+endif
+
+bench_exe = executable('ds3d-bench', bench_sources, dependencies: [support_dep, cli_dep, benchmark_dep, osmesa_dep])
+benchmark('all', bench_exe, args: ['--benchmark_min_time=0.1', fixtures['bench']], timeout: 0, verbose: true)

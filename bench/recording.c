@@ -1,10 +1,10 @@
 #include "recording.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/input.h"
 #include "cli/report.h"
+#include "harness.h"
 
 static trace_record copy_record(trace_record record)
 {
@@ -44,22 +44,11 @@ recording *recording_load(const char *path)
     return input_close(input) && (self->frame_count > 0 || report("%s: the trace has no frames", path)) ? self : NULL;
 }
 
-const trace_record *recording_play_frame(trace_player *player, const trace_record *next)
-{
-    do
-        trace_player_apply(player, next);
-    while (!trace_ends_frame(next++));
-    return next;
-}
-
 trace_player *bench_player(unsigned backend, unsigned flags, unsigned bands)
 {
     const ds3d_config config = {.size = sizeof config, .backend = backend, .flags = flags, .bands = bands};
     trace_player *player = trace_player_new(&config);
 
-    if (!player) {
-        report("out of memory");
-        exit(STATUS_BAD_INPUT);
-    }
+    bench_require(player != NULL, "out of memory");
     return player;
 }

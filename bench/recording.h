@@ -13,9 +13,6 @@ typedef struct recording {
 /* Returns null, after reporting why, for a trace that is malformed or has no frames. It is never freed. */
 recording *recording_load(const char *path);
 
-/* Applies the records from `next` on, through a vertical blank. Returns the record after that. */
-const trace_record *recording_play_frame(trace_player *player, const trace_record *next);
-
 /* A new player. If there can be none, the program says so and exits. */
 trace_player *bench_player(unsigned backend, unsigned flags, unsigned bands);
 

@@ -13,5 +13,11 @@ typedef struct bench_settings {
 extern bench_settings settings;
 
 void add_frame_benchmarks(const recording *trace);
+void add_state_benchmarks(const recording *trace);
+void add_llvmpipe_benchmark(const recording *trace); /* only in a build with OSMesa */
+
+void add_geometry_benchmarks(unsigned backend);
+void add_rendering_benchmarks(unsigned backend);
+void add_conversion_benchmarks(void);
 
 #endif

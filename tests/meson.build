@@ -1,4 +1,7 @@
+subdir('cli')
+subdir('header')
 subdir('random')
+subdir('trace')
 
 fs = import('fs')
 foreach folder : ['geometry', 'render']

@@ -55,7 +55,7 @@ static void probe_frame(trace_player *player)
 static void take_record(void *user, const trace_record *record)
 {
     trace_player_apply(user, record);
-    if (record->kind == TRACE_VBLK)
+    if (trace_ends_frame(record))
         probe_frame(user);
 }
 

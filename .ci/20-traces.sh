@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# The reference traces: all of them on the default back end, and all but the three full slope sets on the others.
+
+# These have no expectations, so the scalar back end is the standard.
+agree_on_unchecked() {
+    local trace backend expected actual
+    for trace in "$SHARED"/traces/unchecked/*.zst; do
+        expected=$(build/ds3d render --raw --backend scalar "$trace" | cksum)
+        for backend in $(build/ds3d backends | grep -vx scalar); do
+            actual=$(build/ds3d render --raw --backend "$backend" "$trace" | cksum)
+            echo "$trace on $backend: $actual against $expected"
+            [[ $actual == "$expected" ]]
+        done
+    done
+}
+
+if has_shared "the reference traces"; then
+    traces=("$SHARED"/traces/{features,bench,homebrew,timed}/*.zst)
+    traces+=("$SHARED"/traces/hardware/{polyrastertest,antialiasing,slopes-sample}.gxtrace.zst)
+    check_beside "the full slope captures" build/ds3d check "$SHARED"/traces/hardware/slopes-{top,bottom}-*.zst
+    for backend in $(build/ds3d backends | tac); do
+        check_beside "the reference traces on $backend" build/ds3d check --backend "$backend" "${traces[@]}"
+    done
+    check_beside "back ends agree on the unchecked traces" agree_on_unchecked
+fi

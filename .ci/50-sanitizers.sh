@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# The tests and a short, repeatable run of the fuzzer under ASan and UBSan, with clang's warnings as errors.
+# The build stays in $WORK/sanitized for later scripts.
+need_packages clang libclang-rt-dev
+
+build_sanitized() {
+    CC=clang CXX=clang++ configure "$WORK/sanitized" -Dwerror=true -Doptimization=1 -Db_sanitize=address,undefined \
+        -Db_lundef=false -Dc_args='-fno-sanitize-recover=all -gline-tables-only' -Dfuzzers=true -Dbenchmarks=disabled
+    ninja -C "$WORK/sanitized" -j "$JOBS"
+}
+
+check "build with clang and the sanitizers" build_sanitized
+check "the tests under ASan and UBSan" \
+    meson test -C "$WORK/sanitized" --print-errorlogs --num-processes "$JOBS" --no-suite header
+check "fuzz the back ends against each other" \
+    "$WORK/sanitized/fuzz/fuzz_backends" -seed=1 -runs=150 -len_control=0 -artifact_prefix="$WORK/"

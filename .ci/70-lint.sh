@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Linters, format checks and the type checker, on every file of their kind.
+need_packages clang-tidy clang-format shellcheck shfmt black flake8 mypy
+
+mapfile -t c_files < <(project_files '*.c' '*.h' '*.cc')
+mapfile -t python_files < <(project_files '*.py')
+mapfile -t python_source < <(project_files '*.py' ':!tests')
+mapfile -t shell_files < <(project_files | xargs -d '\n' grep -lIE '^(#!.*bash|# shellcheck shell)')
+
+# It goes by the build's own commands; a file that the build leaves out borrows those of a neighbour.
+tidy() {
+    project_files '*.c' '*.cc' | xargs -d '\n' -n 4 -P "$JOBS" \
+        clang-tidy --quiet -p build --extra-arg={-Wno-unknown-warning-option,-I"$PWD"/{include,src,tests}}
+}
+
+check "clang-tidy" tidy
+check_beside "clang-format" clang-format --dry-run --Werror "${c_files[@]}"
+check_beside "shellcheck" shellcheck --external-sources "${shell_files[@]}"
+check_beside "shfmt" shfmt --indent 4 --diff "${shell_files[@]}"
+check_beside "black" black --check --diff "${python_files[@]}"
+check_beside "flake8" flake8 "${python_files[@]}"
+check_beside "mypy" mypy "${python_source[@]}"

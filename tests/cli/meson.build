@@ -1,0 +1,17 @@
+cli_environment = {
+  'DS3D': ds3d_exe.full_path(),
+  'DS3D_VERSION': meson.project_version(),
+  'PYTHONPATH': meson.project_source_root() / 'scripts',
+}
+foreach name : ['check', 'render', 'usage']
+  test(
+    'ds3d ' + name,
+    python,
+    args: ['-B', '-m', 'unittest', 'test_' + name],
+    workdir: meson.current_source_dir(),
+    env: cli_environment,
+    depends: ds3d_exe,
+    suite: 'cli',
+    timeout: 300,
+  )
+endforeach
