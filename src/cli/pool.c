@@ -1,6 +1,6 @@
-/* Each band starts with an equal share of the rows and works down it a step at a time. One that runs out takes the
- * lower half of the largest share left. So the load evens out, while bands mostly go on where they stopped, which is
- * cheapest; and a frame never waits for a thread that has yet to wake. */
+/* The renderer sets polygons up again for each call, so a band should get few, large ones. Each band starts with a
+ * share of the rows, sized by how fast it got through the last frames, and works down it in long steps. One that runs
+ * out takes what another has not begun, so a frame never waits for a thread that has yet to wake. */
 #include "pool.h"
 
 #include <pthread.h>
@@ -13,7 +13,7 @@
 #include "clock.h"
 #include "report.h"
 
-enum { STEP_ROWS = 8 };
+enum { LONGEST_STEP = 64 };
 
 /* Waking a thread can take as long as a small frame, so an idle one polls for this long before it sleeps. */
 static const double poll_seconds = 0.002;
@@ -21,11 +21,14 @@ static const double poll_seconds = 0.002;
 typedef struct band {
     band_pool *pool;
     pthread_t thread;
-    unsigned next, end; /* its share of the rows that nobody has begun */
+    double share;       /* of a frame's rows, from 0 to 1 */
+    unsigned next, end; /* those that it has yet to begin */
+    unsigned rows;      /* how many it has rendered of this frame, */
+    double seconds;     /* and in what time */
 } band;
 
 struct band_pool {
-    pthread_mutex_t lock; /* guards the shares, `renderer`, and changes of `job` */
+    pthread_mutex_t lock; /* guards `next`, `end`, `renderer`, and changes of `job` */
     pthread_cond_t new_job;
     atomic_uint job, unfinished_rows;
     atomic_bool closing;
@@ -34,7 +37,14 @@ struct band_pool {
     band bands[DS3D_MAX_BANDS];
 };
 
-static unsigned rows_left(const band *share) { return share->end - share->next; }
+static unsigned rows_left(const band *self) { return self->end - self->next; }
+
+/* The rows left make steps of equal length. */
+static unsigned step_length(const band *self)
+{
+    const unsigned steps = (rows_left(self) + LONGEST_STEP - 1) / LONGEST_STEP;
+    return steps ? rows_left(self) / steps : 0;
+}
 
 static void take_from_largest(band_pool *pool, band *thief)
 {
@@ -45,7 +55,7 @@ static void take_from_largest(band_pool *pool, band *thief)
             largest = &pool->bands[i];
 
     const unsigned end = largest->end;
-    largest->end = largest->next + rows_left(largest) / (2 * STEP_ROWS) * STEP_ROWS;
+    largest->end = largest->next + (rows_left(largest) > LONGEST_STEP ? rows_left(largest) / 2 : 0);
     thief->next = largest->end;
     thief->end = end;
 }
@@ -59,13 +69,17 @@ static bool render_step(band *self)
     if (rows_left(self) == 0)
         take_from_largest(pool, self);
     ds3d_renderer *renderer = pool->renderer;
-    const unsigned first = self->next, count = rows_left(self) < STEP_ROWS ? rows_left(self) : STEP_ROWS;
+    const unsigned first = self->next, count = step_length(self);
     self->next += count;
     pthread_mutex_unlock(&pool->lock);
 
     if (count == 0)
         return false;
+
+    const double start = clock_seconds();
     ds3d_render_rows(renderer, (unsigned)(self - pool->bands), first, count);
+    self->seconds += clock_seconds() - start;
+    self->rows += count;
     atomic_fetch_sub(&pool->unfinished_rows, count);
     return true;
 }
@@ -95,14 +109,39 @@ static void *work(void *user)
     return NULL;
 }
 
+/* Moves the shares part of the way to those with which all bands would have finished together. */
+static void rebalance(band_pool *pool)
+{
+    double total_speed = 0;
+
+    for (band *each = pool->bands; each < pool->bands + pool->count; each++) {
+        if (each->seconds <= 0)
+            return;
+        total_speed += each->rows / each->seconds;
+    }
+    for (band *each = pool->bands; each < pool->bands + pool->count; each++)
+        each->share += (each->rows / each->seconds / total_speed - each->share) / 3;
+}
+
+static void deal_rows(band_pool *pool, unsigned height)
+{
+    double dealt = 0;
+    unsigned next = 0;
+
+    for (band *each = pool->bands; each < pool->bands + pool->count; each++) {
+        dealt += each->share;
+        each->next = next;
+        each->end = next = each == &pool->bands[pool->count - 1] ? height : (unsigned)(dealt * height);
+        each->rows = 0;
+        each->seconds = 0;
+    }
+}
+
 static void post_job(band_pool *pool, ds3d_renderer *renderer, unsigned height)
 {
     pthread_mutex_lock(&pool->lock);
     pool->renderer = renderer;
-    for (unsigned i = 0; i < pool->count; i++) {
-        pool->bands[i].next = height * i / pool->count;
-        pool->bands[i].end = height * (i + 1) / pool->count;
-    }
+    deal_rows(pool, height);
     atomic_store(&pool->unfinished_rows, height);
     atomic_fetch_add(&pool->job, 1);
     pthread_mutex_unlock(&pool->lock);
@@ -118,6 +157,7 @@ static void render(void *user, ds3d_renderer *renderer, unsigned height)
         continue;
     while (atomic_load(&pool->unfinished_rows) > 0)
         sched_yield();
+    rebalance(pool);
 }
 
 /* Signals stay with the calling thread, which cleans up after them. Returns an errno value. */
@@ -143,7 +183,7 @@ band_pool *pool_new(unsigned threads)
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->new_job, NULL);
     for (unsigned i = 0; i < threads; i++)
-        pool->bands[i].pool = pool;
+        pool->bands[i] = (band){.pool = pool, .share = 1.0 / threads};
     pool->count = 1;
 
     const int error = start_threads(pool, threads);
