@@ -1,0 +1,21 @@
+/* The geometry engine's modules, each after those that it uses. */
+
+/* What commands compute. */
+#include "scalar.h"
+#include "matrices.h"
+#include "lighting.h"
+#include "vertices.h"
+#include "clipping.h"
+#include "events.h"
+#include "polygons.h"
+#include "swap.h"
+#include "test_commands.h"
+#include "commands.h"
+
+/* How and when they arrive. */
+#include "queue.h"
+#include "timing.h"
+#include "scheduler.h"
+#include "ports.h"
+#include "registers.h"
+#include "console.h"

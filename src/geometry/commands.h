@@ -1,0 +1,82 @@
+/* Runs a command whose parameters are all there. */
+
+static void ds3di_stop_for_swap(ds3d_geometry *gx, uint32_t parameter)
+{
+    gx->ram.swap_waits = true;
+    gx->ram.swap_parameter = parameter & 3;
+    gx->immediate = false;
+}
+
+/* The commands that come once per object or less. */
+DS3DI_NOINLINE void ds3di_execute_rare(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters)
+{
+    const int32_t *elements = (const int32_t *)parameters;
+    switch (code) {
+    case DS3DI_MTX_MODE: gx->matrices.mode = parameters[0] & 3; break;
+    case DS3DI_MTX_PUSH: ds3di_use_stack(&gx->matrices, code, 0); break;
+    case DS3DI_MTX_POP:
+    case DS3DI_MTX_STORE:
+    case DS3DI_MTX_RESTORE: ds3di_use_stack(&gx->matrices, code, parameters[0]); break;
+    case DS3DI_MTX_IDENTITY: ds3di_load_matrix(&gx->matrices, ds3di_identity.at); break;
+    case DS3DI_MTX_LOAD_4X4: ds3di_load_matrix(&gx->matrices, elements); break;
+    case DS3DI_MTX_LOAD_4X3: ds3di_load_4x3(&gx->matrices, elements); break;
+    case DS3DI_MTX_MULT_4X4: ds3di_multiply_current(gx, elements, 0, 4, 4); break;
+    case DS3DI_MTX_MULT_4X3: ds3di_multiply_current(gx, elements, 0, 4, 3); break;
+    case DS3DI_MTX_MULT_3X3: ds3di_multiply_current(gx, elements, 0, 3, 3); break;
+    case DS3DI_MTX_SCALE: ds3di_scale_current(gx, elements); break;
+    case DS3DI_MTX_TRANS: ds3di_multiply_current(gx, elements, 3, 1, 3); break;
+    case DS3DI_DIF_AMB: ds3di_set_diffuse_ambient(gx, parameters[0]); break;
+    case DS3DI_SPE_EMI: ds3di_set_specular_emission(&gx->lighting, parameters[0]); break;
+    case DS3DI_LIGHT_VECTOR: ds3di_set_light_vector(gx, parameters[0]); break;
+    case DS3DI_LIGHT_COLOR: ds3di_set_light_color(&gx->lighting, parameters[0]); break;
+    case DS3DI_SHININESS: ds3di_set_shininess(&gx->lighting, parameters); break;
+    case DS3DI_SWAP_BUFFERS: ds3di_stop_for_swap(gx, parameters[0]); break;
+    case DS3DI_VIEWPORT: ds3di_set_viewport(&gx->viewport, parameters[0]); break;
+    case DS3DI_BOX_TEST:
+    case DS3DI_POS_TEST:
+    case DS3DI_VEC_TEST: ds3di_run_test(gx, code, parameters); break;
+    default: break;
+    }
+}
+
+/* Returns true if the command completes a polygon: the caller must then go on to ds3di_finish_polygon. */
+DS3DI_INLINE bool ds3di_execute(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters)
+{
+    ds3di_position to;
+    switch (code) {
+    case DS3DI_VTX_16: to = ds3di_make_position(parameters[0], parameters[1]); break;
+    case DS3DI_VTX_10: to = ds3di_position_10(parameters[0]); break;
+    case DS3DI_VTX_XY: to = ds3di_make_position(parameters[0], gx->position.z); break;
+    case DS3DI_VTX_XZ:
+        to = ds3di_make_position(ds3di_halves(parameters[0], gx->position.xy >> 16), parameters[0] >> 16);
+        break;
+    case DS3DI_VTX_YZ:
+        to = ds3di_make_position(ds3di_halves(gx->position.xy, parameters[0]), parameters[0] >> 16);
+        break;
+    case DS3DI_VTX_DIFF: to = ds3di_moved_position(gx->position, parameters[0]); break;
+    case DS3DI_COLOR: gx->color = ds3di_bits(parameters[0], 0, 15); return false;
+    case DS3DI_NORMAL: ds3di_set_normal(gx, parameters[0]); return false;
+    case DS3DI_TEXCOORD: ds3di_set_texcoord(gx, parameters[0]); return false;
+    case DS3DI_POLYGON_ATTR: gx->pending_attributes = parameters[0]; return false;
+    case DS3DI_TEXIMAGE_PARAM: gx->teximage_param = parameters[0]; return false;
+    case DS3DI_PLTT_BASE: gx->pltt_base = ds3di_bits(parameters[0], 0, 13); return false;
+    case DS3DI_BEGIN_VTXS: ds3di_begin_vertices(gx, parameters[0]); return false;
+    case DS3DI_END_VTXS: return false;
+    default: ds3di_execute_rare(gx, code, parameters); return false;
+    }
+    return ds3di_submit_vertex(gx, to);
+}
+
+/* Adds an entry's word to the one buffer that all longer commands share (registers.md, From entries to commands).
+ * Returns the command's parameters if it can now run, and otherwise null. */
+DS3DI_INLINE const uint32_t *ds3di_collect(ds3di_queue *queue, uint32_t code, const uint32_t *word)
+{
+    const uint32_t needed = ds3di_parameter_counts[code];
+    if (needed < 2)
+        return word;
+    queue->parameters[queue->parameter_count++] = *word;
+    if (queue->parameter_count < needed)
+        return NULL;
+    queue->parameter_count = 0;
+    return queue->parameters;
+}

@@ -1,0 +1,61 @@
+/* Lights and materials (geometry.md, Colour and lighting). */
+
+/* Programs often send the same material again, which must not cost new weights. */
+DS3DI_INLINE void ds3di_set_lighting_input(ds3di_lighting *lighting, uint32_t *input, uint32_t value)
+{
+    lighting->weights_stale |= *input != value;
+    *input = value;
+}
+
+static void ds3di_set_diffuse_ambient(ds3d_geometry *gx, uint32_t parameter)
+{
+    ds3di_lighting *lighting = &gx->lighting;
+    ds3di_set_lighting_input(lighting, &lighting->diffuse, ds3di_bits(parameter, 0, 15));
+    ds3di_set_lighting_input(lighting, &lighting->ambient, ds3di_bits(parameter, 16, 15));
+    if (ds3di_bits(parameter, 15, 1))
+        gx->color = lighting->diffuse;
+}
+
+static void ds3di_set_specular_emission(ds3di_lighting *lighting, uint32_t parameter)
+{
+    ds3di_set_lighting_input(lighting, &lighting->specular, ds3di_bits(parameter, 0, 15));
+    ds3di_set_lighting_input(lighting, &lighting->emission, ds3di_bits(parameter, 16, 15));
+    lighting->uses_shininess = ds3di_bits(parameter, 15, 1);
+}
+
+static void ds3di_set_light_color(ds3di_lighting *lighting, uint32_t parameter)
+{
+    ds3di_set_lighting_input(lighting, &lighting->color[parameter >> 30], ds3di_bits(parameter, 0, 15));
+}
+
+/* From the z of the direction towards the light. */
+static int32_t ds3di_specular_factor(int32_t towards_z)
+{
+    const int32_t divisor = 512 - ds3di_signed(0 - (uint32_t)towards_z, 11);
+    return divisor ? (1 << 18) / divisor : 0;
+}
+
+static void ds3di_set_light_vector(ds3d_geometry *gx, uint32_t parameter)
+{
+    ds3di_lighting *lighting = &gx->lighting;
+    const uint32_t light = parameter >> 30;
+    for (int c = 0; c < 3; c++) {
+        const uint32_t turned = (uint32_t)(ds3di_turn(parameter, &gx->matrices.current[DS3DI_MTX_VECTOR], c) >> 12);
+        lighting->direction[c][light] = ds3di_signed(0 - turned, 11);
+    }
+    lighting->specular_factor[light] = ds3di_specular_factor(lighting->direction[2][light]);
+}
+
+static void ds3di_set_shininess(ds3di_lighting *lighting, const uint32_t *parameters)
+{
+    for (size_t i = 0; i < sizeof lighting->shininess; i++)
+        lighting->shininess[i] = (uint8_t)(parameters[i / 4] >> 8 * (i % 4));
+}
+
+DS3DI_INLINE void ds3di_light_normal(ds3d_geometry *gx, uint32_t parameter)
+{
+    if (DS3DI_UNLIKELY(gx->lighting.weights_stale))
+        DS3DI_DISPATCH(gx->backend, ds3di_weigh_lights, &gx->lighting);
+    DS3DI_DISPATCH(gx->backend, gx->color = ds3di_light, &gx->lighting, &gx->matrices.current[DS3DI_MTX_VECTOR],
+                   parameter);
+}

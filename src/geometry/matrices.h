@@ -1,0 +1,124 @@
+/* The matrix commands and the three stacks (geometry.md, Matrices). */
+
+static void ds3di_reset_matrices(ds3di_matrices *matrices)
+{
+    for (int i = 0; i < 4; i++)
+        matrices->current[i] = ds3di_identity;
+    matrices->clip_stale = true;
+}
+
+/* The clip matrix is formed when a vertex needs it, since matrix commands come in runs. */
+DS3DI_NOINLINE void ds3di_form_clip_matrix(ds3d_geometry *gx)
+{
+    ds3di_matrices *matrices = &gx->matrices;
+    const ds3di_operand position = {matrices->current[DS3DI_MTX_POSITION].at, 0, 4, 4};
+    matrices->clip = matrices->current[DS3DI_MTX_PROJECTION];
+    DS3DI_DISPATCH(gx->backend, ds3di_multiply, &matrices->clip, &position);
+    matrices->clip_stale = false;
+}
+
+/* For readers, which cannot change the engine. */
+static int32_t ds3di_clip_element(const ds3di_matrices *matrices, size_t index)
+{
+    return ds3di_row_product(&matrices->current[DS3DI_MTX_POSITION].at[index / 4 * 4],
+                             &matrices->current[DS3DI_MTX_PROJECTION], index % 4);
+}
+
+static void ds3di_note_matrix_change(ds3di_matrices *matrices)
+{
+    if (matrices->mode != DS3DI_MTX_TEXTURE)
+        matrices->clip_stale = true;
+}
+
+static void ds3di_load_matrix(ds3di_matrices *matrices, const int32_t *elements)
+{
+    memcpy(matrices->current[matrices->mode].at, elements, sizeof(ds3di_matrix));
+    if (matrices->mode == DS3DI_MTX_VECTOR)
+        memcpy(matrices->current[DS3DI_MTX_POSITION].at, elements, sizeof(ds3di_matrix));
+    ds3di_note_matrix_change(matrices);
+}
+
+static void ds3di_load_4x3(ds3di_matrices *matrices, const int32_t *a)
+{
+    const int32_t elements[16] = {a[0], a[1], a[2], 0, a[3], a[4],  a[5],  0,
+                                  a[6], a[7], a[8], 0, a[9], a[10], a[11], DS3DI_ONE};
+    ds3di_load_matrix(matrices, elements);
+}
+
+static void ds3di_multiply_matrix(ds3d_geometry *gx, uint32_t which, const ds3di_operand *operand)
+{
+    DS3DI_DISPATCH(gx->backend, ds3di_multiply, &gx->matrices.current[which], operand);
+    ds3di_note_matrix_change(&gx->matrices);
+}
+
+static void ds3di_multiply_current(ds3d_geometry *gx, const int32_t *elements, int first_row, int rows, int columns)
+{
+    const ds3di_operand operand = {elements, first_row, rows, columns};
+    ds3di_multiply_matrix(gx, gx->matrices.mode, &operand);
+    if (gx->matrices.mode == DS3DI_MTX_VECTOR)
+        ds3di_multiply_matrix(gx, DS3DI_MTX_POSITION, &operand);
+}
+
+/* Scaling spares the vector matrix, so that normals keep their length. */
+static void ds3di_scale_current(ds3d_geometry *gx, const int32_t *factors)
+{
+    const int32_t elements[9] = {factors[0], 0, 0, 0, factors[1], 0, 0, 0, factors[2]};
+    const ds3di_operand operand = {elements, 0, 3, 3};
+    const uint32_t mode = gx->matrices.mode;
+    ds3di_multiply_matrix(gx, mode == DS3DI_MTX_VECTOR ? (uint32_t)DS3DI_MTX_POSITION : mode, &operand);
+}
+
+/* ---- Stacks. An error never stops the operation. ---- */
+
+static bool ds3di_saves_matrix(uint32_t code) { return code == DS3DI_MTX_PUSH || code == DS3DI_MTX_STORE; }
+
+static void ds3di_use_single_slot(ds3di_matrices *matrices, uint32_t code, ds3di_matrix *slot, uint32_t *pointer)
+{
+    if (ds3di_is_push_or_pop(code)) {
+        matrices->stack_error |= *pointer == (code == DS3DI_MTX_PUSH);
+        *pointer ^= 1;
+    }
+    if (ds3di_saves_matrix(code))
+        *slot = matrices->current[matrices->mode];
+    else
+        ds3di_load_matrix(matrices, slot->at);
+}
+
+static void ds3di_use_position_stack(ds3di_matrices *matrices, uint32_t code, uint32_t parameter)
+{
+    uint32_t place = parameter & 31;
+    if (code == DS3DI_MTX_PUSH) {
+        place = matrices->position_pointer;
+        matrices->position_pointer = (place + 1) & 63;
+    } else if (code == DS3DI_MTX_POP) {
+        place = matrices->position_pointer = (matrices->position_pointer - parameter) & 63;
+    }
+    matrices->stack_error |= place >= 31;
+
+    ds3di_matrix *slot = matrices->position_slots[place & 31], *pair = &matrices->current[DS3DI_MTX_POSITION];
+    if (ds3di_saves_matrix(code)) {
+        memcpy(slot, pair, 2 * sizeof *pair);
+    } else {
+        memcpy(pair, slot, 2 * sizeof *pair);
+        ds3di_note_matrix_change(matrices);
+    }
+}
+
+/* MTX_PUSH, MTX_POP, MTX_STORE and MTX_RESTORE. */
+static void ds3di_use_stack(ds3di_matrices *matrices, uint32_t code, uint32_t parameter)
+{
+    if (matrices->mode == DS3DI_MTX_PROJECTION)
+        ds3di_use_single_slot(matrices, code, &matrices->projection_slot, &matrices->projection_pointer);
+    else if (matrices->mode == DS3DI_MTX_TEXTURE)
+        ds3di_use_single_slot(matrices, code, &matrices->texture_slot, &matrices->texture_pointer);
+    else
+        ds3di_use_position_stack(matrices, code, parameter);
+}
+
+/* The position stack's pointer stays (registers.md, Geometry registers). */
+static void ds3di_acknowledge_stack_error(ds3di_matrices *matrices)
+{
+    matrices->stack_error = false;
+    matrices->projection_pointer = 0;
+    matrices->texture_pointer = 0;
+}

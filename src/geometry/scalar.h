@@ -1,0 +1,163 @@
+/* The formulas of geometry.md in plain C: the scalar back end, and the standard that kernels.h must equal. */
+
+/* ---- Matrices ---- */
+
+static const ds3di_matrix ds3di_identity = {
+    {DS3DI_ONE, 0, 0, 0, 0, DS3DI_ONE, 0, 0, 0, 0, DS3DI_ONE, 0, 0, 0, 0, DS3DI_ONE}};
+
+static void ds3di_fill_operand(ds3di_matrix *matrix, const ds3di_operand *operand)
+{
+    *matrix = ds3di_identity;
+    for (int r = 0; r < operand->rows; r++)
+        for (int c = 0; c < operand->columns; c++)
+            matrix->at[4 * (operand->first_row + r) + c] = operand->elements[operand->columns * r + c];
+}
+
+/* One element of a row times a matrix. The sum is shifted once, and wraps. */
+DS3DI_INLINE int32_t ds3di_row_product(const int32_t *row, const ds3di_matrix *matrix, size_t column)
+{
+    uint64_t sum = 0;
+    for (size_t k = 0; k < 4; k++)
+        sum += (uint64_t)((int64_t)row[k] * matrix->at[4 * k + column]);
+    return ds3di_s32((uint32_t)(sum >> 12));
+}
+
+/* matrix = operand x matrix */
+static void ds3di_multiply_scalar(ds3di_matrix *matrix, const ds3di_operand *operand)
+{
+    const ds3di_matrix old = *matrix;
+    ds3di_matrix left;
+    ds3di_fill_operand(&left, operand);
+    for (size_t i = 0; i < 16; i++)
+        matrix->at[i] = ds3di_row_product(&left.at[i / 4 * 4], &old, i % 4);
+}
+
+DS3DI_INLINE uint64_t ds3di_plane_mask(int plane) { return (uint64_t)0xFF << 8 * plane; }
+
+DS3DI_INLINE uint64_t ds3di_beyond(int plane, int32_t value, int32_t low, int32_t high)
+{
+    return ds3di_plane_mask(plane) * (value > high) | ds3di_plane_mask(plane + 1) * (value < low);
+}
+
+static uint64_t ds3di_find_outside(const int32_t *clip)
+{
+    const int32_t w = clip[3], minus_w = ds3di_s32(0 - (uint32_t)w);
+    return ds3di_beyond(DS3DI_PLANE_FAR, clip[2], minus_w, w) | ds3di_beyond(DS3DI_PLANE_TOP, clip[1], minus_w, w) |
+           ds3di_beyond(DS3DI_PLANE_RIGHT, clip[0], minus_w, w) | ds3di_beyond(DS3DI_W_TOO_LARGE, w, 1, DS3DI_MAX_W);
+}
+
+/* Sets a corner's `clip` and `outside`. */
+static void ds3di_transform_scalar(ds3di_corner *corner, const ds3di_matrix *clip, int32_t x, int32_t y, int32_t z)
+{
+    const int32_t point[4] = {x, y, z, DS3DI_ONE};
+    for (size_t c = 0; c < 4; c++)
+        corner->clip[c] = ds3di_row_product(point, clip, c);
+    corner->outside = ds3di_find_outside(corner->clip);
+}
+
+/* ---- Lighting ---- */
+
+/* One column of a three-component vector times a matrix, not yet shifted. */
+DS3DI_INLINE uint64_t ds3di_dot3(int64_t x, int64_t y, int64_t z, const ds3di_matrix *matrix, int column)
+{
+    return (uint64_t)(x * matrix->at[column] + y * matrix->at[4 + column] + z * matrix->at[8 + column]);
+}
+
+DS3DI_INLINE uint64_t ds3di_turn(uint32_t parameter, const ds3di_matrix *matrix, int column)
+{
+    return ds3di_dot3(ds3di_vec10(parameter, 0), ds3di_vec10(parameter, 1), ds3di_vec10(parameter, 2), matrix, column);
+}
+
+static int32_t ds3di_gloss_level(int32_t incidence, int32_t normal_z, int32_t specular_factor)
+{
+    const int32_t sum = ds3di_signed((uint32_t)(incidence + normal_z), 11);
+    const int32_t q = sum * sum >> 10 & 1023;
+    const int32_t e = ds3di_shr(q * specular_factor, 8) - 512;
+    return e < 0 ? 0 : ds3di_clamp(ds3di_signed((uint32_t)e, 14), 0, 511);
+}
+
+static void ds3di_add_light(uint32_t *sums, const ds3di_lighting *lighting, int light, const int32_t *normal)
+{
+    int32_t incidence = 0;
+    uint32_t level = 0, gloss = 0;
+    for (int c = 0; c < 3; c++)
+        incidence += ds3di_shr(lighting->direction[c][light] * normal[c], 9);
+    if (incidence > 0) {
+        level = (uint32_t)ds3di_signed((uint32_t)incidence, 11);
+        gloss = (uint32_t)ds3di_gloss_level(incidence, normal[2], lighting->specular_factor[light]);
+    }
+    if (lighting->uses_shininess)
+        gloss = 2U * lighting->shininess[gloss >> 2];
+
+    for (int c = 0; c < 3; c++) {
+        const uint32_t color = ds3di_rgb555_channel(lighting->color[light], c);
+        sums[c] += ds3di_bits(ds3di_rgb555_channel(lighting->diffuse, c) * color * level, 0, 20);
+        sums[c] +=
+            (ds3di_rgb555_channel(lighting->specular, c) * gloss + ds3di_rgb555_channel(lighting->ambient, c) * 512) *
+            color;
+    }
+}
+
+/* This back end works from the colours themselves. */
+static void ds3di_weigh_lights_scalar(ds3di_lighting *lighting) { lighting->weights_stale = false; }
+
+/* The colour that NORMAL gives. */
+static uint32_t ds3di_light_scalar(const ds3di_lighting *lighting, const ds3di_matrix *vector, uint32_t parameter)
+{
+    int32_t normal[3];
+    uint32_t sums[3], color = 0;
+    for (int c = 0; c < 3; c++) {
+        normal[c] = ds3di_signed((uint32_t)(ds3di_turn(parameter, vector, c) >> 12), 11);
+        sums[c] = ds3di_rgb555_channel(lighting->emission, c) << 14;
+    }
+    for (int light = 0; light < 4; light++)
+        if (ds3di_bits(lighting->enabled, light, 1))
+            ds3di_add_light(sums, lighting, light, normal);
+    for (int c = 0; c < 3; c++)
+        color |= (uint32_t)ds3di_min((int32_t)(sums[c] >> 14), 31) << 5 * c;
+    return color;
+}
+
+/* ---- Projection ---- */
+
+/* One screen coordinate with its fraction bits, before it wraps. `offset` is w + x or w - y. */
+static uint32_t ds3di_screen_coordinate(uint32_t offset, uint32_t w, uint32_t origin, uint32_t size)
+{
+    const int halve = w > 0xFFFF;
+    const uint32_t scaled = (offset >> halve) * size, divisor = 2 * (w >> halve);
+    const uint32_t fraction = (scaled % divisor << DS3D_SUBPIXEL_BITS) / divisor;
+    return (scaled / divisor + origin) << DS3D_SUBPIXEL_BITS | fraction;
+}
+
+static uint32_t ds3di_z_depth(int32_t z, uint32_t w)
+{
+    const int64_t quotient = w ? (int64_t)z * 16384 / w : 0;
+    return (uint32_t)ds3di_clamp(ds3di_s32((uint32_t)(quotient + 16383) * 512), 0, 0xFFFFFF);
+}
+
+static void ds3di_project_corner(ds3d_vertex *out, const ds3di_corner *corner, const ds3di_viewport *viewport,
+                                 ds3di_depth_format format)
+{
+    const uint32_t w = (uint32_t)corner->clip[3] & DS3DI_MAX_W;
+    const int spare_bits = 24 - format.w_bits;
+    uint32_t x = 0, y = 0;
+    if (w) {
+        x = ds3di_screen_coordinate(w + (uint32_t)corner->clip[0], w, viewport->left, viewport->width);
+        y = ds3di_screen_coordinate(w - (uint32_t)corner->clip[1], w, viewport->top, viewport->height);
+    }
+    out->x = (uint16_t)ds3di_bits(x, 0, 9 + DS3D_SUBPIXEL_BITS);
+    out->y = (uint16_t)ds3di_bits(y, 0, 8 + DS3D_SUBPIXEL_BITS);
+    out->w = (uint16_t)(w << spare_bits >> 8);
+    out->depth = format.w_depth ? (uint32_t)out->w << 8 >> spare_bits : ds3di_z_depth(corner->clip[2], w);
+    out->color = (uint16_t)corner->color;
+    out->s = (int16_t)ds3di_half(corner->texcoord, 0);
+    out->t = (int16_t)ds3di_half(corner->texcoord, 1);
+}
+
+/* Makes the stored form of four corners. */
+static void ds3di_project_scalar(ds3d_vertex *out, const ds3di_corner *const *corners, const ds3di_viewport *viewport,
+                                 ds3di_depth_format format)
+{
+    for (int i = 0; i < 4; i++)
+        ds3di_project_corner(&out[i], corners[i], viewport, format);
+}

@@ -1,0 +1,83 @@
+/* Takes entries from the queue: as they fall due in a timed engine, and at once in an untimed one. */
+
+DS3DI_INLINE bool ds3di_is_stopped(const ds3d_geometry *gx) { return gx->ram.swap_waits || !gx->geometry_power; }
+
+DS3DI_INLINE void ds3di_run_entry(ds3d_geometry *gx, uint32_t code, const uint32_t *word, bool timed,
+                                  const ds3d_observer *observer)
+{
+    if (timed) {
+        if (ds3di_parameter_counts[code] > 1 && gx->queue.parameter_count)
+            gx->clock.free_at++;
+        else
+            ds3di_issue(&gx->clock, code);
+    }
+
+    const uint32_t *parameters = ds3di_collect(&gx->queue, code, word);
+    if (!parameters)
+        return;
+    if (timed)
+        ds3di_spend_work(gx, code);
+    const bool completes_polygon = ds3di_execute(gx, code, parameters);
+    if (DS3DI_UNLIKELY(observer))
+        ds3di_report_command(gx, observer, code, parameters);
+    if (completes_polygon) {
+        const bool stored = ds3di_finish_polygon(gx, observer);
+        if (timed)
+            ds3di_start_setup(gx, stored);
+    }
+}
+
+/* Takes every entry that is due. An untimed engine's clock stays at 0, so there all of them are. */
+DS3DI_NOINLINE void ds3di_catch_up(ds3d_geometry *gx, const ds3d_observer *observer)
+{
+    ds3di_queue *queue = &gx->queue;
+    ds3di_clock *clock = &gx->clock;
+    if (ds3di_is_stopped(gx))
+        return;
+
+    while (clock->free_at <= clock->now) {
+        if (queue->head == queue->tail) {
+            ds3di_idle_until_now(clock);
+            ds3di_settle_test_bit(queue);
+            return;
+        }
+        const ds3di_entry *entry = ds3di_take_entry(queue);
+        ds3di_run_entry(gx, entry->code, &entry->word, gx->timed, observer);
+        if (DS3DI_UNLIKELY(gx->ram.swap_waits)) {
+            clock->now = clock->free_at; /* the clock stands still until the swap completes */
+            return;
+        }
+    }
+}
+
+DS3DI_INLINE unsigned ds3di_update_signals(ds3d_geometry *gx) { return gx->signals = ds3di_queue_signals(&gx->queue); }
+
+/* After anything that may have started or stopped the engine. Returns the signals. */
+static unsigned ds3di_resume(ds3d_geometry *gx, const ds3d_observer *observer)
+{
+    ds3di_catch_up(gx, observer);
+    gx->immediate = !gx->timed && !ds3di_is_stopped(gx);
+    return ds3di_update_signals(gx);
+}
+
+unsigned ds3d_run(ds3d_geometry *geometry, uint32_t cycles, const ds3d_observer *observer)
+{
+    if (!geometry->timed || ds3di_is_stopped(geometry))
+        return geometry->signals;
+    geometry->clock.now += cycles;
+    if (geometry->clock.free_at > geometry->clock.now)
+        return geometry->signals;
+    ds3di_catch_up(geometry, observer);
+    return ds3di_update_signals(geometry);
+}
+
+/* Every entry costs at least one cycle. */
+uint32_t ds3d_next_event(const ds3d_geometry *geometry)
+{
+    const uint32_t entries = ds3di_entries_until_signal(&geometry->queue);
+    if (!entries || ds3di_is_stopped(geometry))
+        return DS3D_NEVER;
+    return (uint32_t)(geometry->clock.free_at - geometry->clock.now) + entries - 1;
+}
+
+unsigned ds3d_signals(const ds3d_geometry *geometry) { return geometry->signals; }

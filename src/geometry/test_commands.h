@@ -1,0 +1,60 @@
+/* BOX_TEST, POS_TEST and VEC_TEST (geometry.md, Tests). */
+
+/* Bits 0, 1 and 2 of a corner's number say whether it lies at the far end in x, y and z. */
+static void ds3di_make_box(ds3d_geometry *gx, ds3di_corner *box, const uint32_t *parameters)
+{
+    const uint32_t x = parameters[0], y = parameters[0] >> 16, z = parameters[1];
+    const uint32_t width = parameters[1] >> 16, height = parameters[2], depth = parameters[2] >> 16;
+    memset(box, 0, 8 * sizeof *box);
+    for (uint32_t i = 0; i < 8; i++) {
+        const uint32_t xy = ds3di_halves(x + (i & 1 ? width : 0), y + (i & 2 ? height : 0));
+        ds3di_transform_position(gx, &box[i], ds3di_make_position(xy, z + (i & 4 ? depth : 0)));
+    }
+}
+
+static bool ds3di_box_in_view(ds3d_geometry *gx, const uint32_t *parameters)
+{
+    static const uint8_t faces[6][4] = {{0, 1, 3, 2}, {4, 5, 7, 6}, {0, 2, 6, 4},
+                                        {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 3, 7, 6}};
+    ds3di_corner box[8];
+    ds3di_clipper clipper;
+
+    ds3di_make_box(gx, box, parameters);
+    for (int f = 0; f < 6; f++) {
+        const ds3di_corner *const face[4] = {&box[faces[f][0]], &box[faces[f][1]], &box[faces[f][2]],
+                                             &box[faces[f][3]]};
+        const uint64_t any = face[0]->outside | face[1]->outside | face[2]->outside | face[3]->outside;
+        const uint64_t all = face[0]->outside & face[1]->outside & face[2]->outside & face[3]->outside;
+        if (!any || (!ds3di_plainly_outside(any, all) && !ds3di_clip(&clipper, face, 4, 0, gx->attributes)))
+            return true;
+    }
+    return false;
+}
+
+static void ds3di_test_position(ds3d_geometry *gx, const uint32_t *parameters)
+{
+    ds3di_corner corner;
+    gx->position = ds3di_make_position(parameters[0], parameters[1]);
+    ds3di_transform_position(gx, &corner, gx->position);
+    memcpy(gx->position_result, corner.clip, sizeof gx->position_result);
+}
+
+/* Bit 12 spreads upwards when it is set, but a clear one leaves bits 13 to 15 alone. */
+static void ds3di_test_vector(ds3d_geometry *gx, uint32_t parameter)
+{
+    for (int c = 0; c < 3; c++) {
+        const uint64_t result = ds3di_turn(parameter, &gx->matrices.current[DS3DI_MTX_VECTOR], c) >> 9;
+        gx->vector_result[c] = (uint16_t)(result & 0x1000 ? result | 0xF000 : result);
+    }
+}
+
+DS3DI_NOINLINE void ds3di_run_test(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters)
+{
+    if (code == DS3DI_BOX_TEST)
+        gx->box_result = ds3di_box_in_view(gx, parameters);
+    else if (code == DS3DI_POS_TEST)
+        ds3di_test_position(gx, parameters);
+    else
+        ds3di_test_vector(gx, parameters[0]);
+    gx->queue.test_balance -= ds3di_parameter_counts[code];
+}

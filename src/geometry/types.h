@@ -1,0 +1,195 @@
+/* The geometry engine's state, unit by unit. Fields marked "derived" follow from the others, and are not saved. */
+
+enum { DS3DI_ONE = 4096 }; /* in matrices and coordinates */
+
+/* ---- Matrices ---- */
+
+typedef struct {
+    int32_t at[16]; /* row by row */
+} ds3di_matrix;
+
+enum { DS3DI_MTX_PROJECTION, DS3DI_MTX_POSITION, DS3DI_MTX_VECTOR, DS3DI_MTX_TEXTURE }; /* also the matrix modes */
+
+/* The elements of an operand that a command gives, row by row. The rest are those of the identity. */
+typedef struct {
+    const int32_t *elements;
+    int first_row, rows, columns;
+} ds3di_operand;
+
+typedef struct {
+    ds3di_matrix current[4];
+    ds3di_matrix clip; /* derived, and out of date while `clip_stale` */
+    ds3di_matrix projection_slot, texture_slot;
+    ds3di_matrix position_slots[32][2]; /* position and vector */
+    uint32_t mode;
+    uint32_t projection_pointer, texture_pointer, position_pointer;
+    bool stack_error;
+    bool clip_stale;
+} ds3di_matrices;
+
+/* ---- Lighting ---- */
+
+/* Arrays end in the light's number, so that a vector holds one value of all four lights. */
+typedef struct {
+    int32_t direction[3][4];
+    int32_t specular_factor[4];
+    uint32_t color[4];
+
+    /* Derived by the vector back ends, and out of date while `weights_stale`. By channel; 0 for a light that is off. */
+    int32_t diffuse_weight[3][4], specular_weight[3][4];
+    int32_t base[4]; /* emission and ambient light, a lane for each channel */
+
+    uint32_t diffuse, ambient, specular, emission;
+    uint32_t enabled; /* derived: the lights that the active attributes switch on */
+    bool uses_shininess;
+    bool weights_stale;
+    bool glossy; /* derived with the weights: a specular weight is not 0 */
+    uint8_t shininess[128];
+} ds3di_lighting;
+
+/* ---- Vertices and polygons ---- */
+
+/* A vertex's `outside` has a byte of ones for each of these that it lies beyond. The planes are in clipping order. */
+enum {
+    DS3DI_PLANE_FAR,
+    DS3DI_PLANE_NEAR,
+    DS3DI_PLANE_TOP,
+    DS3DI_PLANE_BOTTOM,
+    DS3DI_PLANE_RIGHT,
+    DS3DI_PLANE_LEFT,
+    DS3DI_PLANES,
+    DS3DI_W_TOO_LARGE = DS3DI_PLANES, /* cutting w to 24 bits changes it */
+    DS3DI_W_TOO_SMALL                 /* w < 1 */
+};
+
+enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_MAX_CORNERS = 10 };
+
+/* Three signed 16-bit coordinates, packed as VTX_16 gives them. */
+typedef struct {
+    uint32_t xy, z;
+} ds3di_position;
+
+typedef struct {
+    int32_t clip[4];
+    uint64_t outside; /* derived */
+    uint32_t color;
+    uint32_t texcoord; /* s in the low half, t in the high one */
+    ds3di_position position;
+} ds3di_corner;
+
+enum { DS3DI_TRIANGLES, DS3DI_QUADS, DS3DI_TRIANGLE_STRIP, DS3DI_QUAD_STRIP };
+
+typedef struct {
+    uint16_t x, y; /* as in ds3d_vertex */
+} ds3di_screen_point;
+
+typedef struct {
+    ds3di_corner recent[4]; /* a ring of the last vertices */
+    uint32_t submitted;     /* its low two bits are the next place in the ring */
+    uint32_t missing;       /* vertices until a polygon is complete */
+    uint32_t primitive;
+    bool odd;    /* the next polygon is an odd one of a triangle strip */
+    bool linked; /* it shares its first two vertices, which were stored at `link` */
+    ds3di_screen_point link[2];
+} ds3di_assembly;
+
+typedef struct {
+    uint32_t left, top, width, height;
+} ds3di_viewport;
+
+/* How a polygon's vertices get their W and depth. */
+typedef struct {
+    int w_bits; /* the least multiple of 4 that holds every w */
+    bool w_depth;
+} ds3di_depth_format;
+
+enum { DS3DI_VERTEX_RAM = 6144 };
+
+typedef struct {
+    uint32_t polygon_count, vertex_count;
+    bool w_depth;
+    ds3d_polygon polygons[DS3D_MAX_POLYGONS];
+} ds3di_polygon_list;
+
+typedef struct {
+    uint32_t bank;         /* the vertex bank being filled; the other belongs to `shown` */
+    uint32_t ram_vertices; /* RAM_COUNT's figure, in which a shared vertex counts once */
+    bool overflowed;       /* DISP3DCNT bit 13 */
+    bool swap_waits;
+    uint32_t swap_parameter;
+    ds3di_polygon_list filling;             /* in the order sent */
+    ds3di_polygon_list shown;               /* in drawing order */
+    uint16_t row_ranges[DS3D_MAX_POLYGONS]; /* derived, for `filling`: bottom Y in the high byte, top Y in the low */
+    uint16_t sort_order[DS3D_MAX_POLYGONS]; /* scratch */
+    ds3d_vertex vertices[2][DS3D_MAX_VERTICES + 4]; /* projection writes whole groups of four */
+} ds3di_polygon_ram;
+
+/* ---- The command queue and its clock ---- */
+
+enum {
+    DS3DI_PIPE_SIZE = 4,
+    DS3DI_FIFO_SIZE = 256,
+    DS3DI_QUEUE_SIZE = DS3DI_PIPE_SIZE + DS3DI_FIFO_SIZE + 64, /* with the entries that a stall can hold */
+    DS3DI_RING_SIZE = 512
+};
+
+typedef struct {
+    uint32_t code, word;
+} ds3di_entry;
+
+/* PIPE, FIFO and held entries lie one after another in one ring. Places count up for ever, and never wrap. */
+typedef struct {
+    uint64_t head, tail;
+    uint64_t pipe_full_at; /* a value of `head` at which the PIPE could hold four: see ds3di_pipe_room */
+    uint64_t stack_end;    /* derived: one past the last MTX_PUSH or MTX_POP */
+    uint32_t held_tests;   /* derived: test entries that a stall holds */
+    uint32_t test_balance;
+    bool test_busy;
+    uint32_t irq_condition;
+    uint32_t packed_codes; /* the rest of GXFIFO's open command word, whose lowest code has parameters; or 0 */
+    uint32_t packed_left;  /* the words that this code still takes */
+    uint32_t parameter_count;
+    uint32_t parameters[DS3DI_MAX_PARAMETERS];
+    ds3di_entry ring[DS3DI_RING_SIZE];
+} ds3di_queue;
+
+/* Moments on the engine's own clock, so that nothing has to be counted down. All zero in an untimed engine. */
+typedef struct {
+    int64_t now;
+    int64_t free_at;       /* when the next entry can be taken */
+    int64_t stack_free_at; /* when the last MTX_PUSH or MTX_POP is over */
+    int64_t vertex_end;    /* when the vertex delay reaches 0 */
+    int64_t setup_start, setup_end;
+    uint32_t open_slots; /* of the polygon setup, a bit each */
+    int32_t lighting_delay;
+} ds3di_clock;
+
+/* ---- The whole engine ---- */
+
+struct ds3d_geometry {
+    uint32_t backend;
+    uint32_t signals; /* derived */
+    bool timed;
+    bool immediate; /* derived: untimed, powered and not stopped, so that commands can bypass the empty queue */
+    bool geometry_power, rendering_power;
+
+    ds3di_position position; /* the current vertex */
+    uint32_t color;
+    uint32_t given_texcoord, texcoord;
+    uint32_t pending_attributes, attributes;
+    uint32_t teximage_param, pltt_base;
+    uint32_t one_dot_depth;
+    ds3di_viewport viewport;
+
+    bool box_result;
+    int32_t position_result[4];
+    uint16_t vector_result[4]; /* the last is always 0 */
+
+    ds3di_assembly assembly;
+    ds3di_clock clock;
+    ds3di_lighting lighting;
+    ds3di_matrices matrices;
+    ds3di_queue queue;
+    ds3d_registers written, latched; /* the CPU's copy and the renderer's */
+    ds3di_polygon_ram ram;
+};
