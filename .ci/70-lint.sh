@@ -8,8 +8,9 @@ mapfile -t python_source < <(project_files '*.py' ':!tests')
 mapfile -t shell_files < <(project_files | xargs -d '\n' grep -lIE '^(#!.*bash|# shellcheck shell)')
 
 # It goes by the build's own commands; a file that the build leaves out borrows those of a neighbour.
+# One file to a process, since the analyser loses track of va_start in any later one.
 tidy() {
-    project_files '*.c' '*.cc' | xargs -d '\n' -n 4 -P "$JOBS" \
+    project_files '*.c' '*.cc' | xargs -d '\n' -n 1 -P "$JOBS" \
         clang-tidy --quiet -p build --extra-arg={-Wno-unknown-warning-option,-I"$PWD"/{include,src,tests}}
 }
 

@@ -141,7 +141,7 @@ static void set_color(uint8_t *out, uint32_t color, uint32_t alpha)
 static gl_vertex convert_vertex(const ds3d_frame *frame, const ds3d_polygon *polygon, unsigned index)
 {
     const ds3d_vertex *in = &frame->vertices[polygon->first_vertex + index];
-    const float w = in->w ? in->w : 1, depth = (float)in->depth;
+    const float w = (float)(in->w ? in->w : 1), depth = (float)in->depth;
     const float x = (float)(in->x >> DS3D_SUBPIXEL_BITS), y = (float)(in->y >> DS3D_SUBPIXEL_BITS);
     const float z = frame->flags & DS3D_FRAME_W_DEPTH ? 1 - 512 / (depth + 257) : depth / 0x800000 - 1;
     const uint32_t alpha = polygon->attributes >> 16 & 31;

@@ -1,6 +1,6 @@
 # What the subcommands share. The benchmarks use it too.
 cli_args = ['-D_XOPEN_SOURCE=700', '-D_FILE_OFFSET_BITS=64']
-cli_libraries = [dependency('libpng'), dependency('libzstd'), dependency('popt'), dependency('threads'), trace_dep]
+cli_libraries = [dependency('libpng', include_type: 'system'), dependency('libzstd'), dependency('popt'), dependency('threads'), trace_dep]
 cli_lib = static_library(
   'ds3d_cli',
   files('clock.c', 'input.c', 'options.c', 'output.c', 'png_file.c', 'pool.c', 'progress.c', 'replay.c', 'report.c'),

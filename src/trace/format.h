@@ -41,7 +41,7 @@ enum { TRACE_ALL_WORDS = -1 };
 
 /* A payload is `fixed` bytes, then any number of items of `item` bytes. */
 typedef struct trace_layout {
-    char tag[5];
+    char tag[8];
     uint32_t fixed, item;
     int words;         /* how many u32 values it starts with, or TRACE_ALL_WORDS */
     bool judges_frame; /* it is a frame expectation */
