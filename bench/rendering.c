@@ -15,8 +15,9 @@ enum {
     W_DEPTH = 4,
     NEAR_FIRST = 8, /* all layers but the first are hidden */
     ONE_DEPTH = 16,
-    MASKS = 32,  /* every other layer is a mask behind the rear plane */
-    SLIVERS = 64 /* each tile is only a pixel wide */
+    MASKS = 32,     /* every other layer is a mask behind the rear plane */
+    ONE_LAYER = 64, /* so that the polygons weigh little beside the finishing passes */
+    SLIVERS = 128   /* each tile is only a pixel wide */
 };
 
 /* LAYERS layers of tiles, each nearer than the last, cover the screen. */
@@ -44,11 +45,11 @@ static const part whole_parts[] = {
     {"rear-bitmap", .display = DISP_REAR_BITMAP},
     {"edges-short", 16, 6, SLIVERS | GRADIENT | PERSPECTIVE, SOLID, PAL256, 0},
     {"edges-long", 16, 192, SLIVERS | GRADIENT | PERSPECTIVE, SOLID, PAL256, 0},
-    {"finish-none", 16, 16, NEAR_FIRST, SOLID | ATTR_FOG, 0, 0},
-    {"finish-fog", 16, 16, NEAR_FIRST, SOLID | ATTR_FOG, 0, DISP_FOG},
-    {"finish-edge-marking", 16, 16, NEAR_FIRST, SOLID | ATTR_FOG, 0, DISP_EDGE_MARKING},
-    {"finish-antialiasing", 16, 16, NEAR_FIRST, SOLID | ATTR_FOG, 0, DISP_ANTIALIASING},
-    {"finish-all", 16, 16, NEAR_FIRST, SOLID | ATTR_FOG, 0, DISP_FOG | DISP_EDGE_MARKING | DISP_ANTIALIASING},
+    {"finish-none", 16, 16, ONE_LAYER, SOLID | ATTR_FOG, 0, 0},
+    {"finish-fog", 16, 16, ONE_LAYER, SOLID | ATTR_FOG, 0, DISP_FOG},
+    {"finish-edge-marking", 16, 16, ONE_LAYER, SOLID | ATTR_FOG, 0, DISP_EDGE_MARKING},
+    {"finish-antialiasing", 16, 16, ONE_LAYER, SOLID | ATTR_FOG, 0, DISP_ANTIALIASING},
+    {"finish-all", 16, 16, ONE_LAYER, SOLID | ATTR_FOG, 0, DISP_FOG | DISP_EDGE_MARKING | DISP_ANTIALIASING},
 };
 
 /* Each is run with short and with long spans. */
@@ -71,6 +72,8 @@ static const part span_parts[] = {
 };
 
 enum { REAR_DEPTH = 0x6000 };
+
+static unsigned layer_count(const part *self) { return self->traits & ONE_LAYER || self->width == 0 ? 1 : LAYERS; }
 
 static bool is_mask(const part *self, unsigned layer) { return self->traits & MASKS && layer % 2 == 0; }
 
@@ -131,7 +134,7 @@ static host_frame *make_frame(const part *self)
         registers->fog_table[i] = (uint8_t)(4 * i);
         registers->toon_table[i] = (uint16_t)(0x421 * i);
     }
-    for (unsigned layer = 0; layer < LAYERS && self->width > 0; layer++)
+    for (unsigned layer = 0; layer < layer_count(self) && self->width > 0; layer++)
         for (unsigned top = 0; top < DS3D_HEIGHT; top += self->height)
             for (unsigned left = 0; left < DS3D_WIDTH; left += self->width)
                 add_tile(made, self, left, top, layer);
@@ -143,7 +146,7 @@ static void report_units(bench_state *state, const part *self, uint32_t polygons
     if (self->traits & SLIVERS)
         bench_report_each(state, "polygon", polygons);
     else
-        bench_report_each(state, "pixel", polygons ? LAYERS * TRACE_PIXELS : TRACE_PIXELS);
+        bench_report_each(state, "pixel", layer_count(self) * TRACE_PIXELS);
     if (polygons)
         bench_report_each(state, "span", (double)polygons * self->height);
 }
@@ -192,7 +195,7 @@ static void add_texels(uint32_t format, unsigned backend)
 
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         const uint32_t texture = texture_image(format, kinds[i].size, kinds[i].size) | TEXTURE_REPEAT;
-        part_case *self = new_case((part){NULL, 128, 48, PERSPECTIVE, SOLID | ATTR_DECAL, texture, 0}, backend);
+        part_case *self = new_case((part){NULL, 128, 48, PERSPECTIVE, SOLID, texture, 0}, backend);
         self->uploads = i == 1;
         bench_add(run, self, "rendering/texel-%s/%s/%s", kinds[i].name, format_names[format],
                   ds3d_backend_name(backend));
