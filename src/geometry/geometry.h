@@ -19,3 +19,5 @@
 #include "ports.h"
 #include "registers.h"
 #include "console.h"
+
+#include "../state/state.h"

@@ -1,0 +1,228 @@
+/* The sections of a version 1 state, field by field. Only live data is moved, so that equal states give equal bytes.
+ * Loading starts from a reset engine. */
+
+static void ds3di_move_position(ds3di_stream *stream, ds3di_position *position)
+{
+    ds3di_move_word(stream, &position->xy, UINT32_MAX);
+    ds3di_move_word(stream, &position->z, 0xFFFF);
+}
+
+static void ds3di_move_settings(ds3di_stream *stream, ds3d_geometry *gx)
+{
+    ds3di_move_flag(stream, &gx->geometry_power);
+    ds3di_move_flag(stream, &gx->rendering_power);
+    ds3di_move_position(stream, &gx->position);
+    ds3di_move_word(stream, &gx->color, 0x7FFF);
+    ds3di_move_word(stream, &gx->given_texcoord, UINT32_MAX);
+    ds3di_move_word(stream, &gx->texcoord, UINT32_MAX);
+    ds3di_move_word(stream, &gx->pending_attributes, UINT32_MAX);
+    ds3di_move_word(stream, &gx->attributes, UINT32_MAX);
+    ds3di_move_word(stream, &gx->teximage_param, UINT32_MAX);
+    ds3di_move_word(stream, &gx->pltt_base, 0x1FFF);
+    ds3di_move_word(stream, &gx->one_dot_depth, 0x7FFF);
+    ds3di_move_word(stream, &gx->viewport.left, 0xFF);
+    ds3di_move_word(stream, &gx->viewport.top, 0xFF);
+    ds3di_move_word(stream, &gx->viewport.width, 0x1FF);
+    ds3di_move_word(stream, &gx->viewport.height, 0xFF);
+    ds3di_move_flag(stream, &gx->box_result);
+    ds3di_move_words(stream, gx->position_result, sizeof gx->position_result);
+
+    static const ds3di_record three_halfwords = {2, {{2, 2}, {2, 2}}, {UINT32_MAX, 0xFFFF}};
+    ds3di_move_records(stream, gx->vector_result, sizeof gx->vector_result, &three_halfwords);
+    if (stream->pass == DS3DI_LOADING)
+        gx->lighting.enabled = ds3di_attr_lights(gx->attributes);
+}
+
+static void ds3di_move_registers(ds3di_stream *stream, ds3d_registers *registers)
+{
+    /* The six halfwords from `disp3dcnt` on. */
+    static const ds3di_record halfwords = {
+        3, {{2, 2}, {2, 2}, {2, 2}}, {0x1F0000 | DS3DI_DISP3DCNT_SETTINGS, 0xFFFF7FFF, 0x7FFF}};
+    ds3di_move_array(stream, &registers->clear_color, 4, 4, DS3DI_CLEAR_COLOR_BITS);
+    ds3di_move_array(stream, &registers->fog_color, 4, 4, DS3DI_FOG_COLOR_BITS);
+    ds3di_move_records(stream, (char *)registers + offsetof(ds3d_registers, disp3dcnt), 12, &halfwords);
+    ds3di_move_array(stream, registers->edge_color, sizeof registers->edge_color, 2, 0x7FFF7FFF);
+    ds3di_move_array(stream, registers->toon_table, sizeof registers->toon_table, 2, 0x7FFF7FFF);
+    ds3di_move_array(stream, registers->fog_table, sizeof registers->fog_table, 1, 0x7F7F7F7F);
+}
+
+static void ds3di_move_matrices(ds3di_stream *stream, ds3di_matrices *matrices)
+{
+    ds3di_move_word(stream, &matrices->mode, 3);
+    ds3di_move_word(stream, &matrices->projection_pointer, 1);
+    ds3di_move_word(stream, &matrices->texture_pointer, 1);
+    ds3di_move_word(stream, &matrices->position_pointer, 63);
+    ds3di_move_flag(stream, &matrices->stack_error);
+    ds3di_move_words(stream, matrices->current, sizeof matrices->current);
+    ds3di_move_words(stream, &matrices->projection_slot, sizeof matrices->projection_slot);
+    ds3di_move_words(stream, &matrices->texture_slot, sizeof matrices->texture_slot);
+    ds3di_move_words(stream, matrices->position_slots, sizeof matrices->position_slots);
+}
+
+static void ds3di_move_lighting(ds3di_stream *stream, ds3di_lighting *lighting)
+{
+    for (int light = 0; light < 4; light++) {
+        for (int c = 0; c < 3; c++)
+            ds3di_move_signed(stream, &lighting->direction[c][light], -1024, 1023);
+        ds3di_move_signed(stream, &lighting->specular_factor[light], -(1 << 18), 1 << 18);
+        ds3di_move_word(stream, &lighting->color[light], 0x7FFF);
+    }
+    ds3di_move_word(stream, &lighting->diffuse, 0x7FFF);
+    ds3di_move_word(stream, &lighting->ambient, 0x7FFF);
+    ds3di_move_word(stream, &lighting->specular, 0x7FFF);
+    ds3di_move_word(stream, &lighting->emission, 0x7FFF);
+    ds3di_move_flag(stream, &lighting->uses_shininess);
+    ds3di_move_array(stream, lighting->shininess, sizeof lighting->shininess, 1, UINT32_MAX);
+}
+
+static void ds3di_move_corner(ds3di_stream *stream, ds3di_corner *corner)
+{
+    ds3di_move_words(stream, corner->clip, sizeof corner->clip);
+    ds3di_move_word(stream, &corner->color, 0x7FFF);
+    ds3di_move_word(stream, &corner->texcoord, UINT32_MAX);
+    ds3di_move_position(stream, &corner->position);
+    if (stream->pass == DS3DI_LOADING)
+        corner->outside = ds3di_find_outside(corner->clip);
+}
+
+static void ds3di_move_assembly(ds3di_stream *stream, ds3di_assembly *assembly)
+{
+    const uint32_t primitive = ds3di_move_word(stream, &assembly->primitive, 3);
+    const uint32_t corners = ds3di_primitive_corners(primitive);
+    const uint32_t collected = corners - ds3di_move_word(stream, &assembly->missing, corners);
+    const bool odd = ds3di_move_flag(stream, &assembly->odd), linked = ds3di_move_flag(stream, &assembly->linked);
+
+    ds3di_require(stream, collected < corners);
+    ds3di_require(stream, !odd || (primitive == DS3DI_TRIANGLE_STRIP && collected == 2));
+    ds3di_require(stream, !linked || (ds3di_is_strip(primitive) && collected >= 2));
+    for (uint32_t age = collected; age > 0; age--)
+        ds3di_move_corner(stream, &assembly->recent[(assembly->submitted - age) & 3]);
+    if (linked)
+        ds3di_move_array(stream, assembly->link, sizeof assembly->link, 2, INT32_MAX);
+}
+
+static void ds3di_move_entry(ds3di_stream *stream, ds3di_queue *queue, uint64_t place)
+{
+    ds3di_entry *entry = &queue->ring[place % DS3DI_RING_SIZE];
+    const uint32_t code = ds3di_move_word(stream, &entry->code, 0xFF);
+    if (ds3di_parameter_counts[code])
+        ds3di_move_word(stream, &entry->word, UINT32_MAX);
+    if (stream->pass != DS3DI_LOADING)
+        return;
+    if (ds3di_is_push_or_pop(code))
+        queue->stack_end = place + 1;
+    queue->held_tests += ds3di_is_test(code) && place >= ds3di_held_from(queue);
+}
+
+static void ds3di_move_queue(ds3di_stream *stream, ds3di_queue *queue)
+{
+    const uint32_t codes = ds3di_move_word(stream, &queue->packed_codes, UINT32_MAX);
+    const uint32_t left = ds3di_move_word(stream, &queue->packed_left, ds3di_parameter_counts[codes & 0xFF]);
+    const size_t parameters = ds3di_move_word(stream, &queue->parameter_count, DS3DI_MAX_PARAMETERS - 1);
+    ds3di_require(stream, !codes || left);
+    ds3di_move_words(stream, queue->parameters, 4 * parameters);
+    ds3di_move_word(stream, &queue->irq_condition, 3);
+    ds3di_move_word(stream, &queue->test_balance, UINT32_MAX);
+    ds3di_move_flag(stream, &queue->test_busy);
+
+    const uint32_t pipe = ds3di_move_value(stream, ds3di_queue_length(queue) - ds3di_backlog(queue), DS3DI_PIPE_SIZE);
+    const uint32_t backlog = ds3di_move_value(stream, ds3di_backlog(queue), DS3DI_QUEUE_SIZE - DS3DI_PIPE_SIZE);
+    ds3di_require(stream, !backlog || pipe >= DS3DI_PIPE_SIZE - 1);
+    if (stream->pass == DS3DI_LOADING) {
+        queue->tail = pipe + backlog;
+        queue->pipe_full_at = pipe & 1;
+    }
+    for (uint32_t i = 0; i < pipe + backlog; i++)
+        ds3di_move_entry(stream, queue, queue->head + i);
+}
+
+static uint32_t ds3di_move_interval(ds3di_stream *stream, int64_t from, int64_t to, uint32_t limit)
+{
+    return ds3di_move_value(stream, to > from ? (uint32_t)(to - from) : 0, limit);
+}
+
+/* The background is given as the next entry would find it. An untimed engine loads none of this. */
+static void ds3di_move_clock(ds3di_stream *stream, ds3d_geometry *gx)
+{
+    const ds3di_clock *clock = &gx->clock;
+    ds3di_clock moved;
+    memset(&moved, 0, sizeof moved);
+    moved.free_at = ds3di_move_interval(stream, clock->now, clock->free_at, DS3DI_SWAP_CYCLES);
+    moved.stack_free_at = ds3di_move_value(stream, clock->stack_free_at > clock->now, 1) ? moved.free_at : 0;
+    moved.lighting_delay = (int32_t)ds3di_move_value(stream, (uint32_t)clock->lighting_delay, DS3DI_LIGHTING_DELAY);
+    moved.vertex_end =
+        moved.free_at + ds3di_move_interval(stream, clock->free_at, clock->vertex_end, DS3DI_VERTEX_DELAY);
+    moved.setup_end = moved.free_at + ds3di_move_interval(stream, clock->free_at, clock->setup_end, 35);
+    if (moved.setup_end > moved.free_at) {
+        moved.setup_start = moved.free_at - ds3di_move_interval(stream, clock->setup_start, clock->free_at, 35);
+        moved.open_slots = ds3di_move_value(stream, clock->open_slots, 0xF);
+        ds3di_require(stream, moved.setup_end - moved.setup_start <= 35);
+    }
+    if (stream->pass == DS3DI_LOADING && gx->timed)
+        gx->clock = moved;
+}
+
+static bool ds3di_polygons_fit(const uint8_t *bytes, uint32_t polygon_count, uint32_t vertex_count)
+{
+    for (uint32_t i = 0; i < polygon_count; i++, bytes += sizeof(ds3d_polygon)) {
+        const uint32_t first = ds3di_state_word(bytes + 8) >> 16, count = bytes[12];
+        if (count < 2 || count > DS3DI_MAX_CORNERS || first + count > vertex_count ||
+            ds3di_state_word(bytes + 12) >> 16 >= polygon_count)
+            return false;
+    }
+    return true;
+}
+
+/* Each polygon can have two vertices beyond the `ram_vertices` that RAM_COUNT would show. */
+static void ds3di_move_list(ds3di_stream *stream, ds3di_polygon_list *list, ds3d_vertex *vertices,
+                            uint32_t ram_vertices)
+{
+    static const ds3di_record polygon = {
+        4, {{4}, {4}, {2, 2}, {1, 1, 2}}, {UINT32_MAX, UINT32_MAX, 0xFFFF1FFF, 0xFFFF07FF}};
+    static const ds3di_record vertex = {4, {{2, 2}, {4}, {2, 2}, {2, 2}}, {INT32_MAX, 0xFFFFFF, INT32_MAX, UINT32_MAX}};
+    const uint32_t polygon_count = ds3di_move_word(stream, &list->polygon_count, DS3D_MAX_POLYGONS);
+    const uint32_t vertex_count = ds3di_move_word(stream, &list->vertex_count, ram_vertices + 2 * polygon_count);
+
+    ds3di_move_flag(stream, &list->w_depth);
+    const uint8_t *unchecked =
+        ds3di_move_records(stream, list->polygons, polygon_count * sizeof(ds3d_polygon), &polygon);
+    if (unchecked)
+        ds3di_require(stream, ds3di_polygons_fit(unchecked, polygon_count, vertex_count));
+    ds3di_move_records(stream, vertices, vertex_count * sizeof *vertices, &vertex);
+}
+
+static void ds3di_move_filling(ds3di_stream *stream, ds3di_polygon_ram *ram)
+{
+    ds3di_move_flag(stream, &ram->overflowed);
+    if (ds3di_move_flag(stream, &ram->swap_waits))
+        ds3di_move_word(stream, &ram->swap_parameter, 3);
+    const uint32_t ram_vertices = ds3di_move_word(stream, &ram->ram_vertices, DS3DI_VERTEX_RAM);
+    ds3di_move_list(stream, &ram->filling, ram->vertices[ram->bank], ram_vertices);
+    if (stream->pass != DS3DI_LOADING)
+        return;
+    for (uint32_t i = 0; i < ram->filling.polygon_count; i++) {
+        const ds3d_polygon *polygon = &ram->filling.polygons[i];
+        ram->row_ranges[i] = ds3di_row_range(&ram->vertices[ram->bank][polygon->first_vertex], polygon->vertex_count);
+    }
+}
+
+enum { DS3DI_SECTIONS = 10 };
+
+static const char ds3di_section_tags[DS3DI_SECTIONS][5] = {"GEOM", "REGS", "LTCH", "MTRX", "LITE",
+                                                           "PRIM", "FIFO", "TIME", "FILL", "SHOW"};
+
+static void ds3di_move_section(ds3di_stream *stream, ds3d_geometry *gx, int section)
+{
+    switch (section) {
+    case 0: ds3di_move_settings(stream, gx); break;
+    case 1: ds3di_move_registers(stream, &gx->written); break;
+    case 2: ds3di_move_registers(stream, &gx->latched); break;
+    case 3: ds3di_move_matrices(stream, &gx->matrices); break;
+    case 4: ds3di_move_lighting(stream, &gx->lighting); break;
+    case 5: ds3di_move_assembly(stream, &gx->assembly); break;
+    case 6: ds3di_move_queue(stream, &gx->queue); break;
+    case 7: ds3di_move_clock(stream, gx); break;
+    case 8: ds3di_move_filling(stream, &gx->ram); break;
+    default: ds3di_move_list(stream, &gx->ram.shown, gx->ram.vertices[gx->ram.bank ^ 1], DS3DI_VERTEX_RAM); break;
+    }
+}

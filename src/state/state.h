@@ -1,0 +1,80 @@
+/* Save states: a header, then tagged sections (docs/save-states.md). */
+#include "stream.h"
+#include "sections.h"
+
+enum {
+    DS3DI_STATE_VERSION = 1,
+    DS3DI_STATE_HEADER = 12,  /* "DS3S", the version, the whole length */
+    DS3DI_SECTION_HEADER = 8, /* a tag, the length of what follows */
+    DS3DI_STATE_BOUND = 16384 + 2 * 16 * (DS3D_MAX_POLYGONS + DS3D_MAX_VERTICES) /* the rest is under 9 KB */
+};
+
+/* With a null `out`, only measures. The saving pass stores nothing in the engine. */
+static size_t ds3di_write_state(const ds3d_geometry *gx, uint8_t *out)
+{
+    ds3di_stream stream = {DS3DI_SAVING, out, NULL, DS3DI_STATE_HEADER, DS3DI_STATE_BOUND, false};
+    for (int section = 0; section < DS3DI_SECTIONS; section++) {
+        const size_t start = stream.at += DS3DI_SECTION_HEADER;
+        ds3di_move_section(&stream, (ds3d_geometry *)gx, section);
+        if (out) {
+            memcpy(out + start - DS3DI_SECTION_HEADER, ds3di_section_tags[section], 4);
+            ds3di_put_state_word(out + start - 4, (uint32_t)(stream.at - start));
+        }
+    }
+    if (out) {
+        ds3di_put_state_word(out, ds3di_state_word((const uint8_t *)"DS3S"));
+        ds3di_put_state_word(out + 4, DS3DI_STATE_VERSION);
+        ds3di_put_state_word(out + 8, (uint32_t)stream.at);
+    }
+    return stream.at;
+}
+
+size_t ds3d_save(const ds3d_geometry *geometry, void *out, size_t size)
+{
+    if (!out)
+        return DS3DI_STATE_BOUND;
+    if (size < DS3DI_STATE_BOUND && size < ds3di_write_state(geometry, NULL))
+        return 0;
+    return ds3di_write_state(geometry, (uint8_t *)out);
+}
+
+/* The sections come in their fixed order. Optional ones, whose tags start in lower case, may lie anywhere. */
+static bool ds3di_read_sections(ds3d_geometry *gx, const uint8_t *in, size_t length, ds3di_pass pass)
+{
+    int section = 0;
+    for (size_t at = DS3DI_STATE_HEADER; at < length;) {
+        const uint8_t *tag = in + at;
+        at += DS3DI_SECTION_HEADER;
+        if (at > length || ds3di_state_word(tag + 4) > length - at)
+            return false;
+
+        ds3di_stream stream = {pass, NULL, in, at, at + ds3di_state_word(tag + 4), false};
+        at = stream.end;
+        if (tag[0] >= 'a' && tag[0] <= 'z')
+            continue;
+        if (section == DS3DI_SECTIONS || memcmp(tag, ds3di_section_tags[section], 4) != 0)
+            return false;
+        ds3di_move_section(&stream, gx, section++);
+        if (stream.damaged || stream.at != stream.end)
+            return false;
+    }
+    return section == DS3DI_SECTIONS;
+}
+
+unsigned ds3d_load(ds3d_geometry *geometry, const void *in, size_t size)
+{
+    const uint8_t *bytes = (const uint8_t *)in;
+    if (!in || size < DS3DI_STATE_HEADER || memcmp(in, "DS3S", 4) != 0)
+        return DS3D_STATE_DAMAGED;
+
+    const uint32_t version = ds3di_state_word(bytes + 4), length = ds3di_state_word(bytes + 8);
+    if (version > DS3DI_STATE_VERSION)
+        return DS3D_STATE_TOO_NEW;
+    if (version == 0 || length > size || !ds3di_read_sections(geometry, bytes, length, DS3DI_CHECKING))
+        return DS3D_STATE_DAMAGED;
+
+    ds3di_reset_geometry(geometry, geometry->backend, geometry->timed);
+    ds3di_read_sections(geometry, bytes, length, DS3DI_LOADING);
+    ds3di_resume(geometry, NULL); /* an untimed engine runs what a timed one had still to take */
+    return DS3D_LOADED;
+}
