@@ -90,7 +90,7 @@ DS3DI_NOINLINE void TIER(ds3di_weigh_lights)(ds3di_lighting *lighting)
 {
     const QUAD light_bits = Q(setr_epi32)(1, 2, 4, 8);
     const QUAD on = Q(cmpeq_epi32)(Q(and_si128)(Q(set1_epi32)((int)lighting->enabled), light_bits), light_bits);
-    QUAD colors = Q(and_si128)(QLOAD(lighting->color), on), any_gloss = Q(setzero_si128)(), ambient[3];
+    QUAD colors = Q(and_si128)(QLOAD(lighting->color), on), ambient[3];
     int32_t emission[4] = {0};
 
     for (int c = 0; c < 3; c++, colors = Q(srli_epi32)(colors, 5)) {
@@ -98,12 +98,12 @@ DS3DI_NOINLINE void TIER(ds3di_weigh_lights)(ds3di_lighting *lighting)
         const QUAD specular = TIER(ds3di_weigh)(light, lighting->specular, c);
         QSTORE(lighting->diffuse_weight[c], TIER(ds3di_weigh)(light, lighting->diffuse, c));
         QSTORE(lighting->specular_weight[c], specular);
-        any_gloss = Q(or_si128)(any_gloss, specular);
+
         ambient[c] = Q(slli_epi32)(TIER(ds3di_weigh)(light, lighting->ambient, c), 9);
         emission[c] = (int32_t)ds3di_rgb555_channel(lighting->emission, c) << 14;
     }
     QSTORE(lighting->base, Q(add_epi32)(TIER(ds3di_sum_lights)(ambient[0], ambient[1], ambient[2]), QLOAD(emission)));
-    lighting->glossy = !Q(testz_si128)(any_gloss, any_gloss);
+    lighting->glossy = lighting->specular && lighting->enabled;
     lighting->weights_stale = false;
 }
 

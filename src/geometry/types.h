@@ -43,7 +43,7 @@ typedef struct {
     uint32_t enabled; /* derived: the lights that the active attributes switch on */
     bool uses_shininess;
     bool weights_stale;
-    bool glossy; /* derived with the weights: a specular weight is not 0 */
+    bool glossy; /* derived with the weights: a specular weight may be above 0 */
     uint8_t shininess[128];
 } ds3di_lighting;
 
