@@ -4,4 +4,5 @@ engine_dep = declare_dependency(link_with: engine_lib, dependencies: ds3d_dep)
 
 src_include = include_directories('.')
 subdir('trace')
+subdir('inspect')
 subdir('cli')

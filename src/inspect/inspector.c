@@ -1,0 +1,202 @@
+#include "inspector.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "leftovers.h"
+
+enum { RECORD_HEADER_BYTES = 8, POWER_RENDERING = 4, POWER_GEOMETRY = 8, DISP3DCNT = 0x04000060 };
+
+static void notify(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
+{
+    inspector *self = user;
+
+    if (event->kind == DS3D_EVENT_POLYGON_STORED || event->kind == DS3D_EVENT_POLYGON_DROPPED)
+        inspect_list_add_polygon(&self->building, event);
+    if (event->kind != DS3D_EVENT_COMMAND)
+        return;
+    inspect_list_add_command(&self->building, event, geometry, &self->progress.locator);
+    inspect_stopwatch_feed(&self->stopwatch, event);
+    if (event->command == INSPECT_SWAP_BUFFERS) {
+        self->building.cycles = inspect_stopwatch_lap(&self->stopwatch);
+        self->progress.swap_waits = true;
+    }
+}
+
+inspector *inspector_new(trace_player *player)
+{
+    inspector *self = calloc(1, sizeof *self);
+
+    if (!self || !inspect_stopwatch_reset(&self->stopwatch)) {
+        free(self);
+        return NULL;
+    }
+    self->player = player;
+    self->progress.power = POWER_RENDERING | POWER_GEOMETRY;
+    self->observer = (ds3d_observer){notify, self};
+    player->observer = &self->observer;
+    inspect_list_reset(&self->shown);
+    inspect_list_reset(&self->building);
+    return self;
+}
+
+void inspector_free(inspector *self)
+{
+    if (!self)
+        return;
+    self->player->observer = NULL;
+    inspect_list_free(&self->shown);
+    inspect_list_free(&self->building);
+    inspect_stopwatch_free(&self->stopwatch);
+    free(self);
+}
+
+const char *inspector_failure(const inspector *self) { return self->shown.failure; }
+
+/* ---- Records ---- */
+
+static void note_write(inspector *self, uint32_t access, uint32_t value, inspect_place place)
+{
+    inspect_progress *progress = &self->progress;
+    const uint32_t address = trace_access_address(access);
+    const unsigned width = trace_access_width(access);
+
+    if (address < INSPECT_GXFIFO) {
+        if (progress->power & POWER_RENDERING || address - DISP3DCNT < 4)
+            inspect_locator_set_register(&progress->locator, address, width, place);
+    } else if (progress->power & POWER_GEOMETRY) {
+        if (address == INSPECT_DISP_1DOT_DEPTH)
+            ds3d_write(self->stopwatch.engine, address, width, value, NULL);
+        if (width == 4)
+            inspect_locator_write(&progress->locator, address, value, place);
+    }
+}
+
+/* One write at a time, so that the locator holds no more than the engine's queue does. */
+static void apply_writes(inspector *self, const trace_record *record)
+{
+    trace_record one = *record;
+
+    one.word_count = record->kind == TRACE_WRIT ? 2 : 1;
+    for (size_t i = 0; i < record->word_count; i += one.word_count) {
+        const inspect_offset offset = record->offset + RECORD_HEADER_BYTES + 4 * i;
+        one.words = record->words + i;
+        if (record->kind == TRACE_WRIT)
+            note_write(self, one.words[0], one.words[1], (inspect_place){offset, offset + 4});
+        else
+            note_write(self, trace_access(INSPECT_GXFIFO, 4), one.words[0], (inspect_place){offset, offset});
+        trace_player_apply(self->player, &one);
+    }
+}
+
+/* Comes before the engine's own vertical blank, in which the next list's commands start to run. */
+static void latch(inspector *self)
+{
+    inspect_progress *progress = &self->progress;
+
+    if (!(progress->power & POWER_GEOMETRY))
+        return;
+    progress->latched = progress->locator.registers;
+    if (!progress->swap_waits)
+        return;
+
+    const inspect_list ended = self->building;
+    self->building = self->shown;
+    self->shown = ended;
+    self->shown.ram_vertices = ds3d_read(self->player->geometry, INSPECT_RAM_COUNT, 4) >> 16;
+    inspect_list_follow(&self->building, &self->shown);
+    progress->shown_frame = self->player->frames;
+    progress->swap_waits = false;
+}
+
+static void forget_all_before_state(inspector *self, const trace_record *record)
+{
+    const size_t size = ds3d_geometry_size(&self->player->config);
+    ds3d_geometry *spare = malloc(size);
+    inspect_progress *progress = &self->progress;
+
+    inspect_list_reset(&self->shown);
+    inspect_list_reset(&self->building);
+    if (!spare) {
+        self->shown.failure = self->building.failure = "out of memory";
+        return;
+    }
+    const inspect_leftovers left = inspect_find_leftovers(memcpy(spare, self->player->geometry, size));
+    free(spare);
+    inspect_stopwatch_load(&self->stopwatch, record->bytes, record->byte_count, left.queued);
+
+    ds3d_inspection state = {.size = sizeof state};
+    ds3d_inspect(self->player->geometry, &state);
+    self->building.matrix_mode = (uint8_t)state.matrix_mode;
+    progress->locator =
+        (inspect_locator){.foreign_words = left.packed_words, .foreign_commands = left.queued + left.packed_commands};
+    progress->latched = progress->locator.registers;
+    progress->shown_frame = self->player->frames;
+    progress->swap_waits = left.swap_waits;
+    progress->power = POWER_RENDERING | POWER_GEOMETRY;
+}
+
+void inspector_apply(inspector *self, const trace_record *record)
+{
+    inspect_progress *progress = &self->progress;
+
+    if (record->kind == TRACE_WRIT || record->kind == TRACE_FIFO) {
+        apply_writes(self, record);
+        return;
+    }
+    if (trace_latches(record))
+        latch(self);
+    trace_player_apply(self->player, record);
+    if (record->kind == TRACE_STAT)
+        forget_all_before_state(self, record);
+    if (record->kind == TRACE_POWR)
+        progress->power = record->words[0];
+    if (record->kind == TRACE_NAME)
+        snprintf(progress->next_name, sizeof progress->next_name, "%.*s", (int)record->byte_count, record->bytes);
+    if (trace_ends_frame(record)) {
+        memcpy(progress->name, progress->next_name, sizeof progress->name);
+        progress->next_name[0] = '\0';
+    }
+}
+
+/* ---- The frame ---- */
+
+void inspector_get_frame(const inspector *self, inspect_frame *frame)
+{
+    const inspect_list *list = &self->shown;
+    inspect_index by_number[DS3D_MAX_POLYGONS];
+
+    frame->number = self->player->frames - 1;
+    frame->list_frame = self->progress.shown_frame;
+    frame->name = self->progress.name;
+    frame->drawn = (ds3d_frame){.size = sizeof frame->drawn};
+    frame->list = list;
+    frame->registers = &self->progress.latched;
+    frame->vram = &self->player->vram;
+    ds3d_get_frame(self->player->geometry, &frame->drawn);
+
+    for (size_t i = 0; i < DS3D_MAX_POLYGONS; i++)
+        by_number[i] = INSPECT_NONE;
+    for (inspect_index i = 0; i < list->polygons.count; i++)
+        if (!list->polygons.at[i].drop_reason)
+            by_number[list->polygons.at[i].number] = i;
+    for (size_t i = 0; i < frame->drawn.polygon_count; i++)
+        frame->sent[i] = by_number[frame->drawn.polygons[i].number];
+}
+
+uint32_t inspect_register_value(const ds3d_registers *registers, const inspect_register *which, unsigned entry)
+{
+    switch (which->address & 0xFFF) {
+    case 0x060: return registers->disp3dcnt;
+    case 0x330: return registers->edge_color[entry];
+    case 0x340: return registers->alpha_test_ref;
+    case 0x350: return registers->clear_color;
+    case 0x354: return registers->clear_depth;
+    case 0x356: return registers->clrimage_offset;
+    case 0x358: return registers->fog_color;
+    case 0x35C: return registers->fog_offset;
+    case 0x360: return registers->fog_table[entry];
+    default: return registers->toon_table[entry];
+    }
+}
