@@ -1,48 +1,6 @@
 #include "recording.h"
 
-#include <string.h>
-
-#include "cli/input.h"
-#include "cli/report.h"
 #include "harness.h"
-
-static trace_record copy_record(trace_record record)
-{
-    uint32_t *payload = allocate(4 * record.word_count + record.byte_count);
-
-    record.words = memcpy(payload, record.words, 4 * record.word_count);
-    record.bytes = memcpy(payload + record.word_count, record.bytes, record.byte_count);
-    return record;
-}
-
-static void read_records(recording *self, trace_reader *reader)
-{
-    size_t capacity = 0;
-    trace_record record;
-
-    while (trace_read(reader, &record)) {
-        if (!trace_is_input(record.kind))
-            continue;
-        if (self->record_count == capacity) {
-            capacity = 2 * capacity + 64;
-            self->records = reallocate(self->records, capacity * sizeof record);
-        }
-        self->records[self->record_count++] = copy_record(record);
-        self->frame_count += trace_ends_frame(&record);
-    }
-}
-
-recording *recording_load(const char *path)
-{
-    trace_input *input = input_open(path);
-    if (!input)
-        return NULL;
-
-    recording *self = allocate(sizeof *self);
-    self->name = input_short_name(input);
-    read_records(self, input_reader(input));
-    return input_close(input) && (self->frame_count > 0 || report("%s: the trace has no frames", path)) ? self : NULL;
-}
 
 trace_player *bench_player(unsigned backend, unsigned flags, unsigned bands)
 {

@@ -4,6 +4,7 @@ cli_libraries = [dependency('libpng', include_type: 'system'), dependency('libzs
 cli_lib = static_library(
   'ds3d_cli',
   files('clock.c', 'input.c', 'options.c', 'output.c', 'png_file.c', 'pool.c', 'progress.c', 'replay.c', 'report.c'),
+  files('recording.c'),
   c_args: cli_args,
   dependencies: cli_libraries,
 )
