@@ -25,9 +25,11 @@ if get_option('fuzzers')
 endif
 
 subdir('src')
-ds3d_exe = executable('ds3d', cli_sources, dependencies: cli_dep, install: true)
+subdir('examples/scenes')
+ds3d_exe = executable('ds3d', cli_sources, dependencies: [cli_dep, scenes_dep], install: true)
 
 subdir('scripts')
+install_headers('include/ds3d_g3.h')
 
 # The project's own traces, by group.
 fixtures = {}

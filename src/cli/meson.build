@@ -13,6 +13,8 @@ cli_dep = declare_dependency(link_with: cli_lib, compile_args: cli_args, depende
 cli_sources = files(
   'backends.c',
   'check.c',
+  'demo.c',
   'main.c',
   'render.c',
+  'trace_output.c',
 )
