@@ -3,72 +3,181 @@
  * Any entry can go through the queue. While the engine is `immediate` and nobody observes it, most need not: they run
  * as they arrive, and the commands of a burst run straight from the caller's buffer. */
 
-DS3DI_NOINLINE void ds3di_queue_entry(ds3d_geometry *gx, uint32_t code, uint32_t word, const ds3d_observer *observer)
+DS3DI_NOINLINE unsigned ds3di_queue_entry(ds3d_geometry *gx, uint32_t code, uint32_t word,
+                                          const ds3d_observer *observer)
 {
     ds3di_add_entry(&gx->queue, code, word);
     if (gx->clock.free_at <= gx->clock.now)
         ds3di_catch_up(gx, observer);
-    ds3di_update_signals(gx);
+    return ds3di_update_signals(gx);
 }
 
 /* The codes from SWAP_BUFFERS on include all that stop the engine or count towards the test balance. */
 DS3DI_INLINE bool ds3di_may_bypass_queue(uint32_t code) { return code < DS3DI_SWAP_BUFFERS; }
 
-DS3DI_NOINLINE void ds3di_run_at_once(ds3d_geometry *gx, uint32_t code, uint32_t word)
+/* ---- Word by word. Each step returns the signals, so that it can end in a jump to the next. ---- */
+
+DS3DI_NOINLINE unsigned ds3di_run_at_once(ds3d_geometry *gx, uint32_t code, uint32_t word)
 {
     ds3di_run_entry(gx, code, &word, false, NULL);
+    return gx->signals;
 }
 
-DS3DI_INLINE void ds3di_make_entry(ds3d_geometry *gx, uint32_t code, uint32_t word, const ds3d_observer *observer)
+DS3DI_NOINLINE unsigned ds3di_run_vtx_16(ds3d_geometry *gx, uint32_t word)
 {
-    if (gx->immediate && !observer && ds3di_may_bypass_queue(code))
-        ds3di_run_at_once(gx, code, word);
+    gx->queue.parameters[1] = word;
+    if (ds3di_execute(gx, DS3DI_VTX_16, gx->queue.parameters))
+        ds3di_finish_polygon(gx, NULL);
+    return gx->signals;
+}
+
+DS3DI_NOINLINE unsigned ds3di_run_normal(ds3d_geometry *gx, uint32_t word)
+{
+    ds3di_set_normal(gx, word);
+    return gx->signals;
+}
+
+DS3DI_INLINE unsigned ds3di_make_entry(ds3d_geometry *gx, uint32_t code, uint32_t word, const ds3d_observer *observer)
+{
+    ds3di_queue *queue = &gx->queue;
+    if (!gx->immediate || observer)
+        return ds3di_queue_entry(gx, code, word, observer);
+
+    if (code == DS3DI_VTX_16 && queue->parameter_count == 1) {
+        queue->parameter_count = 0;
+        return ds3di_run_vtx_16(gx, word);
+    }
+    if (code == DS3DI_NORMAL)
+        return ds3di_run_normal(gx, word);
+    if (code == DS3DI_TEXCOORD && ds3di_tex_coordinate_mode(gx->teximage_param) != DS3DI_TEXGEN_TEXCOORD)
+        ds3di_set_texcoord(gx, word);
+    else if (code == DS3DI_COLOR)
+        ds3di_execute(gx, DS3DI_COLOR, &word);
+    else if (!ds3di_may_bypass_queue(code))
+        return ds3di_queue_entry(gx, code, word, NULL);
+    else if (queue->parameter_count + 1 < ds3di_parameter_counts[code])
+        queue->parameters[queue->parameter_count++] = word;
     else
-        ds3di_queue_entry(gx, code, word, observer);
+        return ds3di_run_at_once(gx, code, word);
+    return gx->signals;
 }
 
 /* Works through the codes of a command word up to the first that has parameters. */
-DS3DI_INLINE void ds3di_open_codes(ds3d_geometry *gx, uint32_t codes, const ds3d_observer *observer)
+DS3DI_NOINLINE unsigned ds3di_open_codes(ds3d_geometry *gx, uint32_t codes, const ds3d_observer *observer)
 {
     for (; codes && !ds3di_parameter_counts[codes & 0xFF]; codes >>= 8)
         if (codes & 0xFF)
             ds3di_make_entry(gx, codes & 0xFF, 0, observer);
     gx->queue.packed_codes = codes;
     gx->queue.packed_left = ds3di_parameter_counts[codes & 0xFF];
+    return gx->signals;
 }
 
-DS3DI_INLINE void ds3di_write_packed(ds3d_geometry *gx, uint32_t word, const ds3d_observer *observer)
+/* A last parameter, after which comes a code that takes none. */
+DS3DI_NOINLINE unsigned ds3di_make_entries(ds3d_geometry *gx, uint32_t codes, uint32_t word,
+                                           const ds3d_observer *observer)
 {
-    uint32_t codes = gx->queue.packed_codes;
-    if (codes) {
-        ds3di_make_entry(gx, codes & 0xFF, word, observer);
-        if (--gx->queue.packed_left)
-            return;
-        codes >>= 8;
-    } else {
-        codes = word;
-        if (!word)
-            ds3di_make_entry(gx, DS3DI_NOP, 0, observer);
-    }
-    ds3di_open_codes(gx, codes, observer);
+    ds3di_make_entry(gx, codes & 0xFF, word, observer);
+    return ds3di_open_codes(gx, codes >> 8, observer);
 }
 
-/* Runs whole commands from a command word on, until one is cut short or needs the queue. Returns the next word. */
+DS3DI_INLINE unsigned ds3di_write_packed(ds3d_geometry *gx, uint32_t word, const ds3d_observer *observer)
+{
+    ds3di_queue *queue = &gx->queue;
+    const uint32_t codes = queue->packed_codes;
+    if (!codes) {
+        queue->packed_codes = word;
+        queue->packed_left = ds3di_parameter_counts[word & 0xFF];
+        if (queue->packed_left)
+            return gx->signals;
+        return word ? ds3di_open_codes(gx, word, observer) : ds3di_queue_entry(gx, DS3DI_NOP, 0, observer);
+    }
+    if (--queue->packed_left == 0) {
+        queue->packed_codes = codes >> 8;
+        queue->packed_left = ds3di_parameter_counts[codes >> 8 & 0xFF];
+        if (!queue->packed_left && queue->packed_codes)
+            return ds3di_make_entries(gx, codes, word, observer);
+    }
+    return ds3di_make_entry(gx, codes & 0xFF, word, observer);
+}
+
+/* ---- Bursts ---- */
+
+DS3DI_INLINE const uint32_t *ds3di_run_command(ds3d_geometry *gx, uint32_t code, const uint32_t *words)
+{
+    if (ds3di_execute(gx, code, words))
+        ds3di_finish_polygon(gx, NULL);
+    return words + ds3di_parameter_counts[code];
+}
+
+/* Runs whole commands from a command word on, until one is cut short or needs the queue. Returns the next word.
+ * Tests for the commonest codes are predicted better than a jump through a table. */
 DS3DI_NOINLINE const uint32_t *ds3di_run_burst(ds3d_geometry *gx, const uint32_t *words, const uint32_t *end)
 {
     while (words != end) {
         for (uint32_t codes = *words++; codes; codes >>= 8) {
             const uint32_t code = codes & 0xFF;
-            const ptrdiff_t count = ds3di_parameter_counts[code];
-            if (DS3DI_UNLIKELY(count > end - words || !ds3di_may_bypass_queue(code))) {
+            const bool plenty = end - words >= 2;
+            if (code == DS3DI_VTX_16 && plenty) {
+                words = ds3di_run_command(gx, DS3DI_VTX_16, words);
+            } else if (code == DS3DI_TEXCOORD && plenty) {
+                words = ds3di_run_command(gx, DS3DI_TEXCOORD, words);
+            } else if (code == DS3DI_NORMAL && plenty) {
+                words = ds3di_run_command(gx, DS3DI_NORMAL, words);
+            } else if (code == DS3DI_COLOR && plenty) {
+                words = ds3di_run_command(gx, DS3DI_COLOR, words);
+            } else if (ds3di_parameter_counts[code] <= end - words && ds3di_may_bypass_queue(code)) {
+                words = ds3di_run_command(gx, code, words);
+            } else {
                 ds3di_open_codes(gx, codes, NULL);
                 return words;
             }
-            if (ds3di_execute(gx, code, words))
-                ds3di_finish_polygon(gx, NULL);
-            words += count;
         }
     }
+    return words;
+}
+
+/* Queues the commands of one command word, as far as they are whole and fit in the FIFO. Returns the codes left. */
+DS3DI_INLINE uint32_t ds3di_queue_commands(ds3di_queue *queue, uint32_t codes, const uint32_t **words,
+                                           const uint32_t *end, uint64_t held_from)
+{
+    const uint32_t *word = *words;
+    uint64_t tail = queue->tail;
+    for (; codes; codes >>= 8) {
+        const uint32_t code = codes & 0xFF, count = ds3di_parameter_counts[code];
+        if (DS3DI_UNLIKELY((ptrdiff_t)count > end - word || tail + count >= held_from || !ds3di_may_bypass_queue(code)))
+            break;
+        if (DS3DI_LIKELY(count)) {
+            const uint32_t *const next = word + count;
+            do
+                ds3di_put_entry(queue, tail++, code, *word++);
+            while (word != next);
+        } else if (code) {
+            ds3di_put_entry(queue, tail++, code, 0);
+        }
+        if (DS3DI_UNLIKELY(ds3di_is_push_or_pop(code)))
+            queue->stack_end = tail;
+    }
+    queue->tail = tail;
+    *words = word;
+    return codes;
+}
+
+/* The same as ds3di_run_burst for an engine that is occupied or stopped, and so takes no entry meanwhile. */
+DS3DI_NOINLINE const uint32_t *ds3di_queue_burst(ds3d_geometry *gx, const uint32_t *words, const uint32_t *end)
+{
+    ds3di_queue *queue = &gx->queue;
+    uint32_t codes = 0;
+    if (ds3di_queue_length(queue) < DS3DI_PIPE_SIZE)
+        queue->pipe_full_at = queue->head;
+
+    const uint64_t held_from = ds3di_held_from(queue);
+    while (!codes && words != end && *words) {
+        codes = *words++;
+        codes = ds3di_queue_commands(queue, codes, &words, end, held_from);
+    }
+    ds3di_open_codes(gx, codes, NULL);
+    ds3di_update_signals(gx);
     return words;
 }
 
@@ -78,10 +187,13 @@ unsigned ds3d_write_fifo(ds3d_geometry *geometry, const uint32_t *words, size_t 
     const ds3di_queue *queue = &geometry->queue;
     size_t done = 0;
     while (done < count && !(geometry->signals & DS3D_STALL)) {
+        const bool takes_none = geometry->ram.swap_waits || geometry->clock.free_at > geometry->clock.now;
         if (!geometry->geometry_power)
             done = count;
-        else if (geometry->immediate && !observer && !queue->packed_codes && !queue->parameter_count)
+        else if (!queue->packed_codes && geometry->immediate && !observer && !queue->parameter_count)
             done = (size_t)(ds3di_run_burst(geometry, words + done, words + count) - words);
+        else if (!queue->packed_codes && takes_none && words[done])
+            done = (size_t)(ds3di_queue_burst(geometry, words + done, words + count) - words);
         else
             ds3di_write_packed(geometry, words[done++], observer);
     }

@@ -95,11 +95,17 @@ DS3DI_NOINLINE void ds3di_advance_past_tests(ds3di_queue *queue)
 DS3DI_INLINE const ds3di_entry *ds3di_take_entry(ds3di_queue *queue)
 {
     const ds3di_entry *entry = ds3di_entry_at(queue, queue->head);
-    if (DS3DI_UNLIKELY(queue->test_busy | queue->held_tests))
+    if (DS3DI_UNLIKELY(queue->test_busy || queue->held_tests))
         ds3di_advance_past_tests(queue);
     else
         queue->head++;
     return entry;
+}
+
+DS3DI_INLINE void ds3di_put_entry(ds3di_queue *queue, uint64_t place, uint32_t code, uint32_t word)
+{
+    queue->ring[place % DS3DI_RING_SIZE].code = code;
+    queue->ring[place % DS3DI_RING_SIZE].word = word;
 }
 
 /* An entry that finds no room, even among the held ones, is lost. */
@@ -111,8 +117,7 @@ DS3DI_INLINE void ds3di_add_entry(ds3di_queue *queue, uint32_t code, uint32_t wo
     else if (DS3DI_UNLIKELY(length + DS3DI_PIPE_SIZE - ds3di_pipe_room(queue) >= DS3DI_QUEUE_SIZE))
         return;
 
-    const ds3di_entry entry = {code, word};
-    queue->ring[queue->tail++ % DS3DI_RING_SIZE] = entry;
+    ds3di_put_entry(queue, queue->tail++, code, word);
     if (ds3di_is_push_or_pop(code)) {
         queue->stack_end = queue->tail;
     } else if (DS3DI_UNLIKELY(ds3di_is_test(code))) {

@@ -186,8 +186,6 @@ unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, u
         !geometry->geometry_power)
         return ds3di_write_register(geometry, address, width, value);
     if (offset < DS3DI_REG_PORTS)
-        ds3di_write_packed(geometry, value, observer);
-    else
-        ds3di_make_entry(geometry, (offset - DS3DI_REG_GXFIFO) / 4, value, observer);
-    return geometry->signals;
+        return ds3di_write_packed(geometry, value, observer);
+    return ds3di_make_entry(geometry, (offset - DS3DI_REG_GXFIFO) / 4, value, observer);
 }

@@ -27,23 +27,47 @@ DS3DI_INLINE void ds3di_run_entry(ds3d_geometry *gx, uint32_t code, const uint32
     }
 }
 
+DS3DI_NOINLINE void ds3di_run_any_entry(ds3d_geometry *gx, const ds3di_entry *entry, const ds3d_observer *observer)
+{
+    ds3di_run_entry(gx, entry->code, &entry->word, gx->timed, observer);
+}
+
+/* Nine entries in ten have one of these codes. A constant folds the cost and the command into straight code. */
+DS3DI_INLINE bool ds3di_run_common_timed_entry(ds3d_geometry *gx, const ds3di_entry *entry)
+{
+    if (entry->code == DS3DI_VTX_16)
+        ds3di_run_entry(gx, DS3DI_VTX_16, &entry->word, true, NULL);
+    else if (entry->code == DS3DI_TEXCOORD)
+        ds3di_run_entry(gx, DS3DI_TEXCOORD, &entry->word, true, NULL);
+    else if (entry->code == DS3DI_NORMAL)
+        ds3di_run_entry(gx, DS3DI_NORMAL, &entry->word, true, NULL);
+    else if (entry->code == DS3DI_COLOR)
+        ds3di_run_entry(gx, DS3DI_COLOR, &entry->word, true, NULL);
+    else
+        return false;
+    return true;
+}
+
 /* Takes every entry that is due. An untimed engine's clock stays at 0, so there all of them are. */
 DS3DI_NOINLINE void ds3di_catch_up(ds3d_geometry *gx, const ds3d_observer *observer)
 {
     ds3di_queue *queue = &gx->queue;
     ds3di_clock *clock = &gx->clock;
+    const bool timed_and_unobserved = gx->timed && !observer;
     if (ds3di_is_stopped(gx))
         return;
 
     while (clock->free_at <= clock->now) {
-        if (queue->head == queue->tail) {
+        if (DS3DI_UNLIKELY(queue->head == queue->tail)) {
             ds3di_idle_until_now(clock);
             ds3di_settle_test_bit(queue);
             return;
         }
         const ds3di_entry *entry = ds3di_take_entry(queue);
-        ds3di_run_entry(gx, entry->code, &entry->word, gx->timed, observer);
-        if (DS3DI_UNLIKELY(gx->ram.swap_waits)) {
+        if (DS3DI_LIKELY(timed_and_unobserved) && ds3di_run_common_timed_entry(gx, entry))
+            continue;
+        ds3di_run_any_entry(gx, entry, observer);
+        if (gx->ram.swap_waits) {
             clock->now = clock->free_at; /* the clock stands still until the swap completes */
             return;
         }
