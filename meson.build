@@ -30,10 +30,11 @@ ds3d_exe = executable('ds3d', cli_sources, dependencies: [cli_dep, scenes_dep], 
 
 subdir('scripts')
 install_headers('include/ds3d_g3.h')
+subdir('examples/host')
 
 # The project's own traces, by group.
 fixtures = {}
-foreach group : ['bench', 'features', 'timed']
+foreach group : ['bench', 'features', 'recorded', 'timed']
   pattern = 'tests/traces/@0@/*.gxtrace.zst'.format(group)
   fixtures += {group: files(run_command('sh', '-c', 'ls ' + pattern, check: true).stdout().split())}
 endforeach

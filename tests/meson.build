@@ -1,4 +1,5 @@
 subdir('cli')
+subdir('embedding')
 subdir('header')
 subdir('random')
 subdir('trace')

@@ -147,6 +147,7 @@ void trace_player_apply(trace_player *player, const trace_record *record)
     case TRACE_TEXM: upload(player, DS3D_TEXTURE_SPACE, player->texture, record); break;
     case TRACE_PALM: upload(player, DS3D_PALETTE_SPACE, player->palette, record); break;
     case TRACE_TICK: ds3d_run(player->geometry, record->words[0], player->observer); break;
+    case TRACE_STAT: ds3d_load(player->geometry, record->bytes, record->byte_count); break;
     case TRACE_POWR: ds3d_set_power(player->geometry, record->words[0]); break;
     case TRACE_VBLK:
     case TRACE_LTCH: ds3d_vblank(player->geometry, player->observer); break;

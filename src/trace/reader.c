@@ -90,7 +90,7 @@ static bool check_place(trace_reader *reader, const trace_record *record)
     if (record->kind == TRACE_TICK && !reader->timed)
         return refuse(reader, record->offset, "TICK record in an untimed trace");
     if (trace_layouts[record->kind].judges_frame && !reader->has_frame)
-        return refuse(reader, record->offset, "%s record before the first VBLK", record->tag);
+        return refuse(reader, record->offset, "%s record before the first frame", record->tag);
     if (trace_layouts[record->kind].judges_frame && reader->inside_frame)
         return refuse(reader, record->offset, "%s record inside a frame that is partly drawn", record->tag);
     return true;
@@ -175,6 +175,21 @@ static bool check_draw(trace_reader *reader, const trace_record *record)
                   DS3D_HEIGHT);
 }
 
+/* Only an engine can tell, so this tries the state on a spare one. */
+static bool check_state(trace_reader *reader, const trace_record *record)
+{
+    const ds3d_config config = {.size = sizeof config, .flags = reader->timed ? DS3D_TIMED : 0};
+    const size_t size = ds3d_geometry_size(&config);
+    void *memory = malloc(size);
+
+    if (!memory)
+        return refuse(reader, record->offset, "out of memory for a STAT record");
+    const unsigned result = ds3d_load(ds3d_geometry_init(memory, size, &config), record->bytes, record->byte_count);
+    free(memory);
+    return result == DS3D_LOADED || refuse(reader, record->offset, "STAT record holds a state that is %s",
+                                           result == DS3D_STATE_TOO_NEW ? "newer than this program" : "damaged");
+}
+
 static bool check_payload(trace_reader *reader, const trace_record *record)
 {
     switch (record->kind) {
@@ -182,6 +197,7 @@ static bool check_payload(trace_reader *reader, const trace_record *record)
     case TRACE_READ: return check_accesses(reader, record, 3);
     case TRACE_TEXM: return check_upload(reader, record, TRACE_TEXTURE_BYTES);
     case TRACE_PALM: return check_upload(reader, record, TRACE_PALETTE_BYTES);
+    case TRACE_STAT: return check_state(reader, record);
     case TRACE_DRAW: return check_draw(reader, record);
     case TRACE_SPAN: return check_rows(reader, record);
     default: return true;

@@ -1,5 +1,5 @@
 foreach name : ['expect', 'reader']
-  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [support_dep, cmocka_dep])
+  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [support_dep, engine_dep, cmocka_dep])
   test('trace ' + name, program, suite: 'trace')
 endforeach
 

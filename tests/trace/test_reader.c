@@ -9,6 +9,7 @@
 #define HEADER "GXTR\1\0\0\0"
 #define VBLK "VBLK\0\0\0\0"
 #define CLCK "CLCK\0\0\0\0"
+#define DRAW_HALF "DRAW\4\0\0\0\x60\0\0\0"
 #define BYTES(text)                                                                                                    \
     {                                                                                                                  \
         (const uint8_t *)(text), sizeof(text) - 1                                                                      \
@@ -67,14 +68,21 @@ static void test_malformed_traces_are_refused(void **state)
         {BYTES(HEADER "WRIT\10\0\0\0\x62\0\0\x44wxyz"), 16, "0x04000062 is not a multiple of its width, 4"},
         {BYTES(HEADER "READ\14\0\0\0\x60\0\0\x04wxyzwxyz"), 16, "width 0"},
         {BYTES(HEADER "READ\14\0\0\0\x61\0\0\x24wxyzwxyz"), 16, "not a multiple of its width, 2"},
-        {BYTES(HEADER "FCRC\4\0\0\0abcd"), 8, "before the first VBLK"},
-        {BYTES(HEADER "SPAN\0\0\0\0"), 8, "before the first VBLK"},
-        {BYTES(HEADER "PIXL\0\0\3\0"), 8, "before the first VBLK"},
-        {BYTES(HEADER "CAPT\4\x80\1\0"), 8, "before the first VBLK"},
+        {BYTES(HEADER "FCRC\4\0\0\0abcd"), 8, "before the first frame"},
+        {BYTES(HEADER "SPAN\0\0\0\0"), 8, "before the first frame"},
+        {BYTES(HEADER "PIXL\0\0\3\0"), 8, "before the first frame"},
+        {BYTES(HEADER "CAPT\4\x80\1\0"), 8, "before the first frame"},
         {BYTES(HEADER VBLK "SPAN\10\0\0\0\xBF\0\0\0\xC0\0\0\0"), 28, "row 192"},
         {BYTES(HEADER "note\0\0\0\0" CLCK), 16, "CLCK is not the first record"},
         {BYTES(HEADER CLCK CLCK), 16, "CLCK is not the first record"},
         {BYTES(HEADER "TICK\4\0\0\0abcd"), 8, "untimed trace"},
+        {BYTES(HEADER "STAT\0\0\0\0"), 8, "state that is damaged"},
+        {BYTES(HEADER "POWR\0\0\0\0"), 8, "needs 4"},
+        {BYTES(HEADER "LTCH\4\0\0\0"), 8, "needs 0"},
+        {BYTES(HEADER "LTCH\0\0\0\0FCRC\4\0\0\0abcd"), 16, "before the first frame"},
+        {BYTES(HEADER "DRAW\4\0\0\0\xC1\0\0\0"), 8, "asks for 193 rows"},
+        {BYTES(HEADER DRAW_HALF), 20, "the last frame is partly drawn"},
+        {BYTES(HEADER VBLK DRAW_HALF "FCRC\4\0\0\0abcd"), 28, "inside a frame"},
     };
 
     (void)state;
@@ -91,6 +99,8 @@ static void test_traces_at_the_edge_of_the_rules_are_read(void **state)
 {
     static const trace_memory cases[] = {
         BYTES(HEADER),
+        BYTES(HEADER DRAW_HALF DRAW_HALF VBLK),
+        BYTES(HEADER "DRAW\4\0\0\0\xC0\0\0\0FCRC\4\0\0\0abcd"),
         BYTES(HEADER "WRIT\0\0\0\0FIFO\0\0\0\0READ\0\0\0\0NAME\0\0\0\0" VBLK "SPAN\0\0\0\0"),
         BYTES(HEADER "TEXM\10\0\0\0\xFC\xFF\7\0wxyz"),
         BYTES(HEADER "PALM\4\0\0\0\0\0\2\0"),
