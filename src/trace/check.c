@@ -10,22 +10,38 @@ typedef struct checker {
     trace_verdict last, next; /* the frames before and after the present record */
 } checker;
 
-static bool continues_character(uint8_t byte) { return (byte & 0xC0) == 0x80; }
-
-/* Cuts a long name between two characters, and keeps control codes (C0, DEL and C1) from the terminal. */
-static void set_name(trace_verdict *verdict, const uint8_t *text, size_t size)
+/* The length of the well-formed UTF-8 character that `text` starts with, or 0. */
+static size_t decode_character(const uint8_t *text, size_t size, uint32_t *code)
 {
-    if (size >= sizeof verdict->name)
-        for (size = sizeof verdict->name - 1; size > 0 && continues_character(text[size]);)
-            size--;
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const size_t length = text[0] < 0x80 ? 1 : text[0] < 0xC0 ? 0 : text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
 
-    char *out = verdict->name;
-    for (size_t i = 0; i < size; i++) {
-        const bool is_c1 = text[i] == 0xC2 && i + 1 < size && (text[i + 1] & 0xE0) == 0x80;
-        *out++ = (char)(text[i] < ' ' || text[i] == 0x7F || is_c1 ? '?' : text[i]);
-        i += is_c1;
+    *code = text[0] & (length == 1 ? 0x7FU : 0xFFU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if (i == size || (text[i] & 0xC0) != 0x80)
+            return 0;
+        *code = *code << 6 | (text[i] & 0x3FU);
     }
-    *out = '\0';
+    return *code >= least[length] && *code <= 0x10FFFF && (*code < 0xD800 || *code > 0xDFFF) ? length : 0;
+}
+
+void trace_clean_name(char *out, size_t capacity, const uint8_t *text, size_t size)
+{
+    size_t used = 0;
+
+    for (size_t at = 0; at < size;) {
+        uint32_t code;
+        const size_t length = decode_character(text + at, size - at, &code);
+        const bool printable = length > 0 && code >= ' ' && (code < 0x7F || code > 0x9F);
+        const size_t kept = printable ? length : 1;
+
+        if (used + kept >= capacity)
+            break;
+        memcpy(out + used, printable ? text + at : (const uint8_t *)"?", kept);
+        used += kept;
+        at += length ? length : 1;
+    }
+    out[used] = '\0';
 }
 
 static void check_reads(checker *self, const trace_record *record)
@@ -106,7 +122,9 @@ static void take_record(checker *self, const trace_record *record)
     if (trace_ends_frame(record))
         start_frame(self);
     switch (record->kind) {
-    case TRACE_NAME: set_name(&self->next, record->bytes, record->byte_count); break;
+    case TRACE_NAME:
+        trace_clean_name(self->next.name, sizeof self->next.name, record->bytes, record->byte_count);
+        break;
     case TRACE_READ: check_reads(self, record); break;
     case TRACE_SIGS: check_signals(self, record); break;
     case TRACE_PIXL:

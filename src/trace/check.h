@@ -32,6 +32,10 @@ trace_tally trace_check(trace_reader *reader, trace_player *player, const trace_
 
 static inline bool trace_verdict_failed(const trace_verdict *verdict) { return verdict->pixels[0] || verdict->read[0]; }
 
+/* Makes a NAME's text safe to print: it is cut between two characters, and control codes (C0, DEL and C1) and bytes
+ * that are not UTF-8 become question marks. */
+void trace_clean_name(char *out, size_t capacity, const uint8_t *text, size_t size);
+
 /* Prints a line for each thing that is wrong with a frame. */
 void trace_print_verdict(FILE *out, const char *path, const trace_verdict *verdict);
 

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "trace/check.h"
 #include "trace/crc32.h"
-#include "trace/reader.h"
 
 #define HEADER "GXTR\1\0\0\0"
 #define VBLK "VBLK\0\0\0\0"
@@ -167,6 +167,25 @@ static void test_crc_is_that_of_zlib(void **state)
     assert_int_equal(trace_crc32(words, 3), 0x5D34EB96);
 }
 
+static void test_names_are_made_safe_to_print(void **state)
+{
+    static const struct {
+        trace_memory text;
+        const char *clean;
+    } cases[] = {
+        {BYTES("a\0\033\x7F\xC2\x9Bz"), "a????z"},     {BYTES("\xC3\xA9\xF0\x9F\x8E\xAE"), "\xC3\xA9\xF0\x9F\x8E\xAE"},
+        {BYTES("\x9B\xC0\xAF\xED\xA0\x80"), "??????"}, {BYTES("\xF8\x90\x80\x80\xE2\x82"), "??????"},
+        {BYTES("abcde\xE2\x82\xAC"), "abcde"},
+    };
+    char out[8];
+
+    (void)state;
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        trace_clean_name(out, sizeof out, cases[i].text.bytes, cases[i].text.size);
+        assert_string_equal(out, cases[i].clean);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +193,7 @@ int main(void)
         cmocka_unit_test(test_traces_at_the_edge_of_the_rules_are_read),
         cmocka_unit_test(test_a_payload_is_words_then_bytes),
         cmocka_unit_test(test_a_failing_source_is_not_taken_for_the_end),
+        cmocka_unit_test(test_names_are_made_safe_to_print),
         cmocka_unit_test(test_crc_is_that_of_zlib),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
