@@ -92,8 +92,8 @@ static void ds3di_add_cache_entry(ds3d_renderer *renderer, ds3di_cache_entry *en
     cache->entry_count++;
 }
 
-/* Brings a texture's memory up to date, and returns its decoded image, or null if it is to be read from memory. */
-static const uint32_t *ds3di_use_texture(ds3d_renderer *renderer, uint32_t param, uint32_t palette)
+/* Brings a texture's memory up to date, and returns where its decoded image starts, or DS3DI_UNCACHED. */
+static uint32_t ds3di_use_texture(ds3d_renderer *renderer, uint32_t param, uint32_t palette)
 {
     ds3di_cache *cache = &renderer->cache;
     uint32_t at = ds3di_hash_words(param &= DS3DI_IMAGE_BITS, palette, 12);
@@ -108,7 +108,7 @@ static const uint32_t *ds3di_use_texture(ds3d_renderer *renderer, uint32_t param
         ds3di_refresh_texture(renderer, entry);
         cache->texels_in_use += entry->first_texel == DS3DI_UNCACHED ? 0 : ds3di_texel_count(param);
     }
-    return entry->first_texel == DS3DI_UNCACHED ? NULL : renderer->decoded + entry->first_texel;
+    return entry->first_texel;
 }
 
 /* Nothing is evicted singly. A full cache is emptied, unless the last frame used most of it: frames that name more

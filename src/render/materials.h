@@ -16,18 +16,18 @@ static void ds3di_set_wrapping(ds3di_material *material)
         material->wrap[2] |= (mirrors ? 2 * last + 1 : last) << 16 * axis;
         material->wrap[3] |= (mirrors ? 2 * last + 1 : 0) << 16 * axis;
     }
-    material->pitch = 1 | ds3di_tex_size(material->texture, 0) << 16;
 }
 
-static uint32_t ds3di_choose_shader(const ds3di_material *material)
+static uint32_t ds3di_choose_shader(const ds3di_material *material, bool highlight)
 {
     const uint32_t mode = ds3di_attr_mode(material->attr);
+    const bool modulates = material->cached && !ds3di_wireframe(material->attr);
 
-    if (!material->texture && mode != DS3DI_MODE_TOON)
+    if (mode == DS3DI_MODE_TOON)
+        return (modulates || !material->texture) && !highlight ? DS3DI_SHADER_TOON : DS3DI_SHADER_GENERAL;
+    if (!material->texture)
         return DS3DI_SHADER_PLAIN;
-    if (material->texels && mode == DS3DI_MODE_MODULATE && !ds3di_wireframe(material->attr))
-        return DS3DI_SHADER_MODULATE;
-    return DS3DI_SHADER_GENERAL;
+    return modulates && mode == DS3DI_MODE_MODULATE ? DS3DI_SHADER_MODULATE : DS3DI_SHADER_GENERAL;
 }
 
 static uint32_t ds3di_choose_writer(const ds3di_material *material)
@@ -46,21 +46,30 @@ static void ds3di_add_material(ds3d_renderer *renderer, uint32_t attr, uint32_t 
 {
     ds3di_plan *plan = &renderer->plan;
     ds3di_material *material = &plan->materials[plan->material_count++];
+    const uint32_t first_texel = texture ? ds3di_use_texture(renderer, texture, palette) : DS3DI_UNCACHED;
 
     material->attr = attr;
     material->texture = texture;
     material->palette = palette;
-    material->texels = texture ? ds3di_use_texture(renderer, texture, palette) : NULL;
+    material->cached = first_texel != DS3DI_UNCACHED;
+    material->words[DS3DI_IMAGE_PITCH] = 1 | ds3di_tex_size(texture, 0) << 16;
+    material->words[DS3DI_IMAGE_FIRST_TEXEL] = material->cached ? first_texel : 0;
+    material->words[DS3DI_MERGE_ID] = ds3di_attr_id(attr);
+    material->words[DS3DI_MERGE_DEPTH_BITS] =
+        DS3DI_DEPTH_BACK | (ds3di_attr_writes_depth(attr) ? UINT32_MAX << DS3DI_DEPTH_SHIFT : 0);
     material->kind = (uint8_t)(ds3di_attr_mode(attr) != DS3DI_MODE_SHADOW ? DS3DI_KIND_ORDINARY
                                : ds3di_attr_id(attr) == 0                 ? DS3DI_KIND_MASK
                                                                           : DS3DI_KIND_SHADOW);
     material->writer = (uint8_t)ds3di_choose_writer(material);
     material->stamp = ds3di_stamp(ds3di_attr_id(attr), ds3di_attr_fog(attr));
-    material->traits = ds3di_choose_shader(material) | ds3di_polygon_alpha(attr) << DS3DI_TRAIT_ALPHA_SHIFT;
+    material->traits = ds3di_choose_shader(material, ds3di_highlight(&renderer->frame.registers)) |
+                       ds3di_polygon_alpha(attr) << DS3DI_TRAIT_ALPHA_SHIFT;
     if (ds3di_draws_all_edges(&renderer->frame.registers, attr))
         material->traits |= DS3DI_TRAIT_ALL_EDGES;
     if (ds3di_wireframe(attr))
         material->traits |= DS3DI_TRAIT_WIREFRAME;
+    if (texture)
+        material->traits |= DS3DI_TRAIT_TEXTURED;
     ds3di_set_wrapping(material);
 
     plan->has_shadows |= material->kind == DS3DI_KIND_SHADOW;

@@ -91,10 +91,7 @@ ds3d_renderer *ds3d_renderer_init(void *memory, size_t size, const ds3d_config *
 
     ds3d_renderer *renderer = ds3di_lay_out_renderer(&arena, &checked);
     ds3di_init_vram(&renderer->vram);
-    for (uint32_t k = 0; k < DS3D_WIDTH + 16; k++) {
-        renderer->tables.ramp[k] = k;
-        renderer->tables.float_ramp[k] = (float)k;
-    }
+    ds3di_fill_ramps(&renderer->tables);
     return renderer;
 }
 

@@ -45,19 +45,26 @@ typedef struct {
 
 enum { DS3DI_KIND_ORDINARY, DS3DI_KIND_MASK, DS3DI_KIND_SHADOW };
 
+enum {
+    DS3DI_IMAGE_PITCH,       /* the pair (1, width) */
+    DS3DI_IMAGE_FIRST_TEXEL, /* in the cache; 0 if the image is not there */
+    DS3DI_MERGE_ID,          /* these two serve merges: the polygon ID, */
+    DS3DI_MERGE_DEPTH_BITS   /* and the bits of the depth word that it replaces */
+};
+
 /* What polygons with the same attributes, texture and palette have in common. */
 typedef struct {
-    uint32_t wrap[4];       /* vector: pairs (s, t) of the least and greatest texel, the mask and the mirror */
-    const uint32_t *texels; /* vector: the decoded image, or null */
-    uint32_t pitch;         /* vector: the pair (1, width) */
+    uint32_t wrap[4];  /* vector: pairs (s, t) of the least and greatest texel, the mask and the mirror */
+    uint32_t words[4]; /* vector: see above */
     uint32_t attr;
     uint32_t texture; /* TEXIMAGE_PARAM, or 0 if the polygon is not textured */
     uint32_t palette; /* a byte address */
     uint32_t traits;  /* vector: DS3DI_TRAIT_ bits */
     uint32_t stamp;   /* vector: its ID and fog bit as a colour word holds them */
     uint8_t kind;
-    uint8_t writer;                      /* vector */
-    uint8_t unused[22 - sizeof(void *)]; /* to 64 bytes */
+    uint8_t writer; /* vector */
+    bool cached;
+    uint8_t unused[9]; /* to 64 bytes */
 } ds3di_material;
 
 /* A polygon that can be drawn. Vector code reads it as four words. */

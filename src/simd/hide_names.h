@@ -67,5 +67,11 @@
 #undef VDIVIDE
 #pragma push_macro("VLOAD_RECORDS")
 #undef VLOAD_RECORDS
-#pragma push_macro("VSTORE_RECORDS")
-#undef VSTORE_RECORDS
+#pragma push_macro("VESTIMATE")
+#undef VESTIMATE
+#pragma push_macro("VHAS")
+#undef VHAS
+#pragma push_macro("VTWICE")
+#undef VTWICE
+#pragma push_macro("VADD_HALVES")
+#undef VADD_HALVES

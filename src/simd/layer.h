@@ -41,7 +41,10 @@
 #define VLAST TIER(ds3di_vec_last)
 #define VDIVIDE TIER(ds3di_vec_divide)
 #define VLOAD_RECORDS TIER(ds3di_vec_load_records)
-#define VSTORE_RECORDS TIER(ds3di_vec_store_records)
+#define VESTIMATE TIER(ds3di_vec_estimate)
+#define VHAS TIER(ds3di_vec_has)
+#define VTWICE TIER(ds3di_vec_twice)
+#define VADD_HALVES TIER(ds3di_vec_add_halves)
 
 /* Word `index` of four that are aligned to 16 bytes, in every lane. */
 #if LANES == 8 || defined(DS3DI_TIER_NEON)
@@ -69,18 +72,47 @@ DS3DI_INLINE VEC VOR(VEC a, VEC b) { return Q(or_si128)(a, b); }
 DS3DI_INLINE VEC VXOR(VEC a, VEC b) { return Q(xor_si128)(a, b); }
 #endif
 
+#include "division.h"
+
 #if defined(DS3DI_TIER_NEON)
 #include "neon.h"
 #else
-DS3DI_INLINE VEC VSELECT(VEC mask, VEC set, VEC clear) { return V(blendv_epi8)(clear, set, mask); }
+DS3DI_INLINE VEC VSELECT(VEC mask, VEC set, VEC clear)
+{
+#if defined(DS3DI_TIER_X86) && defined(__GNUC__) && !defined(__clang__) && (LANES == 8 || defined(__AVX__))
+    /* gcc puts a comparison before its own blend wherever a mask is used twice. */
+    __asm__("vpblendvb {%3, %2, %1, %0|%0, %1, %2, %3}" : "=x"(clear) : "x"(clear), "xm"(set), "x"(mask));
+    return clear;
+#elif defined(DS3DI_TIER_X86) && defined(__GNUC__) && !defined(__clang__)
+    __asm__("pblendvb {%2, %1, %0|%0, %1, %2}" : "+x"(clear) : "x"(set), "Yz"(mask));
+    return clear;
+#else
+    return V(blendv_epi8)(clear, set, mask);
+#endif
+}
+
 DS3DI_INLINE bool VANY(VEC mask) { return V(movemask_epi8)(mask) != 0; }
 DS3DI_INLINE bool VALL(VEC mask) { return V(movemask_ps)(VFLOAT(mask)) == (1 << LANES) - 1; }
+
+/* A mask of the lanes in which the one bit `bit` is set. */
+DS3DI_INLINE VEC VHAS(VEC word, uint32_t bit) { return V(cmpeq_epi32)(VAND(word, VSPLAT(bit)), VSPLAT(bit)); }
 
 /* The low halves of `low` and `high`, as a pair. */
 DS3DI_INLINE VEC VPAIR(VEC low, VEC high) { return V(blend_epi16)(low, V(slli_epi32)(high, 16), 0xAA); }
 
-/* Only an estimate, good to about 2^-22: -Ofast replaces the division. Every user corrects it in integers. */
-DS3DI_INLINE VECF VDIVIDE(VECF dividend, VECF divisor) { return V(div_ps)(dividend, divisor); }
+/* The low half, in both halves. */
+DS3DI_INLINE VEC VTWICE(VEC half)
+{
+    static const uint8_t order[32] = {0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13,
+                                      0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13};
+    return V(shuffle_epi8)(half, VLOAD(order));
+}
+
+/* The sum of a pair of small numbers. */
+DS3DI_INLINE VEC VADD_HALVES(VEC pair) { return V(madd_epi16)(pair, VSPLAT(0x00010001)); }
+
+/* A quotient that is good to 2^-15, for users that correct it in integers. */
+DS3DI_INLINE VECF VESTIMATE(VECF dividend, VECF divisor) { return V(div_ps)(dividend, divisor); }
 #endif
 
 /* The unaligned word at `base` + `scale` * index, for four indices. These inserts beat AVX2's gather instruction. */
@@ -111,7 +143,8 @@ DS3DI_INLINE VEC VGATHER(const void *base, const uint32_t *indices, size_t scale
 /* Sixteen bytes in every QUAD of a vector, as shuffle_epi8 wants its table. */
 DS3DI_INLINE VEC VTABLE(const uint8_t *bytes) { return _mm256_broadcastsi128_si256(QLOAD(bytes)); }
 
-DS3DI_INLINE uint32_t VLAST(VEC value) { return (uint32_t)_mm256_extract_epi32(value, 7); }
+/* The last lane in every lane. */
+DS3DI_INLINE VEC VLAST(VEC value) { return _mm256_permutevar8x32_epi32(value, VSPLAT(7)); }
 
 /* In each lane, the sum of the lanes up to it. */
 DS3DI_INLINE VEC VPREFIX(VEC value)
@@ -126,12 +159,6 @@ DS3DI_INLINE VEC TIER(ds3di_vec_load_record)(const char *base, const uint32_t *o
 {
     return TIER(ds3di_vec_join)(QLOAD(base + offsets[0]), QLOAD(base + offsets[4]));
 }
-
-DS3DI_INLINE void TIER(ds3di_vec_store_record)(char *to, size_t stride, VEC record)
-{
-    QSTORE(to, _mm256_castsi256_si128(record));
-    QSTORE(to + 4 * stride, _mm256_extracti128_si256(record, 1));
-}
 #else
 DS3DI_INLINE VEC TIER(ds3di_vec_ramp)(void) { return V(setr_epi32)(0, 1, 2, 3); }
 
@@ -141,7 +168,7 @@ DS3DI_INLINE VEC VGATHER(const void *base, const uint32_t *indices, size_t scale
 }
 
 DS3DI_INLINE VEC VTABLE(const uint8_t *bytes) { return QLOAD(bytes); }
-DS3DI_INLINE uint32_t VLAST(VEC value) { return (uint32_t)V(extract_epi32)(value, 3); }
+DS3DI_INLINE VEC VLAST(VEC value) { return V(shuffle_epi32)(value, 0xFF); }
 
 DS3DI_INLINE VEC VPREFIX(VEC value)
 {
@@ -152,12 +179,6 @@ DS3DI_INLINE VEC VPREFIX(VEC value)
 DS3DI_INLINE VEC TIER(ds3di_vec_load_record)(const char *base, const uint32_t *offsets)
 {
     return QLOAD(base + offsets[0]);
-}
-
-DS3DI_INLINE void TIER(ds3di_vec_store_record)(char *to, size_t stride, VEC record)
-{
-    (void)stride;
-    QSTORE(to, record);
 }
 #endif
 
@@ -181,15 +202,4 @@ DS3DI_INLINE void VLOAD_RECORDS(VEC *words, const void *base, const uint32_t *of
     TIER(ds3di_vec_transpose)
     (words, TIER(ds3di_vec_load_record)(from, offsets), TIER(ds3di_vec_load_record)(from, offsets + 1),
      TIER(ds3di_vec_load_record)(from, offsets + 2), TIER(ds3di_vec_load_record)(from, offsets + 3));
-}
-
-/* Writes a record of four words for each lane, `stride` bytes apart. */
-DS3DI_INLINE void VSTORE_RECORDS(void *first, size_t stride, VEC a, VEC b, VEC c, VEC d)
-{
-    VEC records[4];
-    TIER(ds3di_vec_transpose)(records, a, b, c, d);
-    TIER(ds3di_vec_store_record)((char *)first, stride, records[0]);
-    TIER(ds3di_vec_store_record)((char *)first + stride, stride, records[1]);
-    TIER(ds3di_vec_store_record)((char *)first + 2 * stride, stride, records[2]);
-    TIER(ds3di_vec_store_record)((char *)first + 3 * stride, stride, records[3]);
 }

@@ -21,16 +21,21 @@ DS3DI_INLINE VEC VPAIR(VEC low, VEC high)
     return simde__m128i_from_neon_u32(vsliq_n_u32(ds3di_neon_words(low), ds3di_neon_words(high), 16));
 }
 
-/* 32-bit ARM has no vector division, and SIMDe's single Newton step gives only 16 bits. */
-DS3DI_INLINE VECF VDIVIDE(VECF dividend, VECF divisor)
+DS3DI_INLINE VEC VTWICE(VEC half) { return VPAIR(half, half); }
+
+DS3DI_INLINE VEC VHAS(VEC word, uint32_t bit)
 {
-#if defined(SIMDE_ARM_NEON_A64V8_NATIVE)
-    return V(div_ps)(dividend, divisor);
-#else
-    const float32x4_t by = simde__m128_to_neon_f32(divisor);
-    float32x4_t inverse = vrecpeq_f32(by);
-    inverse = vmulq_f32(inverse, vrecpsq_f32(inverse, by));
-    inverse = vmulq_f32(inverse, vrecpsq_f32(inverse, by));
-    return V(mul_ps)(dividend, simde__m128_from_neon_f32(inverse));
-#endif
+    return simde__m128i_from_neon_u32(vtstq_u32(ds3di_neon_words(word), vdupq_n_u32(bit)));
+}
+
+DS3DI_INLINE VEC VADD_HALVES(VEC pair)
+{
+    return simde__m128i_from_neon_u32(vpaddlq_u16(simde__m128i_to_neon_u16(pair)));
+}
+
+/* An estimate and a Newton step pipeline, which a division does not, and 32-bit ARM has none. */
+DS3DI_INLINE VECF VESTIMATE(VECF dividend, VECF divisor)
+{
+    const float32x4_t by = simde__m128_to_neon_f32(divisor), rough = vrecpeq_f32(by);
+    return V(mul_ps)(dividend, simde__m128_from_neon_f32(vmulq_f32(rough, vrecpsq_f32(rough, by))));
 }

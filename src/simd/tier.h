@@ -15,3 +15,4 @@
 #undef VBITS
 #undef VFIELD
 #undef DS3DI_TIER_NEON
+#undef DS3DI_TIER_X86

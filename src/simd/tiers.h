@@ -22,6 +22,7 @@
 #pragma GCC target("sse4.1")
 #endif
 #define TIER(name) name##_sse41
+#define DS3DI_TIER_X86 1
 #define LANES 4
 #define QUAD __m128i
 #define QUADF __m128
@@ -36,6 +37,7 @@
 #pragma GCC target("avx2")
 #endif
 #define TIER(name) name##_avx2
+#define DS3DI_TIER_X86 1
 #define LANES 8
 #define QUAD __m128i
 #define QUADF __m128

@@ -5,8 +5,7 @@ typedef struct {
     VEC g, j, m, jm;
     VEC d0, d1;
     VEC vertical, diagonal, shallow, leftward;
-    TIER(ds3di_divisor) h;
-    VEC r; /* 2^22 / h */
+    VEC h, r; /* r = 2^22 / h */
 } TIER(ds3di_slope);
 
 DS3DI_INLINE TIER(ds3di_slope) TIER(ds3di_find_slope)(VEC a, VEC b, VEC y)
@@ -16,8 +15,8 @@ DS3DI_INLINE TIER(ds3di_slope) TIER(ds3di_find_slope)(VEC a, VEC b, VEC y)
         V(max_epi32)(V(srai_epi32)(difference, 16), VSPLAT(1)); /* a flat polygon's edges are single vertices */
     TIER(ds3di_slope) slope;
 
-    slope.h = TIER(ds3di_make_divisor)(h);
-    slope.r = TIER(ds3di_reciprocal)(slope.h);
+    slope.h = h;
+    slope.r = TIER(ds3di_reciprocal)(V(cvtepi32_ps)(h));
     slope.g = V(abs_epi32)(dx);
     slope.j = V(sub_epi32)(y, V(srli_epi32)(a, 16));
     slope.vertical = V(cmpeq_epi32)(dx, VZERO);
@@ -46,9 +45,10 @@ DS3DI_INLINE VEC TIER(ds3di_coverage_ramp)(const TIER(ds3di_slope) * slope, bool
     const VEC rising = right_chain ? VOR(slope->leftward, slope->vertical) : slope->leftward;
     const VEC steep = VANDNOT(VXOR(c, rising), VSPLAT(31 << 5));
 
-    const VEC g = V(max_epi32)(slope->g, slope->h.value);
-    const VEC dividend = V(add_epi32)(V(slli_epi32)(slope->h.value, 19), V(add_epi32)(g, VSPLAT(-1)));
-    const VEC u = TIER(ds3di_round_quotient)(VDIVIDE(V(cvtepi32_ps)(dividend), V(cvtepi32_ps)(g)), 0, dividend, g);
+    /* u rounds up. The truncated float quotient is that, or one less. */
+    const VEC g = V(max_epi32)(slope->g, slope->h), dividend = V(slli_epi32)(slope->h, 19);
+    const VEC estimate = V(cvttps_epi32)(VDIVIDE(V(cvtepi32_ps)(dividend), V(cvtepi32_ps)(g)));
+    const VEC u = V(sub_epi32)(estimate, V(cmpgt_epi32)(dividend, V(mullo_epi32)(estimate, g)));
     const VEC half = V(srli_epi32)(V(sub_epi32)(u, slope->leftward), 1);
     const VEC v =
         V(srli_epi32)(V(add_epi32)(V(mullo_epi32)(VSELECT(slope->leftward, slope->d1, slope->d0), u), half), 9);
@@ -57,7 +57,7 @@ DS3DI_INLINE VEC TIER(ds3di_coverage_ramp)(const TIER(ds3di_slope) * slope, bool
     return VSELECT(slope->shallow, shallow, steep);
 }
 
-/* Without anti-aliasing the ramp stands still, and holds the opening part's side. */
+/* Without anti-aliasing the ramp stands still, and holds the opening part's side. The fill rules read that too. */
 DS3DI_INLINE VEC TIER(ds3di_side_ramp)(const TIER(ds3di_slope) * slope)
 {
     return VAND(slope->shallow,
@@ -68,24 +68,24 @@ DS3DI_INLINE VEC TIER(ds3di_side_ramp)(const TIER(ds3di_slope) * slope)
 
 DS3DI_INLINE VEC TIER(ds3di_edge_factor)(VEC i, VEC h, VEC w0, VEC w1)
 {
-    const VEC e = TIER(ds3di_has)(VANDNOT(w1, w0), 1);
+    const VEC e = VHAS(VANDNOT(w1, w0), 1);
     const VEC near_part = V(mullo_epi32)(i, V(srli_epi32)(w0, 1));
     const VEC far_part = V(mullo_epi32)(V(sub_epi32)(h, i), V(srli_epi32)(w1, 1));
     const VEC divisor = V(max_epi32)(V(add_epi32)(V(add_epi32)(near_part, VAND(e, i)), far_part), VSPLAT(1));
     const VECF dividend = V(mul_ps)(V(cvtepi32_ps)(near_part), V(set1_ps)(512.125F)); /* never too small */
-    return TIER(ds3di_correct_quotient)(V(cvttps_epi32)(VDIVIDE(dividend, V(cvtepi32_ps)(divisor))),
+    return TIER(ds3di_correct_quotient)(V(cvttps_epi32)(VESTIMATE(dividend, V(cvtepi32_ps)(divisor))),
                                         V(slli_epi32)(near_part, 9), divisor);
 }
 
 /* The difference keeps its top ten bits. A float's exponent finds them, and scaling by it is exact. */
-DS3DI_INLINE VEC TIER(ds3di_z_mode_edge_depth)(VEC i, const TIER(ds3di_slope) * slope, VEC z0, VEC z1)
+DS3DI_INLINE VEC TIER(ds3di_z_mode_edge_depth)(VEC i, VEC h, VEC r, VEC z0, VEC z1)
 {
     const VEC rise = V(sub_epi32)(z1, z0);
-    const VEC k = V(abs_epi32)(V(sub_epi32)(i, VAND(V(srai_epi32)(rise, 31), slope->h.value)));
+    const VEC k = V(abs_epi32)(V(sub_epi32)(i, VAND(V(srai_epi32)(rise, 31), h)));
     const VEC delta = VBITS(V(cvtepi32_ps)(V(abs_epi32)(rise)));
     const VEC sigma = V(subs_epu16)(VAND(delta, VSPLAT(0x7F800000)), VSPLAT((127 + 9) << 23));
     const VEC kept = V(cvttps_epi32)(VFLOAT(V(sub_epi32)(delta, sigma)));
-    const VEC part = V(srli_epi32)(V(mullo_epi32)(kept, V(mullo_epi32)(k, slope->r)), 22);
+    const VEC part = V(srli_epi32)(V(mullo_epi32)(kept, V(mullo_epi32)(k, r)), 22);
 
     /* Raising the exponent of 0.0 leaves it far below 1, so it is still truncated to 0. */
     return V(add_epi32)(V(min_epi32)(z0, z1),
@@ -102,7 +102,7 @@ DS3DI_INLINE VEC TIER(ds3di_w_mode_edge_depth)(VEC f, VEC z0, VEC z1)
 /* The weights of a pair (v0, v1), and what their sum is divided by. */
 typedef struct {
     VEC weights;
-    TIER(ds3di_divisor) total;
+    VECF total;
 } TIER(ds3di_blend);
 
 DS3DI_INLINE VEC TIER(ds3di_between)(VEC ends, const TIER(ds3di_blend) * blend, bool any_linear)
@@ -118,77 +118,101 @@ DS3DI_INLINE VEC TIER(ds3di_nine_bits)(VEC times16)
     return VOR(channel, V(min_epi16)(channel, VSPLAT(0x000F000F)));
 }
 
-DS3DI_INLINE void TIER(ds3di_cross_attributes)(ds3di_crossings *out, size_t row, const VEC *a, const VEC *b,
-                                               const TIER(ds3di_blend) * blend, bool any_linear)
+DS3DI_INLINE void TIER(ds3di_cross_attributes)(ds3di_crossings *out, size_t row, const ds3di_edge_ends *ends,
+                                               const TIER(ds3di_blend) * blend, bool any_linear, bool textured)
 {
-    const VEC colors = V(blend_epi16)(V(srli_epi32)(a[DS3DI_VERTEX_W_COLOR], 16), b[DS3DI_VERTEX_W_COLOR], 0xAA);
+    const VEC colors = VLOAD(ends->colors + row);
     const VEC red = TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(slli_epi16)(colors, 4)), blend, any_linear);
-    const VEC green = TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(srli_epi16)(colors, 1)), blend, any_linear);
     const VEC blue = TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(srli_epi16)(colors, 6)), blend, any_linear);
-    const VEC s = TIER(ds3di_between)(VPAIR(a[DS3DI_VERTEX_S_T], b[DS3DI_VERTEX_S_T]), blend, any_linear);
-    const VEC t = TIER(ds3di_between)(V(blend_epi16)(V(srli_epi32)(a[DS3DI_VERTEX_S_T], 16), b[DS3DI_VERTEX_S_T], 0xAA),
-                                      blend, any_linear);
 
     VSTORE(out->rb + row, VPAIR(red, blue));
-    VSTORE(out->g + row, green);
-    VSTORE(out->st + row, VPAIR(s, t));
+    VSTORE(out->g + row, TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(srli_epi16)(colors, 1)), blend, any_linear));
+    if (textured)
+        VSTORE(out->st + row, VPAIR(TIER(ds3di_between)(VLOAD(ends->s + row), blend, any_linear),
+                                    TIER(ds3di_between)(VLOAD(ends->t + row), blend, any_linear)));
 }
 
-DS3DI_INLINE void TIER(ds3di_cross_values)(ds3di_crossings *out, size_t row, const VEC *a, const VEC *b, VEC i,
-                                           const TIER(ds3di_slope) * slope, bool w_depth)
-{
-    const VEC w0 = TIER(ds3di_low_half)(a[DS3DI_VERTEX_W_COLOR]), w1 = TIER(ds3di_low_half)(b[DS3DI_VERTEX_W_COLOR]);
-    const VEC f = TIER(ds3di_edge_factor)(i, slope->h.value, w0, w1);
-    const VEC linear = V(cmpeq_epi32)(VOR(VXOR(w0, w1), VAND(w0, VSPLAT(0x7E))), VZERO);
-    TIER(ds3di_blend) blend = {VPAIR(V(sub_epi32)(VSPLAT(512), f), f), slope->h};
+/* ---- The three loops. Apart, each fits the registers, and its steps' dependent chains are short. ---- */
 
-    VSTORE(out->w + row, V(add_epi32)(w0, V(srai_epi32)(V(mullo_epi32)(V(sub_epi32)(w1, w0), f), 9)));
-    VSTORE(out->z + row, w_depth
-                             ? TIER(ds3di_w_mode_edge_depth)(f, a[DS3DI_VERTEX_DEPTH], b[DS3DI_VERTEX_DEPTH])
-                             : TIER(ds3di_z_mode_edge_depth)(i, slope, a[DS3DI_VERTEX_DEPTH], b[DS3DI_VERTEX_DEPTH]));
-    if (!VANY(linear)) {
-        TIER(ds3di_cross_attributes)(out, row, a, b, &blend, false);
-        return;
-    }
-    blend.weights = VSELECT(linear, VPAIR(V(sub_epi32)(slope->h.value, i), i), blend.weights);
-    blend.total.value = VSELECT(linear, slope->h.value, VSPLAT(512));
-    blend.total.inverse = VFLOAT(VSELECT(linear, VBITS(slope->h.inverse), VBITS(V(set1_ps)(1.0F / 512))));
-    TIER(ds3di_cross_attributes)(out, row, a, b, &blend, true);
-}
-
-DS3DI_INLINE void TIER(ds3di_cross_chain)(const ds3d_renderer *renderer, ds3di_vector_band *band, bool right_chain)
+DS3DI_INLINE void TIER(ds3di_fetch_ends)(const ds3d_renderer *renderer, ds3di_vector_band *band, int chain)
 {
-    const bool antialiasing = ds3di_antialiasing(&renderer->frame.registers), w_depth = ds3di_w_depth(renderer);
-    ds3di_crossings *out = &band->crossings[right_chain];
+    ds3di_crossings *out = &band->crossings[chain];
+    ds3di_edge_ends *ends = &band->ends;
 
     for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
         VEC a[4], b[4];
-        VLOAD_RECORDS(a, renderer->vertices, band->lanes.vertices[right_chain][0] + row);
-        VLOAD_RECORDS(b, renderer->vertices, band->lanes.vertices[right_chain][1] + row);
-        const VEC from = V(srli_epi16)(a[DS3DI_VERTEX_XY], DS3D_SUBPIXEL_BITS),
-                  to = V(srli_epi16)(b[DS3DI_VERTEX_XY], DS3D_SUBPIXEL_BITS);
-        const TIER(ds3di_slope) slope = TIER(ds3di_find_slope)(from, to, VLOAD(band->lanes.y + row));
+        VLOAD_RECORDS(a, renderer->vertices, band->lanes.vertices[chain][0] + row);
+        VLOAD_RECORDS(b, renderer->vertices, band->lanes.vertices[chain][1] + row);
+        VSTORE(out->a + row, V(srli_epi16)(a[DS3DI_VERTEX_XY], DS3D_SUBPIXEL_BITS));
+        VSTORE(out->b + row, V(srli_epi16)(b[DS3DI_VERTEX_XY], DS3D_SUBPIXEL_BITS));
+        VSTORE(ends->z0 + row, a[DS3DI_VERTEX_DEPTH]);
+        VSTORE(ends->z1 + row, b[DS3DI_VERTEX_DEPTH]);
+        VSTORE(ends->w0 + row, TIER(ds3di_low_half)(a[DS3DI_VERTEX_W_COLOR]));
+        VSTORE(ends->w1 + row, TIER(ds3di_low_half)(b[DS3DI_VERTEX_W_COLOR]));
+        VSTORE(ends->colors + row, TIER(ds3di_high_halves)(a[DS3DI_VERTEX_W_COLOR], b[DS3DI_VERTEX_W_COLOR]));
+        VSTORE(ends->s + row, VPAIR(a[DS3DI_VERTEX_S_T], b[DS3DI_VERTEX_S_T]));
+        VSTORE(ends->t + row, TIER(ds3di_high_halves)(a[DS3DI_VERTEX_S_T], b[DS3DI_VERTEX_S_T]));
+    }
+}
+
+DS3DI_INLINE void TIER(ds3di_cross_runs)(const ds3d_renderer *renderer, ds3di_vector_band *band, bool right_chain)
+{
+    const bool antialiasing = ds3di_antialiasing(&renderer->frame.registers);
+    ds3di_crossings *out = &band->crossings[right_chain];
+
+    for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
+        const VEC a = VLOAD(out->a + row);
+        const TIER(ds3di_slope) slope = TIER(ds3di_find_slope)(a, VLOAD(out->b + row), VLOAD(band->lanes.y + row));
 
         /* Outward edges lead with the far end of their run, and take their values a row ahead. */
         const VEC outward = right_chain ? V(cmpeq_epi32)(slope.leftward, VZERO) : slope.leftward;
         const VEC distance = VXOR(VSELECT(outward, slope.d1, slope.d0), slope.leftward);
-        const VEC flags =
-            VOR(VOR(VAND(slope.vertical, VSPLAT(DS3DI_RUN_VERTICAL)), VAND(slope.leftward, VSPLAT(DS3DI_RUN_LEFTWARD))),
-                V(slli_epi32)(slope.shallow, 31));
 
-        VSTORE(out->x + row, V(add_epi32)(TIER(ds3di_low_half)(from), distance));
-        VSTORE(out->run + row, VOR(V(sub_epi32)(slope.d1, slope.d0), flags));
+        VSTORE(out->x + row, V(add_epi32)(TIER(ds3di_low_half)(a), distance));
+        VSTORE(out->run + row, V(sub_epi32)(slope.d1, slope.d0));
+        VSTORE(out->vertical + row, slope.vertical);
+        VSTORE(band->ends.i + row, V(sub_epi32)(slope.j, VAND(outward, VOR(slope.shallow, slope.diagonal))));
+        VSTORE(band->ends.h + row, slope.h);
+        VSTORE(band->ends.r + row, slope.r);
         VSTORE(out->ramp + row,
                antialiasing ? TIER(ds3di_coverage_ramp)(&slope, right_chain) : TIER(ds3di_side_ramp)(&slope));
-        VSTORE(out->a + row, from);
-        VSTORE(out->b + row, to);
-        TIER(ds3di_cross_values)
-        (out, row, a, b, V(sub_epi32)(slope.j, VAND(outward, VOR(slope.shallow, slope.diagonal))), &slope, w_depth);
+    }
+}
+
+DS3DI_INLINE void TIER(ds3di_cross_values)(const ds3d_renderer *renderer, ds3di_vector_band *band, int chain)
+{
+    const bool w_depth = ds3di_w_depth(renderer), textured = band->rows.traits & DS3DI_TRAIT_TEXTURED;
+    const ds3di_edge_ends *ends = &band->ends;
+    ds3di_crossings *out = &band->crossings[chain];
+
+    for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
+        const VEC i = VLOAD(ends->i + row), h = VLOAD(ends->h + row), w0 = VLOAD(ends->w0 + row),
+                  w1 = VLOAD(ends->w1 + row);
+        const VEC f = TIER(ds3di_edge_factor)(i, h, w0, w1), z0 = VLOAD(ends->z0 + row), z1 = VLOAD(ends->z1 + row);
+        const VEC linear = V(cmpeq_epi32)(VOR(VXOR(w0, w1), VAND(w0, VSPLAT(0x7E))), VZERO);
+        TIER(ds3di_blend) blend = {VPAIR(V(sub_epi32)(VSPLAT(512), f), f), V(set1_ps)(512.0F)};
+
+        VSTORE(out->z + row, w_depth ? TIER(ds3di_w_mode_edge_depth)(f, z0, z1)
+                                     : TIER(ds3di_z_mode_edge_depth)(i, h, VLOAD(ends->r + row), z0, z1));
+        VSTORE(out->w + row, V(add_epi32)(w0, V(srai_epi32)(V(mullo_epi32)(V(sub_epi32)(w1, w0), f), 9)));
+        if (!VANY(linear)) {
+            TIER(ds3di_cross_attributes)(out, row, ends, &blend, false, textured);
+            continue;
+        }
+        blend.weights = VSELECT(linear, VPAIR(V(sub_epi32)(h, i), i), blend.weights);
+        blend.total = V(cvtepi32_ps)(VSELECT(linear, h, VSPLAT(512)));
+        TIER(ds3di_cross_attributes)(out, row, ends, &blend, true, textured);
     }
 }
 
 DS3DI_NOINLINE void TIER(ds3di_cross_rows)(const ds3d_renderer *renderer, ds3di_vector_band *band)
 {
-    TIER(ds3di_cross_chain)(renderer, band, false);
-    TIER(ds3di_cross_chain)(renderer, band, true);
+    for (int chain = 0; chain < 2; chain++) {
+        TIER(ds3di_fetch_ends)(renderer, band, chain);
+        if (chain == 0)
+            TIER(ds3di_cross_runs)(renderer, band, false);
+        else
+            TIER(ds3di_cross_runs)(renderer, band, true);
+        TIER(ds3di_cross_values)(renderer, band, chain);
+    }
 }

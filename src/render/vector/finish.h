@@ -131,7 +131,7 @@ DS3DI_INLINE VEC TIER(ds3di_fog_density)(const TIER(ds3di_fog) * fog, VEC depth_
     const VEC v = V(max_epi32)(V(min_epu32)(V(sll_epi32)(beyond, fog->shift), VSPLAT(32 << 17)), VSPLAT(1 << 17));
 
     /* Entries k - 1 and k, as a pair. A shuffle gives 0 for an index whose top bit is set, and so for entry 32. */
-    const VEC k = TIER(ds3di_twice)(V(srli_epi32)(v, 17));
+    const VEC k = VTWICE(V(srli_epi32)(v, 17));
     const VEC entries = VOR(V(shuffle_epi8)(fog->table_low, V(add_epi32)(k, VSPLAT(0x8070806F))),
                             V(shuffle_epi8)(fog->table_high, V(add_epi8)(k, VSPLAT(0x80F080EF))));
     const VEC before = TIER(ds3di_low_half)(entries), rise = V(sub_epi32)(V(srli_epi32)(entries, 16), before);
@@ -141,8 +141,8 @@ DS3DI_INLINE VEC TIER(ds3di_fog_density)(const TIER(ds3di_fog) * fog, VEC depth_
 
 DS3DI_INLINE VEC TIER(ds3di_fogged)(const TIER(ds3di_fog) * fog, VEC depth_word, VEC color_word)
 {
-    const VEC density = VAND(TIER(ds3di_fog_density)(fog, depth_word), TIER(ds3di_has)(color_word, DS3DI_COLOR_FOG));
-    const VEC weights = TIER(ds3di_twice)(V(add_epi32)(density, density)), pixel = TIER(ds3di_pixel_of)(color_word);
+    const VEC density = VAND(TIER(ds3di_fog_density)(fog, depth_word), VHAS(color_word, DS3DI_COLOR_FOG));
+    const VEC weights = VTWICE(V(add_epi32)(density, density)), pixel = TIER(ds3di_pixel_of)(color_word);
     return V(add_epi8)(
         pixel, TIER(ds3di_towards)(pixel, fog->color, VAND(weights, fog->rb_mask), VAND(weights, fog->ga_mask)));
 }
@@ -154,7 +154,7 @@ static void TIER(ds3di_output_fogged)(const ds3d_renderer *renderer, const uint3
 
     for (size_t x = 0, width = (size_t)renderer->width; x < width; x += LANES) {
         const VEC color = VLOAD(colors + x);
-        if (VANY(TIER(ds3di_has)(color, DS3DI_COLOR_FOG)))
+        if (VANY(VHAS(color, DS3DI_COLOR_FOG)))
             VSTORE(out + x, TIER(ds3di_fogged)(&fog, VLOAD(depths + x), color));
         else
             VSTORE(out + x, TIER(ds3di_pixel_of)(color));
@@ -172,8 +172,7 @@ DS3DI_INLINE VEC TIER(ds3di_antialias)(VEC upper, VEC lower, VEC depth_word)
     const VEC weight = VANDNOT(bare, V(slli_epi32)(V(add_epi32)(coverage, VSPLAT(1)), 3));
     const VEC over_nothing = VANDNOT(bare, V(cmpgt_epi32)(VSPLAT(1 << 24), lower));
     const VEC rgb_weight = V(max_epi32)(weight, VAND(over_nothing, VSPLAT(256)));
-    return V(add_epi8)(lower,
-                       TIER(ds3di_towards)(lower, upper, TIER(ds3di_twice)(rgb_weight), VPAIR(rgb_weight, weight)));
+    return V(add_epi8)(lower, TIER(ds3di_towards)(lower, upper, VTWICE(rgb_weight), VPAIR(rgb_weight, weight)));
 }
 
 static void TIER(ds3di_antialias_row)(const ds3d_renderer *renderer, const ds3di_vector_band *band, size_t row,

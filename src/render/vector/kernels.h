@@ -1,11 +1,10 @@
 /* The vector renderer, from the last stage to the first. Section numbers in these files refer to rendering.md. */
 #include "arithmetic.h"
 #include "texels.h"
+#include "colors.h"
 #include "finish.h"
 #include "write.h"
 #include "shade.h"
-#include "depth.h"
-#include "chunks.h"
 #include "spans.h"
 #include "edges.h"
 #include "strip.h"

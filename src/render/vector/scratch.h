@@ -43,14 +43,11 @@ enum { DS3DI_STENCIL_UPPER = 1, DS3DI_STENCIL_LOWER = 2 };
 /* ---- How a polygon is drawn ---- */
 
 enum {
-    DS3DI_SHADER_PLAIN,    /* the vertex colour */
-    DS3DI_SHADER_MODULATE, /* times a cached texel */
-    DS3DI_SHADER_GENERAL,  /* anything else */
-    DS3DI_SHADERS
+    DS3DI_SHADER_MODULATE, /* a cached texel times the vertex colour */
+    DS3DI_SHADER_PLAIN,    /* the vertex colour alone */
+    DS3DI_SHADER_TOON,     /* a cached texel, or none, times the toon table's colour */
+    DS3DI_SHADER_GENERAL   /* anything else */
 };
-
-/* A span's class is its shader, plus DS3DI_SHADERS if it needs the slower interpolator that suits any span. */
-enum { DS3DI_CLASSES = 2 * DS3DI_SHADERS };
 
 enum {
     DS3DI_WRITER_OPAQUE,  /* every alpha is 0 or 31 */
@@ -61,18 +58,20 @@ enum {
 
 enum {
     DS3DI_TRAIT_SHADER = 3,
-    DS3DI_TRAIT_ALL_EDGES = 4,
-    DS3DI_TRAIT_WIREFRAME = 8,
+    DS3DI_TRAIT_SLOW = 4, /* of a span: it needs the slower interpolator, which suits any span */
+    DS3DI_TRAIT_ALL_EDGES = 8,
+    DS3DI_TRAIT_WIREFRAME = 16,
+    DS3DI_TRAIT_CLOSING = 32, /* a wireframe is listed twice: for its closing parts, and for the rest */
     DS3DI_TRAIT_BACK = DS3DI_DEPTH_BACK,
+    DS3DI_TRAIT_TEXTURED = 128,
     DS3DI_TRAIT_ALPHA_SHIFT = 11 /* five bits: the polygon's alpha, 31 for a wireframe */
 };
 
-/* ---- Rows, spans and chunks ---- */
+/* ---- Rows and spans ---- */
 
 enum {
     DS3DI_BATCH_ROWS = 128,
-    DS3DI_BATCH_ROOM = DS3DI_BATCH_ROWS + 48, /* listing a polygon writes up to 32 rows past the batch's end */
-    DS3DI_LONG_CHUNK = 16                     /* pixels; a short chunk is one vector */
+    DS3DI_BATCH_ROOM = DS3DI_BATCH_ROWS + 64 /* listing a polygon writes a strip's worth of rows past its end */
 };
 
 /* The rows of several polygons, one after another. An edge is its two vertex numbers, a + 16 b. */
@@ -82,91 +81,78 @@ typedef struct {
     uint8_t polygon[DS3DI_BATCH_ROOM];    /* counted within the batch */
     uint32_t shapes[DS3DI_BATCH_ROWS][4]; /* copies of the polygons' ds3di_shape */
     uint32_t count, polygon_count;
-    uint32_t unused[2];
+    uint32_t traits; /* those that any of the polygons has */
 } ds3di_rows;
 
 /* The same rows, with what each needs of its polygon. */
 typedef struct {
     uint32_t vertices[2][2][DS3DI_BATCH_ROWS]; /* byte offsets of a and b, for each chain */
-    uint32_t y[DS3DI_BATCH_ROWS], polygon[DS3DI_BATCH_ROWS];
+    uint32_t y[DS3DI_BATCH_ROWS];
     uint32_t top_bottom[DS3DI_BATCH_ROWS], material_traits[DS3DI_BATCH_ROWS], stamp[DS3DI_BATCH_ROWS];
 } ds3di_row_lanes;
 
 enum { DS3DI_VERTEX_XY, DS3DI_VERTEX_DEPTH, DS3DI_VERTEX_W_COLOR, DS3DI_VERTEX_S_T }; /* a ds3d_vertex as words */
 
+/* The values at both ends of each row's edge, for one chain at a time, and the row's place i of h between them. */
+typedef struct {
+    uint32_t i[DS3DI_BATCH_ROWS], h[DS3DI_BATCH_ROWS], r[DS3DI_BATCH_ROWS];
+    uint32_t w0[DS3DI_BATCH_ROWS], w1[DS3DI_BATCH_ROWS], z0[DS3DI_BATCH_ROWS], z1[DS3DI_BATCH_ROWS];
+    uint32_t colors[DS3DI_BATCH_ROWS], s[DS3DI_BATCH_ROWS], t[DS3DI_BATCH_ROWS]; /* pairs (a's, b's) */
+} ds3di_edge_ends;
+
 /* Where one chain crosses each row of a batch. */
 typedef struct {
-    uint32_t x[DS3DI_BATCH_ROWS];    /* the run's outermost pixel, on this chain's side */
-    uint32_t run[DS3DI_BATCH_ROWS];  /* its length less one, and DS3DI_RUN_ bits */
-    uint32_t ramp[DS3DI_BATCH_ROWS]; /* the pair (start, step) of an opening part's detail, in 32nds */
+    uint32_t x[DS3DI_BATCH_ROWS];        /* the run's outermost pixel, on this chain's side */
+    uint32_t run[DS3DI_BATCH_ROWS];      /* its length less one */
+    uint32_t vertical[DS3DI_BATCH_ROWS]; /* a mask */
+    uint32_t ramp[DS3DI_BATCH_ROWS];     /* the pair (start, step) of an opening part's detail, in 32nds */
     uint32_t a[DS3DI_BATCH_ROWS], b[DS3DI_BATCH_ROWS]; /* the vertices' whole positions */
     uint32_t w[DS3DI_BATCH_ROWS], z[DS3DI_BATCH_ROWS];
     uint32_t rb[DS3DI_BATCH_ROWS], g[DS3DI_BATCH_ROWS], st[DS3DI_BATCH_ROWS];
 } ds3di_crossings;
 
-#define DS3DI_RUN_LENGTH 0xFFFFU
-#define DS3DI_RUN_VERTICAL 0x20000000U
-#define DS3DI_RUN_LEFTWARD 0x40000000U
-#define DS3DI_RUN_SHALLOW 0x80000000U
+enum { DS3DI_RB, DS3DI_GA, DS3DI_ST }; /* attributes, as pairs: (red, blue), (green, alpha) and (s, t) */
 
-/* Indices into the quads of ds3di_span. */
-enum { DS3DI_Z_BASE, DS3DI_Z_WHOLE, DS3DI_Z_FRACTION, DS3DI_Z_ORIGIN };
-enum { DS3DI_F_DIVIDEND, DS3DI_F_DIVIDEND_FLOAT, DS3DI_F_DIVISOR, DS3DI_F_DIVISOR_STEP };
-enum { DS3DI_RB, DS3DI_GA, DS3DI_ST, DS3DI_STAMP, DS3DI_END = 3, DS3DI_LINEAR_LENGTH = 3 };
-enum { DS3DI_PART_BOUNDS, DS3DI_PART_RAMPS, DS3DI_PART_STEPS, DS3DI_PART_MIDDLE };
-
-/* All that the pixel stages need of a span, as quads of words that they broadcast. */
+/* All that the pixel stages need of each row's span. Positions count from its first pixel, drawn or not. */
 typedef struct {
-    uint32_t depth[4];
-    uint32_t factor[4];
-    uint32_t start[4];    /* pairs (red, blue), (green, alpha) and (s, t); then the stamp */
-    uint32_t step[4];     /* theirs; then the end of the drawn pixels */
-    uint32_t fraction[4]; /* the steps' low halves, for the slower interpolator; then n if the span is linear */
-    uint32_t parts[4];    /* pairs (opening, closing); then the middle's low depth bits */
-    uint32_t pixel;       /* where the span's position 0 lies in the planes */
-    uint32_t material;
-    uint32_t span_class;
-    uint32_t polygon; /* counted within the batch */
-} ds3di_span;
+    uint32_t first[DS3DI_BATCH_ROWS], end[DS3DI_BATCH_ROWS];             /* the drawn positions */
+    uint32_t inner_first[DS3DI_BATCH_ROWS], inner_end[DS3DI_BATCH_ROWS]; /* whole vectors of them with no side */
+    uint32_t pixel[DS3DI_BATCH_ROWS]; /* where the first drawn one lies in the planes */
+    uint32_t material[DS3DI_BATCH_ROWS], shader[DS3DI_BATCH_ROWS];
+    uint32_t place[DS3DI_BATCH_ROWS]; /* where the first drawn position lies in the shaded pixels */
 
-/* Which pixels of each span are drawn: [first, gap) and [resume, end) in short chunks, the rest in long ones. */
+    /* f = i * dividend / (divisor + i * divisor_step) */
+    uint32_t dividend[DS3DI_BATCH_ROWS], float_dividend[DS3DI_BATCH_ROWS];
+    uint32_t divisor[DS3DI_BATCH_ROWS], divisor_step[DS3DI_BATCH_ROWS];
+
+    uint32_t start[3][DS3DI_BATCH_ROWS], step[3][DS3DI_BATCH_ROWS];
+    uint32_t fraction[3][DS3DI_BATCH_ROWS];   /* the slower interpolator's steps have 16 more bits */
+    uint32_t linear_length[DS3DI_BATCH_ROWS]; /* n if the span is linear, otherwise 0 */
+
+    /* depth word = base + whole * x + (fraction * x >> 16 << 7), with x = f in W mode and k in Z mode (14.3) */
+    uint32_t z_base[DS3DI_BATCH_ROWS], z_whole[DS3DI_BATCH_ROWS], z_fraction[DS3DI_BATCH_ROWS];
+    uint32_t z_ramp[DS3DI_BATCH_ROWS]; /* where k starts in the table of ramps */
+
+    /* Pairs (opening part, closing part). */
+    uint32_t bounds[DS3DI_BATCH_ROWS], ramps[DS3DI_BATCH_ROWS], ramp_steps[DS3DI_BATCH_ROWS];
+    uint32_t flips[DS3DI_BATCH_ROWS]; /* what turns a ramp's value, and the middle's bits, into the part's bits */
+} ds3di_spans;
+
+/* Spans are shaded until they fill this many pixels, and then written. */
+enum { DS3DI_RUN_PIXELS = 768, DS3DI_RUN_ROOM = DS3DI_RUN_PIXELS + DS3D_WIDTH + 32 };
+
+/* Pixels that wait for a texel fill the first half of `color`, where they hold its number, and others the second. */
 typedef struct {
-    uint32_t first[DS3DI_BATCH_ROWS], gap[DS3DI_BATCH_ROWS];
-    uint32_t resume[DS3DI_BATCH_ROWS], end[DS3DI_BATCH_ROWS];
-} ds3di_extents;
-
-/* A queue is run when it holds this much, and the span that fills it can add 256 pixels more. */
-enum {
-    DS3DI_QUEUE_PIXELS = 768,
-    DS3DI_QUEUE_ROOM = DS3DI_QUEUE_PIXELS + 256 + 32,
-    DS3DI_QUEUE_CHUNKS = DS3DI_QUEUE_ROOM / 4 + 16
-};
+    uint32_t color[2 * DS3DI_RUN_ROOM], factor[2 * DS3DI_RUN_ROOM];
+    uint32_t rb[DS3DI_RUN_ROOM], ga[DS3DI_RUN_ROOM]; /* what the texel is multiplied by */
+} ds3di_shaded;
 
 typedef struct {
-    uint16_t position; /* of its first pixel within the span */
-    uint16_t span;     /* a byte offset into the batch's spans */
-} ds3di_chunk;
-
-/* Chunks of one length, in drawing order. Chunk k keeps its pixels' values from k * length on. */
-typedef struct {
-    uint32_t depth[DS3DI_QUEUE_ROOM];  /* as tested; INT32_MAX for a pixel that is not drawn */
-    uint32_t factor[DS3DI_QUEUE_ROOM]; /* what the attributes' steps are multiplied by */
-    uint32_t color[DS3DI_QUEUE_ROOM];  /* first the texel's number, then the shaded colour */
-    ds3di_chunk chunks[DS3DI_QUEUE_CHUNKS];
-    uint16_t by_class[DS3DI_CLASSES][DS3DI_QUEUE_CHUNKS];
-    uint32_t class_count[DS3DI_CLASSES];
-    uint32_t count;
-    uint32_t unused;
-} ds3di_chunk_queue;
-
-enum { DS3DI_SHORT, DS3DI_LONG };
-
-typedef struct {
-    ds3di_span spans[2 * DS3DI_BATCH_ROWS + 1]; /* the rows', one that ends the queues, and wireframes' twins */
+    ds3di_spans spans;
     ds3di_crossings crossings[2];
+    ds3di_edge_ends ends;
     ds3di_row_lanes lanes;
-    ds3di_extents extents;
-    ds3di_chunk_queue queues[2];
+    ds3di_shaded shaded;
     ds3di_rows rows;
     ds3di_layer upper, lower;
     uint32_t *stencil;
@@ -177,18 +163,29 @@ typedef struct {
     bool merged;                          /* the strip may hold translucent IDs */
 } ds3di_vector_band;
 
+enum { DS3DI_RAMP_LENGTH = DS3D_WIDTH + 16, DS3DI_LONGEST_SPAN = 512 };
+
 /* Look-up tables. The ramps never change; the others follow the frame's registers. */
 typedef struct {
-    uint32_t ramp[DS3D_WIDTH + 16]; /* 0, 1, 2, ... */
-    float float_ramp[DS3D_WIDTH + 16];
+    uint32_t ramps[DS3DI_RAMP_LENGTH + DS3DI_LONGEST_SPAN + 16]; /* 0, 1, 2 ... and then 512, 511, 510 ... */
+    float float_ramp[DS3DI_RAMP_LENGTH];
+    uint32_t signed_ramp[DS3DI_RAMP_LENGTH]; /* pairs (i, -i) */
+    uint32_t drawn[DS3D_WIDTH + 16];         /* 256 lanes that are set, and then lanes that are clear */
     uint32_t toon[32];
     uint32_t edge_colors[8];
     uint8_t fog[32];
 } ds3di_vector_tables;
 
-DS3DI_INLINE ds3di_span *ds3di_span_of(ds3di_vector_band *band, ds3di_chunk chunk)
+static void ds3di_fill_ramps(ds3di_vector_tables *tables)
 {
-    return (ds3di_span *)(void *)((char *)band->spans + chunk.span);
+    for (uint32_t i = 0; i < DS3DI_RAMP_LENGTH; i++) {
+        tables->ramps[i] = i;
+        tables->float_ramp[i] = (float)i;
+        tables->signed_ramp[i] = i | (0 - i) << 16;
+        tables->drawn[i] = i < DS3D_WIDTH ? UINT32_MAX : 0;
+    }
+    for (uint32_t i = 0; i < DS3DI_LONGEST_SPAN; i++)
+        tables->ramps[DS3DI_RAMP_LENGTH + i] = DS3DI_LONGEST_SPAN - i;
 }
 
 DS3DI_INLINE size_t ds3di_ring_offset(const ds3di_vector_band *band, uint32_t ring_row)

@@ -1,201 +1,207 @@
-/* The second pixel stage: interpolation, texel fetch and shading (6, 8.1). Order does not matter here, so each class
- * of span has loops of its own. Attributes are pairs: (red, blue), (green, alpha) and (s, t). */
+/* The first pixel stage: interpolation and shading (6, 8.1), for a run of spans. It does not test depth, because too
+ * few vectors are wholly hidden to pay for that. Texels are fetched afterwards, in one flat loop over the run. */
 
-/* The quick interpolator takes 128 f and twice the difference. The other takes f or i, and a step of 16.16 bits. */
-DS3DI_INLINE VEC TIER(ds3di_multiplier)(const ds3d_renderer *renderer, const ds3di_span *span, size_t position,
-                                        const uint32_t *known_factor, bool w_depth, bool quick)
+/* A span's words, in every lane. */
+typedef struct {
+    VEC dividend, divisor, divisor_step;
+    VECF float_dividend;
+    VEC start[3], step[3], fraction[3];
+    uint32_t linear_length;
+} TIER(ds3di_gradients);
+
+DS3DI_INLINE TIER(ds3di_gradients) TIER(ds3di_load_gradients)(const ds3di_spans *spans, size_t row, bool quick)
 {
-    if (!quick && span->fraction[DS3DI_LINEAR_LENGTH])
-        return TIER(ds3di_twice)(VLOAD(renderer->tables.ramp + position));
-    const VEC f = w_depth ? VLOAD(known_factor) : TIER(ds3di_span_factor)(&renderer->tables, span, position);
-    return quick ? V(slli_epi16)(TIER(ds3di_twice)(f), 7) : TIER(ds3di_twice)(f);
+    TIER(ds3di_gradients) span;
+
+    span.dividend = VSPLAT(spans->dividend[row]);
+    span.float_dividend = VFLOAT(VSPLAT(spans->float_dividend[row]));
+    span.divisor = VSPLAT(spans->divisor[row]);
+    span.divisor_step = VSPLAT(spans->divisor_step[row]);
+    span.linear_length = quick ? 0 : spans->linear_length[row];
+    DS3DI_UNROLL
+    for (int which = DS3DI_RB; which <= DS3DI_ST; which++) {
+        span.start[which] = VSPLAT(spans->start[which][row]);
+        span.step[which] = VSPLAT(spans->step[which][row]);
+        span.fraction[which] = VSPLAT(spans->fraction[which][row]);
+    }
+    return span;
 }
 
-DS3DI_INLINE VEC TIER(ds3di_attribute)(const ds3di_span *span, int which, VEC multiplier, bool quick)
+/* The perspective factor f at the positions from `position` on (6.1). The float dividend is a little too large, so that
+ * the estimate is never too small. Only a slow span's divisor can be 0 in a lane that is drawn. */
+DS3DI_INLINE VEC TIER(ds3di_span_factor)(const ds3di_vector_tables *tables, const TIER(ds3di_gradients) * span,
+                                         size_t position, bool quick)
 {
-    const VEC start = VFIELD(span->start, which), step = VFIELD(span->step, which);
-    if (quick)
-        return V(add_epi16)(start, V(mulhi_epi16)(step, multiplier));
+    const VEC i = VLOAD(tables->ramps + position);
+    const VEC sum = V(add_epi32)(V(mullo_epi32)(i, span->divisor_step), span->divisor);
+    const VEC divisor = quick ? sum : V(max_epi32)(sum, VSPLAT(1));
+    const VECF dividend = V(mul_ps)(V(loadu_ps)(tables->float_ramp + position), span->float_dividend);
+    return TIER(ds3di_correct_quotient)(V(cvttps_epi32)(VESTIMATE(dividend, V(cvtepi32_ps)(divisor))),
+                                        V(mullo_epi32)(i, span->dividend), divisor);
+}
 
-    const VEC fraction = VFIELD(span->fraction, which);
-    VEC carried = V(mulhi_epu16)(fraction, multiplier);
-    if (DS3DI_UNLIKELY(span->fraction[DS3DI_LINEAR_LENGTH] > 257)) {
+/* What the steps are multiplied by, in both halves: 128 f in the quick interpolator, whose steps are twice the
+ * difference, and f or i in the other. Leaves f at `factors` if the depth will need it. */
+DS3DI_INLINE VEC TIER(ds3di_multiplier)(const ds3di_vector_tables *tables, const TIER(ds3di_gradients) * span,
+                                        size_t position, uint32_t *factors, bool w_depth, bool quick)
+{
+    VEC f = VZERO;
+
+    if (quick || w_depth || !span->linear_length) {
+        f = TIER(ds3di_span_factor)(tables, span, position, quick);
+        VSTORE(factors, f);
+    }
+    if (quick)
+        return V(mullo_epi32)(f, VSPLAT(128 | 128 << 16));
+    return VTWICE(span->linear_length ? VLOAD(tables->ramps + position) : f);
+}
+
+/* `exact` allows for linear spans of more than 256 pixels, which only the general shader is given. */
+DS3DI_INLINE VEC TIER(ds3di_attribute)(const TIER(ds3di_gradients) * span, int which, VEC multiplier, bool quick,
+                                       bool exact)
+{
+    if (quick)
+        return V(add_epi16)(V(mulhi_epi16)(multiplier, span->step[which]), span->start[which]);
+
+    VEC carried = V(mulhi_epu16)(multiplier, span->fraction[which]);
+    if (exact && span->linear_length > 256) {
         /* So long a span's fraction can carry one too many (14.3). Its remainder shows that. */
-        const VEC n = TIER(ds3di_twice)(VFIELD(span->fraction, DS3DI_LINEAR_LENGTH));
-        const VEC left =
-            V(sub_epi16)(V(mullo_epi16)(V(mulhi_epu16)(fraction, n), multiplier), V(mullo_epi16)(carried, n));
+        const VEC n = VSPLAT(span->linear_length * 0x10001), remainder = V(mulhi_epu16)(span->fraction[which], n);
+        const VEC left = V(sub_epi16)(V(mullo_epi16)(remainder, multiplier), V(mullo_epi16)(carried, n));
         carried = V(add_epi16)(carried, V(srai_epi16)(left, 15));
     }
-    return V(add_epi16)(V(add_epi16)(start, V(mullo_epi16)(step, multiplier)), carried);
+    return V(add_epi16)(V(add_epi16)(V(mullo_epi16)(multiplier, span->step[which]), span->start[which]), carried);
 }
 
-/* Clamps, repeats or mirrors both axes at once. The result is within the image for any coordinates. */
-DS3DI_INLINE VEC TIER(ds3di_texel_numbers)(const ds3di_material *material, VEC st)
+/* Colours start 8 higher, which gives a tint its 1. */
+DS3DI_INLINE TIER(ds3di_tint)
+    TIER(ds3di_vertex_tint)(const TIER(ds3di_gradients) * span, VEC multiplier, bool quick, bool exact)
 {
-    const VEC limited =
-        V(min_epi16)(V(max_epi16)(V(srai_epi16)(st, 4), VFIELD(material->wrap, 0)), VFIELD(material->wrap, 1));
-    const VEC wrapped = VAND(limited, VFIELD(material->wrap, 2));
-    return V(madd_epi16)(V(min_epi16)(wrapped, VXOR(wrapped, VFIELD(material->wrap, 3))), VSPLAT(material->pitch));
-}
-
-/* A vertex colour with 1 added to each channel, as modulation wants it. Spans start 8 higher to that end. */
-typedef struct {
-    VEC rb, ga;
-} TIER(ds3di_tint);
-
-DS3DI_INLINE TIER(ds3di_tint) TIER(ds3di_vertex_tint)(const ds3di_span *span, VEC multiplier, bool quick)
-{
-    const TIER(ds3di_tint) tint = {V(srli_epi16)(TIER(ds3di_attribute)(span, DS3DI_RB, multiplier, quick), 3),
-                                   V(srli_epi16)(TIER(ds3di_attribute)(span, DS3DI_GA, multiplier, quick), 3)};
+    const TIER(ds3di_tint) tint = {V(srli_epi16)(TIER(ds3di_attribute)(span, DS3DI_RB, multiplier, quick, exact), 3),
+                                   V(srli_epi16)(TIER(ds3di_attribute)(span, DS3DI_GA, multiplier, quick, exact), 3)};
     return tint;
 }
 
-DS3DI_INLINE VEC TIER(ds3di_tint_color)(TIER(ds3di_tint) tint)
+typedef struct {
+    VEC least, greatest, mask, mirror, pitch, first_texel;
+} TIER(ds3di_sampler);
+
+DS3DI_INLINE TIER(ds3di_sampler) TIER(ds3di_load_sampler)(const ds3di_material *material)
 {
-    return V(sub_epi8)(VOR(tint.rb, V(slli_epi16)(tint.ga, 8)), VSPLAT(0x01010101));
+    const TIER(ds3di_sampler) sampler = {VFIELD(material->wrap, 0),
+                                         VFIELD(material->wrap, 1),
+                                         VFIELD(material->wrap, 2),
+                                         VFIELD(material->wrap, 3),
+                                         VFIELD(material->words, DS3DI_IMAGE_PITCH),
+                                         VFIELD(material->words, DS3DI_IMAGE_FIRST_TEXEL)};
+    return sampler;
 }
 
-/* ((T + 1)(V + 1) - 1) / 64 is the high half of (1024 T + 1023)(V + 1), and likewise for alpha. */
-DS3DI_INLINE VEC TIER(ds3di_modulate)(VEC cached, TIER(ds3di_tint) tint)
+/* Clamps, repeats or mirrors both axes at once. The result is within the image for any coordinates. */
+DS3DI_INLINE VEC TIER(ds3di_texel_numbers)(const TIER(ds3di_sampler) * sampler, VEC st)
 {
-    const VEC low_bytes = VSPLAT(0x00FF00FF);
-    const VEC rb = V(mulhi_epu16)(VOR(V(slli_epi16)(cached, 8), low_bytes), tint.rb);
-    const VEC ga = V(mulhi_epu16)(VOR(cached, low_bytes), tint.ga);
-    return VOR(rb, V(slli_epi16)(ga, 8));
+    const VEC limited = V(min_epi16)(V(max_epi16)(V(srai_epi16)(st, 4), sampler->least), sampler->greatest);
+    const VEC wrapped = VAND(limited, sampler->mask), mirrored = V(min_epi16)(VXOR(wrapped, sampler->mirror), wrapped);
+    return V(add_epi32)(V(madd_epi16)(mirrored, sampler->pitch), sampler->first_texel);
 }
 
-DS3DI_INLINE VEC TIER(ds3di_decal)(VEC cached, VEC vertex)
+/* Shades a span from `place` on, and returns the next free place. A textured one is left waiting for its texels. */
+DS3DI_INLINE size_t TIER(ds3di_shade_span)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
+                                           size_t place, bool quick, bool textured, bool toon)
 {
-    const VEC texel = TIER(ds3di_plain_texel)(cached), low_bytes = VSPLAT(0x00FF00FF);
-    const VEC tau = V(srli_epi32)(texel, 24);
-
-    /* The weights add up to 31, but to 32 when either is whole. */
-    const VEC of_texel = TIER(ds3di_twice)(V(sub_epi32)(tau, V(cmpeq_epi32)(tau, VSPLAT(31))));
-    const VEC of_vertex = TIER(ds3di_twice)(V(sub_epi32)(VXOR(tau, VSPLAT(31)), V(cmpeq_epi32)(tau, VZERO)));
-    const VEC rb = V(add_epi16)(V(mullo_epi16)(VAND(texel, low_bytes), of_texel),
-                                V(mullo_epi16)(VAND(vertex, low_bytes), of_vertex));
-    const VEC g = V(add_epi16)(V(mullo_epi16)(V(srli_epi16)(texel, 8), of_texel),
-                               V(mullo_epi16)(V(srli_epi16)(vertex, 8), of_vertex));
-    return VOR(VOR(V(srli_epi16)(rb, 5), VAND(V(slli_epi16)(g, 3), VSPLAT(0x3F00))), VAND(vertex, VSPLAT(DS3DI_ALPHA)));
-}
-
-DS3DI_INLINE VEC TIER(ds3di_toon)(const ds3d_renderer *renderer, VEC cached, TIER(ds3di_tint) tint)
-{
-    const VEC red = TIER(ds3di_low_half)(tint.rb);
-    const VEC shade =
-        TIER(ds3di_look_up)(renderer->tables.toon, VAND(V(srli_epi32)(V(sub_epi32)(red, VSPLAT(1)), 1), VSPLAT(31)));
-
-    if (ds3di_highlight(&renderer->frame.registers)) {
-        const TIER(ds3di_tint) grey = {TIER(ds3di_twice)(red), V(blend_epi16)(red, tint.ga, 0xAA)};
-        return V(min_epu8)(V(add_epi8)(TIER(ds3di_modulate)(cached, grey), shade), VSPLAT(0x3F3F3F3F));
-    }
-    const VEC raised = V(add_epi8)(shade, VSPLAT(0x010101));
-    const TIER(ds3di_tint)
-        toned = {VAND(raised, VSPLAT(0x00FF00FF)), V(blend_epi16)(V(srli_epi16)(raised, 8), tint.ga, 0xAA)};
-    return TIER(ds3di_modulate)(cached, toned);
-}
-
-/* `texels` holds their numbers if the image is cached, and otherwise the texels themselves. */
-DS3DI_INLINE VEC TIER(ds3di_shade_anything)(const ds3d_renderer *renderer, const ds3di_material *material,
-                                            const uint32_t *texels, TIER(ds3di_tint) tint)
-{
-    const uint32_t mode = ds3di_attr_mode(material->attr);
-    const VEC cached = !material->texture ? VSPLAT(-1) /* white changes nothing */
-                       : material->texels ? VGATHER(material->texels, texels, 4)
-                                          : VLOAD(texels);
-    const VEC color = mode == DS3DI_MODE_TOON       ? TIER(ds3di_toon)(renderer, cached, tint)
-                      : mode == DS3DI_MODE_MODULATE ? TIER(ds3di_modulate)(cached, tint)
-                                                    : TIER(ds3di_decal)(cached, TIER(ds3di_tint_color)(tint));
-    return ds3di_wireframe(material->attr) ? VOR(color, VSPLAT(DS3DI_ALPHA)) : color;
-}
-
-/* The first loop: up to the texel's number, or for a plain span to its colour. Fetching in a loop of its own keeps
- * each loop's chain of dependent steps short enough for the processor to overlap several chunks. */
-DS3DI_INLINE void TIER(ds3di_locate)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, int span_class,
-                                     bool quick, bool plain)
-{
-    ds3di_chunk_queue *queue = &band->queues[length];
-    const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES;
+    const ds3di_spans *spans = &band->spans;
+    const TIER(ds3di_gradients) span = TIER(ds3di_load_gradients)(spans, row, quick);
+    const TIER(ds3di_sampler) sampler = TIER(ds3di_load_sampler)(&renderer->plan.materials[spans->material[row]]);
     const bool w_depth = ds3di_w_depth(renderer);
-    const uint16_t *list = queue->by_class[span_class];
+    ds3di_shaded *out = &band->shaded;
+    size_t position = spans->first[row];
 
-    for (const uint16_t *end = list + queue->class_count[span_class]; list < end; list++) {
-        const ds3di_chunk chunk = queue->chunks[*list];
-        const ds3di_span *span = ds3di_span_of(band, chunk);
-        const ds3di_material *material = &renderer->plan.materials[span->material];
-        uint32_t *factors = queue->factor + *list * pixels, *colors = queue->color + *list * pixels;
-        VEC multipliers[DS3DI_LONG_CHUNK / LANES], results[DS3DI_LONG_CHUNK / LANES];
+    band->spans.place[row] = (uint32_t)place;
+    for (const size_t end = spans->end[row]; position < end; position += LANES, place += LANES) {
+        const VEC multiplier =
+            TIER(ds3di_multiplier)(&renderer->tables, &span, position, out->factor + place, w_depth, quick);
+        TIER(ds3di_tint) tint = TIER(ds3di_vertex_tint)(&span, multiplier, quick, false);
 
-        DS3DI_UNROLL
-        for (size_t k = 0; k < pixels / LANES; k++) {
-            multipliers[k] =
-                TIER(ds3di_multiplier)(renderer, span, chunk.position + k * LANES, factors + k * LANES, w_depth, quick);
-            results[k] =
-                plain
-                    ? TIER(ds3di_tint_color)(TIER(ds3di_vertex_tint)(span, multipliers[k], quick))
-                    : TIER(ds3di_texel_numbers)(material, TIER(ds3di_attribute)(span, DS3DI_ST, multipliers[k], quick));
+        if (toon)
+            tint = TIER(ds3di_toon_tint)(TIER(ds3di_toon_entry)(renderer->tables.toon, tint), tint);
+        if (textured) {
+            VSTORE(out->rb + place, tint.rb);
+            VSTORE(out->ga + place, tint.ga);
+            VSTORE(out->color + place, TIER(ds3di_texel_numbers)(
+                                           &sampler, TIER(ds3di_attribute)(&span, DS3DI_ST, multiplier, quick, false)));
+        } else {
+            VSTORE(out->color + place, TIER(ds3di_tint_color)(tint));
         }
-        DS3DI_UNROLL
-        for (size_t k = 0; k < pixels / LANES; k++) {
-            if (!plain)
-                VSTORE(factors + k * LANES, multipliers[k]);
-            VSTORE(colors + k * LANES, results[k]);
-        }
+    }
+    return place;
+}
+
+/* Any span at all, to its final colours. */
+DS3DI_NOINLINE size_t TIER(ds3di_shade_any_span)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
+                                                 size_t place)
+{
+    const ds3di_spans *spans = &band->spans;
+    const ds3di_material *material = &renderer->plan.materials[spans->material[row]];
+    const bool quick = !(spans->shader[row] & DS3DI_TRAIT_SLOW), w_depth = ds3di_w_depth(renderer);
+    const TIER(ds3di_gradients) span = TIER(ds3di_load_gradients)(spans, row, quick);
+    const TIER(ds3di_sampler) sampler = TIER(ds3di_load_sampler)(material);
+    const size_t first = spans->first[row], count = (spans->end[row] - first + LANES - 1) / LANES * LANES;
+    uint32_t multipliers[DS3D_WIDTH], *colors = band->shaded.color + place;
+
+    band->spans.place[row] = (uint32_t)place;
+    for (size_t k = 0; k < count; k += LANES) {
+        const VEC multiplier = TIER(ds3di_multiplier)(&renderer->tables, &span, first + k,
+                                                      band->shaded.factor + place + k, w_depth, quick);
+        VSTORE(multipliers + k, multiplier);
+        VSTORE(colors + k,
+               TIER(ds3di_texel_numbers)(&sampler, TIER(ds3di_attribute)(&span, DS3DI_ST, multiplier, quick, true)));
+    }
+    if (material->texture && !material->cached)
+        TIER(ds3di_decode_texels)(renderer->vram.bytes, material->texture, material->palette, colors, count);
+    for (size_t k = 0; k < count; k += LANES) {
+        /* With no texture, white leaves modulation without effect, and a transparent texel a decal. */
+        const VEC none = VSPLAT(ds3di_attr_mode(material->attr) % 2 == 0 ? UINT32_MAX : 0);
+        const VEC cached = material->cached    ? VGATHER(renderer->decoded, colors + k, 4)
+                           : material->texture ? VLOAD(colors + k)
+                                               : none;
+        const TIER(ds3di_tint) tint = TIER(ds3di_vertex_tint)(&span, VLOAD(multipliers + k), quick, true);
+        VSTORE(colors + k, TIER(ds3di_any_color)(renderer, material->attr, cached, tint));
+    }
+    return place + count;
+}
+
+DS3DI_NOINLINE void TIER(ds3di_fetch_texels)(const uint32_t *decoded, ds3di_shaded *shaded, size_t count)
+{
+    for (size_t place = 0; place < count; place += LANES) {
+        const TIER(ds3di_tint) tint = {VLOAD(shaded->rb + place), VLOAD(shaded->ga + place)};
+        VSTORE(shaded->color + place, TIER(ds3di_modulate)(VGATHER(decoded, shaded->color + place, 4), tint));
     }
 }
 
-DS3DI_INLINE void TIER(ds3di_fetch)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length, int span_class,
-                                    bool quick, bool general)
+/* Shades the batch's spans from `row` on, until a run is full. Returns where it stopped. */
+DS3DI_NOINLINE size_t TIER(ds3di_shade_spans)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row)
 {
-    ds3di_chunk_queue *queue = &band->queues[length];
-    const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES;
-    const uint16_t *list = queue->by_class[span_class];
+    enum { TEXTURED = DS3DI_TRAIT_TEXTURED, SLOW = DS3DI_TRAIT_SLOW };
+    const size_t count = band->rows.count;
+    size_t waiting = 0, done = DS3DI_RUN_ROOM;
 
-    for (const uint16_t *end = list + queue->class_count[span_class]; list < end; list++) {
-        const ds3di_span *span = ds3di_span_of(band, queue->chunks[*list]);
-        const ds3di_material *material = &renderer->plan.materials[span->material];
-        uint32_t *factors = queue->factor + *list * pixels, *colors = queue->color + *list * pixels;
-        VEC results[DS3DI_LONG_CHUNK / LANES];
-
-        if (general) {
-            if (material->texture && !material->texels)
-                TIER(ds3di_decode_texels)(renderer->vram.bytes, material->texture, material->palette, colors, pixels);
-            for (size_t k = 0; k < pixels; k += LANES)
-                VSTORE(colors + k,
-                       TIER(ds3di_shade_anything)(renderer, material, colors + k,
-                                                  TIER(ds3di_vertex_tint)(span, VLOAD(factors + k), quick)));
-            continue;
-        }
-        DS3DI_UNROLL
-        for (size_t k = 0; k < pixels / LANES; k++)
-            results[k] = TIER(ds3di_modulate)(VGATHER(material->texels, colors + k * LANES, 4),
-                                              TIER(ds3di_vertex_tint)(span, VLOAD(factors + k * LANES), quick));
-        DS3DI_UNROLL
-        for (size_t k = 0; k < pixels / LANES; k++)
-            VSTORE(colors + k * LANES, results[k]);
+    for (; row < count && waiting + done < DS3DI_RUN_ROOM + DS3DI_RUN_PIXELS; row++) {
+        const uint32_t shader = band->spans.shader[row];
+        if (DS3DI_LIKELY(shader == (DS3DI_SHADER_MODULATE | TEXTURED)))
+            waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, true, true, false);
+        else if (shader == DS3DI_SHADER_PLAIN)
+            done = TIER(ds3di_shade_span)(renderer, band, row, done, true, false, false);
+        else if (shader == (DS3DI_SHADER_MODULATE | TEXTURED | SLOW))
+            waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, false, true, false);
+        else if (shader == (DS3DI_SHADER_PLAIN | SLOW))
+            done = TIER(ds3di_shade_span)(renderer, band, row, done, false, false, false);
+        else if (shader == (DS3DI_SHADER_TOON | TEXTURED))
+            waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, true, true, true);
+        else if (shader == DS3DI_SHADER_TOON)
+            done = TIER(ds3di_shade_span)(renderer, band, row, done, true, false, true);
+        else
+            done = TIER(ds3di_shade_any_span)(renderer, band, row, done);
     }
-}
-
-DS3DI_INLINE void TIER(ds3di_shade_classes)(const ds3d_renderer *renderer, ds3di_vector_band *band, int length,
-                                            bool quick)
-{
-    const int base = quick ? 0 : DS3DI_SHADERS;
-
-    TIER(ds3di_locate)(renderer, band, length, base + DS3DI_SHADER_PLAIN, quick, true);
-    for (int shader = DS3DI_SHADER_MODULATE; shader <= DS3DI_SHADER_GENERAL; shader++)
-        TIER(ds3di_locate)(renderer, band, length, base + shader, quick, false);
-    TIER(ds3di_fetch)(renderer, band, length, base + DS3DI_SHADER_MODULATE, quick, false);
-    TIER(ds3di_fetch)(renderer, band, length, base + DS3DI_SHADER_GENERAL, quick, true);
-}
-
-DS3DI_NOINLINE void TIER(ds3di_shade_short)(const ds3d_renderer *renderer, ds3di_vector_band *band)
-{
-    TIER(ds3di_shade_classes)(renderer, band, DS3DI_SHORT, true);
-    TIER(ds3di_shade_classes)(renderer, band, DS3DI_SHORT, false);
-}
-
-DS3DI_NOINLINE void TIER(ds3di_shade_long)(const ds3d_renderer *renderer, ds3di_vector_band *band)
-{
-    TIER(ds3di_shade_classes)(renderer, band, DS3DI_LONG, true);
-    TIER(ds3di_shade_classes)(renderer, band, DS3DI_LONG, false);
+    TIER(ds3di_fetch_texels)(renderer->decoded, &band->shaded, waiting);
+    return row;
 }

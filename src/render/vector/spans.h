@@ -13,215 +13,226 @@ DS3DI_INLINE TIER(ds3di_ends) TIER(ds3di_in_span_order)(const uint32_t *left, co
     return ends;
 }
 
+/* ---- Which pixels a span draws ---- */
+
 /* Where a span lies, and how it divides. Positions count from x0. */
 typedef struct {
     VEC x0, n, swapped;
     VEC opening_end, closing_first;
+    VEC top_row, last_row;
     VEC traits;
 } TIER(ds3di_outline);
 
 DS3DI_INLINE TIER(ds3di_outline) TIER(ds3di_find_outline)(const ds3di_vector_band *band, size_t row)
 {
     const ds3di_crossings *left = &band->crossings[0], *right = &band->crossings[1];
-    const VEC left_run = VLOAD(left->run + row), right_run = VLOAD(right->run + row), one = VSPLAT(1);
-    const VEC xl = VLOAD(left->x + row), rightmost = VLOAD(right->x + row);
-    const VEC stays = VOR(V(cmpeq_epi32)(rightmost, VZERO),
-                          VAND(TIER(ds3di_has)(left_run, DS3DI_RUN_VERTICAL), V(cmpeq_epi32)(xl, rightmost)));
-    const VEC xr = V(add_epi32)(rightmost, VANDNOT(stays, TIER(ds3di_has)(right_run, DS3DI_RUN_VERTICAL)));
+    const VEC xl = VLOAD(left->x + row), rightmost = VLOAD(right->x + row), one = VSPLAT(1);
+    const VEC stays =
+        VOR(V(cmpeq_epi32)(rightmost, VZERO), VAND(VLOAD(left->vertical + row), V(cmpeq_epi32)(xl, rightmost)));
+    const VEC xr = V(add_epi32)(rightmost, VANDNOT(stays, VLOAD(right->vertical + row)));
+    const VEC y = VLOAD(band->lanes.y + row), top_bottom = VLOAD(band->lanes.top_bottom + row);
     TIER(ds3di_outline) outline;
 
     outline.swapped = V(cmpgt_epi32)(xl, xr);
     outline.x0 = V(min_epi32)(xl, xr);
-    outline.n = V(add_epi32)(V(abs_epi32)(V(sub_epi32)(xr, xl)), one);
-
-    /* Runs are stored as their length less one, which a swapped row makes zero. */
-    const VEC lengths = VANDNOT(outline.swapped, VSPLAT(DS3DI_RUN_LENGTH));
-    outline.opening_end = V(min_epi32)(V(add_epi32)(VAND(left_run, lengths), one), outline.n);
+    const VEC last = V(abs_epi32)(V(sub_epi32)(xr, xl));
+    outline.n = V(add_epi32)(last, one);
+    outline.opening_end = V(add_epi32)(V(min_epi32)(VANDNOT(outline.swapped, VLOAD(left->run + row)), last), one);
     outline.closing_first =
-        V(max_epi32)(outline.opening_end, V(sub_epi32)(outline.n, V(add_epi32)(VAND(right_run, lengths), one)));
+        V(max_epi32)(outline.opening_end, V(sub_epi32)(last, VANDNOT(outline.swapped, VLOAD(right->run + row))));
+    outline.top_row = V(cmpeq_epi32)(y, TIER(ds3di_low_half)(top_bottom));
+    outline.last_row = V(cmpeq_epi32)(V(add_epi32)(y, one), V(srli_epi32)(top_bottom, 16));
     outline.traits = V(srli_epi32)(VLOAD(band->lanes.material_traits + row), 16);
     return outline;
 }
 
-/* The drawn positions, by the fill rules (5.2). */
-DS3DI_INLINE TIER(ds3di_ends)
-    TIER(ds3di_fill_rules)(const ds3di_vector_band *band, size_t row, const TIER(ds3di_outline) * outline, VEC last_row)
+/* The drawn positions, by the fill rules (5.2). `sides` are those that each edge would give an opening part. */
+DS3DI_INLINE TIER(ds3di_ends) TIER(ds3di_fill_rules)(const ds3di_vector_band *band, size_t row,
+                                                     const TIER(ds3di_outline) * outline, TIER(ds3di_ends) sides)
 {
     const ds3di_crossings *left = &band->crossings[0], *right = &band->crossings[1];
-    const TIER(ds3di_ends) runs = TIER(ds3di_in_span_order)(left->run + row, right->run + row, outline->swapped);
     const VEC b_differs = VXOR(VLOAD(left->b + row), VLOAD(right->b + row));
-    const VEC base_row = VANDNOT(V(cmpeq_epi32)(TIER(ds3di_low_half)(b_differs), VZERO), last_row);
+    const VEC base_row = VANDNOT(V(cmpeq_epi32)(TIER(ds3di_low_half)(b_differs), VZERO), outline->last_row);
     const VEC line_row = V(cmpeq_epi32)(VOR(b_differs, VXOR(VLOAD(left->a + row), VLOAD(right->a + row))), VZERO);
-    const VEC all_edges = TIER(ds3di_has)(outline->traits, DS3DI_TRAIT_ALL_EDGES);
-    const VEC direction = VSPLAT(DS3DI_RUN_SHALLOW | DS3DI_RUN_LEFTWARD);
+    const VEC all_edges = VHAS(outline->traits, DS3DI_TRAIT_ALL_EDGES),
+              shallow_rightward = VSPLAT(DS3DI_DETAIL_BOTTOM << 5);
 
-    const VEC opening_left_out = VANDNOT(VOR(VOR(base_row, line_row), all_edges),
-                                         V(cmpeq_epi32)(VAND(runs.from, direction), VSPLAT(DS3DI_RUN_SHALLOW)));
-    const VEC shallow_drawn = VOR(base_row, V(cmpeq_epi32)(VAND(runs.to, VSPLAT(DS3DI_RUN_LEFTWARD)), VZERO));
-    const VEC closing_drawn = VSELECT(V(srai_epi32)(runs.to, 31), shallow_drawn,
-                                      TIER(ds3di_has)(VLOAD(right->run + row), DS3DI_RUN_VERTICAL));
+    const VEC opening_left_out =
+        VANDNOT(VOR(VOR(base_row, line_row), all_edges), V(cmpeq_epi32)(sides.from, shallow_rightward));
+    const VEC shallow_drawn = VOR(base_row, V(cmpeq_epi32)(sides.to, shallow_rightward));
+    const VEC closing_drawn = VSELECT(V(cmpeq_epi32)(sides.to, VZERO), VLOAD(right->vertical + row), shallow_drawn);
     const TIER(ds3di_ends) drawn = {VAND(opening_left_out, outline->opening_end),
                                     VSELECT(VOR(closing_drawn, all_edges), outline->n, outline->closing_first)};
     return drawn;
 }
 
-DS3DI_INLINE void TIER(ds3di_set_up_parts)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
-                                           const TIER(ds3di_outline) * outline, VEC top_row, VEC last_row)
+/* A wireframe draws its middle only where that has a side. */
+DS3DI_INLINE void TIER(ds3di_hollow_wireframes)(const TIER(ds3di_outline) * outline, TIER(ds3di_ends) * drawn)
 {
-    const TIER(ds3di_ends) ramps =
-        TIER(ds3di_in_span_order)(band->crossings[0].ramp + row, band->crossings[1].ramp + row, outline->swapped);
-    const VEC side = ds3di_antialiasing(&renderer->frame.registers)
-                         ? VSPLAT(DS3DI_DEPTH_EDGE | 31)
-                         : VSELECT(top_row, VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_DETAIL_TOP),
-                                   VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_DETAIL_BOTTOM));
+    const VEC closing = VHAS(outline->traits, DS3DI_TRAIT_CLOSING);
+    const VEC opening_end =
+        VSELECT(VOR(outline->top_row, outline->last_row), outline->closing_first, outline->opening_end);
 
-    /* A pixel is in a part if its half of the bounds is greater than the pair (i, -i). */
-    VSTORE_RECORDS(band->spans[row].parts, sizeof(ds3di_span),
-                   VPAIR(outline->opening_end, V(sub_epi32)(VSPLAT(1), outline->closing_first)),
-                   VPAIR(ramps.from, ramps.to), V(blend_epi16)(V(srli_epi32)(ramps.from, 16), ramps.to, 0xAA),
-                   TIER(ds3di_twice)(VAND(VOR(top_row, last_row), side)));
+    drawn->from = VSELECT(closing, outline->closing_first, drawn->from);
+    drawn->to = VSELECT(VANDNOT(closing, VHAS(outline->traits, DS3DI_TRAIT_WIREFRAME)), opening_end, drawn->to);
 }
 
-/* Divides the drawn pixels between short and long chunks, and returns their end. */
-DS3DI_INLINE VEC TIER(ds3di_set_up_extents)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
-                                            const TIER(ds3di_outline) * outline)
+/* Returns the low bits of the middle's depth word. */
+DS3DI_INLINE VEC TIER(ds3di_set_up_parts)(ds3di_spans *spans, size_t row, const TIER(ds3di_outline) * outline,
+                                          TIER(ds3di_ends) ramps, VEC end, bool antialiasing)
 {
-    const VEC y = VLOAD(band->lanes.y + row), top_bottom = VLOAD(band->lanes.top_bottom + row);
-    const VEC top_row = V(cmpeq_epi32)(y, TIER(ds3di_low_half)(top_bottom));
-    const VEC last_row = V(cmpeq_epi32)(V(add_epi32)(y, VSPLAT(1)), V(srli_epi32)(top_bottom, 16));
-    const VEC sided = VOR(top_row, last_row),
-              on_screen = V(max_epi32)(V(sub_epi32)(VSPLAT(renderer->width), outline->x0), VZERO);
-    const VEC wireframe = TIER(ds3di_has)(outline->traits, DS3DI_TRAIT_WIREFRAME);
-    VEC first = VZERO, end = V(min_epi32)(outline->n, on_screen), plain_first, plain_end, no_long = wireframe;
+    enum { WORTH_A_LOOP = 3 * LANES };
+    const VEC sided = VOR(outline->top_row, outline->last_row);
+    const VEC middle = VAND(sided, antialiasing ? VSPLAT(DS3DI_DEPTH_EDGE | 31)
+                                                : VSELECT(outline->top_row, VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_DETAIL_TOP),
+                                                          VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_DETAIL_BOTTOM)));
 
-    if (ds3di_two_layers(&renderer->frame.registers)) {
-        TIER(ds3di_set_up_parts)(renderer, band, row, outline, top_row, last_row);
-        plain_first = VAND(V(add_epi32)(outline->opening_end, VSPLAT(LANES - 1)), VSPLAT(-LANES));
-        plain_end = V(min_epi32)(outline->closing_first, end);
-        no_long = VOR(no_long, sided);
-    } else {
-        const TIER(ds3di_ends) drawn = TIER(ds3di_fill_rules)(band, row, outline, last_row);
-        plain_end = end = V(min_epi32)(drawn.to, on_screen);
-        plain_first = first = V(min_epi32)(drawn.from, end);
-    }
+    /* A pixel is outside a part if its half of the pair (i, -i) is greater than the bound. */
+    VSTORE(spans->bounds + row,
+           VPAIR(V(add_epi32)(outline->opening_end, VSPLAT(-1)), V(sub_epi32)(VZERO, outline->closing_first)));
+    VSTORE(spans->ramps + row, VPAIR(ramps.from, ramps.to));
+    VSTORE(spans->ramp_steps + row, TIER(ds3di_high_halves)(ramps.from, ramps.to));
+    VSTORE(spans->flips + row, VXOR(VTWICE(middle), VSPLAT(DS3DI_DEPTH_EDGE | (DS3DI_DEPTH_EDGE | 31) << 16)));
 
-    const VEC in_long =
-        VANDNOT(no_long, VAND(V(max_epi32)(V(sub_epi32)(plain_end, plain_first), VZERO), VSPLAT(-DS3DI_LONG_CHUNK)));
-    VEC gap = plain_first, resume = V(add_epi32)(plain_first, in_long);
-    if (DS3DI_UNLIKELY(VANY(wireframe))) {
-        const VEC hollow = VANDNOT(sided, wireframe);
-        gap = VSELECT(hollow, V(min_epi32)(outline->opening_end, end), gap);
-        resume = VSELECT(hollow, V(min_epi32)(outline->closing_first, end), resume);
-    }
-    VSTORE(band->extents.first + row, first);
-    VSTORE(band->extents.gap + row, gap);
-    VSTORE(band->extents.resume + row, resume);
-    VSTORE(band->extents.end + row, end);
-    return end;
+    const VEC inner_first = VAND(V(add_epi32)(outline->opening_end, VSPLAT(LANES - 1)), VSPLAT(-LANES));
+    const VEC inner_end = VAND(V(min_epi32)(outline->closing_first, end), VSPLAT(-LANES));
+    const VEC worthwhile = V(cmpgt_epi32)(V(sub_epi32)(inner_end, inner_first), VSPLAT(WORTH_A_LOOP - 1));
+    VSTORE(spans->inner_first + row, inner_first);
+    VSTORE(spans->inner_end + row,
+           VAND(VANDNOT(VOR(sided, VHAS(outline->traits, DS3DI_TRAIT_WIREFRAME)), worthwhile), inner_end));
+    return middle;
 }
 
-DS3DI_INLINE void TIER(ds3di_set_up_depth)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
-                                           const TIER(ds3di_outline) * outline, TIER(ds3di_divisor) n)
+/* ---- Depth ---- */
+
+DS3DI_INLINE void TIER(ds3di_set_up_depth)(ds3di_spans *spans, size_t row, TIER(ds3di_ends) z, VEC n, VEC first,
+                                           VEC low_bits, bool w_depth)
 {
-    const TIER(ds3di_ends) z =
-        TIER(ds3di_in_span_order)(band->crossings[0].z + row, band->crossings[1].z + row, outline->swapped);
-    const VEC tie = VOR(VAND(outline->traits, VSPLAT(DS3DI_TRAIT_BACK)), VSPLAT(DS3DI_DEPTH_BACK - 1));
     const VEC rise = V(sub_epi32)(z.to, z.from);
-    VEC base = z.from, whole, fraction, origin = VZERO;
+    VEC base = z.from, whole, fraction;
 
-    if (ds3di_w_depth(renderer)) {
+    if (w_depth) {
         whole = V(srai_epi32)(rise, 8);
         fraction = V(slli_epi32)(rise, 8);
     } else {
         /* delta / 512 * r needs 37 bits, so r is split at bit 13. */
-        const VEC coarse = V(srli_epi32)(V(abs_epi32)(rise), 9), r = TIER(ds3di_reciprocal)(n);
+        const VEC coarse = V(srli_epi32)(V(abs_epi32)(rise), 9), r = TIER(ds3di_reciprocal)(V(cvtepi32_ps)(n));
         const VEC low = V(mullo_epi32)(coarse, VAND(r, VSPLAT(0x1FFF)));
+        const VEC falling_from_n = V(sub_epi32)(VSPLAT(DS3DI_RAMP_LENGTH + DS3DI_LONGEST_SPAN), n);
         whole = V(add_epi32)(V(mullo_epi32)(coarse, V(srli_epi32)(r, 13)), V(srli_epi32)(low, 13));
         fraction = V(slli_epi32)(low, 3);
         base = V(min_epi32)(z.from, z.to);
-        origin = VAND(V(srai_epi32)(rise, 31), outline->n);
+        VSTORE(spans->z_ramp + row, V(add_epi32)(VAND(V(srai_epi32)(rise, 31), falling_from_n), first));
     }
-    VSTORE_RECORDS(band->spans[row].depth, sizeof(ds3di_span), VOR(V(slli_epi32)(base, DS3DI_DEPTH_SHIFT), tie),
-                   V(slli_epi32)(whole, DS3DI_DEPTH_SHIFT), TIER(ds3di_low_half)(fraction), origin);
+    VSTORE(spans->z_base + row, VOR(V(slli_epi32)(base, DS3DI_DEPTH_SHIFT), low_bits));
+    VSTORE(spans->z_whole + row, V(slli_epi32)(whole, DS3DI_DEPTH_SHIFT));
+    VSTORE(spans->z_fraction + row, fraction); /* the high half meets only zeros */
 }
 
-/* A step of 16.16 bits for the interpolator that suits any span: difference / 256 for f, or over n for i (14.3). */
-DS3DI_INLINE VEC TIER(ds3di_wide_step)(VEC difference, VEC linear, TIER(ds3di_divisor) n)
+/* ---- Colour and texture coordinates ---- */
+
+/* A step of 16.16 bits for the slower interpolator: the difference over 256 for f, or a little more than the difference
+ * over n for i (14.3). */
+DS3DI_INLINE VEC TIER(ds3di_wide_step)(VEC difference, VEC linear, VEC n)
 {
-    const VEC whole = TIER(ds3di_divide)(difference, n);
-    const VEC remainder = V(sub_epi32)(difference, V(mullo_epi32)(whole, n.value));
-    const VEC fraction =
-        TIER(ds3di_divide)(V(add_epi32)(V(slli_epi32)(remainder, 16), V(sub_epi32)(n.value, VSPLAT(1))), n);
+    const VECF divisor = V(cvtepi32_ps)(n);
+    const VEC whole = TIER(ds3di_divide)(difference, divisor);
+    const VEC remainder = V(slli_epi32)(V(sub_epi32)(difference, V(mullo_epi32)(whole, n)), 16);
+    const VEC fraction = V(add_epi32)(V(cvttps_epi32)(VDIVIDE(V(cvtepi32_ps)(remainder), divisor)), VSPLAT(1));
     return VSELECT(linear, VPAIR(fraction, whole), V(slli_epi32)(difference, 8));
 }
 
-/* Replaces a pair of quick steps by the high halves of the wide ones where `slow`, and returns the low halves. */
-DS3DI_INLINE VEC TIER(ds3di_widen_steps)(VEC *steps, TIER(ds3di_ends) pair, VEC slow, VEC linear, TIER(ds3di_divisor) n)
+DS3DI_INLINE void TIER(ds3di_widen_steps)(ds3di_spans *spans, size_t row, int which, TIER(ds3di_ends) pair, VEC slow,
+                                          VEC linear, VEC n)
 {
-    if (VALL(V(cmpeq_epi32)(pair.from, pair.to)))
-        return VZERO;
+    if (VALL(V(cmpeq_epi32)(pair.from, pair.to))) {
+        VSTORE(spans->fraction[which] + row, VZERO);
+        return;
+    }
     const VEC low = TIER(ds3di_wide_step)(
         V(sub_epi32)(TIER(ds3di_signed_low_half)(pair.to), TIER(ds3di_signed_low_half)(pair.from)), linear, n);
     const VEC high =
         TIER(ds3di_wide_step)(V(sub_epi32)(V(srai_epi32)(pair.to, 16), V(srai_epi32)(pair.from, 16)), linear, n);
-    *steps = VSELECT(slow, V(blend_epi16)(V(srli_epi32)(low, 16), high, 0xAA), *steps);
-    return VPAIR(low, high);
+    TIER(ds3di_store_where)(spans->step[which] + row, slow, TIER(ds3di_high_halves)(low, high));
+    VSTORE(spans->fraction[which] + row, VPAIR(low, high));
 }
 
-/* Returns the lanes that need the slower interpolator. */
-DS3DI_INLINE VEC TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t row, const TIER(ds3di_outline) * outline,
-                                               TIER(ds3di_divisor) n, VEC end)
+DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t row, VEC n, VEC swapped)
 {
     const ds3di_crossings *left = &band->crossings[0], *right = &band->crossings[1];
-    const TIER(ds3di_ends) w = TIER(ds3di_in_span_order)(left->w + row, right->w + row, outline->swapped);
-    const TIER(ds3di_ends) rb = TIER(ds3di_in_span_order)(left->rb + row, right->rb + row, outline->swapped);
-    const TIER(ds3di_ends) g = TIER(ds3di_in_span_order)(left->g + row, right->g + row, outline->swapped);
-    const TIER(ds3di_ends) st = TIER(ds3di_in_span_order)(left->st + row, right->st + row, outline->swapped);
-    ds3di_span *span = &band->spans[row];
+    const TIER(ds3di_ends) w = TIER(ds3di_in_span_order)(left->w + row, right->w + row, swapped);
+    const TIER(ds3di_ends) pairs[3] = {TIER(ds3di_in_span_order)(left->rb + row, right->rb + row, swapped),
+                                       TIER(ds3di_in_span_order)(left->g + row, right->g + row, swapped),
+                                       TIER(ds3di_in_span_order)(left->st + row, right->st + row, swapped)};
+    const VEC material_traits = VLOAD(band->lanes.material_traits + row), raise = VSPLAT(8 | 8 << 16);
+    const VEC alpha = V(slli_epi32)(V(srli_epi32)(material_traits, 16 + DS3DI_TRAIT_ALPHA_SHIFT), 16 + 3);
+    const VEC st_difference = V(subs_epi16)(pairs[DS3DI_ST].to, pairs[DS3DI_ST].from),
+              st_step = V(add_epi16)(st_difference, st_difference);
+    ds3di_spans *spans = &band->spans;
 
-    VSTORE_RECORDS(span->factor, sizeof *span, V(slli_epi32)(w.from, 8),
-                   VBITS(V(mul_ps)(V(cvtepi32_ps)(w.from), V(set1_ps)(256.0625F))), V(mullo_epi32)(outline->n, w.to),
-                   V(sub_epi32)(w.from, w.to));
+    VSTORE(spans->dividend + row, V(slli_epi32)(w.from, 8));
+    VSTORE(spans->float_dividend + row, VBITS(V(mul_ps)(V(cvtepi32_ps)(w.from), V(set1_ps)(256.0625F))));
+    VSTORE(spans->divisor + row, V(mullo_epi32)(n, w.to));
+    VSTORE(spans->divisor_step + row, V(sub_epi32)(w.from, w.to));
+    VSTORE(spans->start[DS3DI_RB] + row, V(add_epi32)(pairs[DS3DI_RB].from, raise));
+    VSTORE(spans->start[DS3DI_GA] + row, V(add_epi32)(VOR(pairs[DS3DI_GA].from, alpha), raise));
+    VSTORE(spans->start[DS3DI_ST] + row, pairs[DS3DI_ST].from);
+    VSTORE(spans->step[DS3DI_RB] + row, V(slli_epi16)(V(sub_epi16)(pairs[DS3DI_RB].to, pairs[DS3DI_RB].from), 1));
+    VSTORE(spans->step[DS3DI_GA] + row, V(slli_epi16)(V(sub_epi16)(pairs[DS3DI_GA].to, pairs[DS3DI_GA].from), 1));
+    VSTORE(spans->step[DS3DI_ST] + row, st_step);
+    VSTORE(spans->material + row, TIER(ds3di_low_half)(material_traits));
 
     /* The quick interpolator needs f < 256, and differences that can be doubled within 16 bits. */
-    const VEC st_difference = V(subs_epi16)(st.to, st.from);
-    VEC rb_step = V(slli_epi16)(V(sub_epi16)(rb.to, rb.from), 1), g_step = V(slli_epi16)(V(sub_epi16)(g.to, g.from), 1);
-    VEC st_step = V(add_epi16)(st_difference, st_difference);
     const VEC linear = V(cmpeq_epi32)(VOR(VXOR(w.from, w.to), VAND(w.from, VSPLAT(0x7F))), VZERO);
-    const VEC fits = V(cmpeq_epi32)(V(srai_epi16)(st_step, 1), st_difference);
-    const VEC slow = VOR(VOR(linear, V(cmpeq_epi32)(w.to, VZERO)), V(cmpeq_epi32)(fits, VZERO));
+    const VEC overflows = V(cmpeq_epi32)(V(cmpeq_epi32)(V(srai_epi16)(st_step, 1), st_difference), VZERO);
+    const VEC slow = VOR(VOR(linear, V(cmpeq_epi32)(w.to, VZERO)), overflows);
+    VEC shader = VAND(V(srli_epi32)(material_traits, 16), VSPLAT(DS3DI_TRAIT_SHADER | DS3DI_TRAIT_TEXTURED));
 
     if (VANY(slow)) {
-        const VEC rb_fraction = TIER(ds3di_widen_steps)(&rb_step, rb, slow, linear, n);
-        const VEC g_fraction = TIER(ds3di_widen_steps)(&g_step, g, slow, linear, n);
-        const VEC st_fraction = TIER(ds3di_widen_steps)(&st_step, st, slow, linear, n);
-        VSTORE_RECORDS(span->fraction, sizeof *span, rb_fraction, g_fraction, st_fraction, VAND(linear, outline->n));
+        const VEC linear_length = VAND(linear, n);
+        DS3DI_UNROLL
+        for (int which = DS3DI_RB; which <= DS3DI_ST; which++)
+            TIER(ds3di_widen_steps)(spans, row, which, pairs[which], slow, linear, n);
+        VSTORE(spans->linear_length + row, linear_length);
+        shader = VOR(VOR(shader, VAND(slow, VSPLAT(DS3DI_TRAIT_SLOW))),
+                     VAND(V(cmpgt_epi32)(linear_length, VSPLAT(256)), VSPLAT(DS3DI_SHADER_GENERAL)));
     }
-
-    const VEC alpha = V(slli_epi32)(V(srli_epi32)(outline->traits, DS3DI_TRAIT_ALPHA_SHIFT), 16 + 3),
-              raise = VSPLAT(8 | 8 << 16);
-    VSTORE_RECORDS(span->start, sizeof *span, V(add_epi32)(rb.from, raise), V(add_epi32)(VOR(g.from, alpha), raise),
-                   st.from, VLOAD(band->lanes.stamp + row));
-    VSTORE_RECORDS(span->step, sizeof *span, rb_step, g_step, st_step, end);
-    return slow;
+    VSTORE(spans->shader + row, shader);
 }
 
 DS3DI_NOINLINE void TIER(ds3di_set_up_spans)(const ds3d_renderer *renderer, ds3di_vector_band *band)
 {
+    const ds3di_crossings *left = &band->crossings[0], *right = &band->crossings[1];
+    const bool two_layers = ds3di_two_layers(&renderer->frame.registers),
+               antialiasing = ds3di_antialiasing(&renderer->frame.registers);
+    const bool w_depth = ds3di_w_depth(renderer), wireframes = band->rows.traits & DS3DI_TRAIT_WIREFRAME;
+    const VEC stride = VSPLAT(band->stride);
+    ds3di_spans *spans = &band->spans;
+
     for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
         const TIER(ds3di_outline) outline = TIER(ds3di_find_outline)(band, row);
-        const TIER(ds3di_divisor) n = TIER(ds3di_make_divisor)(outline.n);
-        const VEC end = TIER(ds3di_set_up_extents)(renderer, band, row, &outline);
-        const VEC slow = TIER(ds3di_set_up_attributes)(band, row, &outline, n, end);
-        const VEC ring_row = VAND(VLOAD(band->lanes.y + row), VSPLAT(DS3DI_RING_ROWS - 1));
-        const VEC pixel = V(add_epi32)(V(mullo_epi32)(ring_row, VSPLAT(band->stride)),
-                                       V(add_epi32)(outline.x0, VSPLAT(DS3DI_MARGIN)));
-        const VEC span_class =
-            V(add_epi32)(VAND(outline.traits, VSPLAT(DS3DI_TRAIT_SHADER)), VAND(slow, VSPLAT(DS3DI_SHADERS)));
+        const TIER(ds3di_ends) ramps = TIER(ds3di_in_span_order)(left->ramp + row, right->ramp + row, outline.swapped);
+        TIER(ds3di_ends) drawn = {VZERO, outline.n};
+        VEC low_bits = VAND(outline.traits, VSPLAT(DS3DI_TRAIT_BACK));
 
-        TIER(ds3di_set_up_depth)(renderer, band, row, &outline, n);
-        VSTORE_RECORDS(&band->spans[row].pixel, sizeof(ds3di_span), pixel,
-                       TIER(ds3di_low_half)(VLOAD(band->lanes.material_traits + row)), span_class,
-                       VLOAD(band->lanes.polygon + row));
+        if (!two_layers)
+            drawn = TIER(ds3di_fill_rules)(band, row, &outline, ramps);
+        if (wireframes)
+            TIER(ds3di_hollow_wireframes)(&outline, &drawn);
+        const VEC end = V(min_epi32)(drawn.to, V(subs_epu16)(VSPLAT(DS3D_WIDTH), outline.x0)),
+                  first = V(min_epi32)(drawn.from, end);
+        if (two_layers)
+            low_bits = VOR(low_bits, TIER(ds3di_set_up_parts)(spans, row, &outline, ramps, end, antialiasing));
+
+        const VEC ring_row = VAND(VLOAD(band->lanes.y + row), VSPLAT(DS3DI_RING_ROWS - 1));
+        const VEC x =
+            V(add_epi32)(V(min_epi32)(V(add_epi32)(outline.x0, first), VSPLAT(DS3D_WIDTH)), VSPLAT(DS3DI_MARGIN));
+        VSTORE(spans->first + row, first);
+        VSTORE(spans->end + row, end);
+        VSTORE(spans->pixel + row, V(add_epi32)(V(mullo_epi32)(ring_row, stride), x));
+        TIER(ds3di_set_up_depth)
+        (spans, row, TIER(ds3di_in_span_order)(left->z + row, right->z + row, outline.swapped), outline.n, first,
+         low_bits, w_depth);
+        TIER(ds3di_set_up_attributes)(band, row, outline.n, outline.swapped);
     }
 }

@@ -14,7 +14,6 @@ static void TIER(ds3di_spread_rows)(ds3di_vector_band *band)
         VSTORE(offsets, V(slli_epi32)(polygon, 4));
         VLOAD_RECORDS(shape, rows->shapes, offsets);
         VSTORE(lanes->y + row, VBYTES(rows->y + row));
-        VSTORE(lanes->polygon + row, polygon);
         VSTORE(lanes->top_bottom + row, shape[1]);
         VSTORE(lanes->material_traits + row, shape[2]);
         VSTORE(lanes->stamp + row, shape[3]);
@@ -36,8 +35,14 @@ static void TIER(ds3di_draw_batch)(const ds3d_renderer *renderer, ds3di_vector_b
     TIER(ds3di_spread_rows)(band);
     TIER(ds3di_cross_rows)(renderer, band);
     TIER(ds3di_set_up_spans)(renderer, band);
-    TIER(ds3di_draw_spans)(renderer, band);
-    band->rows.count = band->rows.polygon_count = 0;
+    for (size_t first = 0; first < band->rows.count;) {
+        const size_t end = band->writer == DS3DI_WRITER_MASK && !ds3di_w_depth(renderer)
+                               ? band->rows.count /* needs nothing */
+                               : TIER(ds3di_shade_spans)(renderer, band, first);
+        TIER(ds3di_write_spans)(renderer, band, first, end);
+        first = end;
+    }
+    band->rows.count = band->rows.polygon_count = band->rows.traits = 0;
 }
 
 /* Sets as many rows as a strip has. What follows in the batch overwrites the excess. */
@@ -75,6 +80,7 @@ DS3DI_INLINE void TIER(ds3di_list_rows)(ds3di_rows *rows, const ds3d_vertex *ver
 
     rows->count = at + (uint32_t)(end - first);
     rows->polygon_count = polygon + 1;
+    rows->traits |= shape->traits;
     memcpy(rows->shapes[polygon], shape, sizeof *shape);
     TIER(ds3di_fill_rows)(rows->polygon + at, polygon);
     DS3DI_UNROLL
@@ -91,6 +97,18 @@ DS3DI_INLINE void TIER(ds3di_list_rows)(ds3di_rows *rows, const ds3d_vertex *ver
     const bool back = ds3di_faces_back(shape);
     TIER(ds3di_list_chain)(rows->edges[back] + at, vertices, shape, true, first, end);
     TIER(ds3di_list_chain)(rows->edges[!back] + at, vertices, shape, false, first, end);
+}
+
+/* A wireframe's rows have two stretches each, so its closing parts are listed as a polygon of their own. */
+DS3DI_NOINLINE void TIER(ds3di_list_closing_parts)(const ds3d_renderer *renderer, ds3di_vector_band *band,
+                                                   const ds3di_shape *shape, int32_t first, int32_t end)
+{
+    ds3di_shape closing = *shape;
+
+    closing.traits |= DS3DI_TRAIT_CLOSING;
+    if (band->rows.count + (uint32_t)(end - first) > DS3DI_BATCH_ROWS)
+        TIER(ds3di_draw_batch)(renderer, band);
+    TIER(ds3di_list_rows)(&band->rows, &renderer->vertices[shape->first_vertex], &closing, first, end);
 }
 
 /* ---- The stencil (9.1) ---- */
@@ -171,6 +189,8 @@ static void TIER(ds3di_draw_strip)(const ds3d_renderer *renderer, ds3di_band *wh
             in_mask &= ~ds3di_row_bits(from - first, to - first);
         }
         TIER(ds3di_list_rows)(&band->rows, &renderer->vertices[shape->first_vertex], shape, from, to);
+        if (DS3DI_UNLIKELY(shape->traits & DS3DI_TRAIT_WIREFRAME))
+            TIER(ds3di_list_closing_parts)(renderer, band, shape, from, to);
     }
     TIER(ds3di_draw_batch)(renderer, band);
 }

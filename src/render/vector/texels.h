@@ -28,8 +28,8 @@ DS3DI_INLINE VEC TIER(ds3di_pick_half)(VEC field, int bits, VEC high)
 
 DS3DI_INLINE VEC TIER(ds3di_pick_two_bits)(VEC byte, VEC number)
 {
-    const VEC nibble = TIER(ds3di_pick_half)(byte, 4, TIER(ds3di_has)(number, 2));
-    return VAND(TIER(ds3di_pick_half)(nibble, 2, TIER(ds3di_has)(number, 1)), VSPLAT(3));
+    const VEC nibble = TIER(ds3di_pick_half)(byte, 4, VHAS(number, 2));
+    return VAND(TIER(ds3di_pick_half)(nibble, 2, VHAS(number, 1)), VSPLAT(3));
 }
 
 DS3DI_INLINE VEC TIER(ds3di_compressed_texels)(const uint8_t *vram, uint32_t param, uint32_t palette, VEC number)
@@ -38,8 +38,7 @@ DS3DI_INLINE VEC TIER(ds3di_compressed_texels)(const uint8_t *vram, uint32_t par
     const VEC block_rows = V(srli_epi32)(VANDNOT(VSPLAT(4 * width - 1), number), 2); /* v / 4 * width */
     const VEC block =
         V(add_epi32)(V(add_epi32)(VSPLAT(ds3di_tex_address(param)), block_rows), VAND(number, VSPLAT(width - 4)));
-    const VEC row =
-        VOR(VAND(TIER(ds3di_has)(number, width), VSPLAT(1)), VAND(TIER(ds3di_has)(number, 2 * width), VSPLAT(2)));
+    const VEC row = VOR(VAND(VHAS(number, width), VSPLAT(1)), VAND(VHAS(number, 2 * width), VSPLAT(2)));
     const VEC in_slot_1 =
         V(cmpeq_epi32)(VAND(block, VSPLAT(3 * DS3D_TEXTURE_SLOT_SIZE)), VSPLAT(DS3D_TEXTURE_SLOT_SIZE));
     const VEC code =
@@ -48,7 +47,7 @@ DS3DI_INLINE VEC TIER(ds3di_compressed_texels)(const uint8_t *vram, uint32_t par
     const VEC place = VOR(V(srli_epi32)(VAND(block, VSPLAT(DS3D_TEXTURE_SLOT_SIZE - 1)), 1),
                           V(srli_epi32)(VAND(block, VSPLAT(2 * DS3D_TEXTURE_SLOT_SIZE)), 2));
     const VEC descriptor = TIER(ds3di_read_texture)(vram, VOR(place, VSPLAT(DS3DI_DESCRIPTORS)));
-    const VEC mixing = TIER(ds3di_has)(descriptor, 0x4000), four_colors = TIER(ds3di_has)(descriptor, 0x8000);
+    const VEC mixing = VHAS(descriptor, 0x4000), four_colors = VHAS(descriptor, 0x8000);
 
     /* A mixing mode's two colours share an aligned word. */
     const VEC entry = V(add_epi32)(V(slli_epi32)(VAND(descriptor, VSPLAT(0x3FFF)), 1), VANDNOT(mixing, code));
@@ -81,7 +80,7 @@ DS3DI_INLINE VEC TIER(ds3di_indexed_texels)(const uint8_t *vram, uint32_t param,
         if (format == DS3DI_TEXTURE_PAL4)
             index = TIER(ds3di_pick_two_bits)(index, number);
         else if (format == DS3DI_TEXTURE_PAL16)
-            index = VAND(TIER(ds3di_pick_half)(index, 4, TIER(ds3di_has)(number, 1)), VSPLAT(15));
+            index = VAND(TIER(ds3di_pick_half)(index, 4, VHAS(number, 1)), VSPLAT(15));
         alpha = VANDNOT(V(cmpeq_epi32)(index, VSPLAT(ds3di_tex_hides_zero(param) ? 0 : 256)), VSPLAT(DS3DI_ALPHA));
     }
     return VOR(TIER(ds3di_widen)(TIER(ds3di_read_palette)(vram, palette, index)), alpha);

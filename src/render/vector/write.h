@@ -1,157 +1,185 @@
-/* The last pixel stage: the depth test, and writing or merging (7, 8.2 to 8.4, 9). It alone must keep the drawing
- * order. Lanes that are not drawn have the greatest depth word, so they fail every test and rewrite what they read. */
+/* The second pixel stage: depth, the depth test, and writing or merging (6.3, 7, 8.2 to 8.4, 9). A vector starts at
+ * the span's first drawn pixel, unaligned. Lanes past its end rewrite what they read. */
 
 /* What all of a batch's writes share. */
 typedef struct {
     VEC threshold; /* a colour above this passes the alpha test */
-    VEC blending;  /* a mask */
+    VEC blending;  /* 8 * 31 if it is on */
     VEC margin;    /* of the "equal" test */
     VEC serial;
-    ds3di_layer upper, lower;
-    uint32_t *stencil;
-    const ds3di_material *materials;
-    const uint32_t *ramp;
     bool two_layers;
 } TIER(ds3di_canvas);
 
-/* The low six bits of the depth word for a vector of a span, given which of its pixels are written. Coverage moves
- * along its ramp only with those (5.3), and the span keeps the place that the ramps have reached. */
-DS3DI_INLINE VEC TIER(ds3di_details)(ds3di_span *span, VEC position, VEC written)
-{
-    const VEC bounds = VFIELD(span->parts, DS3DI_PART_BOUNDS);
-    const VEC in_part = V(cmpgt_epi16)(bounds, VPAIR(position, V(sub_epi32)(VZERO, position)));
-    const VEC steps = VAND(VAND(VFIELD(span->parts, DS3DI_PART_STEPS), in_part), written);
-    const VEC after = V(add_epi32)(VFIELD(span->parts, DS3DI_PART_RAMPS), VPREFIX(steps));
-    const VEC ramps = V(min_epi16)(V(srli_epi16)(V(sub_epi32)(after, steps), 5), VSPLAT(31 | 31 << 16));
+/* A span on its way. The pointers stand at its first drawn pixel, from which `at` counts in the functions below. */
+typedef struct {
+    ds3di_layer upper, lower;
+    uint32_t *stencil;
+    const uint32_t *colors, *xs, *positions, *drawn;
+    VEC z_base, z_whole, z_fraction;
+    VEC bounds, ramps, ramp_steps, flips;
+    VEC stamp, id_word;
+    VEC unfogs;     /* the fog bit, if a merge clears it */
+    VEC depth_bits; /* those of the depth word that a merge replaces */
+    bool equal, shadow;
+} TIER(ds3di_stroke);
 
-    /* At most one half is in its part. Both go against the middle's bits, so that neither leaves the middle's. */
-    const VEC middle = VFIELD(span->parts, DS3DI_PART_MIDDLE);
-    const VEC both = VAND(VXOR(VXOR(ramps, middle), VSPLAT(DS3DI_DEPTH_EDGE | (DS3DI_DEPTH_EDGE | 31) << 16)), in_part);
-    span->parts[DS3DI_PART_RAMPS] = VLAST(after);
-    return TIER(ds3di_low_half)(VXOR(VXOR(both, V(srli_epi32)(both, 16)), middle));
+DS3DI_INLINE ds3di_layer TIER(ds3di_layer_from)(ds3di_layer layer, size_t pixel)
+{
+    const ds3di_layer moved = {layer.depth + pixel, layer.color + pixel, layer.id + pixel};
+    return moved;
 }
 
-/* Writes a plane: `up` and `down` are where each layer is the target, and `pushed` where the upper pixel moves down. */
-DS3DI_INLINE void TIER(ds3di_write_plane)(uint32_t *upper, uint32_t *lower, VEC value, VEC up, VEC down, VEC pushed)
+/* Inlined, this leaves out whatever its user does not read. */
+DS3DI_INLINE TIER(ds3di_stroke)
+    TIER(ds3di_start_stroke)(const ds3d_renderer *renderer, const ds3di_vector_band *band,
+                             const TIER(ds3di_canvas) * canvas, size_t row, size_t first, bool special)
 {
-    const VEC old = VLOAD(upper);
-    VSTORE(lower, VSELECT(pushed, old, VSELECT(down, value, VLOAD(lower))));
-    VSTORE(upper, VSELECT(up, value, old));
+    const ds3di_spans *spans = &band->spans;
+    const ds3di_material *material = &renderer->plan.materials[spans->material[row]];
+    const size_t pixel = spans->pixel[row], place = spans->place[row];
+    TIER(ds3di_stroke) stroke;
+
+    stroke.upper = TIER(ds3di_layer_from)(band->upper, pixel);
+    stroke.lower = TIER(ds3di_layer_from)(band->lower, pixel);
+    stroke.stencil = band->stencil + pixel;
+    stroke.colors = band->shaded.color + place;
+    stroke.xs = ds3di_w_depth(renderer) ? band->shaded.factor + place : renderer->tables.ramps + spans->z_ramp[row];
+    stroke.positions = renderer->tables.signed_ramp + first;
+    stroke.drawn = renderer->tables.drawn + (DS3D_WIDTH - (spans->end[row] - first));
+    stroke.z_base = VSPLAT(spans->z_base[row]);
+    stroke.z_whole = VSPLAT(spans->z_whole[row]);
+    stroke.z_fraction = VSPLAT(spans->z_fraction[row]);
+    stroke.bounds = VSPLAT(spans->bounds[row]);
+    stroke.ramps = VSPLAT(spans->ramps[row]);
+    stroke.ramp_steps = VSPLAT(spans->ramp_steps[row]);
+    stroke.flips = VSPLAT(spans->flips[row]);
+    stroke.stamp = VSPLAT(band->lanes.stamp[row]);
+    stroke.id_word = VOR(canvas->serial, VFIELD(material->words, DS3DI_MERGE_ID));
+    stroke.unfogs = VANDNOT(stroke.stamp, VSPLAT(DS3DI_COLOR_FOG));
+    stroke.depth_bits = VFIELD(material->words, DS3DI_MERGE_DEPTH_BITS);
+    stroke.equal = special && ds3di_attr_depth_equal(material->attr);
+    stroke.shadow = special && material->kind == DS3DI_KIND_SHADOW;
+    return stroke;
 }
 
+/* The depth word that a pixel of the middle part would store. */
+DS3DI_INLINE VEC TIER(ds3di_depth_word)(const TIER(ds3di_stroke) * stroke, size_t at)
+{
+    const VEC x = VLOAD(stroke->xs + at),
+              carried = V(slli_epi32)(V(mulhi_epu16)(x, stroke->z_fraction), DS3DI_DEPTH_SHIFT);
+    return V(add_epi32)(V(add_epi32)(V(mullo_epi32)(x, stroke->z_whole), stroke->z_base), carried);
+}
+
+DS3DI_INLINE VEC TIER(ds3di_as_tested)(VEC depth_word) { return VOR(depth_word, VSPLAT(DS3DI_DEPTH_BACK - 1)); }
 DS3DI_INLINE VEC TIER(ds3di_is_opaque)(VEC color) { return V(cmpgt_epi32)(color, VSPLAT(DS3DI_ALPHA - 1)); }
-DS3DI_INLINE VEC TIER(ds3di_untested)(VEC tested) { return VXOR(tested, VSPLAT(DS3DI_DEPTH_BACK - 1)); }
+
+/* Gives the opening and closing parts their own low bits. Coverage moves along its ramp only with the pixels that are
+ * written (5.3), and the stroke keeps the place that the two ramps have reached. */
+DS3DI_INLINE VEC TIER(ds3di_with_details)(TIER(ds3di_stroke) * stroke, size_t at, VEC depth_word, VEC written)
+{
+    const VEC outside = V(cmpgt_epi16)(VLOAD(stroke->positions + at), stroke->bounds);
+    const VEC steps = VAND(VANDNOT(outside, stroke->ramp_steps), written);
+    const VEC after = V(add_epi32)(VPREFIX(steps), stroke->ramps);
+    const VEC values = V(min_epi16)(V(srli_epi16)(V(sub_epi32)(after, steps), 5), VSPLAT(31 | 31 << 16));
+
+    stroke->ramps = VLAST(after);
+    return VXOR(depth_word, VADD_HALVES(VANDNOT(outside, VXOR(values, stroke->flips)))); /* none is in both parts */
+}
+
+/* Writes both layers of a plane. `up` is where the upper pixel is the target. The lower one changes at `below`: to the
+ * old upper pixel where that is replaced, and elsewhere to the new value. */
+DS3DI_INLINE void TIER(ds3di_write_plane)(uint32_t *upper, uint32_t *lower, VEC old, VEC old_lower, VEC value, VEC up,
+                                          VEC below)
+{
+    const VEC exchange = VAND(VXOR(old, value), up);
+    VSTORE(upper, VXOR(old, exchange));
+    VSTORE(lower, VSELECT(below, VXOR(value, exchange), old_lower));
+}
 
 /* ---- Opaque polygons, before the strip's first merge ---- */
 
-DS3DI_INLINE void TIER(ds3di_write_opaque)(const TIER(ds3di_canvas) * canvas, ds3di_span *span, size_t position,
-                                           const uint32_t *depths, const uint32_t *colors, int length, bool two_layers)
+DS3DI_INLINE void TIER(ds3di_write_opaque)(TIER(ds3di_stroke) * stroke, size_t at, bool inner, bool two_layers)
 {
-    const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES, first = span->pixel + position;
-    const VEC stamp = VFIELD(span->start, DS3DI_STAMP);
+    const VEC shaded = VLOAD(stroke->colors + at), stored = VLOAD(stroke->upper.depth + at);
+    VEC depth = TIER(ds3di_depth_word)(stroke, at);
+    const VEC tested = TIER(ds3di_as_tested)(depth), color = VOR(shaded, stroke->stamp);
+    const VEC solid =
+        inner ? TIER(ds3di_is_opaque)(shaded) : VAND(TIER(ds3di_is_opaque)(shaded), VLOAD(stroke->drawn + at));
+    const VEC nearer = V(cmpgt_epi32)(stored, tested), up = VAND(nearer, solid);
 
-    DS3DI_UNROLL
-    for (size_t k = 0; k < pixels; k += LANES) {
-        const size_t at = first + k;
-        const VEC tested = VLOAD(depths + k), shaded = VLOAD(colors + k), stored = VLOAD(canvas->upper.depth + at);
-        const VEC solid = TIER(ds3di_is_opaque)(shaded), nearer = V(cmpgt_epi32)(stored, tested);
-        const VEC up = VAND(nearer, solid), color = VOR(shaded, stamp);
-        VEC depth = TIER(ds3di_untested)(tested);
-
-        if (!two_layers) {
-            VSTORE(canvas->upper.depth + at, VSELECT(up, depth, stored));
-            TIER(ds3di_store_where)(canvas->upper.color + at, up, color);
-            continue;
-        }
-        if (length == DS3DI_LONG && VALL(up)) {
-            VSTORE(canvas->upper.depth + at, depth);
-            VSTORE(canvas->upper.color + at, color);
-            continue;
-        }
-        const VEC under = VAND(V(cmpgt_epi32)(VLOAD(canvas->lower.depth + at), tested), TIER(ds3di_is_edge)(stored));
-        const VEC down = VANDNOT(nearer, VAND(under, solid));
-        VEC pushed = VZERO;
-        if (length == DS3DI_SHORT) {
-            depth = VOR(depth, TIER(ds3di_details)(span, VLOAD(canvas->ramp + position), VOR(up, down)));
-            pushed = VAND(up, TIER(ds3di_is_edge)(depth));
-        }
-        TIER(ds3di_write_plane)(canvas->upper.depth + at, canvas->lower.depth + at, depth, up, down, pushed);
-        TIER(ds3di_write_plane)(canvas->upper.color + at, canvas->lower.color + at, color, up, down, pushed);
+    if (!two_layers) {
+        VSTORE(stroke->upper.depth + at, VSELECT(up, depth, stored));
+        TIER(ds3di_store_where)(stroke->upper.color + at, up, color);
+        return;
     }
+    if (inner && VALL(up)) {
+        VSTORE(stroke->upper.depth + at, depth);
+        VSTORE(stroke->upper.color + at, color);
+        return;
+    }
+    const VEC lower = VLOAD(stroke->lower.depth + at);
+    VEC below = VANDNOT(nearer, VAND(VAND(V(cmpgt_epi32)(lower, tested), TIER(ds3di_is_edge)(stored)), solid));
+    if (!inner) {
+        depth = TIER(ds3di_with_details)(stroke, at, depth, VOR(up, below));
+        below = VOR(below, VAND(up, TIER(ds3di_is_edge)(depth)));
+    }
+    TIER(ds3di_write_plane)(stroke->upper.depth + at, stroke->lower.depth + at, stored, lower, depth, up, below);
+    TIER(ds3di_write_plane)
+    (stroke->upper.color + at, stroke->lower.color + at, VLOAD(stroke->upper.color + at),
+     VLOAD(stroke->lower.color + at), color, up, below);
 }
 
 /* ---- Any polygon ---- */
 
-/* A polygon's attributes, as masks and words. */
-typedef struct {
-    VEC stamp, id_word;
-    VEC unfogs; /* the fog bit, if a merge clears it */
-    VEC writes_depth;
-    bool equal, shadow;
-} TIER(ds3di_pen);
-
-DS3DI_INLINE TIER(ds3di_pen)
-    TIER(ds3di_make_pen)(const TIER(ds3di_canvas) * canvas, const ds3di_span *span, bool special)
-{
-    const ds3di_material *material = &canvas->materials[span->material];
-    const VEC stamp = VFIELD(span->start, DS3DI_STAMP);
-    const TIER(ds3di_pen) pen = {stamp,
-                                 VOR(canvas->serial, VSPLAT(ds3di_attr_id(material->attr))),
-                                 VANDNOT(stamp, VSPLAT(DS3DI_COLOR_FOG)),
-                                 VSPLAT(ds3di_attr_writes_depth(material->attr) ? UINT32_MAX << DS3DI_DEPTH_SHIFT : 0),
-                                 special && ds3di_attr_depth_equal(material->attr),
-                                 special && material->kind == DS3DI_KIND_SHADOW};
-    return pen;
-}
-
-DS3DI_INLINE VEC TIER(ds3di_passes)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_pen) * pen, VEC tested,
+DS3DI_INLINE VEC TIER(ds3di_passes)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_stroke) * stroke, VEC depth,
                                     VEC stored)
 {
-    if (!pen->equal)
-        return V(cmpgt_epi32)(stored, tested);
-    const VEC distance = V(abs_epi32)(V(sub_epi32)(TIER(ds3di_depth_of)(tested), TIER(ds3di_depth_of)(stored)));
+    if (!stroke->equal)
+        return V(cmpgt_epi32)(stored, TIER(ds3di_as_tested)(depth));
+    const VEC distance = V(abs_epi32)(V(sub_epi32)(TIER(ds3di_depth_of)(depth), TIER(ds3di_depth_of)(stored)));
     return V(cmpgt_epi32)(canvas->margin, distance);
 }
 
-DS3DI_INLINE void TIER(ds3di_merge)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_pen) * pen,
-                                    const ds3di_layer *layer, size_t at, VEC where, VEC tested, VEC color)
+DS3DI_INLINE void TIER(ds3di_merge)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_stroke) * stroke,
+                                    const ds3di_layer *layer, size_t at, VEC where, VEC depth, VEC color)
 {
-    const VEC stored = VLOAD(layer->color + at), id = VLOAD(layer->id + at), depth = VLOAD(layer->depth + at);
+    const VEC stored = VLOAD(layer->color + at), id = VLOAD(layer->id + at), stored_depth = VLOAD(layer->depth + at);
 
-    where = VANDNOT(V(cmpeq_epi32)(id, pen->id_word), where);
-    if (pen->shadow) {
+    where = VANDNOT(V(cmpeq_epi32)(id, stroke->id_word), where);
+    if (stroke->shadow) {
         const VEC has_id = V(cmpeq_epi32)(VAND(id, VSPLAT(~63U)), canvas->serial);
-        const VEC same_id = V(cmpeq_epi32)(VAND(VXOR(stored, pen->stamp), VSPLAT(DS3DI_COLOR_ID)), VZERO);
+        const VEC same_id = V(cmpeq_epi32)(VAND(VXOR(stored, stroke->stamp), VSPLAT(DS3DI_COLOR_ID)), VZERO);
         where = VANDNOT(VANDNOT(has_id, same_id), where);
     }
+    const VEC unbacked = VANDNOT(VSPLAT(DS3DI_DEPTH_BACK), depth);
+    VSTORE(layer->id + at, VSELECT(where, stroke->id_word, id));
+    VSTORE(layer->depth + at, VXOR(stored_depth, VAND(VAND(VXOR(stored_depth, unbacked), stroke->depth_bits), where)));
 
     /* The weight is 8 (a + 1) where it blends, and 256 where it replaces. Alpha always goes the whole way. */
-    const VEC old = TIER(ds3di_pixel_of)(stored), old_alpha = VAND(stored, VSPLAT(DS3DI_ALPHA));
+    const VEC old_alpha = VAND(stored, VSPLAT(DS3DI_ALPHA));
     const VEC blends = VANDNOT(V(cmpeq_epi32)(old_alpha, VZERO), canvas->blending);
-    const VEC weight = V(sub_epi32)(VSPLAT(256), VAND(blends, VANDNOT(V(srli_epi32)(color, 21), VSPLAT(31 << 3))));
-    const VEC change = TIER(ds3di_towards)(old, V(max_epu8)(color, old_alpha), TIER(ds3di_twice)(weight),
-                                           VOR(weight, VSPLAT(256 << 16)));
-
-    VSTORE(layer->color + at, VANDNOT(VAND(where, pen->unfogs), V(add_epi8)(stored, VAND(where, change))));
-    VSTORE(layer->id + at, VSELECT(where, pen->id_word, id));
-    const VEC flips = VOR(VAND(VXOR(depth, tested), pen->writes_depth), VAND(depth, VSPLAT(DS3DI_DEPTH_BACK)));
-    VSTORE(layer->depth + at, VXOR(depth, VAND(where, flips)));
+    const VEC weight = V(sub_epi32)(VSPLAT(256 | 256 << 16), VANDNOT(V(srli_epi32)(color, 21), blends));
+    const VEC change =
+        TIER(ds3di_towards)(TIER(ds3di_pixel_of)(stored), V(max_epu8)(color, old_alpha), VTWICE(weight), weight);
+    VSTORE(layer->color + at, VANDNOT(VAND(where, stroke->unfogs), V(add_epi8)(stored, VAND(where, change))));
 }
 
 /* Opaque pixels that may cover translucent IDs. */
-DS3DI_INLINE void TIER(ds3di_replace)(const TIER(ds3di_canvas) * canvas, size_t at, VEC depth, VEC color, VEC up,
-                                      VEC down)
+DS3DI_INLINE void TIER(ds3di_replace)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_stroke) * stroke, size_t at,
+                                      VEC depth, VEC color, VEC up, VEC down)
 {
-    if (!canvas->two_layers) {
-        TIER(ds3di_store_where)(canvas->upper.depth + at, up, depth);
-        TIER(ds3di_store_where)(canvas->upper.color + at, up, color);
-        VSTORE(canvas->upper.id + at, VANDNOT(up, VLOAD(canvas->upper.id + at)));
-        return;
+    uint32_t *const uppers[3] = {stroke->upper.depth + at, stroke->upper.color + at, stroke->upper.id + at};
+    uint32_t *const lowers[3] = {stroke->lower.depth + at, stroke->lower.color + at, stroke->lower.id + at};
+    const VEC values[3] = {depth, color, VZERO}, below = VOR(down, VAND(up, TIER(ds3di_is_edge)(depth)));
+
+    DS3DI_UNROLL
+    for (int plane = 0; plane < 3; plane++) {
+        if (canvas->two_layers)
+            TIER(ds3di_write_plane)
+            (uppers[plane], lowers[plane], VLOAD(uppers[plane]), VLOAD(lowers[plane]), values[plane], up, below);
+        else
+            TIER(ds3di_store_where)(uppers[plane], up, values[plane]);
     }
-    const VEC pushed = VAND(up, TIER(ds3di_is_edge)(depth));
-    TIER(ds3di_write_plane)(canvas->upper.depth + at, canvas->lower.depth + at, depth, up, down, pushed);
-    TIER(ds3di_write_plane)(canvas->upper.color + at, canvas->lower.color + at, color, up, down, pushed);
-    TIER(ds3di_write_plane)(canvas->upper.id + at, canvas->lower.id + at, VZERO, up, down, pushed);
 }
 
 /* Where each layer is the target, and where a merge into the upper pixel goes into the lower one too. */
@@ -159,169 +187,121 @@ typedef struct {
     VEC up, down, through;
 } TIER(ds3di_targets);
 
-DS3DI_INLINE TIER(ds3di_targets) TIER(ds3di_find_targets)(const TIER(ds3di_canvas) * canvas,
-                                                          const TIER(ds3di_pen) * pen, size_t at, VEC tested, VEC drawn)
+DS3DI_INLINE TIER(ds3di_targets)
+    TIER(ds3di_find_targets)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_stroke) * stroke, size_t at, VEC depth,
+                             VEC drawn)
 {
-    const VEC stored = VLOAD(canvas->upper.depth + at);
-    VEC upper_allowed = drawn, lower_allowed = VAND(drawn, TIER(ds3di_is_edge)(stored)), lower = VZERO;
+    const VEC stored = VLOAD(stroke->upper.depth + at);
+    VEC upper_allowed = drawn, lower_allowed = VAND(drawn, TIER(ds3di_is_edge)(stored));
+    VEC lower = canvas->two_layers ? VLOAD(stroke->lower.depth + at) : VZERO;
     TIER(ds3di_targets) targets = {VZERO, VZERO, VZERO};
 
-    if (canvas->two_layers)
-        lower = VLOAD(canvas->lower.depth + at);
-    if (pen->shadow) {
+    if (stroke->shadow) {
         /* With only its lower bit, the stencil sends a shadow under any pixel, to be tested with the upper's facing.
          * A negative word stands for no lower pixel (9.3). */
-        const VEC stencil = VLOAD(canvas->stencil + at);
+        const VEC stencil = VLOAD(stroke->stencil + at);
         const VEC only_lower =
             VAND(V(cmpeq_epi32)(stencil, VSPLAT(DS3DI_STENCIL_LOWER)), V(cmpgt_epi32)(lower, VSPLAT(-1)));
-        upper_allowed = VAND(drawn, TIER(ds3di_has)(stencil, DS3DI_STENCIL_UPPER));
-        lower_allowed =
-            VOR(VAND(lower_allowed, TIER(ds3di_has)(stencil, DS3DI_STENCIL_LOWER)), VAND(drawn, only_lower));
-        lower = VSELECT(VAND(only_lower, TIER(ds3di_has)(VXOR(lower, stored), DS3DI_DEPTH_BACK)),
-                        VXOR(lower, VSPLAT(DS3DI_DEPTH_BACK)), lower);
+        upper_allowed = VAND(drawn, VHAS(stencil, DS3DI_STENCIL_UPPER));
+        lower_allowed = VOR(VAND(lower_allowed, VHAS(stencil, DS3DI_STENCIL_LOWER)), VAND(drawn, only_lower));
+        lower = VXOR(lower, VAND(VAND(VXOR(lower, stored), VSPLAT(DS3DI_DEPTH_BACK)), only_lower));
     }
-    targets.up = VAND(upper_allowed, TIER(ds3di_passes)(canvas, pen, tested, stored));
+    targets.up = VAND(upper_allowed, TIER(ds3di_passes)(canvas, stroke, depth, stored));
     if (canvas->two_layers) {
-        targets.down = VANDNOT(targets.up, VAND(lower_allowed, TIER(ds3di_passes)(canvas, pen, tested, lower)));
+        targets.down = VANDNOT(targets.up, VAND(lower_allowed, TIER(ds3di_passes)(canvas, stroke, depth, lower)));
         targets.through = VAND(targets.up, lower_allowed);
     }
     return targets;
 }
 
-/* The "equal" test and masks cannot tell a lane that is not drawn by its depth. */
-DS3DI_INLINE VEC TIER(ds3di_within_span)(const TIER(ds3di_canvas) * canvas, const ds3di_span *span, size_t position)
+DS3DI_INLINE void TIER(ds3di_write_any)(const TIER(ds3di_canvas) * canvas, TIER(ds3di_stroke) * stroke, size_t at)
 {
-    return TIER(ds3di_drawn_lanes)(span, VLOAD(canvas->ramp + position));
-}
+    const VEC color = VLOAD(stroke->colors + at), opaque = TIER(ds3di_is_opaque)(color);
+    const VEC drawn = VAND(V(cmpgt_epi32)(color, canvas->threshold), VLOAD(stroke->drawn + at));
+    VEC depth = TIER(ds3di_depth_word)(stroke, at);
+    const TIER(ds3di_targets) to = TIER(ds3di_find_targets)(canvas, stroke, at, depth, drawn);
+    const VEC written = VAND(opaque, VOR(to.up, to.down)), under = VANDNOT(opaque, VOR(to.down, to.through));
 
-DS3DI_INLINE void TIER(ds3di_write_any)(const TIER(ds3di_canvas) * canvas, ds3di_span *span, size_t position,
-                                        const uint32_t *depths, const uint32_t *colors, int length, bool special)
-{
-    const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES, first = span->pixel + position;
-    const TIER(ds3di_pen) pen = TIER(ds3di_make_pen)(canvas, span, special);
-
-    for (size_t k = 0; k < pixels; k += LANES) {
-        const size_t at = first + k;
-        const VEC tested = VLOAD(depths + k), color = VLOAD(colors + k), opaque = TIER(ds3di_is_opaque)(color);
-        VEC drawn = V(cmpgt_epi32)(color, canvas->threshold);
-        if (special && length == DS3DI_SHORT)
-            drawn = VAND(drawn, TIER(ds3di_within_span)(canvas, span, position));
-        const TIER(ds3di_targets) to = TIER(ds3di_find_targets)(canvas, &pen, at, tested, drawn);
-        const VEC written = VAND(opaque, VOR(to.up, to.down)), under = VANDNOT(opaque, VOR(to.down, to.through));
-
-        TIER(ds3di_merge)(canvas, &pen, &canvas->upper, at, VANDNOT(opaque, to.up), tested, color);
-        if (canvas->two_layers && VANY(under))
-            TIER(ds3di_merge)(canvas, &pen, &canvas->lower, at, under, tested, color);
-        if (VANY(written)) {
-            VEC depth = TIER(ds3di_untested)(tested);
-            if (length == DS3DI_SHORT && canvas->two_layers)
-                depth = VOR(depth, TIER(ds3di_details)(span, VLOAD(canvas->ramp + position), written));
-            TIER(ds3di_replace)(canvas, at, depth, VOR(color, pen.stamp), VAND(written, to.up), VAND(written, to.down));
-        }
+    TIER(ds3di_merge)(canvas, stroke, &stroke->upper, at, VANDNOT(opaque, to.up), depth, color);
+    if (canvas->two_layers && VANY(under))
+        TIER(ds3di_merge)(canvas, stroke, &stroke->lower, at, under, depth, color);
+    if (VANY(written)) {
+        if (canvas->two_layers)
+            depth = TIER(ds3di_with_details)(stroke, at, depth, written);
+        TIER(ds3di_replace)
+        (canvas, stroke, at, depth, VOR(color, stroke->stamp), VAND(written, to.up), VAND(written, to.down));
     }
 }
 
 /* ---- Masks (9.2) ---- */
 
-DS3DI_INLINE void TIER(ds3di_write_mask)(const TIER(ds3di_canvas) * canvas, const ds3di_span *span, size_t position,
-                                         const uint32_t *depths, int length)
+DS3DI_INLINE void TIER(ds3di_write_mask)(const TIER(ds3di_canvas) * canvas, const TIER(ds3di_stroke) * stroke,
+                                         size_t at)
 {
-    const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES, first = span->pixel + position;
-    const TIER(ds3di_pen) pen = TIER(ds3di_make_pen)(canvas, span, true);
-    const VEC drawn = length == DS3DI_LONG ? VSPLAT(-1) : TIER(ds3di_within_span)(canvas, span, position);
+    const VEC depth = TIER(ds3di_depth_word)(stroke, at), stored = VLOAD(stroke->upper.depth + at),
+              drawn = VLOAD(stroke->drawn + at);
+    const VEC behind_upper = VANDNOT(TIER(ds3di_passes)(canvas, stroke, depth, stored), drawn);
+    const VEC behind_lower = VANDNOT(TIER(ds3di_passes)(canvas, stroke, depth, VLOAD(stroke->lower.depth + at)),
+                                     VAND(drawn, TIER(ds3di_is_edge)(stored)));
+    const VEC stencil = VSELECT(behind_upper, VSPLAT(DS3DI_STENCIL_UPPER), VLOAD(stroke->stencil + at));
 
-    for (size_t k = 0; k < pixels; k += LANES) {
-        const size_t at = first + k;
-        const VEC tested = VLOAD(depths + k), stored = VLOAD(canvas->upper.depth + at);
-        const VEC behind_upper = VANDNOT(TIER(ds3di_passes)(canvas, &pen, tested, stored), drawn);
-        const VEC behind_lower = VANDNOT(TIER(ds3di_passes)(canvas, &pen, tested, VLOAD(canvas->lower.depth + at)),
-                                         VAND(drawn, TIER(ds3di_is_edge)(stored)));
-        const VEC stencil = VSELECT(behind_upper, VSPLAT(DS3DI_STENCIL_UPPER), VLOAD(canvas->stencil + at));
-        VSTORE(canvas->stencil + at, VOR(stencil, VAND(behind_lower, VSPLAT(DS3DI_STENCIL_LOWER))));
-    }
+    VSTORE(stroke->stencil + at, VOR(stencil, VAND(behind_lower, VSPLAT(DS3DI_STENCIL_LOWER))));
 }
 
-/* ---- The queues ---- */
+/* ---- A run of spans ---- */
 
-/* Writes a queue's chunks from `next` on, as far as those of polygon `last`. Returns where it stopped. */
-DS3DI_INLINE size_t TIER(ds3di_write_run)(const TIER(ds3di_canvas) * canvas, ds3di_vector_band *band, int length,
-                                          size_t next, uint32_t last, int writer, bool two_layers)
+DS3DI_INLINE void TIER(ds3di_write_span)(const ds3d_renderer *renderer, const ds3di_vector_band *band,
+                                         const TIER(ds3di_canvas) * canvas, size_t row, int writer)
 {
-    const ds3di_chunk_queue *queue = &band->queues[length];
-    const size_t pixels = length == DS3DI_LONG ? DS3DI_LONG_CHUNK : LANES;
+    const ds3di_spans *spans = &band->spans;
+    const size_t first = spans->first[row], count = spans->end[row] - first;
+    TIER(ds3di_stroke)
+    stroke = TIER(ds3di_start_stroke)(renderer, band, canvas, row, first, writer >= DS3DI_WRITER_SPECIAL);
+    size_t at = 0;
 
-    for (;; next++) {
-        ds3di_span *span = ds3di_span_of(band, queue->chunks[next]);
-        const size_t position = queue->chunks[next].position;
-        const uint32_t *depths = queue->depth + next * pixels, *colors = queue->color + next * pixels;
-        if (span->polygon > last)
-            return next;
+    if (writer == DS3DI_WRITER_OPAQUE && canvas->two_layers && spans->inner_end[row]) {
+        for (const size_t end = spans->inner_first[row]; at < end; at += LANES)
+            TIER(ds3di_write_opaque)(&stroke, at, false, true);
+        for (const size_t end = spans->inner_end[row]; at < end; at += LANES)
+            TIER(ds3di_write_opaque)(&stroke, at, true, true);
+    }
+    for (; at < count; at += LANES) {
         if (writer == DS3DI_WRITER_OPAQUE)
-            TIER(ds3di_write_opaque)(canvas, span, position, depths, colors, length, two_layers);
+            TIER(ds3di_write_opaque)(&stroke, at, false, canvas->two_layers);
         else if (writer == DS3DI_WRITER_MASK)
-            TIER(ds3di_write_mask)(canvas, span, position, depths, length);
+            TIER(ds3di_write_mask)(canvas, &stroke, at);
         else
-            TIER(ds3di_write_any)(canvas, span, position, depths, colors, length, writer == DS3DI_WRITER_SPECIAL);
+            TIER(ds3di_write_any)(canvas, &stroke, at);
     }
 }
 
-/* A polygon's chunks never overlap, so its short ones can all go before its long ones. */
-DS3DI_INLINE void TIER(ds3di_write_in_order)(const ds3d_renderer *renderer, ds3di_vector_band *band, int writer,
-                                             bool two_layers)
+DS3DI_INLINE void TIER(ds3di_write_run)(const ds3d_renderer *renderer, const ds3di_vector_band *band, size_t first,
+                                        size_t end, int writer, bool two_layers)
 {
     const ds3d_registers *registers = &renderer->frame.registers;
     const TIER(ds3di_canvas) canvas = {VSPLAT(ds3di_alpha_threshold(registers) << 24 | 0xFFFFFF),
-                                       VSPLAT(ds3di_blending(registers) ? UINT32_MAX : 0),
-                                       VSPLAT(ds3di_w_depth(renderer) ? 256 : 513),
-                                       VSPLAT(band->serial),
-                                       band->upper,
-                                       band->lower,
-                                       band->stencil,
-                                       renderer->plan.materials,
-                                       renderer->tables.ramp,
-                                       two_layers};
-    size_t next_short = 0, next_long = 0;
+                                       VSPLAT(ds3di_blending(registers) ? 31 << 3 : 0),
+                                       VSPLAT(ds3di_w_depth(renderer) ? 256 : 513), VSPLAT(band->serial), two_layers};
 
-    for (;;) {
-        const uint32_t long_polygon = ds3di_span_of(band, band->queues[DS3DI_LONG].chunks[next_long])->polygon;
-        const uint32_t last = long_polygon < DS3DI_BATCH_ROWS ? long_polygon : DS3DI_BATCH_ROWS - 1;
-        next_short = TIER(ds3di_write_run)(&canvas, band, DS3DI_SHORT, next_short, last, writer, two_layers);
-        if (long_polygon != last)
-            return;
-        next_long = TIER(ds3di_write_run)(&canvas, band, DS3DI_LONG, next_long, last, writer, two_layers);
-    }
+    for (size_t row = first; row < end; row++)
+        TIER(ds3di_write_span)(renderer, band, &canvas, row, writer);
 }
 
-DS3DI_NOINLINE void TIER(ds3di_write_opaque_queues)(const ds3d_renderer *renderer, ds3di_vector_band *band)
-{
-    if (ds3di_two_layers(&renderer->frame.registers))
-        TIER(ds3di_write_in_order)(renderer, band, DS3DI_WRITER_OPAQUE, true);
-    else
-        TIER(ds3di_write_in_order)(renderer, band, DS3DI_WRITER_OPAQUE, false);
-}
-
-DS3DI_NOINLINE void TIER(ds3di_write_other_queues)(const ds3d_renderer *renderer, ds3di_vector_band *band)
+DS3DI_NOINLINE void TIER(ds3di_write_spans)(const ds3d_renderer *renderer, const ds3di_vector_band *band, size_t first,
+                                            size_t end)
 {
     const bool two_layers = ds3di_two_layers(&renderer->frame.registers);
 
-    if (band->writer == DS3DI_WRITER_MIXED)
-        TIER(ds3di_write_in_order)(renderer, band, DS3DI_WRITER_MIXED, two_layers);
+    if (band->writer == DS3DI_WRITER_OPAQUE && two_layers)
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, true);
+    else if (band->writer == DS3DI_WRITER_OPAQUE)
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, false);
+    else if (band->writer == DS3DI_WRITER_MIXED && two_layers)
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_MIXED, true);
+    else if (band->writer == DS3DI_WRITER_MIXED)
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_MIXED, false);
     else if (band->writer == DS3DI_WRITER_SPECIAL)
-        TIER(ds3di_write_in_order)(renderer, band, DS3DI_WRITER_SPECIAL, two_layers);
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_SPECIAL, two_layers);
     else
-        TIER(ds3di_write_in_order)(renderer, band, DS3DI_WRITER_MASK, two_layers);
-}
-
-static void TIER(ds3di_write_queues)(const ds3d_renderer *renderer, ds3di_vector_band *band)
-{
-    /* Each queue ends with a chunk of a span whose polygon comes after all others. */
-    const ds3di_chunk stop = {0, DS3DI_BATCH_ROWS * sizeof(ds3di_span)};
-    band->spans[DS3DI_BATCH_ROWS].polygon = DS3DI_BATCH_ROWS;
-    band->queues[DS3DI_SHORT].chunks[band->queues[DS3DI_SHORT].count] = stop;
-    band->queues[DS3DI_LONG].chunks[band->queues[DS3DI_LONG].count] = stop;
-
-    if (band->writer == DS3DI_WRITER_OPAQUE)
-        TIER(ds3di_write_opaque_queues)(renderer, band);
-    else
-        TIER(ds3di_write_other_queues)(renderer, band);
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_MASK, two_layers);
 }
