@@ -38,9 +38,15 @@ static void ds3di_draw_next_strip(const ds3d_renderer *renderer, ds3di_band *ban
     const int32_t first = band->drawn_to, end = ds3di_strip_end(renderer, band, limit);
     uint32_t count = 0;
 
-    for (uint32_t number = 0, shapes = plan->shape_count; number < shapes; number++) {
-        band->active[count] = (uint16_t)number;
-        count += (uint32_t)((plan->first_row[number] - end) & (first - plan->end_row[number])) >> 31;
+    for (size_t block = 0; block * DS3DI_BLOCK_SHAPES < plan->shape_count; block++) {
+        if (plan->block_rows[block][0] >= end || plan->block_rows[block][1] <= first)
+            continue;
+        DS3DI_UNROLL
+        for (size_t k = 0; k < DS3DI_BLOCK_SHAPES; k++) {
+            const size_t number = block * DS3DI_BLOCK_SHAPES + k;
+            band->active[count] = (uint16_t)number;
+            count += (uint32_t)((plan->first_row[number] - end) & (first - plan->end_row[number])) >> 31;
+        }
     }
     band->active_count = count;
     DS3DI_DISPATCH(backend, ds3di_draw_strip, renderer, band, first, end);

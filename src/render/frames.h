@@ -13,7 +13,8 @@ static bool ds3di_frame_is_valid(const ds3d_frame *frame)
         const uint32_t first = frame->polygons[k].first_vertex, count = frame->polygons[k].vertex_count;
         valid &= (count - 2 <= 8) & (first + count <= frame->vertex_count);
     }
-    for (uint32_t k = 0; k < frame->vertex_count; k++)
+    DS3DI_UNROLL
+    for (size_t k = 0, count = frame->vertex_count; k < count; k++)
         depths |= frame->vertices[k].depth;
     return valid && depths <= 0xFFFFFF;
 }

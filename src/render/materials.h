@@ -1,9 +1,5 @@
 /* Materials: what follows from a polygon's attributes and texture is worked out once for all that share them. */
 
-/* The fields that the renderer reads (rendering.md, 1). */
-#define DS3DI_RENDERED_ATTR 0x3F1FC830U
-#define DS3DI_RENDERED_PARAM 0x3FFFFFFFU
-
 static void ds3di_set_wrapping(ds3di_material *material)
 {
     memset(material->wrap, 0, sizeof material->wrap);
@@ -24,7 +20,7 @@ static uint32_t ds3di_choose_shader(const ds3di_material *material, bool highlig
     const bool modulates = material->cached && !ds3di_wireframe(material->attr);
 
     if (mode == DS3DI_MODE_TOON)
-        return (modulates || !material->texture) && !highlight ? DS3DI_SHADER_TOON : DS3DI_SHADER_GENERAL;
+        return !material->texture || (modulates && !highlight) ? DS3DI_SHADER_TOON : DS3DI_SHADER_GENERAL;
     if (!material->texture)
         return DS3DI_SHADER_PLAIN;
     return modulates && mode == DS3DI_MODE_MODULATE ? DS3DI_SHADER_MODULATE : DS3DI_SHADER_GENERAL;
@@ -42,13 +38,18 @@ static uint32_t ds3di_choose_writer(const ds3di_material *material)
     return graded || ds3di_polygon_alpha(material->attr) < 31 ? DS3DI_WRITER_MIXED : DS3DI_WRITER_OPAQUE;
 }
 
-static void ds3di_add_material(ds3d_renderer *renderer, uint32_t attr, uint32_t texture, uint32_t palette)
+DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polygon *polygon)
 {
+    const uint32_t format = ds3di_texturing(&renderer->frame.registers) ? ds3di_tex_format(polygon->texture) : 0;
+    const uint32_t attr = polygon->attributes, texture = format == DS3DI_TEXTURE_NONE ? 0 : polygon->texture;
+    const uint32_t palette = format == DS3DI_TEXTURE_DIRECT ? 0 : ds3di_palette_address(texture, polygon->palette);
     ds3di_plan *plan = &renderer->plan;
     ds3di_material *material = &plan->materials[plan->material_count++];
     const uint32_t first_texel = texture ? ds3di_use_texture(renderer, texture, palette) : DS3DI_UNCACHED;
 
     material->attr = attr;
+    material->param = polygon->texture;
+    material->pltt_base = polygon->palette;
     material->texture = texture;
     material->palette = palette;
     material->cached = first_texel != DS3DI_UNCACHED;
@@ -80,19 +81,15 @@ static void ds3di_add_material(ds3d_renderer *renderer, uint32_t attr, uint32_t 
 DS3DI_INLINE uint32_t ds3di_find_material(ds3d_renderer *renderer, const ds3d_polygon *polygon)
 {
     ds3di_plan *plan = &renderer->plan;
-    const uint32_t format = ds3di_texturing(&renderer->frame.registers) ? ds3di_tex_format(polygon->texture) : 0;
-    const uint32_t attr = polygon->attributes & DS3DI_RENDERED_ATTR;
-    const uint32_t texture = format != DS3DI_TEXTURE_NONE ? polygon->texture & DS3DI_RENDERED_PARAM : 0;
-    const bool has_palette = (format != DS3DI_TEXTURE_NONE) & (format != DS3DI_TEXTURE_DIRECT);
-    const uint32_t palette = has_palette ? ds3di_palette_address(texture, polygon->palette) : 0;
-    uint32_t at = ds3di_hash_words(texture, attr + palette, 12);
+    uint32_t at = ds3di_hash_words(polygon->texture, polygon->attributes + polygon->palette, 12);
 
     for (; plan->material_table[at]; at = (at + 1) % (2 * DS3D_MAX_POLYGONS)) {
         const ds3di_material *known = &plan->materials[plan->material_table[at] - 1];
-        if (known->attr == attr && known->texture == texture && known->palette == palette)
+        if (known->attr == polygon->attributes && known->param == polygon->texture &&
+            known->pltt_base == polygon->palette)
             return plan->material_table[at] - 1U;
     }
-    ds3di_add_material(renderer, attr, texture, palette);
+    ds3di_add_material(renderer, polygon);
     plan->material_table[at] = (uint16_t)plan->material_count;
     return plan->material_count - 1;
 }

@@ -42,11 +42,36 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     plan->polygon[number] = (uint16_t)index;
 }
 
+/* Fills the last block with shapes that are active on no row. */
+static void ds3di_plan_blocks(ds3di_plan *plan)
+{
+    for (uint32_t number = plan->shape_count; number % DS3DI_BLOCK_SHAPES; number++) {
+        plan->first_row[number] = INT16_MAX;
+        plan->end_row[number] = 0;
+    }
+    for (size_t block = 0; block * DS3DI_BLOCK_SHAPES < plan->shape_count; block++) {
+        const int16_t *firsts = plan->first_row + block * DS3DI_BLOCK_SHAPES,
+                      *ends = plan->end_row + block * DS3DI_BLOCK_SHAPES;
+        int16_t first = INT16_MAX, end = 0;
+        for (size_t k = 0; k < DS3DI_BLOCK_SHAPES; k++) {
+            first = firsts[k] < first ? firsts[k] : first;
+            end = ends[k] > end ? ends[k] : end;
+        }
+        plan->block_rows[block][0] = first;
+        plan->block_rows[block][1] = end;
+    }
+}
+
 static void ds3di_fill_tables(ds3di_vector_tables *tables, const ds3d_registers *registers)
 {
     for (uint32_t k = 0; k < 32; k++) {
         tables->toon[k] = ds3di_widen(registers->toon_table[k]);
         tables->fog[k] = (uint8_t)ds3di_fog_entry(registers, k);
+    }
+    /* With no texture, a toon polygon's whole colour follows from its red. */
+    for (uint32_t red = 0; red < 64; red++) {
+        const uint32_t entry = tables->toon[red / 2];
+        tables->toon_colors[red] = ds3di_highlight(registers) ? ds3di_add_highlight(red * 0x010101, entry) : entry;
     }
     for (int k = 0; k < 8; k++)
         tables->edge_colors[k] = ds3di_widen(registers->edge_color[k]);
@@ -67,6 +92,7 @@ static void ds3di_plan_frame(ds3d_renderer *renderer)
     plan->has_shadows = plan->has_opaque_shadows = false;
     for (uint32_t index = 0; index < renderer->frame.polygon_count; index++)
         ds3di_plan_polygon(renderer, index);
+    ds3di_plan_blocks(plan);
     ds3di_plan_stencil(plan, renderer->height);
     ds3di_fill_tables(&renderer->tables, &renderer->frame.registers);
 }

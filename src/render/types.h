@@ -54,17 +54,18 @@ enum {
 
 /* What polygons with the same attributes, texture and palette have in common. */
 typedef struct {
-    uint32_t wrap[4];  /* vector: pairs (s, t) of the least and greatest texel, the mask and the mirror */
-    uint32_t words[4]; /* vector: see above */
-    uint32_t attr;
-    uint32_t texture; /* TEXIMAGE_PARAM, or 0 if the polygon is not textured */
-    uint32_t palette; /* a byte address */
-    uint32_t traits;  /* vector: DS3DI_TRAIT_ bits */
-    uint32_t stamp;   /* vector: its ID and fog bit as a colour word holds them */
+    uint32_t wrap[4];     /* vector: pairs (s, t) of the least and greatest texel, the mask and the mirror */
+    uint32_t words[4];    /* vector: see above */
+    uint32_t attr, param; /* with pltt_base, the polygons' own words */
+    uint32_t texture;     /* TEXIMAGE_PARAM, or 0 if the polygon is not textured */
+    uint32_t palette;     /* a byte address */
+    uint32_t traits;      /* vector: DS3DI_TRAIT_ bits */
+    uint32_t stamp;       /* vector: its ID and fog bit as a colour word holds them */
+    uint16_t pltt_base;
     uint8_t kind;
     uint8_t writer; /* vector */
     bool cached;
-    uint8_t unused[9]; /* to 64 bytes */
+    uint8_t unused[3]; /* to 64 bytes */
 } ds3di_material;
 
 /* A polygon that can be drawn. Vector code reads it as four words. */
@@ -85,13 +86,17 @@ enum {
     DS3DI_ROW_INHERITS = 4      /* its starting stencil matters, and is what the row two above leaves */
 };
 
+enum { DS3DI_BLOCK_SHAPES = 16 };
+
 typedef struct {
     ds3di_material materials[DS3D_MAX_POLYGONS];
     ds3di_shape shapes[DS3D_MAX_POLYGONS];
     int16_t first_row[DS3D_MAX_POLYGONS], end_row[DS3D_MAX_POLYGONS]; /* where each is active */
     uint16_t polygon[DS3D_MAX_POLYGONS];                              /* its index in the frame */
-    uint16_t material_table[2 * DS3D_MAX_POLYGONS];                   /* a hash table of material numbers + 1 */
-    uint8_t rows[DS3D_HEIGHT + 2];                                    /* DS3DI_ROW_ bits */
+    int16_t block_rows[DS3D_MAX_POLYGONS / DS3DI_BLOCK_SHAPES]
+                      [2];                          /* the same for blocks of them, which sorting keeps close */
+    uint16_t material_table[2 * DS3D_MAX_POLYGONS]; /* a hash table of material numbers + 1 */
+    uint8_t rows[DS3D_HEIGHT + 2];                  /* DS3DI_ROW_ bits */
     uint32_t shape_count, material_count;
     bool has_shadows, has_opaque_shadows;
 } ds3di_plan;

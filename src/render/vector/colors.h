@@ -48,6 +48,13 @@ DS3DI_INLINE TIER(ds3di_tint) TIER(ds3di_toon_tint)(VEC entry, TIER(ds3di_tint) 
     return toned;
 }
 
+/* Toon or highlight shading with no texture. */
+DS3DI_INLINE VEC TIER(ds3di_bare_toon)(const ds3di_vector_tables *tables, TIER(ds3di_tint) tint)
+{
+    const VEC color = TIER(ds3di_look_up)(tables->toon_colors, VAND(V(add_epi32)(tint.rb, VSPLAT(-1)), VSPLAT(63)));
+    return VOR(color, VAND(TIER(ds3di_tint_color)(tint), VSPLAT(DS3DI_ALPHA)));
+}
+
 DS3DI_INLINE VEC TIER(ds3di_highlight)(VEC entry, VEC cached, TIER(ds3di_tint) tint)
 {
     const TIER(ds3di_tint) grey = {VTWICE(tint.rb), V(blend_epi16)(tint.rb, tint.ga, 0xAA)};

@@ -106,58 +106,69 @@ static void TIER(ds3di_mark_edges)(const ds3d_renderer *renderer, const ds3di_ve
 
 typedef struct {
     VEC start, color, table_low, table_high;
-    VEC rb_mask, ga_mask; /* the channels that fog changes */
+    VEC channels; /* the bytes that fog changes */
     QUAD shift;
 } TIER(ds3di_fog);
 
 DS3DI_INLINE TIER(ds3di_fog) TIER(ds3di_make_fog)(const ds3d_renderer *renderer)
 {
     const ds3d_registers *registers = &renderer->frame.registers;
-    const uint32_t rgb = ds3di_fog_alpha_only(registers) ? 0 : UINT32_MAX;
     const TIER(ds3di_fog) fog = {VSPLAT(ds3di_fog_start(registers) / 4),
                                  VSPLAT(ds3di_register_color(registers->fog_color)),
                                  VTABLE(renderer->tables.fog),
                                  VTABLE(renderer->tables.fog + 16),
-                                 VSPLAT(rgb),
-                                 VSPLAT(rgb | 0xFFFF0000),
+                                 VSPLAT(ds3di_fog_alpha_only(registers) ? 0xFF000000 : UINT32_MAX),
                                  Q(cvtsi32_si128)((int)ds3di_fog_shift(registers))};
     return fog;
 }
 
-DS3DI_INLINE VEC TIER(ds3di_fog_density)(const TIER(ds3di_fog) * fog, VEC depth_word)
+/* v, limited to the stretch in which the density changes. */
+DS3DI_INLINE VEC TIER(ds3di_fog_distance)(const TIER(ds3di_fog) * fog, VEC depth_word)
 {
     const VEC beyond =
         V(sub_epi32)(V(max_epi32)(V(srli_epi32)(depth_word, DS3DI_DEPTH_SHIFT + 2), fog->start), fog->start);
-    const VEC v = V(max_epi32)(V(min_epu32)(V(sll_epi32)(beyond, fog->shift), VSPLAT(32 << 17)), VSPLAT(1 << 17));
+    return V(max_epi32)(V(min_epu32)(V(sll_epi32)(beyond, fog->shift), VSPLAT(32 << 17)), VSPLAT(1 << 17));
+}
 
+/* The density in 256ths, in both halves. */
+DS3DI_INLINE VEC TIER(ds3di_fog_weights)(const TIER(ds3di_fog) * fog, VEC v)
+{
     /* Entries k - 1 and k, as a pair. A shuffle gives 0 for an index whose top bit is set, and so for entry 32. */
     const VEC k = VTWICE(V(srli_epi32)(v, 17));
     const VEC entries = VOR(V(shuffle_epi8)(fog->table_low, V(add_epi32)(k, VSPLAT(0x8070806F))),
                             V(shuffle_epi8)(fog->table_high, V(add_epi8)(k, VSPLAT(0x80F080EF))));
     const VEC before = TIER(ds3di_low_half)(entries), rise = V(sub_epi32)(V(srli_epi32)(entries, 16), before);
     const VEC density = V(add_epi32)(before, V(srai_epi32)(V(mullo_epi32)(rise, VAND(v, VSPLAT(0x1FFFF))), 17));
-    return V(sub_epi32)(density, V(cmpeq_epi32)(density, VSPLAT(127)));
+    return VTWICE(V(slli_epi32)(V(sub_epi32)(density, V(cmpeq_epi32)(density, VSPLAT(127))), 1));
 }
 
-DS3DI_INLINE VEC TIER(ds3di_fogged)(const TIER(ds3di_fog) * fog, VEC depth_word, VEC color_word)
+DS3DI_INLINE VEC TIER(ds3di_fogged)(const TIER(ds3di_fog) * fog, VEC weights, VEC color_word)
 {
-    const VEC density = VAND(TIER(ds3di_fog_density)(fog, depth_word), VHAS(color_word, DS3DI_COLOR_FOG));
-    const VEC weights = VTWICE(V(add_epi32)(density, density)), pixel = TIER(ds3di_pixel_of)(color_word);
-    return V(add_epi8)(
-        pixel, TIER(ds3di_towards)(pixel, fog->color, VAND(weights, fog->rb_mask), VAND(weights, fog->ga_mask)));
+    const VEC pixel = TIER(ds3di_pixel_of)(color_word),
+              change = TIER(ds3di_towards)(pixel, fog->color, weights, weights);
+    return V(add_epi8)(pixel, VAND(VAND(change, fog->channels), VHAS(color_word, DS3DI_COLOR_FOG)));
 }
 
 static void TIER(ds3di_output_fogged)(const ds3d_renderer *renderer, const uint32_t *depths, const uint32_t *colors,
                                       uint32_t *out)
 {
     const TIER(ds3di_fog) fog = TIER(ds3di_make_fog)(renderer);
+    VEC known = VZERO, weights = VZERO;
+    bool clear = false;
 
     for (size_t x = 0, width = (size_t)renderer->width; x < width; x += LANES) {
         const VEC color = VLOAD(colors + x);
-        if (VANY(VHAS(color, DS3DI_COLOR_FOG)))
-            VSTORE(out + x, TIER(ds3di_fogged)(&fog, VLOAD(depths + x), color));
-        else
+        if (!VANY(VHAS(color, DS3DI_COLOR_FOG))) {
             VSTORE(out + x, TIER(ds3di_pixel_of)(color));
+            continue;
+        }
+        /* Wide stretches have one density: the rear plane, level floors, and all before or beyond the table. */
+        const VEC v = TIER(ds3di_fog_distance)(&fog, VLOAD(depths + x));
+        if (!VALL(V(cmpeq_epi32)(v, known))) {
+            weights = TIER(ds3di_fog_weights)(&fog, known = v);
+            clear = VALL(V(cmpeq_epi32)(weights, VZERO));
+        }
+        VSTORE(out + x, clear ? TIER(ds3di_pixel_of)(color) : TIER(ds3di_fogged)(&fog, weights, color));
     }
 }
 
@@ -187,7 +198,10 @@ static void TIER(ds3di_antialias_row)(const ds3d_renderer *renderer, const ds3di
         const size_t x = columns[k];
         const VEC color = VLOAD(lower_colors + x);
         const VEC lower =
-            fogging ? TIER(ds3di_fogged)(&fog, VLOAD(lower_depths + x), color) : TIER(ds3di_pixel_of)(color);
+            fogging ? TIER(ds3di_fogged)(
+                          &fog, TIER(ds3di_fog_weights)(&fog, TIER(ds3di_fog_distance)(&fog, VLOAD(lower_depths + x))),
+                          color)
+                    : TIER(ds3di_pixel_of)(color);
         VSTORE(out + x, TIER(ds3di_antialias)(VLOAD(out + x), lower, VLOAD(depths + x)));
     }
 }

@@ -169,11 +169,13 @@ enum { DS3DI_RAMP_LENGTH = DS3D_WIDTH + 16, DS3DI_LONGEST_SPAN = 512 };
 typedef struct {
     uint32_t ramps[DS3DI_RAMP_LENGTH + DS3DI_LONGEST_SPAN + 16]; /* 0, 1, 2 ... and then 512, 511, 510 ... */
     float float_ramp[DS3DI_RAMP_LENGTH];
-    uint32_t signed_ramp[DS3DI_RAMP_LENGTH]; /* pairs (i, -i) */
-    uint32_t drawn[DS3D_WIDTH + 16];         /* 256 lanes that are set, and then lanes that are clear */
-    uint32_t toon[32];
+    uint32_t signed_ramp[DS3DI_RAMP_LENGTH];       /* pairs (i, -i) */
+    uint32_t drawn[DS3D_WIDTH + 16];               /* 256 lanes that are set, and then lanes that are clear */
+    uint8_t ascending[12][20], descending[12][20]; /* the edges round a polygon of each size, from vertex 0 on */
+    uint32_t toon[32], toon_colors[64];
     uint32_t edge_colors[8];
     uint8_t fog[32];
+    uint8_t unused[32]; /* to a multiple of 64 bytes */
 } ds3di_vector_tables;
 
 static void ds3di_fill_ramps(ds3di_vector_tables *tables)
@@ -186,6 +188,12 @@ static void ds3di_fill_ramps(ds3di_vector_tables *tables)
     }
     for (uint32_t i = 0; i < DS3DI_LONGEST_SPAN; i++)
         tables->ramps[DS3DI_RAMP_LENGTH + i] = DS3DI_LONGEST_SPAN - i;
+    for (uint32_t count = 2; count <= 10; count++) {
+        for (uint32_t k = 0; k < 20; k++) {
+            tables->ascending[count][k] = (uint8_t)(k % count + 16 * ((k + 1) % count));
+            tables->descending[count][k] = (uint8_t)((20 * count - k) % count + 16 * ((20 * count - k - 1) % count));
+        }
+    }
 }
 
 DS3DI_INLINE size_t ds3di_ring_offset(const ds3di_vector_band *band, uint32_t ring_row)

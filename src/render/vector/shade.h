@@ -52,7 +52,7 @@ DS3DI_INLINE VEC TIER(ds3di_multiplier)(const ds3di_vector_tables *tables, const
         VSTORE(factors, f);
     }
     if (quick)
-        return V(mullo_epi32)(f, VSPLAT(128 | 128 << 16));
+        return V(slli_epi16)(VTWICE(f), 7);
     return VTWICE(span->linear_length ? VLOAD(tables->ramps + position) : f);
 }
 
@@ -122,7 +122,7 @@ DS3DI_INLINE size_t TIER(ds3di_shade_span)(const ds3d_renderer *renderer, ds3di_
             TIER(ds3di_multiplier)(&renderer->tables, &span, position, out->factor + place, w_depth, quick);
         TIER(ds3di_tint) tint = TIER(ds3di_vertex_tint)(&span, multiplier, quick, false);
 
-        if (toon)
+        if (toon && textured)
             tint = TIER(ds3di_toon_tint)(TIER(ds3di_toon_entry)(renderer->tables.toon, tint), tint);
         if (textured) {
             VSTORE(out->rb + place, tint.rb);
@@ -130,7 +130,8 @@ DS3DI_INLINE size_t TIER(ds3di_shade_span)(const ds3d_renderer *renderer, ds3di_
             VSTORE(out->color + place, TIER(ds3di_texel_numbers)(
                                            &sampler, TIER(ds3di_attribute)(&span, DS3DI_ST, multiplier, quick, false)));
         } else {
-            VSTORE(out->color + place, TIER(ds3di_tint_color)(tint));
+            VSTORE(out->color + place,
+                   toon ? TIER(ds3di_bare_toon)(&renderer->tables, tint) : TIER(ds3di_tint_color)(tint));
         }
     }
     return place;

@@ -46,57 +46,64 @@ static void TIER(ds3di_draw_batch)(const ds3d_renderer *renderer, ds3di_vector_b
 }
 
 /* Sets as many rows as a strip has. What follows in the batch overwrites the excess. */
-DS3DI_INLINE void TIER(ds3di_fill_rows)(uint8_t *rows, uint32_t value)
+DS3DI_INLINE void TIER(ds3di_fill_rows)(uint8_t *rows, VEC all)
 {
-    const VEC all = VSPLAT(value * 0x01010101);
     DS3DI_UNROLL
     for (size_t k = 0; k < DS3DI_RING_ROWS; k += sizeof all)
         VSTORE(rows + k, all);
 }
 
-/* Follows a chain (4.1). Each segment claims every row from the lowest reached so far, so one that rises is
- * overwritten by the next, and one that comes after the bottom lands past the end. `edges` starts at row `first`. */
-DS3DI_INLINE void TIER(ds3di_list_chain)(uint8_t *edges, const ds3d_vertex *vertices, const ds3di_shape *shape,
-                                         bool ascending, int32_t first, int32_t end)
+/* Gives an edge every row from `reached` on, and returns the row that the chain has reached after it. */
+DS3DI_INLINE int32_t TIER(ds3di_list_edge)(uint8_t *rows, uint8_t edge, const ds3d_vertex *vertices, int32_t reached,
+                                           int32_t first, int32_t end)
 {
-    const uint32_t count = shape->vertex_count, step = ascending ? 1 : count - 1;
-    uint32_t a = shape->lead;
-    int32_t reached = first;
-
-    for (uint32_t k = 1; k < 4 || k < count; k++) { /* the same number of steps for triangles and quads */
-        const uint32_t b = a + step < count ? a + step : a + step - count;
-        TIER(ds3di_fill_rows)(edges + (ds3di_min(reached, end) - first), a + 16 * b);
-        reached = ds3di_max(reached, ds3di_vertex_y(&vertices[b]));
-        a = b;
-    }
+    TIER(ds3di_fill_rows)(rows + (reached - first), V(set1_epi8)((char)edge));
+    return ds3di_clamp(ds3di_vertex_y(&vertices[edge >> 4]), reached, end);
 }
 
-DS3DI_INLINE void TIER(ds3di_list_rows)(ds3di_rows *rows, const ds3d_vertex *vertices, const ds3di_shape *shape,
+/* Follows a chain (4.1). A segment that rises is overwritten by the next, and one that comes after the bottom lands
+ * past the end. So triangles and quads can take the same three steps. `rows` starts at row `first`. */
+DS3DI_INLINE void TIER(ds3di_list_chain)(uint8_t *rows, const uint8_t *edges, uint32_t count,
+                                         const ds3d_vertex *vertices, int32_t first, int32_t end)
+{
+    int32_t reached = first;
+
+    DS3DI_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        reached = TIER(ds3di_list_edge)(rows, edges[k], vertices, reached, first, end);
+    for (uint32_t k = 3; DS3DI_UNLIKELY(k + 1 < count); k++)
+        reached = TIER(ds3di_list_edge)(rows, edges[k], vertices, reached, first, end);
+}
+
+DS3DI_INLINE void TIER(ds3di_list_rows)(const ds3d_renderer *renderer, ds3di_rows *rows, const ds3di_shape *shape,
                                         int32_t first, int32_t end)
 {
     static const uint8_t ramp[DS3DI_RING_ROWS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
                                                   16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    const uint32_t at = rows->count, polygon = rows->polygon_count;
+    const ds3d_vertex *vertices = &renderer->vertices[shape->first_vertex];
+    const uint32_t at = rows->count, polygon = rows->polygon_count, count = shape->vertex_count;
 
     rows->count = at + (uint32_t)(end - first);
     rows->polygon_count = polygon + 1;
     rows->traits |= shape->traits;
     memcpy(rows->shapes[polygon], shape, sizeof *shape);
-    TIER(ds3di_fill_rows)(rows->polygon + at, polygon);
+    TIER(ds3di_fill_rows)(rows->polygon + at, V(set1_epi8)((char)polygon));
     DS3DI_UNROLL
     for (size_t k = 0; k < DS3DI_RING_ROWS; k += sizeof(VEC))
-        VSTORE(rows->y + at + k, V(add_epi8)(VSPLAT((uint32_t)first * 0x01010101), VLOAD(ramp + k)));
+        VSTORE(rows->y + at + k, V(add_epi8)(V(set1_epi8)((char)first), VLOAD(ramp + k)));
 
     if (DS3DI_UNLIKELY(shape->top == shape->bottom)) {
         uint32_t left, right;
-        ds3di_flat_ends(vertices, shape->vertex_count, &left, &right);
+        ds3di_flat_ends(vertices, count, &left, &right);
         rows->edges[0][at] = (uint8_t)(17 * left);
         rows->edges[1][at] = (uint8_t)(17 * right);
         return;
     }
     const bool back = ds3di_faces_back(shape);
-    TIER(ds3di_list_chain)(rows->edges[back] + at, vertices, shape, true, first, end);
-    TIER(ds3di_list_chain)(rows->edges[!back] + at, vertices, shape, false, first, end);
+    const uint8_t *ascending = renderer->tables.ascending[count] + shape->lead;
+    const uint8_t *descending = renderer->tables.descending[count] + (count - shape->lead);
+    TIER(ds3di_list_chain)(rows->edges[back] + at, ascending, count, vertices, first, end);
+    TIER(ds3di_list_chain)(rows->edges[!back] + at, descending, count, vertices, first, end);
 }
 
 /* A wireframe's rows have two stretches each, so its closing parts are listed as a polygon of their own. */
@@ -108,7 +115,7 @@ DS3DI_NOINLINE void TIER(ds3di_list_closing_parts)(const ds3d_renderer *renderer
     closing.traits |= DS3DI_TRAIT_CLOSING;
     if (band->rows.count + (uint32_t)(end - first) > DS3DI_BATCH_ROWS)
         TIER(ds3di_draw_batch)(renderer, band);
-    TIER(ds3di_list_rows)(&band->rows, &renderer->vertices[shape->first_vertex], &closing, first, end);
+    TIER(ds3di_list_rows)(renderer, &band->rows, &closing, first, end);
 }
 
 /* ---- The stencil (9.1) ---- */
@@ -146,7 +153,7 @@ static void TIER(ds3di_clear_stencils)(const ds3di_vector_band *band, int32_t fi
 static void TIER(ds3di_start_strip)(const ds3d_renderer *renderer, ds3di_vector_band *band, int32_t first, int32_t end)
 {
     band->serial += 64;
-    band->merged = false;
+    band->merged = renderer->plan.has_opaque_shadows; /* they see the lower pixels that the opaque writer spoils */
     for (int32_t y = first; y < end; y++) {
         band->row_serial[y % DS3DI_RING_ROWS] = band->serial;
         TIER(ds3di_clear_row)(&renderer->frame.registers, band, (uint32_t)y % DS3DI_RING_ROWS);
@@ -188,7 +195,7 @@ static void TIER(ds3di_draw_strip)(const ds3d_renderer *renderer, ds3di_band *wh
         } else if (DS3DI_UNLIKELY(in_mask)) {
             in_mask &= ~ds3di_row_bits(from - first, to - first);
         }
-        TIER(ds3di_list_rows)(&band->rows, &renderer->vertices[shape->first_vertex], shape, from, to);
+        TIER(ds3di_list_rows)(renderer, &band->rows, shape, from, to);
         if (DS3DI_UNLIKELY(shape->traits & DS3DI_TRAIT_WIREFRAME))
             TIER(ds3di_list_closing_parts)(renderer, band, shape, from, to);
     }

@@ -75,9 +75,13 @@ DS3DI_INLINE VEC TIER(ds3di_is_opaque)(VEC color) { return V(cmpgt_epi32)(color,
 
 /* Gives the opening and closing parts their own low bits. Coverage moves along its ramp only with the pixels that are
  * written (5.3), and the stroke keeps the place that the two ramps have reached. */
-DS3DI_INLINE VEC TIER(ds3di_with_details)(TIER(ds3di_stroke) * stroke, size_t at, VEC depth_word, VEC written)
+DS3DI_INLINE VEC TIER(ds3di_with_details)(TIER(ds3di_stroke) * stroke, size_t at, VEC depth_word, VEC written,
+                                          bool ramping)
 {
     const VEC outside = V(cmpgt_epi16)(VLOAD(stroke->positions + at), stroke->bounds);
+    if (!ramping)
+        return VXOR(depth_word, VADD_HALVES(VANDNOT(outside, VXOR(V(srli_epi16)(stroke->ramps, 5), stroke->flips))));
+
     const VEC steps = VAND(VANDNOT(outside, stroke->ramp_steps), written);
     const VEC after = V(add_epi32)(VPREFIX(steps), stroke->ramps);
     const VEC values = V(min_epi16)(V(srli_epi16)(V(sub_epi32)(after, steps), 5), VSPLAT(31 | 31 << 16));
@@ -98,7 +102,8 @@ DS3DI_INLINE void TIER(ds3di_write_plane)(uint32_t *upper, uint32_t *lower, VEC 
 
 /* ---- Opaque polygons, before the strip's first merge ---- */
 
-DS3DI_INLINE void TIER(ds3di_write_opaque)(TIER(ds3di_stroke) * stroke, size_t at, bool inner, bool two_layers)
+DS3DI_INLINE void TIER(ds3di_write_opaque)(TIER(ds3di_stroke) * stroke, size_t at, bool inner, bool two_layers,
+                                           bool ramping)
 {
     const VEC shaded = VLOAD(stroke->colors + at), stored = VLOAD(stroke->upper.depth + at);
     VEC depth = TIER(ds3di_depth_word)(stroke, at);
@@ -117,12 +122,14 @@ DS3DI_INLINE void TIER(ds3di_write_opaque)(TIER(ds3di_stroke) * stroke, size_t a
         VSTORE(stroke->upper.color + at, color);
         return;
     }
+
+    /* Nothing looks at what lies under a pixel with no side, so it may be written at will. Coverage counts real writes.
+     */
     const VEC lower = VLOAD(stroke->lower.depth + at);
-    VEC below = VANDNOT(nearer, VAND(VAND(V(cmpgt_epi32)(lower, tested), TIER(ds3di_is_edge)(stored)), solid));
-    if (!inner) {
-        depth = TIER(ds3di_with_details)(stroke, at, depth, VOR(up, below));
-        below = VOR(below, VAND(up, TIER(ds3di_is_edge)(depth)));
-    }
+    const VEC under = V(cmpgt_epi32)(inner ? lower : VAND(TIER(ds3di_is_edge)(stored), lower), tested);
+    const VEC below = VAND(VOR(under, nearer), solid);
+    if (!inner)
+        depth = TIER(ds3di_with_details)(stroke, at, depth, below, ramping);
     TIER(ds3di_write_plane)(stroke->upper.depth + at, stroke->lower.depth + at, stored, lower, depth, up, below);
     TIER(ds3di_write_plane)
     (stroke->upper.color + at, stroke->lower.color + at, VLOAD(stroke->upper.color + at),
@@ -176,9 +183,8 @@ DS3DI_INLINE void TIER(ds3di_replace)(const TIER(ds3di_canvas) * canvas, const T
     for (int plane = 0; plane < 3; plane++) {
         if (canvas->two_layers)
             TIER(ds3di_write_plane)
-            (uppers[plane], lowers[plane], VLOAD(uppers[plane]), VLOAD(lowers[plane]), values[plane], up, below);
-        else
-            TIER(ds3di_store_where)(uppers[plane], up, values[plane]);
+        (uppers[plane], lowers[plane], VLOAD(uppers[plane]), VLOAD(lowers[plane]), values[plane], up, below);
+        else TIER(ds3di_store_where)(uppers[plane], up, values[plane]);
     }
 }
 
@@ -227,7 +233,7 @@ DS3DI_INLINE void TIER(ds3di_write_any)(const TIER(ds3di_canvas) * canvas, TIER(
         TIER(ds3di_merge)(canvas, stroke, &stroke->lower, at, under, depth, color);
     if (VANY(written)) {
         if (canvas->two_layers)
-            depth = TIER(ds3di_with_details)(stroke, at, depth, written);
+            depth = TIER(ds3di_with_details)(stroke, at, depth, written, true);
         TIER(ds3di_replace)
         (canvas, stroke, at, depth, VOR(color, stroke->stamp), VAND(written, to.up), VAND(written, to.down));
     }
@@ -259,15 +265,20 @@ DS3DI_INLINE void TIER(ds3di_write_span)(const ds3d_renderer *renderer, const ds
     stroke = TIER(ds3di_start_stroke)(renderer, band, canvas, row, first, writer >= DS3DI_WRITER_SPECIAL);
     size_t at = 0;
 
+    if (writer == DS3DI_WRITER_OPAQUE && canvas->two_layers && !(spans->inner_end[row] | spans->ramp_steps[row])) {
+        for (; at < count; at += LANES)
+            TIER(ds3di_write_opaque)(&stroke, at, false, true, false);
+        return;
+    }
     if (writer == DS3DI_WRITER_OPAQUE && canvas->two_layers && spans->inner_end[row]) {
         for (const size_t end = spans->inner_first[row]; at < end; at += LANES)
-            TIER(ds3di_write_opaque)(&stroke, at, false, true);
+            TIER(ds3di_write_opaque)(&stroke, at, false, true, true);
         for (const size_t end = spans->inner_end[row]; at < end; at += LANES)
-            TIER(ds3di_write_opaque)(&stroke, at, true, true);
+            TIER(ds3di_write_opaque)(&stroke, at, true, true, true);
     }
     for (; at < count; at += LANES) {
         if (writer == DS3DI_WRITER_OPAQUE)
-            TIER(ds3di_write_opaque)(&stroke, at, false, canvas->two_layers);
+            TIER(ds3di_write_opaque)(&stroke, at, false, canvas->two_layers, true);
         else if (writer == DS3DI_WRITER_MASK)
             TIER(ds3di_write_mask)(canvas, &stroke, at);
         else
