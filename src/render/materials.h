@@ -19,11 +19,13 @@ static uint32_t ds3di_choose_shader(const ds3di_material *material, bool highlig
     const uint32_t mode = ds3di_attr_mode(material->attr);
     const bool modulates = material->cached && !ds3di_wireframe(material->attr);
 
-    if (mode == DS3DI_MODE_TOON)
-        return !material->texture || (modulates && !highlight) ? DS3DI_SHADER_TOON : DS3DI_SHADER_GENERAL;
     if (!material->texture)
-        return DS3DI_SHADER_PLAIN;
-    return modulates && mode == DS3DI_MODE_MODULATE ? DS3DI_SHADER_MODULATE : DS3DI_SHADER_GENERAL;
+        return mode == DS3DI_MODE_TOON ? DS3DI_SHADER_TOON : 0;
+    if (modulates && mode == DS3DI_MODE_MODULATE)
+        return DS3DI_SHADER_TEXTURED;
+    if (modulates && mode == DS3DI_MODE_TOON && !highlight)
+        return DS3DI_SHADER_TEXTURED | DS3DI_SHADER_TOON;
+    return DS3DI_SHADER_GENERAL;
 }
 
 static uint32_t ds3di_choose_writer(const ds3di_material *material)

@@ -122,11 +122,17 @@ DS3DI_INLINE void TIER(ds3di_cross_attributes)(ds3di_crossings *out, size_t row,
                                                const TIER(ds3di_blend) * blend, bool any_linear, bool textured)
 {
     const VEC colors = VLOAD(ends->colors + row);
-    const VEC red = TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(slli_epi16)(colors, 4)), blend, any_linear);
-    const VEC blue = TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(srli_epi16)(colors, 6)), blend, any_linear);
 
-    VSTORE(out->rb + row, VPAIR(red, blue));
-    VSTORE(out->g + row, TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(srli_epi16)(colors, 1)), blend, any_linear));
+    if (VALL(V(cmpeq_epi32)(colors, VTWICE(colors)))) {
+        VSTORE(out->rb + row,
+               TIER(ds3di_nine_bits)(V(blend_epi16)(V(slli_epi16)(colors, 4), V(srli_epi16)(colors, 6), 0xAA)));
+        VSTORE(out->g + row, TIER(ds3di_nine_bits)(V(srli_epi32)(colors, 16 + 1)));
+    } else {
+        const VEC red = TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(slli_epi16)(colors, 4)), blend, any_linear);
+        const VEC blue = TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(srli_epi16)(colors, 6)), blend, any_linear);
+        VSTORE(out->rb + row, VPAIR(red, blue));
+        VSTORE(out->g + row, TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(srli_epi16)(colors, 1)), blend, any_linear));
+    }
     if (textured)
         VSTORE(out->st + row, VPAIR(TIER(ds3di_between)(VLOAD(ends->s + row), blend, any_linear),
                                     TIER(ds3di_between)(VLOAD(ends->t + row), blend, any_linear)));

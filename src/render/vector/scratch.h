@@ -42,11 +42,14 @@ enum { DS3DI_STENCIL_UPPER = 1, DS3DI_STENCIL_LOWER = 2 };
 
 /* ---- How a polygon is drawn ---- */
 
+/* A material's shader. A span adds what it knows of its own interpolation. */
 enum {
-    DS3DI_SHADER_MODULATE, /* a cached texel times the vertex colour */
-    DS3DI_SHADER_PLAIN,    /* the vertex colour alone */
-    DS3DI_SHADER_TOON,     /* a cached texel, or none, times the toon table's colour */
-    DS3DI_SHADER_GENERAL   /* anything else */
+    DS3DI_SHADER_TEXTURED = 1, /* the colour modulates a cached texel */
+    DS3DI_SHADER_TOON = 2,     /* the colour comes from the toon table */
+    DS3DI_SHADER_GENERAL = 4,  /* decals, highlights, uncached textures: the two bits above say nothing */
+    DS3DI_SHADER_FLAT = 8,     /* the span has one vertex colour */
+    DS3DI_SHADER_LEVEL = 16,   /* it has one w, so f needs no division */
+    DS3DI_SHADER_SLOW = 32     /* it needs the slower interpolator, which suits any span */
 };
 
 enum {
@@ -57,8 +60,7 @@ enum {
 };
 
 enum {
-    DS3DI_TRAIT_SHADER = 3,
-    DS3DI_TRAIT_SLOW = 4, /* of a span: it needs the slower interpolator, which suits any span */
+    DS3DI_TRAIT_SHADER = 7,
     DS3DI_TRAIT_ALL_EDGES = 8,
     DS3DI_TRAIT_WIREFRAME = 16,
     DS3DI_TRAIT_CLOSING = 32, /* a wireframe is listed twice: for its closing parts, and for the rest */
@@ -121,7 +123,8 @@ typedef struct {
     uint32_t material[DS3DI_BATCH_ROWS], shader[DS3DI_BATCH_ROWS];
     uint32_t place[DS3DI_BATCH_ROWS]; /* where the first drawn position lies in the shaded pixels */
 
-    /* f = i * dividend / (divisor + i * divisor_step) */
+    /* f = i * dividend / (divisor + i * divisor_step), or on a level span i * level_step / 65536 */
+    uint32_t level_step[DS3DI_BATCH_ROWS];
     uint32_t dividend[DS3DI_BATCH_ROWS], float_dividend[DS3DI_BATCH_ROWS];
     uint32_t divisor[DS3DI_BATCH_ROWS], divisor_step[DS3DI_BATCH_ROWS];
 
@@ -169,8 +172,9 @@ enum { DS3DI_RAMP_LENGTH = DS3D_WIDTH + 16, DS3DI_LONGEST_SPAN = 512 };
 typedef struct {
     uint32_t ramps[DS3DI_RAMP_LENGTH + DS3DI_LONGEST_SPAN + 16]; /* 0, 1, 2 ... and then 512, 511, 510 ... */
     float float_ramp[DS3DI_RAMP_LENGTH];
-    uint32_t signed_ramp[DS3DI_RAMP_LENGTH];       /* pairs (i, -i) */
-    uint32_t drawn[DS3D_WIDTH + 16];               /* 256 lanes that are set, and then lanes that are clear */
+    uint32_t signed_ramp[DS3DI_RAMP_LENGTH]; /* pairs (i, -i) */
+    uint32_t drawn[DS3D_WIDTH + 16];         /* 256 lanes that are set, and then lanes that are clear */
+    uint32_t opacity[DS3D_WIDTH + 16];       /* likewise: what an opaque colour exceeds, and then what none does */
     uint8_t ascending[12][20], descending[12][20]; /* the edges round a polygon of each size, from vertex 0 on */
     uint32_t toon[32], toon_colors[64];
     uint32_t edge_colors[8];
@@ -185,6 +189,7 @@ static void ds3di_fill_ramps(ds3di_vector_tables *tables)
         tables->float_ramp[i] = (float)i;
         tables->signed_ramp[i] = i | (0 - i) << 16;
         tables->drawn[i] = i < DS3D_WIDTH ? UINT32_MAX : 0;
+        tables->opacity[i] = i < DS3D_WIDTH ? DS3DI_ALPHA - 1 : INT32_MAX;
     }
     for (uint32_t i = 0; i < DS3DI_LONGEST_SPAN; i++)
         tables->ramps[DS3DI_RAMP_LENGTH + i] = DS3DI_LONGEST_SPAN - i;

@@ -3,7 +3,7 @@
 
 /* A span's words, in every lane. */
 typedef struct {
-    VEC dividend, divisor, divisor_step;
+    VEC dividend, divisor, divisor_step, level_step;
     VECF float_dividend;
     VEC start[3], step[3], fraction[3];
     uint32_t linear_length;
@@ -17,6 +17,7 @@ DS3DI_INLINE TIER(ds3di_gradients) TIER(ds3di_load_gradients)(const ds3di_spans 
     span.float_dividend = VFLOAT(VSPLAT(spans->float_dividend[row]));
     span.divisor = VSPLAT(spans->divisor[row]);
     span.divisor_step = VSPLAT(spans->divisor_step[row]);
+    span.level_step = VSPLAT(spans->level_step[row]);
     span.linear_length = quick ? 0 : spans->linear_length[row];
     DS3DI_UNROLL
     for (int which = DS3DI_RB; which <= DS3DI_ST; which++) {
@@ -54,6 +55,14 @@ DS3DI_INLINE VEC TIER(ds3di_multiplier)(const ds3di_vector_tables *tables, const
     if (quick)
         return V(slli_epi16)(VTWICE(f), 7);
     return VTWICE(span->linear_length ? VLOAD(tables->ramps + position) : f);
+}
+
+DS3DI_INLINE VEC TIER(ds3di_level_multiplier)(const ds3di_vector_tables *tables, const TIER(ds3di_gradients) * span,
+                                              size_t position, uint32_t *factors)
+{
+    const VEC f = V(srli_epi32)(V(mullo_epi32)(VLOAD(tables->ramps + position), span->level_step), 16);
+    VSTORE(factors, f);
+    return V(slli_epi16)(VTWICE(f), 7);
 }
 
 /* `exact` allows for linear spans of more than 256 pixels, which only the general shader is given. */
@@ -105,34 +114,57 @@ DS3DI_INLINE VEC TIER(ds3di_texel_numbers)(const TIER(ds3di_sampler) * sampler, 
     return V(add_epi32)(V(madd_epi16)(mirrored, sampler->pitch), sampler->first_texel);
 }
 
-/* Shades a span from `place` on, and returns the next free place. A textured one is left waiting for its texels. */
-DS3DI_INLINE size_t TIER(ds3di_shade_span)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
-                                           size_t place, bool quick, bool textured, bool toon)
+/* A span of one colour. Most are short, and four stores are cheaper than a loop whose end cannot be predicted. */
+DS3DI_INLINE void TIER(ds3di_fill_span)(uint32_t *colors, size_t count, VEC color)
 {
+    size_t k = 0;
+    do {
+        DS3DI_UNROLL
+        for (size_t j = 0; j < 16; j += LANES)
+            VSTORE(colors + k + j, color);
+    } while ((k += 16) < count);
+}
+
+/* Shades a span from `place` on, and returns the next free place. A textured one is left waiting for its texels.
+ * `shader` is a constant, and need not have every bit that the span has. */
+DS3DI_INLINE size_t TIER(ds3di_shade_span)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
+                                           size_t place, uint32_t shader)
+{
+    const bool quick = !(shader & DS3DI_SHADER_SLOW), flat = shader & DS3DI_SHADER_FLAT,
+               toon = shader & DS3DI_SHADER_TOON;
+    const bool w_depth = ds3di_w_depth(renderer);
     const ds3di_spans *spans = &band->spans;
     const TIER(ds3di_gradients) span = TIER(ds3di_load_gradients)(spans, row, quick);
     const TIER(ds3di_sampler) sampler = TIER(ds3di_load_sampler)(&renderer->plan.materials[spans->material[row]]);
-    const bool w_depth = ds3di_w_depth(renderer);
+    const TIER(ds3di_tint)
+        first_tint = {V(srli_epi16)(span.start[DS3DI_RB], 3), V(srli_epi16)(span.start[DS3DI_GA], 3)};
+    const size_t end = spans->end[row];
     ds3di_shaded *out = &band->shaded;
     size_t position = spans->first[row];
 
     band->spans.place[row] = (uint32_t)place;
-    for (const size_t end = spans->end[row]; position < end; position += LANES, place += LANES) {
+    if (flat && !(shader & DS3DI_SHADER_TEXTURED)) {
+        TIER(ds3di_fill_span)(out->color + place, end - position, TIER(ds3di_tint_color)(first_tint));
+        return place + (end - position + LANES - 1) / LANES * LANES;
+    }
+    for (; position < end; position += LANES, place += LANES) {
         const VEC multiplier =
-            TIER(ds3di_multiplier)(&renderer->tables, &span, position, out->factor + place, w_depth, quick);
-        TIER(ds3di_tint) tint = TIER(ds3di_vertex_tint)(&span, multiplier, quick, false);
+            shader & DS3DI_SHADER_LEVEL
+                ? TIER(ds3di_level_multiplier)(&renderer->tables, &span, position, out->factor + place)
+                : TIER(ds3di_multiplier)(&renderer->tables, &span, position, out->factor + place, w_depth, quick);
+        TIER(ds3di_tint) tint = flat ? first_tint : TIER(ds3di_vertex_tint)(&span, multiplier, quick, false);
 
-        if (toon && textured)
-            tint = TIER(ds3di_toon_tint)(TIER(ds3di_toon_entry)(renderer->tables.toon, tint), tint);
-        if (textured) {
-            VSTORE(out->rb + place, tint.rb);
-            VSTORE(out->ga + place, tint.ga);
-            VSTORE(out->color + place, TIER(ds3di_texel_numbers)(
-                                           &sampler, TIER(ds3di_attribute)(&span, DS3DI_ST, multiplier, quick, false)));
-        } else {
+        if (!(shader & DS3DI_SHADER_TEXTURED)) {
             VSTORE(out->color + place,
                    toon ? TIER(ds3di_bare_toon)(&renderer->tables, tint) : TIER(ds3di_tint_color)(tint));
+            continue;
         }
+        if (toon)
+            tint = TIER(ds3di_toon_tint)(TIER(ds3di_toon_entry)(renderer->tables.toon, tint), tint);
+        VSTORE(out->rb + place, tint.rb);
+        VSTORE(out->ga + place, tint.ga);
+        VSTORE(out->color + place,
+               TIER(ds3di_texel_numbers)(&sampler, TIER(ds3di_attribute)(&span, DS3DI_ST, multiplier, quick, false)));
     }
     return place;
 }
@@ -143,7 +175,7 @@ DS3DI_NOINLINE size_t TIER(ds3di_shade_any_span)(const ds3d_renderer *renderer, 
 {
     const ds3di_spans *spans = &band->spans;
     const ds3di_material *material = &renderer->plan.materials[spans->material[row]];
-    const bool quick = !(spans->shader[row] & DS3DI_TRAIT_SLOW), w_depth = ds3di_w_depth(renderer);
+    const bool quick = !(spans->shader[row] & DS3DI_SHADER_SLOW), w_depth = ds3di_w_depth(renderer);
     const TIER(ds3di_gradients) span = TIER(ds3di_load_gradients)(spans, row, quick);
     const TIER(ds3di_sampler) sampler = TIER(ds3di_load_sampler)(material);
     const size_t first = spans->first[row], count = (spans->end[row] - first + LANES - 1) / LANES * LANES;
@@ -182,26 +214,41 @@ DS3DI_NOINLINE void TIER(ds3di_fetch_texels)(const uint32_t *decoded, ds3di_shad
 /* Shades the batch's spans from `row` on, until a run is full. Returns where it stopped. */
 DS3DI_NOINLINE size_t TIER(ds3di_shade_spans)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row)
 {
-    enum { TEXTURED = DS3DI_TRAIT_TEXTURED, SLOW = DS3DI_TRAIT_SLOW };
+    enum {
+        TEXTURED = DS3DI_SHADER_TEXTURED,
+        TOON = DS3DI_SHADER_TOON,
+        FLAT = DS3DI_SHADER_FLAT,
+        LEVEL = DS3DI_SHADER_LEVEL,
+        SLOW = DS3DI_SHADER_SLOW
+    };
     const size_t count = band->rows.count;
+    const bool needs_factors = ds3di_w_depth(renderer);
     size_t waiting = 0, done = DS3DI_RUN_ROOM;
 
     for (; row < count && waiting + done < DS3DI_RUN_ROOM + DS3DI_RUN_PIXELS; row++) {
         const uint32_t shader = band->spans.shader[row];
-        if (DS3DI_LIKELY(shader == (DS3DI_SHADER_MODULATE | TEXTURED)))
-            waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, true, true, false);
-        else if (shader == DS3DI_SHADER_PLAIN)
-            done = TIER(ds3di_shade_span)(renderer, band, row, done, true, false, false);
-        else if (shader == (DS3DI_SHADER_MODULATE | TEXTURED | SLOW))
-            waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, false, true, false);
-        else if (shader == (DS3DI_SHADER_PLAIN | SLOW))
-            done = TIER(ds3di_shade_span)(renderer, band, row, done, false, false, false);
-        else if (shader == (DS3DI_SHADER_TOON | TEXTURED))
-            waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, true, true, true);
-        else if (shader == DS3DI_SHADER_TOON)
-            done = TIER(ds3di_shade_span)(renderer, band, row, done, true, false, true);
-        else
-            done = TIER(ds3di_shade_any_span)(renderer, band, row, done);
+        /* clang-format off */
+        switch (shader) {
+        case TEXTURED:                waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED); break;
+        case TEXTURED | FLAT:         waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | FLAT); break;
+        case TEXTURED | LEVEL:        waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | LEVEL); break;
+        case TEXTURED | LEVEL | FLAT: waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | LEVEL | FLAT); break;
+        case TEXTURED | SLOW:         waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | SLOW); break;
+        case TEXTURED | SLOW | FLAT:  waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | SLOW | FLAT); break;
+        case TEXTURED | TOON: case TEXTURED | TOON | FLAT: case TEXTURED | TOON | LEVEL: case TEXTURED | TOON | LEVEL | FLAT:
+            waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | TOON);
+            break;
+        case TOON: case TOON | FLAT: case TOON | LEVEL: case TOON | LEVEL | FLAT:
+            done = TIER(ds3di_shade_span)(renderer, band, row, done, TOON);
+            break;
+        case 0: case LEVEL: case SLOW: case FLAT: case FLAT | LEVEL: case FLAT | SLOW:
+            done = shader & FLAT && !needs_factors ? TIER(ds3di_shade_span)(renderer, band, row, done, FLAT)
+                   : shader & SLOW                 ? TIER(ds3di_shade_span)(renderer, band, row, done, SLOW)
+                                                   : TIER(ds3di_shade_span)(renderer, band, row, done, 0);
+            break;
+        default: done = TIER(ds3di_shade_any_span)(renderer, band, row, done);
+        }
+        /* clang-format on */
     }
     TIER(ds3di_fetch_texels)(renderer->decoded, &band->shaded, waiting);
     return row;

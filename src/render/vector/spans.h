@@ -166,6 +166,8 @@ DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t 
                                        TIER(ds3di_in_span_order)(left->st + row, right->st + row, swapped)};
     const VEC material_traits = VLOAD(band->lanes.material_traits + row), raise = VSPLAT(8 | 8 << 16);
     const VEC alpha = V(slli_epi32)(V(srli_epi32)(material_traits, 16 + DS3DI_TRAIT_ALPHA_SHIFT), 16 + 3);
+    const VEC rb_step = V(slli_epi16)(V(sub_epi16)(pairs[DS3DI_RB].to, pairs[DS3DI_RB].from), 1);
+    const VEC ga_step = V(slli_epi16)(V(sub_epi16)(pairs[DS3DI_GA].to, pairs[DS3DI_GA].from), 1);
     const VEC st_difference = V(subs_epi16)(pairs[DS3DI_ST].to, pairs[DS3DI_ST].from),
               st_step = V(add_epi16)(st_difference, st_difference);
     ds3di_spans *spans = &band->spans;
@@ -177,8 +179,8 @@ DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t 
     VSTORE(spans->start[DS3DI_RB] + row, V(add_epi32)(pairs[DS3DI_RB].from, raise));
     VSTORE(spans->start[DS3DI_GA] + row, V(add_epi32)(VOR(pairs[DS3DI_GA].from, alpha), raise));
     VSTORE(spans->start[DS3DI_ST] + row, pairs[DS3DI_ST].from);
-    VSTORE(spans->step[DS3DI_RB] + row, V(slli_epi16)(V(sub_epi16)(pairs[DS3DI_RB].to, pairs[DS3DI_RB].from), 1));
-    VSTORE(spans->step[DS3DI_GA] + row, V(slli_epi16)(V(sub_epi16)(pairs[DS3DI_GA].to, pairs[DS3DI_GA].from), 1));
+    VSTORE(spans->step[DS3DI_RB] + row, rb_step);
+    VSTORE(spans->step[DS3DI_GA] + row, ga_step);
     VSTORE(spans->step[DS3DI_ST] + row, st_step);
     VSTORE(spans->material + row, TIER(ds3di_low_half)(material_traits));
 
@@ -186,7 +188,13 @@ DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t 
     const VEC linear = V(cmpeq_epi32)(VOR(VXOR(w.from, w.to), VAND(w.from, VSPLAT(0x7F))), VZERO);
     const VEC overflows = V(cmpeq_epi32)(V(cmpeq_epi32)(V(srai_epi16)(st_step, 1), st_difference), VZERO);
     const VEC slow = VOR(VOR(linear, V(cmpeq_epi32)(w.to, VZERO)), overflows);
-    VEC shader = VAND(V(srli_epi32)(material_traits, 16), VSPLAT(DS3DI_TRAIT_SHADER | DS3DI_TRAIT_TEXTURED));
+    const VEC level = VANDNOT(VOR(slow, V(cmpgt_epi32)(n, VSPLAT(256))), V(cmpeq_epi32)(w.from, w.to));
+    const VEC flat = V(cmpeq_epi32)(VOR(rb_step, ga_step), VZERO);
+    VEC shader = VOR(VAND(V(srli_epi32)(material_traits, 16), VSPLAT(DS3DI_TRAIT_SHADER)),
+                     VOR(VAND(flat, VSPLAT(DS3DI_SHADER_FLAT)), VAND(level, VSPLAT(DS3DI_SHADER_LEVEL))));
+
+    VSTORE(spans->level_step + row,
+           V(add_epi32)(V(cvttps_epi32)(VDIVIDE(V(set1_ps)(16777216.0F), V(cvtepi32_ps)(n))), VSPLAT(1)));
 
     if (VANY(slow)) {
         const VEC linear_length = VAND(linear, n);
@@ -194,7 +202,7 @@ DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t 
         for (int which = DS3DI_RB; which <= DS3DI_ST; which++)
             TIER(ds3di_widen_steps)(spans, row, which, pairs[which], slow, linear, n);
         VSTORE(spans->linear_length + row, linear_length);
-        shader = VOR(VOR(shader, VAND(slow, VSPLAT(DS3DI_TRAIT_SLOW))),
+        shader = VOR(VOR(shader, VAND(slow, VSPLAT(DS3DI_SHADER_SLOW))),
                      VAND(V(cmpgt_epi32)(linear_length, VSPLAT(256)), VSPLAT(DS3DI_SHADER_GENERAL)));
     }
     VSTORE(spans->shader + row, shader);

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     ds3di_layer upper, lower;
     uint32_t *stencil;
-    const uint32_t *colors, *xs, *positions, *drawn;
+    const uint32_t *colors, *xs, *positions, *drawn, *opacity;
     VEC z_base, z_whole, z_fraction;
     VEC bounds, ramps, ramp_steps, flips;
     VEC stamp, id_word;
@@ -46,6 +46,7 @@ DS3DI_INLINE TIER(ds3di_stroke)
     stroke.xs = ds3di_w_depth(renderer) ? band->shaded.factor + place : renderer->tables.ramps + spans->z_ramp[row];
     stroke.positions = renderer->tables.signed_ramp + first;
     stroke.drawn = renderer->tables.drawn + (DS3D_WIDTH - (spans->end[row] - first));
+    stroke.opacity = renderer->tables.opacity + (DS3D_WIDTH - (spans->end[row] - first));
     stroke.z_base = VSPLAT(spans->z_base[row]);
     stroke.z_whole = VSPLAT(spans->z_whole[row]);
     stroke.z_fraction = VSPLAT(spans->z_fraction[row]);
@@ -108,8 +109,7 @@ DS3DI_INLINE void TIER(ds3di_write_opaque)(TIER(ds3di_stroke) * stroke, size_t a
     const VEC shaded = VLOAD(stroke->colors + at), stored = VLOAD(stroke->upper.depth + at);
     VEC depth = TIER(ds3di_depth_word)(stroke, at);
     const VEC tested = TIER(ds3di_as_tested)(depth), color = VOR(shaded, stroke->stamp);
-    const VEC solid =
-        inner ? TIER(ds3di_is_opaque)(shaded) : VAND(TIER(ds3di_is_opaque)(shaded), VLOAD(stroke->drawn + at));
+    const VEC solid = V(cmpgt_epi32)(shaded, VLOAD(stroke->opacity + at));
     const VEC nearer = V(cmpgt_epi32)(stored, tested), up = VAND(nearer, solid);
 
     if (!two_layers) {
