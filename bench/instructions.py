@@ -34,8 +34,9 @@ def count(ds3d: Path, scene: str, backend: str) -> int:
 
 
 def compiler_of(build: Path) -> str:
-    compiler = json.loads((build / "meson-info" / "intro-compilers.json").read_text())["host"]["c"]
-    return f"{compiler['id']} {compiler['version']}"
+    """As it signed the engine, such as "GCC 12.2.0"."""
+    comment = output_of("readelf", "--string-dump=.comment", build / "src" / "libds3d_engine.a")
+    return " ".join(re.findall(r"(GCC|clang).*? (\d+\.\d+\.\d+)(?:\s|$|-)", comment)[0])
 
 
 def skip(reason: str) -> None:
@@ -48,9 +49,9 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="a meson build folder")
     parser.add_argument("--refresh", action="store_true", help=f"write the counts to {BASELINE.name} instead")
     options = parser.parse_args()
-    ds3d, compiler = options.build.resolve() / "ds3d", compiler_of(options.build)
 
     output_of("ninja", "-C", options.build, "ds3d")
+    ds3d, compiler = options.build.resolve() / "ds3d", compiler_of(options.build)
     if missing := {backend for _, backend in CASES} - set(output_of(ds3d, "backends").split()):
         skip(f"this machine lacks {', '.join(sorted(missing))}")
     if options.refresh:
