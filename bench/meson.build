@@ -8,6 +8,7 @@ bench_sources = files(
   'main.c',
   'recording.c',
   'rendering.c',
+  'state.c',
 )
 
 osmesa_dep = dependency('osmesa', required: get_option('llvmpipe'))
