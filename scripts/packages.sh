@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Installs Debian packages. Other scripts source this file.
 
-BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libsimde-dev libpng-dev libzstd-dev libpopt-dev)
+BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libsimde-dev libpng-dev libzstd-dev libpopt-dev libjansson-dev)
 # shellcheck disable=SC2034 # the scripts that source this use it
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev zstd)
 

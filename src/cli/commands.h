@@ -5,6 +5,7 @@
 int command_backends(int argc, const char **argv);
 int command_check(int argc, const char **argv);
 int command_demo(int argc, const char **argv);
+int command_inspect(int argc, const char **argv);
 int command_render(int argc, const char **argv);
 
 #endif

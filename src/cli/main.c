@@ -12,6 +12,7 @@ static const struct command {
 } commands[] = {
     {"render", "draw a trace's frames as PNG files or raw pixels", command_render},
     {"check", "replay traces and compare them with their expected results", command_check},
+    {"inspect", "show a frame's commands, polygons and budget, or a pixel's history", command_inspect},
     {"demo", "list the example scenes, render one, or save it as a trace", command_demo},
     {"backends", "list the back ends that run on this machine", command_backends},
 };

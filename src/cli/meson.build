@@ -8,12 +8,16 @@ cli_lib = static_library(
   c_args: cli_args,
   dependencies: cli_libraries,
 )
+cli_libraries += [dependency('jansson'), inspect_dep]
 cli_dep = declare_dependency(link_with: cli_lib, compile_args: cli_args, dependencies: [cli_libraries, engine_dep])
 
 cli_sources = files(
   'backends.c',
   'check.c',
   'demo.c',
+  'inspect.c',
+  'inspect_json.c',
+  'inspect_text.c',
   'main.c',
   'render.c',
   'trace_output.c',

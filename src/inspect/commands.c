@@ -166,6 +166,8 @@ const inspect_layout *inspect_command_layout(uint32_t code)
     return &layouts[code < INSPECT_CODES ? code : INSPECT_CODES];
 }
 
+const char *inspect_matrix_mode_name(unsigned mode) { return matrix_modes[mode & 3]; }
+
 const inspect_field *inspect_find_field(const inspect_layout *layout, const char *name)
 {
     for (size_t i = 0; i < layout->field_count; i++)

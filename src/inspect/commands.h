@@ -59,6 +59,11 @@ enum {
 static inline uint32_t inspect_port(uint32_t code) { return INSPECT_GXFIFO + 4 * code; }
 static inline bool inspect_is_vertex(uint32_t code) { return code >= INSPECT_VTX_16 && code <= INSPECT_VTX_DIFF; }
 
+static inline bool inspect_changes_matrix(uint32_t code)
+{
+    return code >= INSPECT_MTX_PUSH && code <= INSPECT_MTX_TRANS;
+}
+
 typedef enum inspect_field_type {
     INSPECT_FIELD_NUMBER, /* unsigned */
     INSPECT_FIELD_FIXED,  /* signed, with `fraction` bits after the point */
@@ -95,6 +100,8 @@ typedef struct inspect_register {
 
 enum { INSPECT_REGISTERS = 10 };
 extern const inspect_register inspect_registers[INSPECT_REGISTERS];
+
+const char *inspect_matrix_mode_name(unsigned mode);
 
 /* The field of this name, or null. */
 const inspect_field *inspect_find_field(const inspect_layout *layout, const char *name);

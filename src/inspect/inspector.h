@@ -8,7 +8,7 @@
 #ifndef INSPECT_INSPECTOR_H
 #define INSPECT_INSPECTOR_H
 
-#include "list.h"
+#include "polygon.h"
 #include "stopwatch.h"
 #include "trace/player.h"
 

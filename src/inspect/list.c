@@ -89,7 +89,7 @@ static bool append_command(inspect_list *list, inspect_command command, const ui
     const uint32_t count = command.parameter_count;
 
     if (list->commands.count == INSPECT_MAX_COMMANDS)
-        list->failure = "more than 2,097,152 commands without a swap";
+        list->failure = "more than 1,048,576 commands without a swap";
     if (!RESERVE(list, commands, 1) || !RESERVE(list, words, count) || !RESERVE(list, word_offsets, count))
         return false;
     command.first = list->words.count;
@@ -313,10 +313,4 @@ void inspect_list_add_polygon(inspect_list *list, const ds3d_event *event)
             vertex->state = polygon->state;
     }
     list->odd_polygon = !list->odd_polygon;
-}
-
-const char *inspect_drop_name(unsigned reason)
-{
-    static const char *const names[] = {"unknown", "facing", "outside", "far_plane", "ram_full", "one_dot"};
-    return names[reason <= DS3D_DROP_ONE_DOT ? reason : 0];
 }

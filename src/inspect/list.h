@@ -9,7 +9,7 @@ typedef uint32_t inspect_index;
 #define INSPECT_NONE UINT32_MAX
 
 enum {
-    INSPECT_MAX_COMMANDS = 1 << 21, /* in one list; the console runs 560,190 at most in a frame */
+    INSPECT_MAX_COMMANDS = 1 << 20, /* in one list; the console runs 560,190 at most in a frame */
     INSPECT_MAX_CHAIN = 32          /* the commands of a matrix that are kept from earlier lists */
 };
 
@@ -115,7 +115,10 @@ static inline const uint32_t *inspect_parameters(const inspect_list *list, const
 /* Writes the last commands that built a matrix, oldest first, and returns how many. */
 size_t inspect_list_chain(const inspect_list *list, inspect_index last, inspect_index chain[INSPECT_MAX_CHAIN]);
 
-/* "facing", "outside", "far_plane", "ram_full" or "one_dot". */
-const char *inspect_drop_name(unsigned reason);
+/* A command's name, or 0 for INSPECT_NONE. */
+static inline inspect_offset inspect_list_offset(const inspect_list *list, inspect_index command)
+{
+    return command == INSPECT_NONE ? 0 : list->commands.at[command].offset;
+}
 
 #endif

@@ -70,11 +70,12 @@ void inspect_locator_set_register(inspect_locator *locator, uint32_t address, un
     }
 }
 
-inspect_place inspect_register_place(const inspect_register_places *places, uint32_t address, unsigned size)
+inspect_place inspect_register_place(const inspect_register_places *places, const inspect_register *which,
+                                     unsigned entry)
 {
-    const inspect_place *bytes = &places->bytes[register_byte(address)];
+    const inspect_place *bytes = &places->bytes[register_byte(which->address + entry * which->size)];
 
-    for (unsigned i = 1; i < size; i++)
+    for (unsigned i = 1; i < which->size; i++)
         if (bytes[i].name != bytes[0].name)
             return (inspect_place){0};
     return bytes[0];

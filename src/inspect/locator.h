@@ -54,7 +54,8 @@ void inspect_locator_set_register(inspect_locator *locator, uint32_t address, un
 /* Returns the name of the command that the engine has just run, and sets the offset of each parameter. */
 inspect_offset inspect_locator_take(inspect_locator *locator, const ds3d_event *command, inspect_offset *parameters);
 
-/* The write that set `size` bytes of a register, if one write set them all. */
-inspect_place inspect_register_place(const inspect_register_places *places, uint32_t address, unsigned size);
+/* The write that set a register, or an entry of a table, if one write set all its bytes. */
+inspect_place inspect_register_place(const inspect_register_places *places, const inspect_register *which,
+                                     unsigned entry);
 
 #endif

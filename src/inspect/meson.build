@@ -1,4 +1,14 @@
-inspect_sources = files('commands.c', 'inspector.c', 'leftovers.c', 'list.c', 'locator.c', 'stopwatch.c')
+inspect_sources = files(
+  'commands.c',
+  'describe.c',
+  'inspector.c',
+  'leftovers.c',
+  'list.c',
+  'locator.c',
+  'pixel.c',
+  'polygon.c',
+  'stopwatch.c',
+)
 inspect_lib = static_library('ds3d_inspect', inspect_sources, dependencies: trace_dep)
 
 # Like trace_dep, it needs only libc and brings no engine.

@@ -1,0 +1,130 @@
+#include "inspect.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+#include "progress.h"
+#include "replay.h"
+#include "report.h"
+
+static const char *frame_text, *pixel_text, *polygon_text;
+static int as_json, only_budget;
+
+typedef struct inspect_job {
+    replay replay;
+    inspector *inspector;
+    uint64_t number;
+    inspect_request request;
+    inspect_pixel pixel;
+    inspect_frame frame;
+} inspect_job;
+
+static bool parse_pixel(inspect_pixel *pixel)
+{
+    const char *comma = strchr(pixel_text, ',');
+    uint64_t x = 0, y = 0;
+
+    if (!comma)
+        return report("--pixel: '%s' is not a column and a row, such as 128,96", pixel_text);
+
+    char *column = format_text("%.*s", (int)(comma - pixel_text), pixel_text);
+    const bool parsed = options_number("--pixel's column", column, 0, DS3D_WIDTH - 1, &x) &&
+                        options_number("--pixel's row", comma + 1 + strspn(comma + 1, " "), 0, DS3D_HEIGHT - 1, &y);
+    free(column);
+    pixel->x = (unsigned)x;
+    pixel->y = (unsigned)y;
+    return parsed;
+}
+
+static bool plan_job(inspect_job *job)
+{
+    inspect_request *request = &job->request;
+    uint64_t polygon = INSPECT_NONE;
+
+    if (!options_number("--frame", frame_text, 0, UINT32_MAX, &job->number) ||
+        !options_number("--polygon", polygon_text, 0, DS3D_MAX_POLYGONS - 1, &polygon) ||
+        (pixel_text && !parse_pixel(&job->pixel)))
+        return false;
+    if (polygon_text && request->polygons)
+        return report("--polygon: it chooses one polygon, and does not go with --polygons");
+    request->polygon = (inspect_index)polygon;
+    request->pixel = pixel_text ? &job->pixel : NULL;
+    if (!(request->registers || request->commands || request->polygons || request->dropped || only_budget ||
+          polygon_text || pixel_text))
+        request->registers = request->commands = request->polygons = request->dropped = true;
+    return true;
+}
+
+static bool play_to_frame(inspect_job *job)
+{
+    const trace_player *player = job->replay.player;
+    trace_record record;
+
+    while (player->frames <= job->number) {
+        if (!trace_read(input_reader(job->replay.input), &record))
+            return replay_lacks_frame(&job->replay, job->number);
+        if (job->request.pixel)
+            inspector_apply_probing(job->inspector, &record, job->number, &job->pixel);
+        else
+            inspector_apply(job->inspector, &record);
+        if (trace_ends_frame(&record))
+            input_show_progress(job->replay.input, player->frames);
+    }
+    progress_clear();
+    return !inspector_failure(job->inspector) || report("%s: frame %" PRIu64 ": %s", input_name(job->replay.input),
+                                                        job->number, inspector_failure(job->inspector));
+}
+
+static bool print_frame(inspect_job *job)
+{
+    inspector_get_frame(job->inspector, &job->frame);
+    if (job->request.polygon != INSPECT_NONE && job->request.polygon >= job->frame.drawn.polygon_count)
+        return report("--polygon: there is no polygon %" PRIu32 "; frame %" PRIu64 " has %" PRIu32 ", counting from 0",
+                      job->request.polygon, job->number, job->frame.drawn.polygon_count);
+    if (as_json)
+        return inspect_print_json(&job->frame, &job->request);
+    inspect_print_text(&job->frame, &job->request);
+    return true;
+}
+
+static bool run_job(inspect_job *job, const char *path)
+{
+    const ds3d_config config = {.size = sizeof config, .bands = 1};
+
+    if (!plan_job(job) || !replay_open(&job->replay, path, &config))
+        return false;
+    job->inspector = inspector_new(job->replay.player);
+    const bool printed = job->inspector ? play_to_frame(job) && print_frame(job) : report("out of memory");
+    inspector_free(job->inspector);
+    return replay_close(&job->replay) && printed;
+}
+
+int command_inspect(int argc, const char **argv)
+{
+    static inspect_job job;
+    struct poptOption options[] = {
+        OPTION_TEXT("frame", '\0', &frame_text, "N", "the frame, counting from 0 (default: 0)"),
+        OPTION_TEXT("pixel", '\0', &pixel_text, "X,Y", "that pixel's history, and the polygon that drew it"),
+        OPTION_TEXT("polygon", '\0', &polygon_text, "I", "the polygon at that place in drawing order"),
+        OPTION_FLAG("polygons", &job.request.polygons, "every polygon in polygon RAM, in drawing order"),
+        OPTION_FLAG("dropped", &job.request.dropped, "the polygons that were dropped, and why"),
+        OPTION_FLAG("commands", &job.request.commands, "the commands, in the order in which they ran"),
+        OPTION_FLAG("registers", &job.request.registers, "the rendering registers"),
+        OPTION_FLAG("budget", &only_budget, "the polygons, vertices and cycles used, which always come first"),
+        OPTION_FLAG("json", &as_json, "print one JSON object"),
+        POPT_TABLEEND,
+    };
+    const command_syntax syntax = {
+        "ds3d inspect",
+        "TRACE",
+        "Shows how a frame came about: all of it, or the parts that the options choose.\n"
+        "@N names a command by its offset in the trace, as 'ds3d text' and 'ds3d view' do.",
+        1,
+        1,
+        options,
+    };
+
+    return run_job(&job, options_parse(&syntax, argc, argv)[0]) ? STATUS_OK : STATUS_BAD_INPUT;
+}

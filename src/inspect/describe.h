@@ -1,0 +1,23 @@
+/* The parts of a frame as trees of values (docs/inspecting.md, JSON). Later versions only add members. */
+#ifndef INSPECT_DESCRIBE_H
+#define INSPECT_DESCRIBE_H
+
+#include "pixel.h"
+#include "sink.h"
+
+/* These put members into an object that the caller has opened. */
+void describe_frame(const inspect_sink *to, const inspect_frame *frame);
+void describe_command(const inspect_sink *to, const inspect_list *list, inspect_index index);
+void describe_register(const inspect_sink *to, const inspect_frame *frame, const inspect_register *which,
+                       unsigned entry);
+void describe_pixel(const inspect_sink *to, const inspect_pixel *pixel);
+
+/* The polygon at a place in drawing order. */
+void describe_polygon(const inspect_sink *to, const inspect_frame *frame, size_t index);
+void describe_dropped(const inspect_sink *to, const inspect_list *list, const inspect_polygon *polygon);
+
+/* An offset, or null if it is 0; an index, or null if it is INSPECT_NONE. */
+void put_offset(const inspect_sink *to, const char *key, inspect_offset offset);
+void put_index(const inspect_sink *to, const char *key, inspect_index index);
+
+#endif

@@ -1,0 +1,26 @@
+/* A pixel's history: each polygon that reached it, and what became of that. */
+#ifndef INSPECT_PIXEL_H
+#define INSPECT_PIXEL_H
+
+#include "inspector.h"
+
+typedef struct inspect_pixel {
+    unsigned x, y;
+    uint32_t color;        /* the finished pixel, in DS3D_FORMAT_6665 */
+    inspect_index polygon; /* the last that drew it, or INSPECT_NONE */
+    size_t hit_count;
+    ds3d_hit hits[DS3D_MAX_POLYGONS];
+} inspect_pixel;
+
+/* Probes the frame that a renderer has begun, whose row `y` must be finished. */
+void inspect_probe(inspect_pixel *pixel, ds3d_renderer *renderer, unsigned x, unsigned y);
+
+/* Applies a record and, if that draws row `y` of frame `number`, probes the pixel. Texture memory can change further
+ * down the frame, so a probe at the frame's end may see other texels. */
+void inspector_apply_probing(inspector *self, const trace_record *record, uint64_t number, inspect_pixel *pixel);
+
+/* A DS3D_HIT_ value as a word, such as "failed_depth", and as a phrase. */
+const char *inspect_outcome_name(unsigned outcome);
+const char *inspect_outcome_phrase(unsigned outcome);
+
+#endif
