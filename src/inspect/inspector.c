@@ -1,10 +1,10 @@
 #include "inspector.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "leftovers.h"
+#include "trace/check.h"
 
 enum { RECORD_HEADER_BYTES = 8, POWER_RENDERING = 4, POWER_GEOMETRY = 8, DISP3DCNT = 0x04000060 };
 
@@ -153,7 +153,7 @@ void inspector_apply(inspector *self, const trace_record *record)
     if (record->kind == TRACE_POWR)
         progress->power = record->words[0];
     if (record->kind == TRACE_NAME)
-        snprintf(progress->next_name, sizeof progress->next_name, "%.*s", (int)record->byte_count, record->bytes);
+        trace_clean_name(progress->next_name, sizeof progress->next_name, record->bytes, record->byte_count);
     if (trace_ends_frame(record)) {
         memcpy(progress->name, progress->next_name, sizeof progress->name);
         progress->next_name[0] = '\0';

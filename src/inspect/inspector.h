@@ -47,7 +47,7 @@ const char *inspector_failure(const inspector *self);
 typedef struct inspect_frame {
     uint64_t number;
     uint64_t list_frame; /* less than `number` if there was no swap, and an earlier frame's polygons are drawn again */
-    const char *name;    /* from a NAME record, or empty */
+    const char *name;    /* from a NAME record, or empty; printable UTF-8 */
     ds3d_frame drawn;
     const inspect_list *list;
     const inspect_register_places *registers;
