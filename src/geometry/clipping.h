@@ -20,11 +20,19 @@ DS3DI_INLINE int32_t ds3di_difference(int32_t a, int32_t b) { return ds3di_s32((
 /* The place of a crossing, from the outside vertex towards the inside one. */
 typedef struct {
     int32_t distance, length; /* m and D */
+    double half_reciprocal;   /* 0.5 / D */
 } ds3di_crossing;
 
+/* 64-bit division is slow, and nearly always needless. Moved half a unit away from zero, the product gives a quotient
+ * at least 0.5 / D from any integer, and below 2^48 the rounding errors of a double cannot bridge that. */
 DS3DI_INLINE int32_t ds3di_interpolate_crossing(ds3di_crossing at, int32_t outer, int32_t inner)
 {
-    const int64_t step = (int64_t)ds3di_difference(inner, outer) * at.distance / at.length;
+    const int64_t product = (int64_t)ds3di_difference(inner, outer) * at.distance, limit = (int64_t)1 << 47;
+    int64_t step;
+    if (DS3DI_LIKELY((uint64_t)(product + limit) < (uint64_t)(2 * limit)))
+        step = (int64_t)((double)(2 * product + (ds3di_shr64(product, 63) | 1)) * at.half_reciprocal);
+    else
+        step = product / at.length;
     return ds3di_s32((uint32_t)outer + (uint32_t)step);
 }
 
@@ -55,8 +63,12 @@ static void ds3di_cross_plane(ds3di_clip_vertex *made, int plane, const ds3di_cl
         at.distance = 0;
         at.length = 1;
     }
-    for (int c = 0; c < 4; c++)
-        clip[c] = ds3di_interpolate_crossing(at, from[c], to[c]);
+    at.half_reciprocal = 0.5 / at.length;
+
+    const int first = axis == 0 ? 1 : 0, second = axis == 2 ? 1 : 2;
+    clip[first] = ds3di_interpolate_crossing(at, from[first], to[first]);
+    clip[second] = ds3di_interpolate_crossing(at, from[second], to[second]);
+    clip[3] = ds3di_interpolate_crossing(at, from[3], to[3]);
     clip[axis] = ds3di_towards_plane(plane, clip[3]);
     for (int c = 0; c < 3; c++)
         made->channels[c] = ds3di_interpolate_crossing(at, outer->channels[c], inner->channels[c]);
@@ -138,7 +150,7 @@ static void ds3di_clip_axis(ds3di_clipper *clipper, int first_plane)
             vertex->channels[c] = ds3di_s32((uint32_t)vertex->channels[c] | 0xFFF);
             color |= (uint32_t)ds3di_clamp(ds3di_shr(vertex->channels[c], 12), 0, 31) << 5 * c;
         }
-        vertex->corner.color = color;
+        vertex->corner.color = (uint16_t)color;
     }
 }
 

@@ -229,10 +229,10 @@ static void TIER(ds3di_project)(ds3d_vertex *out, const ds3di_corner *const *cor
 
     const QUAD shift = Q(cvtsi32_si128)(24 - format.w_bits);
     const QUAD w = Q(srli_epi32)(Q(sll_epi32)(clip[3], shift), 8);
-    const QUAD colors = Q(setr_epi32)((int)a->color, (int)b->color, (int)c->color, (int)d->color);
+    const QUAD colors = Q(setr_epi16)(0, (short)a->color, 0, (short)b->color, 0, (short)c->color, 0, (short)d->color);
     fields[0] = TIER(ds3di_screen_points)(viewport, clip[0], clip[1], clip[3]);
     fields[1] = format.w_depth ? Q(srl_epi32)(Q(slli_epi32)(w, 8), shift) : TIER(ds3di_z_depths)(clip[2], clip[3]);
-    fields[2] = Q(or_si128)(w, Q(slli_epi32)(colors, 16));
+    fields[2] = Q(or_si128)(w, colors);
     fields[3] =
         Q(setr_epi32)(ds3di_s32(a->texcoord), ds3di_s32(b->texcoord), ds3di_s32(c->texcoord), ds3di_s32(d->texcoord));
 

@@ -149,7 +149,7 @@ static void ds3di_project_corner(ds3d_vertex *out, const ds3di_corner *corner, c
     out->y = (uint16_t)ds3di_bits(y, 0, 8 + DS3D_SUBPIXEL_BITS);
     out->w = (uint16_t)(w << spare_bits >> 8);
     out->depth = format.w_depth ? (uint32_t)out->w << 8 >> spare_bits : ds3di_z_depth(corner->clip[2], w);
-    out->color = (uint16_t)corner->color;
+    out->color = corner->color;
     out->s = (int16_t)ds3di_half(corner->texcoord, 0);
     out->t = (int16_t)ds3di_half(corner->texcoord, 1);
 }

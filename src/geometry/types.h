@@ -71,9 +71,9 @@ typedef struct {
 
 typedef struct {
     int32_t clip[4];
-    uint64_t outside; /* derived */
-    uint32_t color;
+    uint64_t outside;  /* derived */
     uint32_t texcoord; /* s in the low half, t in the high one */
+    uint16_t color; /* as a word, gcc copies it with `texcoord` in one wide load, which stalls on their recent stores */
     ds3di_position position;
 } ds3di_corner;
 

@@ -71,7 +71,7 @@ DS3DI_INLINE bool ds3di_submit_vertex(ds3d_geometry *gx, ds3di_position position
 {
     ds3di_corner *corner = &gx->assembly.recent[gx->assembly.submitted++ & 3];
     gx->position = corner->position = position;
-    corner->color = gx->color;
+    corner->color = (uint16_t)gx->color;
     corner->texcoord = gx->texcoord;
     if (DS3DI_UNLIKELY(ds3di_tex_coordinate_mode(gx->teximage_param) == DS3DI_TEXGEN_VERTEX))
         corner->texcoord = ds3di_generate_texcoord(gx, ds3di_half(position.xy, 0), ds3di_half(position.xy, 1),

@@ -78,11 +78,13 @@ static void ds3di_move_lighting(ds3di_stream *stream, ds3di_lighting *lighting)
 static void ds3di_move_corner(ds3di_stream *stream, ds3di_corner *corner)
 {
     ds3di_move_words(stream, corner->clip, sizeof corner->clip);
-    ds3di_move_word(stream, &corner->color, 0x7FFF);
+    const uint32_t color = ds3di_move_value(stream, corner->color, 0x7FFF);
     ds3di_move_word(stream, &corner->texcoord, UINT32_MAX);
     ds3di_move_position(stream, &corner->position);
-    if (stream->pass == DS3DI_LOADING)
+    if (stream->pass == DS3DI_LOADING) {
+        corner->color = (uint16_t)color;
         corner->outside = ds3di_find_outside(corner->clip);
+    }
 }
 
 static void ds3di_move_assembly(ds3di_stream *stream, ds3di_assembly *assembly)

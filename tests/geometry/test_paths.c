@@ -1,0 +1,131 @@
+/* Every way into the engine gives the same state, on seeded random command streams. */
+#include <stdlib.h>
+
+#include "rig.h"
+#include "support/choices.h"
+
+enum { SEEDS = 60, ROUNDS = 40, MOST_RIVALS = 16 };
+enum { BULK = 1, OBSERVED = 2, WAYS = 4 };
+
+static void ignore(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
+{
+    (void)user;
+    (void)event;
+    (void)geometry;
+}
+
+static const ds3d_observer *observer_of(unsigned way)
+{
+    static const ds3d_observer observer = {ignore, NULL};
+    return way & OBSERVED ? &observer : NULL;
+}
+
+static uint32_t choose_parameter(choices *from, unsigned code, unsigned index)
+{
+    if (code >= MTX_LOAD_4X4 && code <= MTX_TRANS && !one_in(from, 60))
+        return (uint32_t)choose_signed(from, 1500) + (index % (code == MTX_LOAD_4X4 ? 5 : 4) ? 0 : ONE);
+    if (code == VTX_16 && !one_in(from, 20)) {
+        const int32_t low = choose_signed(from, 4500);
+        return two_halves(low, choose_signed(from, 4500));
+    }
+    return choose_word(from);
+}
+
+static void choose_commands(choices *from, command_list *list)
+{
+    static const unsigned common[] = {VTX_16, VTX_16, VTX_16, VTX_16, VTX_DIFF, VTX_DIFF, NORMAL, TEXCOORD, COLOR};
+    static const unsigned resets[] = {MTX_IDENTITY, MTX_IDENTITY, MTX_MODE,    POLYGON_ATTR,
+                                      BEGIN_VTXS,   LIGHT_VECTOR, LIGHT_COLOR, POS_TEST};
+    list_clear(list);
+    for (uint32_t left = choose_up_to(from, 150); left > 0; left--) {
+        uint32_t parameters[MOST_PARAMETERS];
+        unsigned code = CHOOSE_FROM(from, common);
+        if (one_in(from, 4))
+            code = one_in(from, 4) ? CHOOSE_FROM(from, resets) : 1 + choose_up_to(from, VEC_TEST);
+        for (unsigned i = 0; i < parameter_count(code); i++)
+            parameters[i] = choose_parameter(from, code, i);
+        list_add_words(list, code, parameters);
+    }
+    if (one_in(from, 4))
+        list->words[list->count++] = 0;
+}
+
+static void send(ds3d_geometry *engine, unsigned way, const command_list *list, choices *cuts)
+{
+    for (size_t done = 0, taken = 0; done < list->count; done += taken) {
+        const size_t burst = 1 + choose_up_to(cuts, (uint32_t)(list->count - done - 1));
+        taken = 0;
+        if (way & BULK)
+            ds3d_write_fifo(engine, list->words + done, burst, &taken, observer_of(way));
+        if (!taken) {
+            assert_true(!(way & BULK) || ds3d_signals(engine) & DS3D_STALL);
+            ds3d_write(engine, GXFIFO, 4, list->words[done], observer_of(way));
+            taken = 1;
+        }
+    }
+}
+
+/* In random slices, and checking that no signal changes before ds3d_next_event says that it may. */
+static void pass_time(ds3d_geometry *engine, unsigned way, uint32_t cycles, choices *cuts)
+{
+    while (cycles) {
+        const uint32_t quiet = ds3d_next_event(engine) - 1;
+        const uint32_t slice = quiet && quiet < cycles && one_in(cuts, 2) ? quiet : 1 + choose_up_to(cuts, cycles - 1);
+        const unsigned before = ds3d_signals(engine), after = ds3d_run(engine, slice, observer_of(way));
+        assert_true(quiet != UINT32_MAX && (slice > quiet || after == before));
+        cycles -= slice;
+    }
+}
+
+static void play_round(ds3d_geometry *engine, unsigned way, uint64_t seed, choices *cuts)
+{
+    static command_list list;
+    choices from = choices_from_seed(seed);
+    choose_commands(&from, &list);
+    send(engine, way, &list, cuts);
+    if (one_in(&from, 10)) /* a stray word */
+        ds3d_write(engine, GXFIFO + 4 * (one_in(&from, 2) ? BOX_TEST : MTX_TRANS), 4, 0, observer_of(way));
+    ds3d_write(engine, GXSTAT, 4, choose_word(&from), observer_of(way));
+    pass_time(engine, way, choose_up_to(&from, 3000), cuts);
+    if (one_in(&from, 2))
+        ds3d_vblank(engine, observer_of(way));
+}
+
+static void compare_ways(uint64_t seed, uint32_t flags)
+{
+    ds3d_geometry *plain = new_engine(DS3D_BACKEND_SCALAR, flags), *rivals[MOST_RIVALS];
+    choices cuts = choices_from_seed(~seed);
+    unsigned count = 0;
+    for (; count < MOST_RIVALS && ds3d_usable_backend(count / WAYS); count++)
+        rivals[count] = new_engine(ds3d_usable_backend(count / WAYS), flags);
+
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        play_round(plain, OBSERVED, seed * ROUNDS + round, &cuts);
+        for (unsigned i = 0; i < count; i++) {
+            play_round(rivals[i], i % WAYS, seed * ROUNDS + round, &cuts);
+            if (one_in(&cuts, 16))
+                rivals[i] = reloaded(rivals[i], ds3d_usable_backend(i / WAYS), flags);
+            if (!same_state(plain, rivals[i]) || ds3d_read(plain, GXSTAT, 4) != ds3d_read(rivals[i], GXSTAT, 4))
+                fail_msg("seed %u, round %u: %s differs in way %u", (unsigned)seed, round,
+                         ds3d_backend_name(ds3d_usable_backend(i / WAYS)), i % WAYS);
+        }
+    }
+    free(plain);
+    while (count)
+        free(rivals[--count]);
+}
+
+static void test_all_ways_agree(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < SEEDS; seed++)
+        compare_ways(seed, seed % 2 ? DS3D_TIMED : 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_all_ways_agree),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
