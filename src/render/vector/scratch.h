@@ -11,11 +11,14 @@ enum {
     DS3DI_DEPTH_SHIFT = 7,
     DS3DI_DEPTH_BACK = 64,
     DS3DI_DEPTH_EDGE = 32,
-    DS3DI_DEPTH_DETAIL = 31 /* an edge pixel's coverage with anti-aliasing, and its side without */
-};
+    DS3DI_DEPTH_DETAIL = 31, /* an edge pixel's coverage with anti-aliasing, and its side without */
 
-/* Chosen so that a closing part's side is 31 minus an opening part's, as its coverage is. */
-enum { DS3DI_DETAIL_LEFT = 0, DS3DI_DETAIL_TOP = 1, DS3DI_DETAIL_BOTTOM = 30, DS3DI_DETAIL_RIGHT = 31 };
+    /* Chosen so that a closing part's side is 31 minus an opening part's, as its coverage is. */
+    DS3DI_DETAIL_LEFT = 0,
+    DS3DI_DETAIL_TOP = 1,
+    DS3DI_DETAIL_BOTTOM = 30,
+    DS3DI_DETAIL_RIGHT = 31
+};
 
 /* The colour word is the output pixel, with the opaque ID and the fog bit in its spare bits. */
 #define DS3DI_COLOR_ID 0xE00040C0U

@@ -57,7 +57,7 @@ DS3DI_INLINE void TIER(ds3di_fill_rows)(uint8_t *rows, VEC all)
 DS3DI_INLINE int32_t TIER(ds3di_list_edge)(uint8_t *rows, uint8_t edge, const ds3d_vertex *vertices, int32_t reached,
                                            int32_t first, int32_t end)
 {
-    TIER(ds3di_fill_rows)(rows + (reached - first), V(set1_epi8)((char)edge));
+    TIER(ds3di_fill_rows)(rows + (reached - first), V(set1_epi8)((int8_t)edge));
     return ds3di_clamp(ds3di_vertex_y(&vertices[edge >> 4]), reached, end);
 }
 
@@ -87,10 +87,10 @@ DS3DI_INLINE void TIER(ds3di_list_rows)(const ds3d_renderer *renderer, ds3di_row
     rows->polygon_count = polygon + 1;
     rows->traits |= shape->traits;
     memcpy(rows->shapes[polygon], shape, sizeof *shape);
-    TIER(ds3di_fill_rows)(rows->polygon + at, V(set1_epi8)((char)polygon));
+    TIER(ds3di_fill_rows)(rows->polygon + at, V(set1_epi8)((int8_t)polygon));
     DS3DI_UNROLL
     for (size_t k = 0; k < DS3DI_RING_ROWS; k += sizeof(VEC))
-        VSTORE(rows->y + at + k, V(add_epi8)(V(set1_epi8)((char)first), VLOAD(ramp + k)));
+        VSTORE(rows->y + at + k, V(add_epi8)(V(set1_epi8)((int8_t)first), VLOAD(ramp + k)));
 
     if (DS3DI_UNLIKELY(shape->top == shape->bottom)) {
         uint32_t left, right;
