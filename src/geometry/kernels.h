@@ -53,11 +53,22 @@ static void TIER(ds3di_multiply)(ds3di_matrix *matrix, const ds3di_operand *oper
     }
 }
 
-static void TIER(ds3di_transform)(ds3di_corner *corner, const ds3di_matrix *clip, int32_t x, int32_t y, int32_t z)
+DS3DI_INLINE QUAD TIER(ds3di_two_columns)(const int32_t *top, QUAD x, QUAD y, QUAD z)
 {
-    const QUAD rows[3] = {QLOAD(clip->at), QLOAD(clip->at + 4), QLOAD(clip->at + 8)};
-    const QUAD point =
-        Q(add_epi32)(TIER(ds3di_narrow_row)(TIER(ds3di_three_rows)(rows, x, y, z)), QLOAD(clip->at + 12));
+    const QUAD sum = Q(add_epi64)(Q(mul_epi32)(QLOAD(top), x), Q(mul_epi32)(QLOAD(top + 4), y));
+    return Q(add_epi64)(sum, Q(mul_epi32)(QLOAD(top + 8), z));
+}
+
+static void TIER(ds3di_transform)(ds3di_corner *corner, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
+{
+    /* Products use the even lanes, so a load one element further on gives the odd columns. */
+    const int32_t *at = clip->at;
+    const QUAD pair = Q(cvtepi16_epi32)(Q(cvtsi32_si128)(ds3di_s32(xy)));
+    const QUAD xs = Q(shuffle_epi32)(pair, 0x00), ys = Q(shuffle_epi32)(pair, 0x55),
+               zs = Q(set1_epi32)(ds3di_half(z, 0));
+    const TIER(ds3di_row_sum)
+        sum = {TIER(ds3di_two_columns)(at, xs, ys, zs), TIER(ds3di_two_columns)(at + 1, xs, ys, zs)};
+    const QUAD point = Q(add_epi32)(TIER(ds3di_narrow_row)(sum), QLOAD(at + 12));
 
     const QUAD w = Q(shuffle_epi32)(point, 0xFF);
     const QUAD high = Q(blend_epi16)(w, Q(set1_epi32)(DS3DI_MAX_W), 0xC0);

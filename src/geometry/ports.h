@@ -23,9 +23,8 @@ DS3DI_NOINLINE unsigned ds3di_run_at_once(ds3d_geometry *gx, uint32_t code, uint
     return gx->signals;
 }
 
-DS3DI_NOINLINE unsigned ds3di_run_vtx_16(ds3d_geometry *gx, uint32_t word)
+DS3DI_NOINLINE unsigned ds3di_run_vtx_16(ds3d_geometry *gx)
 {
-    gx->queue.parameters[1] = word;
     if (ds3di_execute(gx, DS3DI_VTX_16, gx->queue.parameters))
         ds3di_finish_polygon(gx, NULL);
     return gx->signals;
@@ -37,21 +36,28 @@ DS3DI_NOINLINE unsigned ds3di_run_normal(ds3d_geometry *gx, uint32_t word)
     return gx->signals;
 }
 
+DS3DI_NOINLINE unsigned ds3di_run_texcoord(ds3d_geometry *gx, uint32_t word)
+{
+    ds3di_set_texcoord(gx, word);
+    return gx->signals;
+}
+
 DS3DI_INLINE unsigned ds3di_make_entry(ds3d_geometry *gx, uint32_t code, uint32_t word, const ds3d_observer *observer)
 {
     ds3di_queue *queue = &gx->queue;
     if (!gx->immediate || observer)
         return ds3di_queue_entry(gx, code, word, observer);
 
-    if (code == DS3DI_VTX_16 && queue->parameter_count == 1) {
-        queue->parameter_count = 0;
-        return ds3di_run_vtx_16(gx, word);
+    if (code == DS3DI_VTX_16 && queue->parameter_count < 2) {
+        queue->parameters[queue->parameter_count] = word;
+        queue->parameter_count ^= 1;
+        return queue->parameter_count ? gx->signals : ds3di_run_vtx_16(gx);
     }
+    if (code == DS3DI_TEXCOORD)
+        return ds3di_run_texcoord(gx, word);
     if (code == DS3DI_NORMAL)
         return ds3di_run_normal(gx, word);
-    if (code == DS3DI_TEXCOORD && ds3di_tex_coordinate_mode(gx->teximage_param) != DS3DI_TEXGEN_TEXCOORD)
-        ds3di_set_texcoord(gx, word);
-    else if (code == DS3DI_COLOR)
+    if (code == DS3DI_COLOR)
         ds3di_execute(gx, DS3DI_COLOR, &word);
     else if (!ds3di_may_bypass_queue(code))
         return ds3di_queue_entry(gx, code, word, NULL);
@@ -143,20 +149,26 @@ DS3DI_INLINE uint32_t ds3di_queue_commands(ds3di_queue *queue, uint32_t codes, c
 {
     const uint32_t *word = *words;
     uint64_t tail = queue->tail;
+    bool roomy = end - word >= 8 && tail + 8 <= held_from; /* for four short commands */
     for (; codes; codes >>= 8) {
         const uint32_t code = codes & 0xFF, count = ds3di_parameter_counts[code];
-        if (DS3DI_UNLIKELY((ptrdiff_t)count > end - word || tail + count >= held_from || !ds3di_may_bypass_queue(code)))
-            break;
-        if (DS3DI_LIKELY(count)) {
-            const uint32_t *const next = word + count;
-            do
-                ds3di_put_entry(queue, tail++, code, *word++);
-            while (word != next);
-        } else if (code) {
-            ds3di_put_entry(queue, tail++, code, 0);
+        if (DS3DI_LIKELY(code >= DS3DI_COLOR && code <= DS3DI_PLTT_BASE && roomy)) {
+            /* One or two words: writing a spare entry is cheaper than asking which. */
+            ds3di_put_entry(queue, tail, code, word[0]);
+            ds3di_put_entry(queue, tail + 1, code, word[1]);
+            tail += count;
+            word += count;
+            continue;
         }
-        if (DS3DI_UNLIKELY(ds3di_is_push_or_pop(code)))
+        const uint32_t entries = count ? count : code != DS3DI_NOP;
+        if (DS3DI_UNLIKELY((ptrdiff_t)count > end - word || tail + entries > held_from ||
+                           !ds3di_may_bypass_queue(code)))
+            break;
+        for (uint32_t i = 0; i < entries; i++)
+            ds3di_put_entry(queue, tail++, code, count ? *word++ : 0);
+        if (ds3di_is_push_or_pop(code))
             queue->stack_end = tail;
+        roomy &= count <= 2;
     }
     queue->tail = tail;
     *words = word;

@@ -47,9 +47,9 @@ static uint64_t ds3di_find_outside(const int32_t *clip)
 }
 
 /* Sets a corner's `clip` and `outside`. */
-static void ds3di_transform_scalar(ds3di_corner *corner, const ds3di_matrix *clip, int32_t x, int32_t y, int32_t z)
+static void ds3di_transform_scalar(ds3di_corner *corner, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
 {
-    const int32_t point[4] = {x, y, z, DS3DI_ONE};
+    const int32_t point[4] = {ds3di_half(xy, 0), ds3di_half(xy, 1), ds3di_half(z, 0), DS3DI_ONE};
     for (size_t c = 0; c < 4; c++)
         corner->clip[c] = ds3di_row_product(point, clip, c);
     corner->outside = ds3di_find_outside(corner->clip);

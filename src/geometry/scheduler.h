@@ -48,6 +48,18 @@ DS3DI_INLINE bool ds3di_run_common_timed_entry(ds3d_geometry *gx, const ds3di_en
     return true;
 }
 
+/* Takes such entries while they are due. No test may be about, since this leaves the test bit alone. */
+DS3DI_INLINE void ds3di_take_common_entries(ds3d_geometry *gx)
+{
+    ds3di_queue *queue = &gx->queue;
+    const uint64_t tail = queue->tail;
+    uint64_t head = queue->head;
+    while (head != tail && gx->clock.free_at <= gx->clock.now &&
+           ds3di_run_common_timed_entry(gx, ds3di_entry_at(queue, head)))
+        head++;
+    queue->head = head;
+}
+
 /* Takes every entry that is due. An untimed engine's clock stays at 0, so there all of them are. */
 DS3DI_NOINLINE void ds3di_catch_up(ds3d_geometry *gx, const ds3d_observer *observer)
 {
@@ -63,14 +75,13 @@ DS3DI_NOINLINE void ds3di_catch_up(ds3d_geometry *gx, const ds3d_observer *obser
             ds3di_settle_test_bit(queue);
             return;
         }
-        const ds3di_entry *entry = ds3di_take_entry(queue);
-        if (DS3DI_LIKELY(timed_and_unobserved) && ds3di_run_common_timed_entry(gx, entry))
-            continue;
-        ds3di_run_any_entry(gx, entry, observer);
+        ds3di_run_any_entry(gx, ds3di_take_entry(queue), observer);
         if (gx->ram.swap_waits) {
             clock->now = clock->free_at; /* the clock stands still until the swap completes */
             return;
         }
+        if (timed_and_unobserved && !queue->test_busy && !queue->held_tests)
+            ds3di_take_common_entries(gx);
     }
 }
 

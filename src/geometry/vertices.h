@@ -6,18 +6,22 @@ enum { DS3DI_TEXGEN_NONE, DS3DI_TEXGEN_TEXCOORD, DS3DI_TEXGEN_NORMAL, DS3DI_TEXG
 
 DS3DI_INLINE uint32_t ds3di_transform_texcoord(const ds3di_matrix *matrix, uint32_t given, int axis)
 {
-    return (uint32_t)((ds3di_dot3(ds3di_half(given, 0), ds3di_half(given, 1), 1, matrix, axis) +
-                       (uint64_t)matrix->at[12 + axis]) >>
-                      12);
+    /* Only bits 12 to 27 count, so the sum may wrap. */
+    const uint32_t *column = (const uint32_t *)&matrix->at[axis];
+    return ((uint32_t)ds3di_half(given, 0) * column[0] + (uint32_t)ds3di_half(given, 1) * column[4] + column[8] +
+            column[12]) >>
+           12;
 }
 
 DS3DI_INLINE void ds3di_set_texcoord(ds3d_geometry *gx, uint32_t given)
 {
     const ds3di_matrix *matrix = &gx->matrices.current[DS3DI_MTX_TEXTURE];
-    gx->given_texcoord = gx->texcoord = given;
+    uint32_t effective = given;
     if (ds3di_tex_coordinate_mode(gx->teximage_param) == DS3DI_TEXGEN_TEXCOORD)
-        gx->texcoord =
+        effective =
             ds3di_halves(ds3di_transform_texcoord(matrix, given, 0), ds3di_transform_texcoord(matrix, given, 1));
+    gx->given_texcoord = given;
+    gx->texcoord = effective;
 }
 
 /* The given pair, moved by a normal or a position times the texture matrix. */
@@ -62,8 +66,7 @@ DS3DI_INLINE void ds3di_transform_position(ds3d_geometry *gx, ds3di_corner *corn
 {
     if (DS3DI_UNLIKELY(gx->matrices.clip_stale))
         ds3di_form_clip_matrix(gx);
-    DS3DI_DISPATCH(gx->backend, ds3di_transform, corner, &gx->matrices.clip, ds3di_half(position.xy, 0),
-                   ds3di_half(position.xy, 1), ds3di_half(position.z, 0));
+    DS3DI_DISPATCH(gx->backend, ds3di_transform, corner, &gx->matrices.clip, position.xy, position.z);
 }
 
 /* Returns whether the vertex completes a polygon. */
