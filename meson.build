@@ -29,7 +29,8 @@ subdir('examples/scenes')
 ds3d_exe = executable('ds3d', cli_sources, dependencies: [cli_dep, scenes_dep], install: true)
 
 subdir('scripts')
-install_headers('include/ds3d_g3.h')
+install_headers('include/ds3d_g3.h', 'include/ds3d_record.h')
+subdir('packaging')
 subdir('examples/host')
 
 # The project's own traces, by group.

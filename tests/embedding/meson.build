@@ -1,4 +1,5 @@
-helpers = {'frames': 'rig.c', 'geometry': [], 'readout': 'rig.c', 'record': 'wayward_host.c', 'threads': [], 'vram': 'rig.c'}
+wayward_host = files('ds3d_record.c', 'wayward_host.c')
+helpers = {'frames': 'rig.c', 'geometry': [], 'readout': 'rig.c', 'record': wayward_host, 'threads': [], 'vram': 'rig.c'}
 foreach name, sources : helpers
   libraries = [support_dep, engine_dep, cmocka_dep, dependency('threads')]
   program = executable('test_' + name, 'test_@0@.c'.format(name), sources, dependencies: libraries)
@@ -15,4 +16,4 @@ test(
   timeout: 300,
 )
 
-executable('recorder', 'recorder.c', 'wayward_host.c', dependencies: [support_dep, engine_dep])
+executable('recorder', 'recorder.c', wayward_host, dependencies: [support_dep, engine_dep])

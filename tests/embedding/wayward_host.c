@@ -1,4 +1,3 @@
-#define DS3D_RECORD_IMPLEMENTATION
 #include "wayward_host.h"
 
 #include <stdlib.h>
