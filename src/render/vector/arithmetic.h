@@ -16,7 +16,13 @@ DS3DI_INLINE VEC TIER(ds3di_correct_quotient)(VEC estimate, VEC dividend, VEC di
  * 2^23 of zero. */
 DS3DI_INLINE VEC TIER(ds3di_divide)(VEC dividend, VECF divisor)
 {
-    return V(cvttps_epi32)(V(floor_ps)(VDIVIDE(V(cvtepi32_ps)(dividend), divisor)));
+    const VECF quotient = VDIVIDE(V(cvtepi32_ps)(dividend), divisor);
+#if defined(DS3DI_TIER_X86) || defined(SIMDE_X86_SSE4_1_NATIVE) || defined(SIMDE_ARM_NEON_A64V8_NATIVE)
+    return V(cvttps_epi32)(V(floor_ps)(quotient));
+#else /* SIMDe would call libm */
+    const VEC truncated = V(cvttps_epi32)(quotient);
+    return V(add_epi32)(truncated, V(castps_si128)(V(cmplt_ps)(quotient, V(cvtepi32_ps)(truncated))));
+#endif
 }
 
 /* floor(2^22 / n) */
