@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# The single header, as `meson install` gives it, is exact when clang compiles it.
 need_packages clang
 
 install_header() {

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # ALL and SAMPLE are passed by name
 # The installed headers give the same bits in every language, and on every platform, that docs/portability.md lists.
 # It follows 30-header.sh, which installs them, and 40-neon.sh, which builds for AArch64.
 need_packages clang g++ lld libclang-rt-dev universal-ctags qemu-user \

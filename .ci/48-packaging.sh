@@ -38,7 +38,7 @@ read_manual() {
             grep -e "$option" <<<"$page"
         done
     done
-    cd "$OUTSIDE"
+    cd "$OUTSIDE" || return
     sed -n '/^EXAMPLES/,/^SEE ALSO/s/^ *ds3d //p' <<<"$page" | xargs -L1 "$PREFIX/bin/ds3d"
 }
 
@@ -46,7 +46,7 @@ enter_consumer() {
     local folder
     folder=$(mktemp -dp "$OUTSIDE")
     cp tests/packaging/* examples/triangle.c "$folder"
-    cd "$folder"
+    cd "$folder" || return
 }
 
 renders() {
