@@ -11,6 +11,8 @@ static void ds3di_stop_for_swap(ds3d_geometry *gx, uint32_t parameter)
 DS3DI_NOINLINE void ds3di_execute_rare(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters)
 {
     const int32_t *elements = (const int32_t *)parameters;
+    if (code >= DS3DI_MTX_POP && code <= DS3DI_SHININESS) /* all that can change the vector matrix or a light */
+        ds3di_settle_lighting(gx);
     switch (code) {
     case DS3DI_MTX_MODE: gx->matrices.mode = parameters[0] & 3; break;
     case DS3DI_MTX_PUSH: ds3di_use_stack(&gx->matrices, code, 0); break;

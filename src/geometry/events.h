@@ -20,13 +20,13 @@ DS3DI_NOINLINE void ds3di_report_command(const ds3d_geometry *gx, const ds3d_obs
         observer->notify(observer->user, &event, gx);
 }
 
-static void ds3di_describe_corner(ds3d_source_vertex *source, const ds3di_corner *corner)
+static void ds3di_describe_corner(const ds3d_geometry *gx, ds3d_source_vertex *source, const ds3di_corner *corner)
 {
     memcpy(source->clip, corner->clip, sizeof source->clip);
     source->position[0] = (int16_t)ds3di_half(corner->position.xy, 0);
     source->position[1] = (int16_t)ds3di_half(corner->position.xy, 1);
     source->position[2] = (int16_t)ds3di_half(corner->position.z, 0);
-    source->color = corner->color;
+    source->color = (uint16_t)ds3di_settled_color(gx, corner->color, corner->normal);
     source->s = (int16_t)ds3di_half(corner->texcoord, 0);
     source->t = (int16_t)ds3di_half(corner->texcoord, 1);
 }
@@ -41,7 +41,7 @@ DS3DI_NOINLINE void ds3di_report_polygon(const ds3d_geometry *gx, const ds3d_obs
     event.source_count = ds3di_primitive_corners(gx->assembly.primitive);
     event.reason = drop_reason;
     for (uint32_t i = 0; i < event.source_count; i++)
-        ds3di_describe_corner(&sources[i], corners[i]);
+        ds3di_describe_corner(gx, &sources[i], corners[i]);
     if (!drop_reason) {
         event.polygon = &gx->ram.filling.polygons[gx->ram.filling.polygon_count - 1];
         event.vertices = &gx->ram.vertices[gx->ram.bank][event.polygon->first_vertex];

@@ -81,7 +81,7 @@ static void TIER(ds3di_transform)(ds3di_corner *corner, const ds3di_matrix *clip
     memcpy(&corner->outside, &outside, sizeof corner->outside);
 }
 
-/* ---- Lighting: a lane for each light ---- */
+/* ---- Lighting: weights with a lane for each light, and normals with a lane for each vertex ---- */
 
 /* Adds up the lanes of each argument, into the first three lanes of the result. */
 DS3DI_INLINE QUAD TIER(ds3di_sum_lights)(QUAD red, QUAD green, QUAD blue)
@@ -114,23 +114,30 @@ DS3DI_NOINLINE void TIER(ds3di_weigh_lights)(ds3di_lighting *lighting)
         emission[c] = (int32_t)ds3di_rgb555_channel(lighting->emission, c) << 14;
     }
     QSTORE(lighting->base, Q(add_epi32)(TIER(ds3di_sum_lights)(ambient[0], ambient[1], ambient[2]), QLOAD(emission)));
-    lighting->glossy = lighting->specular && lighting->enabled;
+
     lighting->weights_stale = false;
 }
 
 DS3DI_INLINE QUAD TIER(ds3di_s11)(QUAD value) { return Q(srai_epi32)(Q(slli_epi32)(value, 21), 21); }
 
-DS3DI_INLINE QUAD TIER(ds3di_incidence_term)(const int32_t *direction, QUAD normal)
+DS3DI_INLINE QUAD TIER(ds3di_times)(QUAD values, int32_t factor)
 {
-    return Q(srai_epi32)(Q(mullo_epi32)(QLOAD(direction), normal), 9);
+    return Q(mullo_epi32)(values, Q(set1_epi32)(factor));
+}
+
+/* Only bits 12 to 22 of the sum count, so 32-bit products are enough. */
+DS3DI_INLINE QUAD TIER(ds3di_turn_normals)(const QUAD *given, const int32_t *column)
+{
+    const QUAD sum = Q(add_epi32)(TIER(ds3di_times)(given[0], column[0]), TIER(ds3di_times)(given[1], column[4]));
+    return Q(srai_epi32)(Q(slli_epi32)(Q(add_epi32)(sum, TIER(ds3di_times)(given[2], column[8])), 9), 21);
 }
 
 /* q has 10 bits and the specular factor at most 20, so their product fits. */
-DS3DI_INLINE QUAD TIER(ds3di_gloss)(const ds3di_lighting *lighting, QUAD incidence, QUAD normal_z, QUAD lit)
+DS3DI_INLINE QUAD TIER(ds3di_gloss)(const ds3di_lighting *lighting, int light, QUAD incidence, QUAD normal_z, QUAD lit)
 {
     const QUAD sum = TIER(ds3di_s11)(Q(add_epi32)(incidence, normal_z));
     const QUAD q = Q(and_si128)(Q(srli_epi32)(Q(mullo_epi32)(sum, sum), 10), Q(set1_epi32)(1023));
-    const QUAD scaled = Q(srai_epi32)(Q(mullo_epi32)(q, QLOAD(lighting->specular_factor)), 8);
+    const QUAD scaled = Q(srai_epi32)(TIER(ds3di_times)(q, lighting->specular_factor[light]), 8);
     const QUAD e = Q(max_epi32)(Q(sub_epi32)(scaled, Q(set1_epi32)(512)), Q(setzero_si128)());
     const QUAD wrapped = Q(max_epi32)(Q(srai_epi32)(Q(slli_epi32)(e, 18), 18), Q(setzero_si128)());
     const QUAD gloss = Q(and_si128)(Q(min_epi32)(wrapped, Q(set1_epi32)(511)), lit);
@@ -144,42 +151,64 @@ DS3DI_INLINE QUAD TIER(ds3di_gloss)(const ds3di_lighting *lighting, QUAD inciden
     return Q(add_epi32)(entries, entries);
 }
 
-DS3DI_INLINE QUAD TIER(ds3di_diffuse_share)(const int32_t *weight, QUAD level)
+DS3DI_INLINE QUAD TIER(ds3di_add_diffuse)(QUAD sum, QUAD level, int32_t weight)
 {
-    return Q(and_si128)(Q(mullo_epi32)(QLOAD(weight), level), Q(set1_epi32)(0xFFFFF));
+    return Q(add_epi32)(sum, Q(and_si128)(TIER(ds3di_times)(level, weight), Q(set1_epi32)(0xFFFFF)));
 }
 
-/* Only bits 12 to 22 of the turned normal count, so 32-bit products are enough. */
-static uint32_t TIER(ds3di_light)(const ds3di_lighting *lighting, const ds3di_matrix *vector, uint32_t parameter)
+DS3DI_INLINE void TIER(ds3di_add_light)(QUAD *sums, const ds3di_lighting *lighting, int light, const QUAD *normal)
 {
-    const QUAD given = Q(set1_epi32)(ds3di_s32(parameter));
-    const QUAD x = Q(mullo_epi32)(Q(srai_epi32)(Q(slli_epi32)(given, 22), 22), QLOAD(vector->at));
-    const QUAD y = Q(mullo_epi32)(Q(srai_epi32)(Q(slli_epi32)(given, 12), 22), QLOAD(vector->at + 4));
-    const QUAD z = Q(mullo_epi32)(Q(srai_epi32)(Q(slli_epi32)(given, 2), 22), QLOAD(vector->at + 8));
-    const QUAD normal = Q(srai_epi32)(Q(slli_epi32)(Q(add_epi32)(Q(add_epi32)(x, y), z), 9), 21);
-    const QUAD normal_z = Q(shuffle_epi32)(normal, 0xAA);
-
-    QUAD incidence = TIER(ds3di_incidence_term)(lighting->direction[0], Q(shuffle_epi32)(normal, 0x00));
-    incidence =
-        Q(add_epi32)(incidence, TIER(ds3di_incidence_term)(lighting->direction[1], Q(shuffle_epi32)(normal, 0x55)));
-    incidence = Q(add_epi32)(incidence, TIER(ds3di_incidence_term)(lighting->direction[2], normal_z));
-    const QUAD lit = Q(cmpgt_epi32)(incidence, Q(setzero_si128)());
+    const QUAD x = Q(srai_epi32)(TIER(ds3di_times)(normal[0], lighting->direction[0][light]), 9);
+    const QUAD y = Q(srai_epi32)(TIER(ds3di_times)(normal[1], lighting->direction[1][light]), 9);
+    const QUAD z = Q(srai_epi32)(TIER(ds3di_times)(normal[2], lighting->direction[2][light]), 9);
+    const QUAD incidence = Q(add_epi32)(Q(add_epi32)(x, y), z), lit = Q(cmpgt_epi32)(incidence, Q(setzero_si128)());
     const QUAD level = Q(and_si128)(TIER(ds3di_s11)(incidence), lit);
 
-    QUAD red = TIER(ds3di_diffuse_share)(lighting->diffuse_weight[0], level);
-    QUAD green = TIER(ds3di_diffuse_share)(lighting->diffuse_weight[1], level);
-    QUAD blue = TIER(ds3di_diffuse_share)(lighting->diffuse_weight[2], level);
-    if (lighting->glossy) {
-        const QUAD gloss = TIER(ds3di_gloss)(lighting, incidence, normal_z, lit);
-        red = Q(add_epi32)(red, Q(mullo_epi32)(gloss, QLOAD(lighting->specular_weight[0])));
-        green = Q(add_epi32)(green, Q(mullo_epi32)(gloss, QLOAD(lighting->specular_weight[1])));
-        blue = Q(add_epi32)(blue, Q(mullo_epi32)(gloss, QLOAD(lighting->specular_weight[2])));
+    sums[0] = TIER(ds3di_add_diffuse)(sums[0], level, lighting->diffuse_weight[0][light]);
+    sums[1] = TIER(ds3di_add_diffuse)(sums[1], level, lighting->diffuse_weight[1][light]);
+    sums[2] = TIER(ds3di_add_diffuse)(sums[2], level, lighting->diffuse_weight[2][light]);
+    if (lighting->specular) {
+        const QUAD gloss = TIER(ds3di_gloss)(lighting, light, incidence, normal[2], lit);
+        sums[0] = Q(add_epi32)(sums[0], TIER(ds3di_times)(gloss, lighting->specular_weight[0][light]));
+        sums[1] = Q(add_epi32)(sums[1], TIER(ds3di_times)(gloss, lighting->specular_weight[1][light]));
+        sums[2] = Q(add_epi32)(sums[2], TIER(ds3di_times)(gloss, lighting->specular_weight[2][light]));
     }
+}
 
-    const QUAD total = Q(add_epi32)(TIER(ds3di_sum_lights)(red, green, blue), QLOAD(lighting->base));
-    const QUAD channels = Q(min_epi32)(Q(srli_epi32)(total, 14), Q(set1_epi32)(31));
-    const QUAD placed = Q(madd_epi16)(Q(packs_epi32)(channels, channels), Q(setr_epi16)(1, 32, 1024, 0, 0, 0, 0, 0));
-    return (uint32_t)Q(cvtsi128_si32)(Q(add_epi32)(placed, Q(srli_epi64)(placed, 32)));
+DS3DI_INLINE QUAD TIER(ds3di_lit_channel)(QUAD sum) { return Q(min_epi32)(Q(srli_epi32)(sum, 14), Q(set1_epi32)(31)); }
+
+DS3DI_INLINE void TIER(ds3di_set_lit_colors)(ds3di_corner *corners, const QUAD *sums)
+{
+    const QUAD green_blue =
+        Q(or_si128)(TIER(ds3di_lit_channel)(sums[1]), Q(slli_epi32)(TIER(ds3di_lit_channel)(sums[2]), 5));
+    const QUAD lit = Q(or_si128)(TIER(ds3di_lit_channel)(sums[0]), Q(slli_epi32)(green_blue, 5));
+    const QUAD old = Q(setr_epi16)((short)corners[0].color, 0, (short)corners[1].color, 0, (short)corners[2].color, 0,
+                                   (short)corners[3].color, 0);
+    const QUAD colors = Q(blendv_epi8)(old, lit, Q(srai_epi16)(old, 15));
+    corners[0].color = (uint16_t)Q(extract_epi16)(colors, 0);
+    corners[1].color = (uint16_t)Q(extract_epi16)(colors, 2);
+    corners[2].color = (uint16_t)Q(extract_epi16)(colors, 4);
+    corners[3].color = (uint16_t)Q(extract_epi16)(colors, 6);
+}
+
+static void TIER(ds3di_light)(ds3di_corner *corners, ds3di_lighting *lighting, const ds3di_matrix *vector)
+{
+    if (DS3DI_UNLIKELY(lighting->weights_stale))
+        TIER(ds3di_weigh_lights)(lighting);
+
+    const QUAD words = Q(setr_epi32)(ds3di_s32(corners[0].normal), ds3di_s32(corners[1].normal),
+                                     ds3di_s32(corners[2].normal), ds3di_s32(corners[3].normal));
+    const QUAD given[3] = {Q(srai_epi32)(Q(slli_epi32)(words, 22), 22), Q(srai_epi32)(Q(slli_epi32)(words, 12), 22),
+                           Q(srai_epi32)(Q(slli_epi32)(words, 2), 22)};
+    const QUAD normal[3] = {TIER(ds3di_turn_normals)(given, vector->at),
+                            TIER(ds3di_turn_normals)(given, vector->at + 1),
+                            TIER(ds3di_turn_normals)(given, vector->at + 2)};
+    QUAD sums[3] = {Q(set1_epi32)(lighting->base[0]), Q(set1_epi32)(lighting->base[1]),
+                    Q(set1_epi32)(lighting->base[2])};
+    for (int light = 0; lighting->enabled >> light; light++)
+        if (ds3di_bits(lighting->enabled, light, 1))
+            TIER(ds3di_add_light)(sums, lighting, light, normal);
+    TIER(ds3di_set_lit_colors)(corners, sums);
 }
 
 /* ---- Projection: a lane for each vertex ---- */

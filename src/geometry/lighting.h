@@ -52,10 +52,32 @@ static void ds3di_set_shininess(ds3di_lighting *lighting, const uint32_t *parame
         lighting->shininess[i] = (uint8_t)(parameters[i / 4] >> 8 * (i % 4));
 }
 
-DS3DI_INLINE void ds3di_light_normal(ds3d_geometry *gx, uint32_t parameter)
+/* ---- Putting lighting off ----
+ *
+ * About half of all polygons are dropped, and the others can light their vertices in one vector. So NORMAL only keeps
+ * its parameter, and the colour is worked out when a polygon needs it, or before anything that it depends on changes.
+ */
+
+DS3DI_INLINE void ds3di_light_corners(ds3d_geometry *gx, ds3di_corner *corners)
 {
-    if (DS3DI_UNLIKELY(gx->lighting.weights_stale))
-        DS3DI_DISPATCH(gx->backend, ds3di_weigh_lights, &gx->lighting);
-    DS3DI_DISPATCH(gx->backend, gx->color = ds3di_light, &gx->lighting, &gx->matrices.current[DS3DI_MTX_VECTOR],
-                   parameter);
+    if ((corners[0].color | corners[1].color | corners[2].color | corners[3].color) & DS3DI_UNLIT)
+        DS3DI_DISPATCH(gx->backend, ds3di_light, corners, &gx->lighting, &gx->matrices.current[DS3DI_MTX_VECTOR]);
+}
+
+/* The ring's oldest place is free until the next vertex, so the current colour is lit there with the others. Only a
+ * quad that is complete needs all four, and it must be dealt with first. */
+DS3DI_NOINLINE void ds3di_settle_lighting(ds3d_geometry *gx)
+{
+    ds3di_corner *spare = &gx->assembly.recent[gx->assembly.submitted & 3];
+    spare->color = (uint16_t)gx->color;
+    spare->normal = gx->normal;
+    ds3di_light_corners(gx, gx->assembly.recent);
+    gx->color = spare->color;
+}
+
+/* For readers, which cannot change the engine. */
+static uint32_t ds3di_settled_color(const ds3d_geometry *gx, uint32_t color, uint32_t normal)
+{
+    return color == DS3DI_UNLIT ? ds3di_lit_color(&gx->lighting, &gx->matrices.current[DS3DI_MTX_VECTOR], normal)
+                                : color;
 }

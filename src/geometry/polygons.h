@@ -195,6 +195,7 @@ DS3DI_INLINE uint32_t ds3di_place_polygon(ds3d_geometry *gx, const ds3di_corner 
     const int64_t facing = ds3di_facing(corners[0]->clip, corners[1]->clip, corners[2]->clip);
     if (ds3di_is_culled(facing, gx->attributes))
         return DS3D_DROP_FACING;
+    ds3di_light_corners(gx, gx->assembly.recent);
     if (any)
         return ds3di_clip_and_store(gx, corners, shape, facing > 0);
 

@@ -36,6 +36,7 @@ DS3DI_NOINLINE unsigned ds3di_run_normal(ds3d_geometry *gx, uint32_t word)
     return gx->signals;
 }
 
+/* Kept apart, so that the shorter paths need save no registers. */
 DS3DI_NOINLINE unsigned ds3di_run_texcoord(ds3d_geometry *gx, uint32_t word)
 {
     ds3di_set_texcoord(gx, word);
@@ -120,17 +121,18 @@ DS3DI_INLINE const uint32_t *ds3di_run_command(ds3d_geometry *gx, uint32_t code,
  * Tests for the commonest codes are predicted better than a jump through a table. */
 DS3DI_NOINLINE const uint32_t *ds3di_run_burst(ds3d_geometry *gx, const uint32_t *words, const uint32_t *end)
 {
+    const uint32_t *const last = end - 1; /* before it, two words are left */
     while (words != end) {
         for (uint32_t codes = *words++; codes; codes >>= 8) {
             const uint32_t code = codes & 0xFF;
-            const bool plenty = end - words >= 2;
-            if (code == DS3DI_VTX_16 && plenty) {
+
+            if (code == DS3DI_VTX_16 && DS3DI_LIKELY(words < last)) {
                 words = ds3di_run_command(gx, DS3DI_VTX_16, words);
-            } else if (code == DS3DI_TEXCOORD && plenty) {
+            } else if (code == DS3DI_TEXCOORD && DS3DI_LIKELY(words < last)) {
                 words = ds3di_run_command(gx, DS3DI_TEXCOORD, words);
-            } else if (code == DS3DI_NORMAL && plenty) {
+            } else if (code == DS3DI_NORMAL && DS3DI_LIKELY(words < last)) {
                 words = ds3di_run_command(gx, DS3DI_NORMAL, words);
-            } else if (code == DS3DI_COLOR && plenty) {
+            } else if (code == DS3DI_COLOR && DS3DI_LIKELY(words < last)) {
                 words = ds3di_run_command(gx, DS3DI_COLOR, words);
             } else if (ds3di_parameter_counts[code] <= end - words && ds3di_may_bypass_queue(code)) {
                 words = ds3di_run_command(gx, code, words);

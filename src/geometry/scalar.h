@@ -98,11 +98,8 @@ static void ds3di_add_light(uint32_t *sums, const ds3di_lighting *lighting, int 
     }
 }
 
-/* This back end works from the colours themselves. */
-static void ds3di_weigh_lights_scalar(ds3di_lighting *lighting) { lighting->weights_stale = false; }
-
 /* The colour that NORMAL gives. */
-static uint32_t ds3di_light_scalar(const ds3di_lighting *lighting, const ds3di_matrix *vector, uint32_t parameter)
+static uint32_t ds3di_lit_color(const ds3di_lighting *lighting, const ds3di_matrix *vector, uint32_t parameter)
 {
     int32_t normal[3];
     uint32_t sums[3], color = 0;
@@ -116,6 +113,14 @@ static uint32_t ds3di_light_scalar(const ds3di_lighting *lighting, const ds3di_m
     for (int c = 0; c < 3; c++)
         color |= (uint32_t)ds3di_min((int32_t)(sums[c] >> 14), 31) << 5 * c;
     return color;
+}
+
+/* Gives a colour to each of four corners that is unlit. */
+static void ds3di_light_scalar(ds3di_corner *corners, const ds3di_lighting *lighting, const ds3di_matrix *vector)
+{
+    for (int i = 0; i < 4; i++)
+        if (corners[i].color == DS3DI_UNLIT)
+            corners[i].color = (uint16_t)ds3di_lit_color(lighting, vector, corners[i].normal);
 }
 
 /* ---- Projection ---- */

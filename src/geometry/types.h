@@ -43,7 +43,7 @@ typedef struct {
     uint32_t enabled; /* derived: the lights that the active attributes switch on */
     bool uses_shininess;
     bool weights_stale;
-    bool glossy; /* derived with the weights: a specular weight may be above 0 */
+
     uint8_t shininess[128];
 } ds3di_lighting;
 
@@ -64,6 +64,9 @@ enum {
 
 enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_MAX_CORNERS = 10 };
 
+/* In place of a colour: NORMAL has set it, and the lighting has not been worked out yet (lighting.h). */
+enum { DS3DI_UNLIT = 0x8000 };
+
 /* Three signed 16-bit coordinates, packed as VTX_16 gives them. */
 typedef struct {
     uint32_t xy, z;
@@ -75,6 +78,7 @@ typedef struct {
     uint32_t texcoord; /* s in the low half, t in the high one */
     uint16_t color; /* as a word, gcc copies it with `texcoord` in one wide load, which stalls on their recent stores */
     ds3di_position position;
+    uint32_t normal; /* counts while `color` is DS3DI_UNLIT */
 } ds3di_corner;
 
 enum { DS3DI_TRIANGLES, DS3DI_QUADS, DS3DI_TRIANGLE_STRIP, DS3DI_QUAD_STRIP };
@@ -175,6 +179,7 @@ struct ds3d_geometry {
 
     ds3di_position position; /* the current vertex */
     uint32_t color;
+    uint32_t normal; /* counts while `color` is DS3DI_UNLIT */
     uint32_t given_texcoord, texcoord;
     uint32_t pending_attributes, attributes;
     uint32_t teximage_param, pltt_base;

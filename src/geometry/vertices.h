@@ -37,7 +37,8 @@ DS3DI_INLINE void ds3di_set_normal(ds3d_geometry *gx, uint32_t normal)
     if (ds3di_tex_coordinate_mode(gx->teximage_param) == DS3DI_TEXGEN_NORMAL)
         gx->texcoord =
             ds3di_generate_texcoord(gx, ds3di_vec10(normal, 0), ds3di_vec10(normal, 1), ds3di_vec10(normal, 2), 21);
-    ds3di_light_normal(gx, normal);
+    gx->color = DS3DI_UNLIT;
+    gx->normal = normal;
 }
 
 /* ---- Vertices ---- */
@@ -75,6 +76,7 @@ DS3DI_INLINE bool ds3di_submit_vertex(ds3d_geometry *gx, ds3di_position position
     ds3di_corner *corner = &gx->assembly.recent[gx->assembly.submitted++ & 3];
     gx->position = corner->position = position;
     corner->color = (uint16_t)gx->color;
+    corner->normal = gx->normal;
     corner->texcoord = gx->texcoord;
     if (DS3DI_UNLIKELY(ds3di_tex_coordinate_mode(gx->teximage_param) == DS3DI_TEXGEN_VERTEX))
         corner->texcoord = ds3di_generate_texcoord(gx, ds3di_half(position.xy, 0), ds3di_half(position.xy, 1),
@@ -91,6 +93,8 @@ DS3DI_INLINE bool ds3di_is_strip(uint32_t primitive) { return primitive >= DS3DI
 static void ds3di_begin_vertices(ds3d_geometry *gx, uint32_t parameter)
 {
     ds3di_assembly *assembly = &gx->assembly;
+    if (ds3di_attr_lights(gx->pending_attributes) != gx->lighting.enabled)
+        ds3di_settle_lighting(gx);
     assembly->primitive = parameter & 3;
     assembly->missing = ds3di_primitive_corners(assembly->primitive);
     assembly->odd = false;

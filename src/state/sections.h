@@ -7,12 +7,17 @@ static void ds3di_move_position(ds3di_stream *stream, ds3di_position *position)
     ds3di_move_word(stream, &position->z, 0xFFFF);
 }
 
+static uint32_t ds3di_move_color(ds3di_stream *stream, const ds3d_geometry *gx, uint32_t color, uint32_t normal)
+{
+    return ds3di_move_value(stream, ds3di_settled_color(gx, color, normal), 0x7FFF);
+}
+
 static void ds3di_move_settings(ds3di_stream *stream, ds3d_geometry *gx)
 {
     ds3di_move_flag(stream, &gx->geometry_power);
     ds3di_move_flag(stream, &gx->rendering_power);
     ds3di_move_position(stream, &gx->position);
-    ds3di_move_word(stream, &gx->color, 0x7FFF);
+    const uint32_t color = ds3di_move_color(stream, gx, gx->color, gx->normal);
     ds3di_move_word(stream, &gx->given_texcoord, UINT32_MAX);
     ds3di_move_word(stream, &gx->texcoord, UINT32_MAX);
     ds3di_move_word(stream, &gx->pending_attributes, UINT32_MAX);
@@ -29,8 +34,10 @@ static void ds3di_move_settings(ds3di_stream *stream, ds3d_geometry *gx)
 
     static const ds3di_record three_halfwords = {2, {{2, 2}, {2, 2}}, {UINT32_MAX, 0xFFFF}};
     ds3di_move_records(stream, gx->vector_result, sizeof gx->vector_result, &three_halfwords);
-    if (stream->pass == DS3DI_LOADING)
+    if (stream->pass == DS3DI_LOADING) {
+        gx->color = color;
         gx->lighting.enabled = ds3di_attr_lights(gx->attributes);
+    }
 }
 
 static void ds3di_move_registers(ds3di_stream *stream, ds3d_registers *registers)
@@ -75,10 +82,10 @@ static void ds3di_move_lighting(ds3di_stream *stream, ds3di_lighting *lighting)
     ds3di_move_array(stream, lighting->shininess, sizeof lighting->shininess, 1, UINT32_MAX);
 }
 
-static void ds3di_move_corner(ds3di_stream *stream, ds3di_corner *corner)
+static void ds3di_move_corner(ds3di_stream *stream, const ds3d_geometry *gx, ds3di_corner *corner)
 {
     ds3di_move_words(stream, corner->clip, sizeof corner->clip);
-    const uint32_t color = ds3di_move_value(stream, corner->color, 0x7FFF);
+    const uint32_t color = ds3di_move_color(stream, gx, corner->color, corner->normal);
     ds3di_move_word(stream, &corner->texcoord, UINT32_MAX);
     ds3di_move_position(stream, &corner->position);
     if (stream->pass == DS3DI_LOADING) {
@@ -87,8 +94,9 @@ static void ds3di_move_corner(ds3di_stream *stream, ds3di_corner *corner)
     }
 }
 
-static void ds3di_move_assembly(ds3di_stream *stream, ds3di_assembly *assembly)
+static void ds3di_move_assembly(ds3di_stream *stream, ds3d_geometry *gx)
 {
+    ds3di_assembly *assembly = &gx->assembly;
     const uint32_t primitive = ds3di_move_word(stream, &assembly->primitive, 3);
     const uint32_t corners = ds3di_primitive_corners(primitive);
     const uint32_t collected = corners - ds3di_move_word(stream, &assembly->missing, corners);
@@ -98,7 +106,7 @@ static void ds3di_move_assembly(ds3di_stream *stream, ds3di_assembly *assembly)
     ds3di_require(stream, !odd || (primitive == DS3DI_TRIANGLE_STRIP && collected == 2));
     ds3di_require(stream, !linked || (ds3di_is_strip(primitive) && collected >= 2));
     for (uint32_t age = collected; age > 0; age--)
-        ds3di_move_corner(stream, &assembly->recent[(assembly->submitted - age) & 3]);
+        ds3di_move_corner(stream, gx, &assembly->recent[(assembly->submitted - age) & 3]);
     if (linked)
         ds3di_move_array(stream, assembly->link, sizeof assembly->link, 2, INT32_MAX);
 }
@@ -221,7 +229,7 @@ static void ds3di_move_section(ds3di_stream *stream, ds3d_geometry *gx, int sect
     case 2: ds3di_move_registers(stream, &gx->latched); break;
     case 3: ds3di_move_matrices(stream, &gx->matrices); break;
     case 4: ds3di_move_lighting(stream, &gx->lighting); break;
-    case 5: ds3di_move_assembly(stream, &gx->assembly); break;
+    case 5: ds3di_move_assembly(stream, gx); break;
     case 6: ds3di_move_queue(stream, &gx->queue); break;
     case 7: ds3di_move_clock(stream, gx); break;
     case 8: ds3di_move_filling(stream, &gx->ram); break;

@@ -33,6 +33,9 @@ RULES(test_lighting, 0,
     {"entry 0 lights what faces away", {WHITE_LIGHT(TENS(0, 0, 511)), DO(SHININESS, 128), DO(SPE_EMI, 0x8000 | 31),
         DO(NORMAL, TENS(0, 0, 511)), GIVES(RGB, 31 * 256 * 31 >> 14)}},
     {"a negative diffuse level wraps", {WHITE_LIGHT(TENS(-511, -511, -511)), DO(DIF_AMB, 1), DO(NORMAL, TENS(511, 511, 511)), GIVES(RGB, 31)}},
+    {"later changes leave a lit colour alone", {WHITE_LIGHT(0), DO(DIF_AMB, HALVES(0, 16)), DO(NORMAL), VERTEX(0, 0, 0),
+        DO(LIGHT_COLOR, 0), VERTEX(9, 0, 0), DO(NORMAL), VERTEX(0, 9, 0), SHOW, FRAME(RGB, 0, 0, 15), FRAME(RGB, 0, 1, 15), FRAME(RGB, 0, 2, 0)}},
+    {"so does switching the light off", {WHITE_LIGHT(0), DO(DIF_AMB, HALVES(0, 16)), DO(NORMAL), BEGIN(TRIANGLES, SOLID), GIVES(RGB, 15)}},
     {"pending attributes switch on no light", {WHITE_LIGHT(0), DO(POLYGON_ATTR, 0), DO(DIF_AMB, HALVES(0, 16)), DO(NORMAL), GIVES(RGB, 15)}})
 
 #define TEXGEN(mode) BEGIN(TRIANGLES, SOLID), DO(TEXIMAGE_PARAM, (mode##LL) << 30), DO(MTX_MODE, 3)
