@@ -22,6 +22,7 @@ typedef struct builder {
     record_sink *sink;
     void *user;
     bool timed, uses_ports;
+    bool large_textures;                                       /* so that no cache holds them all */
     uint32_t textures[TEXTURE_COUNT], palettes[TEXTURE_COUNT]; /* a few, so that caches are hit */
     shape last;
     command_list list;

@@ -74,6 +74,7 @@ void random_scene(choices *from, unsigned frames, record_sink *sink, void *user)
     self->timed = one_in(from, 8);
     if (self->timed)
         send_words(self, TRACE_CLCK, NULL, 0);
+    self->large_textures = one_in(from, 8);
     fill_memory(self);
     for (unsigned i = 0; i < TEXTURE_COUNT; i++)
         choose_texture(self, i);

@@ -129,6 +129,23 @@ static void draw_new_shape(builder *self)
     draw_shape(self, &self->last, choose_attributes(self->from), 0);
 }
 
+/* A quad with a corner beyond each side of the view, which clipping gives up to ten vertices. At times the viewport
+ * wraps round to 511 pixels, for the longest spans that there are. */
+static void draw_diamond(builder *self)
+{
+    static const point corners[] = {
+        {0, 3 * ONE / 2, 0}, {-3 * ONE / 2, 0, 0}, {0, -3 * ONE / 2, 0}, {3 * ONE / 2, 0, 0}};
+    const uint32_t depth = one_in(self->from, 2) ? 3 * ONE / 2 : ONE / 4;
+
+    self->last = (shape){.primitive = QUADS, .count = 4};
+    for (unsigned i = 0; i < 4; i++)
+        self->last.points[i] = choose_near(self->from, corners[i], ONE / 3, depth);
+    if (one_in(self->from, 3))
+        send_command(self, VIEWPORT, 0xBF000002);
+    draw_shape(self, &self->last, choose_attributes(self->from), 0);
+    set_camera(self);
+}
+
 /* Depths that tie, or nearly: the "equal" test, and front faces over back faces. */
 static void draw_again(builder *self)
 {
@@ -186,13 +203,15 @@ static void draw_tiles(builder *self)
     set_camera(self);
 }
 
-/* Enough small polygons to fill any batch, and at times polygon or vertex RAM. The bulk comes from one choice. */
+/* Enough small polygons to fill any batch, and at times polygon RAM, vertex RAM or the texture cache. The bulk
+ * comes from one choice. */
 static void draw_crowd(builder *self)
 {
     choices *const outer = self->from;
     const uint32_t count = one_in(outer, 4) ? 6500 : 100 + choose_up_to(outer, 500);
     const style with = choose_style(self);
     choices inner = choices_from_seed(choose_word(outer));
+    const bool many_textures = one_in(outer, 2);
     point at = {0};
 
     set_texture(self);
@@ -201,6 +220,8 @@ static void draw_crowd(builder *self)
     self->from = &inner;
     for (uint32_t i = 0; i < count; i++) {
         at = choose_near(&inner, (point){at.x * 255 / 256, at.y * 255 / 256, at.z * 7 / 8}, 6 * PIXEL, ONE / 16);
+        if (many_textures)
+            send_command(self, TEXIMAGE_PARAM, choose_word(&inner) & ~texture_image(0, 6, 6));
         decorate_vertex(self, with);
         send_vertex(self, at);
     }
@@ -210,6 +231,7 @@ static void draw_crowd(builder *self)
 void draw_something(builder *self)
 {
     switch (choose_up_to(self->from, 15)) {
+    case 8: draw_diamond(self); break;
     case 9:
     case 10: draw_again(self); break;
     case 11:

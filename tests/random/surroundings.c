@@ -55,7 +55,8 @@ void change_memory(builder *self)
 void choose_texture(builder *self, unsigned index)
 {
     const uint32_t format = 1 + choose_up_to(self->from, 6), largest = one_in(self->from, 12) ? 7 : 4;
-    const uint32_t width = choose_up_to(self->from, largest), height = choose_up_to(self->from, largest);
+    const uint32_t width = self->large_textures ? 5 + choose_up_to(self->from, 1) : choose_up_to(self->from, largest);
+    const uint32_t height = self->large_textures ? 5 : choose_up_to(self->from, largest);
     const uint32_t near_slot_end = one_in(self->from, 8) ? 0x3FF8 : 0;
 
     self->textures[index] = texture_image(format, width, height) | near_slot_end | choose_up_to(self->from, 0xFFFF);
