@@ -26,7 +26,7 @@ endif
 
 subdir('src')
 subdir('examples/scenes')
-ds3d_exe = executable('ds3d', cli_sources, dependencies: [cli_dep, scenes_dep], install: true)
+ds3d_exe = executable('ds3d', cli_sources, dependencies: [cli_dep, gltf_dep, text_dep, scenes_dep], install: true)
 
 subdir('scripts')
 install_headers('include/ds3d_g3.h', 'include/ds3d_record.h')

@@ -58,14 +58,15 @@ static int water_texel(int x, int y)
     return clamp(26 - (off_middle < 0 ? -off_middle : off_middle) / 28, 6, 31) + noise(&water, x, y, 4, 4) * 6 / ONE;
 }
 
-/* They thin out towards the lid and the horizon, and are darker where they are thick. */
+/* They thin out towards the lid and the horizon, and are shaded underneath. */
 static int cloud_texel(int x, int y)
 {
     const int32_t density =
-        (4 * noise(&clouds, x, y, 32, 16) + 2 * noise(&clouds, x, y, 16, 8) + noise(&clouds, x, y, 8, 4)) / 7;
+        (4 * noise(&clouds, x, y, 32, 8) + 2 * noise(&clouds, x, y, 16, 4) + noise(&clouds, x, y, 4, 4)) / 7;
     const int32_t cover = swing(y * (TURN / 2) / 63, density - FX(0.45));
 
-    return clamp(cover / 28, 0, 31) << 3 | clamp(cover / 160, 0, 7);
+    return clamp(cover / 28, 0, 31) << 3 |
+           clamp((noise(&clouds, x, y, 16, 4) - noise(&clouds, x, y + 2, 16, 4)) / 400 + 2, 0, 7);
 }
 
 /* The palette runs through three colours in `count` entries. */
@@ -91,5 +92,5 @@ void upload_cube_textures(const scene_host *host)
     upload(host, &crate, crate_texel, SHADES, (const uint16_t[]){RGB(5, 2, 1), RGB(22, 12, 5), RGB(31, 25, 14)});
     upload(host, &tile, tile_texel, SHADES, (const uint16_t[]){RGB(5, 2, 10), RGB(27, 6, 10), RGB(31, 29, 18)});
     upload(host, &water, water_texel, SHADES, (const uint16_t[]){RGB(6, 17, 26), RGB(13, 24, 30), WHITE});
-    upload(host, &clouds, cloud_texel, 8, (const uint16_t[]){WHITE, RGB(31, 30, 29), RGB(26, 25, 28)});
+    upload(host, &clouds, cloud_texel, 8, (const uint16_t[]){WHITE, RGB(31, 30, 29), RGB(29, 27, 28)});
 }

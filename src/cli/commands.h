@@ -2,10 +2,14 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
+int command_assemble(int argc, const char **argv);
 int command_backends(int argc, const char **argv);
 int command_check(int argc, const char **argv);
+int command_cut(int argc, const char **argv);
 int command_demo(int argc, const char **argv);
+int command_gltf(int argc, const char **argv);
 int command_inspect(int argc, const char **argv);
 int command_render(int argc, const char **argv);
+int command_text(int argc, const char **argv);
 
 #endif

@@ -13,6 +13,10 @@ static const struct command {
     {"render", "draw a trace's frames as PNG files or raw pixels", command_render},
     {"check", "replay traces and compare them with their expected results", command_check},
     {"inspect", "show a frame's commands, polygons and budget, or a pixel's history", command_inspect},
+    {"cut", "cut frames out of a trace, into one that stands alone", command_cut},
+    {"text", "write a trace as text for editing", command_text},
+    {"assemble", "make a trace from that text", command_assemble},
+    {"gltf", "export a frame's meshes and textures as glTF", command_gltf},
     {"demo", "list the example scenes, render one, or save it as a trace", command_demo},
     {"backends", "list the back ends that run on this machine", command_backends},
 };

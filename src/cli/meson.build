@@ -12,13 +12,17 @@ cli_libraries += [dependency('jansson'), inspect_dep]
 cli_dep = declare_dependency(link_with: cli_lib, compile_args: cli_args, dependencies: [cli_libraries, engine_dep])
 
 cli_sources = files(
+  'assemble.c',
   'backends.c',
   'check.c',
+  'cut.c',
   'demo.c',
+  'gltf.c',
   'inspect.c',
   'inspect_json.c',
   'inspect_text.c',
   'main.c',
   'render.c',
+  'text.c',
   'trace_output.c',
 )

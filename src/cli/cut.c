@@ -1,0 +1,236 @@
+/* A cut has to show its frames, and also hold the commands that made them, so that those can be inspected and edited.
+ * So it starts with the engine's state just after the swap that came before the first frame's list. From there to the
+ * first frame, vertical blanks become LTCH records, which yield no frames. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+#include "inspect/commands.h"
+#include "replay.h"
+#include "report.h"
+#include "trace/writer.h"
+#include "trace_output.h"
+
+enum { MOST_SEGMENTS = 3, BLOCK_BYTES = 256 };
+
+static const char *output_path = "-", *frame_text, *count_text;
+
+/* The records from one swap to the next, after the state at the first. */
+typedef struct segment {
+    FILE *stream;
+    char *bytes;
+    size_t size;
+    uint8_t *state; /* null at the trace's start */
+    size_t state_size;
+} segment;
+
+typedef struct cutter {
+    replay replay;
+    uint64_t first, count;
+    segment *segments[MOST_SEGMENTS]; /* of the list that is shown, the next, and the one after a swap that waits */
+    size_t segment_count;
+    bool swapped;
+} cutter;
+
+static void notice_swap(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
+{
+    (void)geometry;
+    ((cutter *)user)->swapped |= event->kind == DS3D_EVENT_COMMAND && event->command == INSPECT_SWAP_BUFFERS;
+}
+
+static void keep(const cutter *self, const trace_record *record)
+{
+    trace_write(self->segments[self->segment_count - 1]->stream, record);
+}
+
+static bool add_segment(cutter *self)
+{
+    segment *added = allocate(sizeof *added);
+
+    added->stream = open_memstream(&added->bytes, &added->size);
+    if (!added->stream) {
+        free(added);
+        return report("out of memory");
+    }
+    self->segments[self->segment_count++] = added;
+    return true;
+}
+
+static void keep_last_segments(cutter *self, size_t count)
+{
+    for (; self->segment_count > count; self->segment_count--) {
+        fclose(self->segments[0]->stream);
+        free(self->segments[0]->bytes);
+        free(self->segments[0]->state);
+        free(self->segments[0]);
+        for (size_t i = 1; i < self->segment_count; i++)
+            self->segments[i - 1] = self->segments[i];
+    }
+}
+
+static bool follow_swap(cutter *self)
+{
+    const bool due = self->swapped && self->segment_count < MOST_SEGMENTS;
+
+    self->swapped = false;
+    if (!due)
+        return true;
+    if (!add_segment(self))
+        return false;
+
+    segment *added = self->segments[self->segment_count - 1];
+    const size_t room = ds3d_save(NULL, NULL, 0);
+    added->state = reallocate(NULL, room);
+    added->state_size = ds3d_save(self->replay.player->geometry, added->state, room);
+    return true;
+}
+
+/* One write at a time, so that the record can be split just after a swap. */
+static bool pass_writes(cutter *self, const trace_record *record)
+{
+    trace_record part = *record, write = *record;
+
+    write.word_count = record->kind == TRACE_WRIT ? 2 : 1;
+    for (const uint32_t *end = record->words + record->word_count; write.words < end;) {
+        trace_player_apply(self->replay.player, &write);
+        write.words += write.word_count;
+        if (!self->swapped && write.words < end)
+            continue;
+        part.word_count = (size_t)(write.words - part.words);
+        keep(self, &part);
+        part.words = write.words;
+        if (!follow_swap(self))
+            return false;
+    }
+    return true;
+}
+
+/* Of the records before the first frame's drawing. Texture memory is written later, as it stands. */
+static bool is_needed(const cutter *self, trace_kind kind)
+{
+    if (trace_is_input(kind))
+        return kind != TRACE_CLCK && kind != TRACE_TEXM && kind != TRACE_PALM && kind != TRACE_DRAW;
+    return self->replay.player->frames == self->first && !trace_layouts[kind].judges_frame;
+}
+
+static bool pass_record(cutter *self, const trace_record *record)
+{
+    if (record->kind == TRACE_WRIT || record->kind == TRACE_FIFO)
+        return pass_writes(self, record);
+    if (trace_latches(record)) {
+        keep_last_segments(self, 2);
+        keep(self, &(trace_record){.kind = TRACE_LTCH});
+    } else if (is_needed(self, record->kind)) {
+        keep(self, record);
+    }
+    trace_player_apply(self->replay.player, record);
+    return follow_swap(self);
+}
+
+/* Leaves in `record` the one with which the first frame's drawing starts, and has not played that. */
+static bool pass_prelude(cutter *self, trace_record *record)
+{
+    while (trace_read(input_reader(self->replay.input), record)) {
+        if (self->replay.player->frames == self->first && (record->kind == TRACE_VBLK || record->kind == TRACE_DRAW))
+            return true;
+        if (trace_ends_frame(record))
+            input_show_progress(self->replay.input, self->replay.player->frames);
+        if (!pass_record(self, record))
+            return false;
+    }
+    return replay_lacks_frame(&self->replay, self->first);
+}
+
+static bool is_zero(const uint8_t *block)
+{
+    static const uint8_t zeros[BLOCK_BYTES];
+    return memcmp(block, zeros, BLOCK_BYTES) == 0;
+}
+
+static void write_memory(FILE *out, trace_kind kind, const uint8_t *memory, uint32_t size)
+{
+    for (uint32_t start = 0, end = 0; start < size; start = end = end + BLOCK_BYTES) {
+        while (end < size && !is_zero(memory + end))
+            end += BLOCK_BYTES;
+        if (end > start)
+            trace_write(out, &(trace_record){.kind = kind,
+                                             .words = &start,
+                                             .word_count = 1,
+                                             .bytes = memory + start,
+                                             .byte_count = end - start});
+    }
+}
+
+static bool write_prelude(const cutter *self, FILE *out)
+{
+    const trace_player *player = self->replay.player;
+    const segment *oldest = self->segments[0];
+
+    trace_write_header(out);
+    if (player->config.flags & DS3D_TIMED)
+        trace_write(out, &(trace_record){.kind = TRACE_CLCK});
+    if (oldest->state)
+        trace_write(out, &(trace_record){.kind = TRACE_STAT, .bytes = oldest->state, .byte_count = oldest->state_size});
+    for (size_t i = 0; i < self->segment_count; i++) {
+        if (fflush(self->segments[i]->stream) != 0 || ferror(self->segments[i]->stream))
+            return report("out of memory");
+        fwrite(self->segments[i]->bytes, 1, self->segments[i]->size, out);
+    }
+    write_memory(out, TRACE_TEXM, player->texture, TRACE_TEXTURE_BYTES);
+    write_memory(out, TRACE_PALM, player->palette, TRACE_PALETTE_BYTES);
+    return true;
+}
+
+/* Up to the last frame's last expectation. Nothing needs playing any more. */
+static bool copy_frames(cutter *self, trace_record *record, FILE *out)
+{
+    trace_reader *reader = input_reader(self->replay.input);
+    uint64_t *frames = &self->replay.player->frames;
+    const uint64_t end = self->first + self->count;
+
+    do {
+        if (*frames < end || trace_layouts[record->kind].judges_frame)
+            trace_write(out, record);
+        *frames += trace_ends_frame(record);
+    } while (trace_read(reader, record) &&
+             (*frames < end || !(trace_ends_frame(record) || record->kind == TRACE_DRAW)));
+    return *frames == end ? !trace_reader_failed(reader) : replay_lacks_frame(&self->replay, end - 1);
+}
+
+static bool cut(cutter *self)
+{
+    trace_record record;
+    trace_output output;
+
+    if (!add_segment(self) || !pass_prelude(self, &record) || !trace_output_open(&output, output_path))
+        return false;
+    if (trace_latches(&record))
+        keep_last_segments(self, 2);
+    return trace_output_close(&output, write_prelude(self, output.stream) && copy_frames(self, &record, output.stream));
+}
+
+int command_cut(int argc, const char **argv)
+{
+    struct poptOption options[] = {
+        OPTION_TEXT("frame", '\0', &frame_text, "N", "the first frame to keep, counting from 0 (default: 0)"),
+        OPTION_TEXT("count", '\0', &count_text, "N", "how many frames to keep (default: 1)"),
+        OPTION_TEXT("output", 'o', &output_path, "FILE", "write the new trace here (default: standard output)"),
+        POPT_TABLEEND,
+    };
+    const command_syntax syntax = {
+        "ds3d cut", "TRACE", "Cuts frames out of a trace, into one that stands alone.", 1, 1, options,
+    };
+    const char *path = options_parse(&syntax, argc, argv)[0];
+    cutter self = {.count = 1};
+    const ds3d_observer observer = {notice_swap, &self};
+
+    if (!options_number("--frame", frame_text, 0, UINT32_MAX, &self.first) ||
+        !options_number("--count", count_text, 1, UINT32_MAX, &self.count) || !output_spares(output_path, path) ||
+        !replay_open(&self.replay, path, &(ds3d_config){.bands = 1}))
+        return STATUS_BAD_INPUT;
+    self.replay.player->observer = &observer;
+
+    const bool done = cut(&self);
+    keep_last_segments(&self, 0);
+    return replay_close(&self.replay) && done ? STATUS_OK : STATUS_BAD_INPUT;
+}

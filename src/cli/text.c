@@ -1,0 +1,64 @@
+#include "text/text.h"
+
+#include <string.h>
+
+#include "commands.h"
+#include "input.h"
+#include "options.h"
+#include "output.h"
+#include "report.h"
+
+static const char *output_path = "-";
+static int no_labels;
+
+static bool print_records(trace_input *input, FILE *out)
+{
+    text_printer *printer = text_printer_new(out, !no_labels);
+    trace_record record;
+    uint64_t frames = 0;
+
+    if (!printer)
+        return report("out of memory");
+    while (!ferror(out) && trace_read(input_reader(input), &record)) {
+        text_print(printer, &record);
+        if (trace_ends_frame(&record) && out != stdout)
+            input_show_progress(input, ++frames);
+    }
+    text_printer_free(printer);
+    return !trace_reader_failed(input_reader(input));
+}
+
+/* Text may go to a terminal, which output_open refuses. */
+static bool print_to_output(trace_input *input)
+{
+    output_file file;
+
+    if (strcmp(output_path, "-") == 0)
+        return print_records(input, stdout);
+    return output_open(&file, output_path) && output_close(&file, print_records(input, file.stream));
+}
+
+int command_text(int argc, const char **argv)
+{
+    struct poptOption options[] = {
+        OPTION_TEXT("output", 'o', &output_path, "FILE", "write the text here (default: standard output)"),
+        OPTION_FLAG("no-labels", &no_labels, "leave out the @ offsets, so that two texts can be compared"),
+        POPT_TABLEEND,
+    };
+    const command_syntax syntax = {
+        "ds3d text",
+        "TRACE",
+        "Writes a trace as text for editing, a line for each command. 'ds3d assemble' turns it back.\n"
+        "A whole trace makes a long text: 'ds3d cut' takes out the frame that you want first.",
+        1,
+        1,
+        options,
+    };
+    const char *path = options_parse(&syntax, argc, argv)[0];
+    trace_input *input = output_spares(output_path, path) ? input_open(path) : NULL;
+
+    if (!input)
+        return STATUS_BAD_INPUT;
+    const bool printed = print_to_output(input);
+    return input_close(input) && printed ? STATUS_OK : STATUS_BAD_INPUT;
+}

@@ -1,0 +1,139 @@
+#include "materials.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <png.h>
+#include <stdlib.h>
+
+enum { NEAREST = 9728, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648, REPEAT = 10497 };
+enum { TEXTURES_ON = 1, HIGHLIGHT = 2 }; /* of DISP3DCNT */
+enum { FORMAT_A3I5 = 1, FORMAT_A5I3 = 6, SOLID = 31 };
+
+static unsigned field(uint32_t code, const char *name, uint32_t word)
+{
+    return inspect_field_bits(inspect_find_field(inspect_command_layout(code), name), &word);
+}
+
+gltf_surface gltf_describe_surface(const inspect_frame *frame, const ds3d_inspection *state)
+{
+    const uint32_t param = frame->drawn.registers.disp3dcnt & TEXTURES_ON ? state->teximage_param : 0;
+
+    return (gltf_surface){
+        .mode = field(INSPECT_POLYGON_ATTR, "mode", state->polygon_attr),
+        .alpha = field(INSPECT_POLYGON_ATTR, "alpha", state->polygon_attr),
+        .front = field(INSPECT_POLYGON_ATTR, "front", state->polygon_attr),
+        .back = field(INSPECT_POLYGON_ATTR, "back", state->polygon_attr),
+        .teximage_param = param,
+        .pltt_base = state->pltt_base,
+        .texture = inspect_locate_texture(param, state->pltt_base),
+    };
+}
+
+static void add_png(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)
+{
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .width = surface->texture.width, .height = surface->texture.height};
+
+    image.format = PNG_FORMAT_RGBA;
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    uint8_t *texels = malloc(PNG_IMAGE_SIZE(image)), *png = malloc(size);
+    if (texels && png &&
+        ds3d_decode_texture(frame->vram, surface->teximage_param, surface->pltt_base, DS3D_FORMAT_RGBA8888, texels,
+                            PNG_IMAGE_SIZE(image)) &&
+        png_image_write_to_memory(&image, png, &size, 0, texels, 0, NULL)) {
+        gltf_add(document, "bufferViews",
+                 json_pack("{s:i,s:I,s:I}", "buffer", 0, "byteOffset", (json_int_t)document->size, "byteLength",
+                           (json_int_t)size));
+        gltf_add_bytes(document, png, size);
+    } else {
+        gltf_fail(document, "out of memory");
+    }
+    free(texels);
+    free(png);
+}
+
+/* An image is named by its hash, as everywhere else. Hashing reads all of it, so that is remembered too. */
+static int add_image(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)
+{
+    char source[24], name[24];
+
+    snprintf(source, sizeof source, "%" PRIx32 "/%" PRIx32, surface->teximage_param, surface->pltt_base);
+    if (gltf_recall(document, source) >= 0)
+        return gltf_recall(document, source);
+    snprintf(name, sizeof name, "%016" PRIx64,
+             ds3d_hash_texture(frame->vram, surface->teximage_param, surface->pltt_base));
+    if (gltf_recall(document, name) < 0) {
+        const int view = (int)json_array_size(json_object_get(document->root, "bufferViews"));
+        add_png(document, frame, surface);
+        gltf_remember(document, name,
+                      gltf_add(document, "images",
+                               json_pack("{s:s,s:s,s:i}", "name", name, "mimeType", "image/png", "bufferView", view)));
+    }
+    return gltf_remember(document, source, gltf_recall(document, name));
+}
+
+static int wrapping(uint32_t param, const char *repeat, const char *flip)
+{
+    if (!field(INSPECT_TEXIMAGE_PARAM, repeat, param))
+        return CLAMP_TO_EDGE;
+    return field(INSPECT_TEXIMAGE_PARAM, flip, param) ? MIRRORED_REPEAT : REPEAT;
+}
+
+static int add_texture(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)
+{
+    const int sampler = gltf_share(document, "samplers",
+                                   json_pack("{s:i,s:i,s:i,s:i}", "magFilter", NEAREST, "minFilter", NEAREST, "wrapS",
+                                             wrapping(surface->teximage_param, "repeat_s", "flip_s"), "wrapT",
+                                             wrapping(surface->teximage_param, "repeat_t", "flip_t")));
+
+    return gltf_share(document, "textures",
+                      json_pack("{s:i,s:i}", "sampler", sampler, "source", add_image(document, frame, surface)));
+}
+
+static const char *alpha_mode(const gltf_surface *surface)
+{
+    const unsigned format = surface->texture.format;
+
+    if (surface->alpha == 0)
+        return "OPAQUE";
+    if (surface->alpha < SOLID || format == FORMAT_A3I5 || format == FORMAT_A5I3)
+        return "BLEND";
+    return format != 0 ? "MASK" : "OPAQUE";
+}
+
+/* The DS has lit the vertices already, so the material is unlit. */
+int gltf_add_material(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)
+{
+    const double alpha = surface->alpha ? surface->alpha / (double)SOLID : 1;
+    json_t *color = json_pack("{s:[i,i,i,f],s:i}", "baseColorFactor", 1, 1, 1, alpha, "metallicFactor", 0);
+
+    if (surface->texture.format != 0)
+        gltf_set(document, color, "baseColorTexture",
+                 json_pack("{s:i}", "index", add_texture(document, frame, surface)));
+    return gltf_share(document, "materials",
+                      json_pack("{s:o,s:s,s:b,s:{s:{}}}", "pbrMetallicRoughness", color, "alphaMode",
+                                alpha_mode(surface), "doubleSided", surface->front && surface->back, "extensions",
+                                "KHR_materials_unlit"));
+}
+
+static float linear(unsigned channel)
+{
+    const double value = (channel < 31 ? channel : 31) / 31.0;
+    return (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+}
+
+/* rendering.md, Colour and alpha: done here at each vertex, since glTF cannot do it at each pixel. */
+void gltf_vertex_color(const inspect_frame *frame, const gltf_surface *surface, uint16_t color, float out[3])
+{
+    const ds3d_registers *registers = &frame->drawn.registers;
+    const unsigned red = color & 31u;
+
+    for (int i = 0; i < 3; i++) {
+        unsigned channel = color >> 5 * i & 31u;
+        if (surface->mode == GLTF_TOON)
+            channel = (registers->toon_table[red] >> 5 * i & 31u) + (registers->disp3dcnt & HIGHLIGHT ? red : 0);
+        else if (surface->mode == GLTF_DECAL && surface->texture.format != 0)
+            channel = 31;
+        out[i] = linear(channel);
+    }
+}

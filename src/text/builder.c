@@ -1,0 +1,110 @@
+#include "builder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEADER_BYTES = 8, MOST_BYTES = HEADER_BYTES + (TRACE_MAX_RECORD_MIB << 20) };
+
+/* Given no bytes, the reader judges the trace's end. */
+static bool judge_and_write(record_builder *self, const uint8_t *bytes, size_t size)
+{
+    trace_record record;
+
+    self->judged = (trace_memory){bytes, size};
+    trace_read(&self->judge, &record);
+    if (trace_reader_failed(&self->judge)) {
+        self->scanner->error->line = self->line;
+        return scanner_refuse(self->scanner, "%s", self->judge.error);
+    }
+    if (size > 0)
+        fwrite(bytes, 1, size, self->out);
+    return true;
+}
+
+void builder_start(record_builder *self, text_scanner *scanner, FILE *out)
+{
+    static const uint8_t header[HEADER_BYTES] = {'G', 'X', 'T', 'R', 1, 0, 0, 0};
+
+    *self = (record_builder){.scanner = scanner, .out = out};
+    trace_reader_init(&self->judge, trace_memory_source(&self->judged));
+    judge_and_write(self, header, sizeof header);
+}
+
+static bool close_record(record_builder *self)
+{
+    static const uint8_t padding[3] = {0};
+
+    if (self->size == 0)
+        return true;
+    trace_put_u32(self->bytes + 4, (uint32_t)(self->size - HEADER_BYTES));
+    if (!builder_add_bytes(self, padding, (4 - self->size % 4) % 4) || !judge_and_write(self, self->bytes, self->size))
+        return false;
+    self->size = 0;
+    return true;
+}
+
+bool builder_finish(record_builder *self) { return close_record(self) && judge_and_write(self, NULL, 0); }
+
+void builder_free(record_builder *self)
+{
+    trace_reader_free(&self->judge);
+    free(self->bytes);
+}
+
+bool builder_open(record_builder *self, trace_kind kind, const char *tag)
+{
+    if (!close_record(self))
+        return false;
+    self->kind = kind;
+    self->line = self->scanner->error->line;
+    builder_end_command_word(self);
+    return builder_add_bytes(self, (const uint8_t *)tag, 4) && builder_add_word(self, 0);
+}
+
+bool builder_enter(record_builder *self, trace_kind kind)
+{
+    return builder_holds(self, kind) || builder_open(self, kind, trace_layouts[kind].tag);
+}
+
+static bool grow(record_builder *self, size_t needed)
+{
+    if (needed > MOST_BYTES)
+        return scanner_refuse(self->scanner, "the record is past the limit of %d MiB", TRACE_MAX_RECORD_MIB);
+
+    const size_t capacity = 2 * needed < MOST_BYTES ? 2 * needed : MOST_BYTES;
+    uint8_t *bytes = realloc(self->bytes, capacity);
+    if (!bytes)
+        return scanner_refuse(self->scanner, "out of memory");
+    self->bytes = bytes;
+    self->capacity = capacity;
+    return true;
+}
+
+bool builder_add_bytes(record_builder *self, const uint8_t *bytes, size_t count)
+{
+    if (self->size + count > self->capacity && !grow(self, self->size + count))
+        return false;
+    memcpy(self->bytes + self->size, bytes, count);
+    self->size += count;
+    return true;
+}
+
+bool builder_add_word(record_builder *self, uint32_t word)
+{
+    uint8_t bytes[4];
+
+    trace_put_u32(bytes, word);
+    return builder_add_bytes(self, bytes, sizeof bytes);
+}
+
+bool builder_add_code(record_builder *self, uint32_t code)
+{
+    if (self->free_codes == 0) {
+        self->command_word = self->size;
+        self->free_codes = 4;
+        if (!builder_add_word(self, 0))
+            return false;
+    }
+    self->bytes[self->command_word + 4 - self->free_codes--] = (uint8_t)code;
+    return true;
+}

@@ -1,0 +1,246 @@
+/* Prints the commands and register writes of WRIT and FIFO records. What cannot be a whole command on a line of its
+ * own, because another record or write splits it, is printed as the words that it is. */
+#include <string.h>
+
+#include "layout.h"
+#include "printer.h"
+
+enum { RECORD_HEADER = 8, RAW_WORDS_PER_LINE = 8 };
+
+static uint64_t word_offset(const trace_record *record, size_t index)
+{
+    return record->offset + RECORD_HEADER + 4 * index;
+}
+
+static unsigned parameter_count(uint32_t code) { return inspect_command_layout(code)->parameter_count; }
+
+/* Vectors, matrices and tables read better without names. */
+static bool names_its_fields(const inspect_layout *layout)
+{
+    for (size_t i = 1; i < layout->field_count; i++)
+        if (layout->fields[i].type != layout->fields[0].type)
+            return true;
+    return layout->field_count > 1 && layout->fields[0].type != INSPECT_FIELD_FIXED &&
+           layout->fields[0].type != INSPECT_FIELD_BITS && layout->fields[0].name != layout->fields[1].name;
+}
+
+static void put_fields(text_printer *self, const inspect_layout *layout, const uint32_t *words)
+{
+    const bool named = names_its_fields(layout);
+    const size_t row = layout->parameter_count == 9 || layout->parameter_count == 12 ? 3 : 4;
+    const uint32_t extra = words[text_word_count(layout) - 1] & text_spare_bits(layout);
+
+    for (size_t i = 0; i < layout->field_count; i++) {
+        printer_put(self, layout->parameter_count >= 9 && i > 0 && i % row == 0 ? " | " : " ");
+        if (named) {
+            printer_put(self, layout->fields[i].name);
+            printer_put(self, "=");
+        }
+        printer_put(self, inspect_format_field(&layout->fields[i], words).text);
+    }
+    if (extra != 0)
+        self->at += snprintf(self->at, sizeof " extra=0xFFFFFFFF", " extra=0x%lX", (unsigned long)extra);
+}
+
+/* `words` has at least two, and those that the command lacks are zero. */
+static void put_command(text_printer *self, uint32_t code, const uint32_t *words)
+{
+    const inspect_layout *layout = inspect_command_layout(code);
+    const uint32_t hash = ((words[0] * 0x9E3779B1u + words[1]) * 0x85EBCA6Bu + code) * 0xC2B2AE35u;
+    printed_command *cached = &self->cache[hash >> (32 - PRINTER_CACHE_BITS)];
+    char *const start = self->at;
+
+    if (cached->length && cached->code == code && memcmp(cached->words, words, sizeof cached->words) == 0) {
+        memcpy(start, cached->text, sizeof cached->text);
+        self->at += cached->length;
+        return;
+    }
+    printer_put(self, layout->name);
+    put_fields(self, layout, words);
+
+    const size_t length = (size_t)(self->at - start);
+    if (layout->parameter_count <= 2 && length <= sizeof cached->text) {
+        *cached = (printed_command){{words[0], words[1]}, (uint8_t)code, (uint8_t)length, {0}};
+        memcpy(cached->text, start, length);
+    }
+}
+
+/* ---- FIFO records ---- */
+
+static unsigned packed_parameter_count(uint32_t command_word)
+{
+    unsigned count = 0;
+
+    for (; command_word != 0; command_word >>= 8)
+        count += parameter_count(command_word & 0xFF);
+    return count;
+}
+
+static void put_packed_code(text_printer *self, uint32_t code, const uint32_t *parameters)
+{
+    uint32_t words[INSPECT_MAX_PARAMETERS];
+
+    if (code == 0) {
+        printer_put(self, "SKIP");
+    } else if (!inspect_command_layout(code)->name) {
+        printer_put(self, "CODE ");
+        printer_put_decimal(self, code);
+    } else {
+        words[0] = words[1] = 0;
+        memcpy(words, parameters, parameter_count(code) * sizeof *words);
+        put_command(self, code, words);
+    }
+}
+
+/* A command word, and all of its parameters. */
+static void put_packet(text_printer *self, const uint32_t *packet, uint64_t offset)
+{
+    const uint32_t *parameters = packet + 1;
+    unsigned place = 0;
+
+    for (uint32_t codes = packet[0]; place == 0 || codes != 0; codes >>= 8, place++) {
+        printer_indent(self, offset + place);
+        if (codes == 0)
+            printer_put(self, "NOP");
+        else
+            put_packed_code(self, codes & 0xFF, parameters);
+        if (codes != 0 && codes >> 8 == 0 && place < 3)
+            printer_put(self, ";");
+        printer_end_line(self);
+        parameters += parameter_count(codes & 0xFF);
+    }
+}
+
+static void put_raw_words(text_printer *self, const uint32_t *words, size_t count)
+{
+    for (size_t first = 0; first < count; first += RAW_WORDS_PER_LINE) {
+        printer_indent(self, 0);
+        printer_put(self, "WORDS");
+        for (size_t i = first; i < count && i < first + RAW_WORDS_PER_LINE; i++)
+            printer_put_word(self, words[i]);
+        printer_end_line(self);
+    }
+}
+
+/* So that a search for one of these commands still finds the place. */
+static void name_split_commands(text_printer *self, uint32_t codes, uint64_t offset)
+{
+    for (; codes != 0; codes >>= 8, offset++) {
+        const char *name = inspect_command_layout(codes & 0xFF)->name;
+        if (name && (codes & 0xFF) != 0) {
+            printer_indent(self, offset);
+            printer_put(self, "# in the words below: ");
+            printer_put(self, name);
+            printer_end_line(self);
+        }
+    }
+}
+
+void printer_put_packed(text_printer *self, const trace_record *record)
+{
+    size_t at = self->packed_words_left < record->word_count ? self->packed_words_left : record->word_count;
+
+    put_raw_words(self, record->words, at);
+    self->packed_words_left -= (unsigned)at;
+    while (at < record->word_count) {
+        const size_t size = 1 + packed_parameter_count(record->words[at]), left = record->word_count - at;
+        if (size <= left) {
+            put_packet(self, record->words + at, word_offset(record, at));
+        } else {
+            name_split_commands(self, record->words[at], word_offset(record, at));
+            put_raw_words(self, record->words + at, left);
+            self->packed_words_left = (unsigned)(size - left);
+        }
+        at += size;
+    }
+}
+
+/* ---- WRIT records ---- */
+
+/* The code of the port that an access writes, which is below INSPECT_MTX_MODE for GXFIFO; or INSPECT_CODES. */
+static uint32_t port_code(uint32_t access)
+{
+    const uint32_t code = (access - trace_access(INSPECT_GXFIFO, 4)) / 4;
+    return code < INSPECT_CODES ? code : INSPECT_CODES;
+}
+
+/* Returns how many of the `count` writes the command took, or 0 if they do not start with a whole one. */
+static size_t put_port_command(text_printer *self, const uint32_t *writes, size_t count)
+{
+    const uint32_t code = port_code(writes[0]);
+    const inspect_layout *layout = inspect_command_layout(code);
+    const size_t needed = text_word_count(layout);
+    uint32_t words[INSPECT_MAX_PARAMETERS];
+
+    if (code == INSPECT_NOP || !layout->name || needed > count || (needed > 1 && self->port_words != 0))
+        return 0;
+    words[1] = 0;
+    for (size_t i = 0; i < needed; i++) {
+        if (writes[2 * i] != writes[0])
+            return 0;
+        words[i] = writes[2 * i + 1];
+    }
+    put_command(self, code, words);
+    return needed;
+}
+
+static void put_register(text_printer *self, const inspect_register *which, const uint32_t *write)
+{
+    const unsigned width = trace_access_width(write[0]);
+    text_table_write entries;
+
+    printer_put(self, which->layout.name);
+    if (which->count > 1) {
+        printer_put(self, "[");
+        printer_put_decimal(self, (trace_access_address(write[0]) - which->address) / which->size);
+        printer_put(self, "]");
+        put_fields(self, text_table_layout(&entries, which, width / which->size), write + 1);
+        return;
+    }
+    put_fields(self, &which->layout, write + 1);
+    if (width != which->size) {
+        printer_put(self, " bytes=");
+        printer_put_decimal(self, width);
+    }
+}
+
+/* The register of which the write covers all, or whole entries; or null. */
+static const inspect_register *find_register(uint32_t access)
+{
+    for (const inspect_register *each = inspect_registers; each < inspect_registers + INSPECT_REGISTERS; each++)
+        if (trace_access_address(access) - each->address < (uint32_t)each->size * each->count)
+            return trace_access_width(access) >= each->size ? each : NULL;
+    return NULL;
+}
+
+static void put_raw_write(text_printer *self, const uint32_t *write)
+{
+    const uint32_t code = port_code(write[0]);
+
+    printer_put_access(self, "WRITE", write, 1);
+    if (code < INSPECT_MTX_MODE) {
+        self->packed_words_left =
+            self->packed_words_left ? self->packed_words_left - 1 : packed_parameter_count(write[1]);
+    } else if (parameter_count(code) > 1) {
+        printer_put(self, "  # part of ");
+        printer_put(self, inspect_command_layout(code)->name);
+        self->port_words = self->port_words + 1 < parameter_count(code) ? self->port_words + 1 : 0;
+    }
+}
+
+void printer_put_writes(text_printer *self, const trace_record *record)
+{
+    for (size_t at = 0; at < record->word_count;) {
+        const uint32_t *write = record->words + at;
+        printer_indent(self, word_offset(record, at));
+
+        const size_t taken = put_port_command(self, write, (record->word_count - at) / 2);
+        const inspect_register *which = taken ? NULL : find_register(write[0]);
+        if (which)
+            put_register(self, which, write);
+        else if (!taken)
+            put_raw_write(self, write);
+        printer_end_line(self);
+        at += taken ? 2 * taken : 2;
+    }
+}

@@ -1,0 +1,132 @@
+#include "scanner.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+enum { WORD, SPACE, MARK };
+
+/* The bars between a matrix's rows are only for the eye. */
+static const uint8_t classes[256] = {
+    [' '] = SPACE, ['\t'] = SPACE, ['|'] = SPACE, ['\0'] = MARK, ['#'] = MARK, [';'] = MARK,
+    ['='] = MARK,  [','] = MARK,   ['['] = MARK,  [']'] = MARK,  ['"'] = MARK,
+};
+
+bool scanner_refuse(text_scanner *self, const char *format, ...)
+{
+    if (!self->error->cause[0]) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(self->error->cause, sizeof self->error->cause, format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}
+
+bool scanner_expected(text_scanner *self, const char *wanted)
+{
+    text_word found = scanner_word(self);
+
+    if (found.length == 0 && (*found.start == '\0' || *found.start == '#'))
+        return scanner_refuse(self, "expected %s, but the line ends", wanted);
+    found.length += found.length == 0;
+    return scanner_refuse(self, "expected %s, but found '%s'", wanted, text_show(found).text);
+}
+
+static bool refill(text_scanner *self)
+{
+    const size_t held = self->end - self->next, room = sizeof self->buffer - 1 - held;
+    const char *failure = NULL;
+
+    memmove(self->buffer, self->buffer + self->next, held);
+    const size_t count = self->source.read(self->source.user, self->buffer + held, room, &failure);
+    self->next = 0;
+    self->end = held + count;
+    self->buffer[self->end] = '\0';
+    self->drained = count < room;
+    return !failure || scanner_refuse(self, "%s", failure);
+}
+
+bool scanner_next_line(text_scanner *self)
+{
+    self->error->line++;
+    if (!self->drained && self->end - self->next < TEXT_MAX_LINE + 2 && !refill(self))
+        return false;
+    self->next += self->after_return && self->buffer[self->next] == '\n';
+    if (self->next == self->end)
+        return false;
+
+    char *line = self->buffer + self->next;
+    const size_t length = strcspn(line, "\r\n");
+    const bool is_last = self->next + length == self->end;
+    if (length > TEXT_MAX_LINE)
+        return scanner_refuse(self, "the line is longer than %d bytes", TEXT_MAX_LINE);
+    if (line[length] == '\0' && !is_last)
+        return scanner_refuse(self,
+                              "there is a zero byte: the file is binary, or is UTF-16 and must be saved as UTF-8");
+    self->after_return = line[length] == '\r';
+    self->next += length + !is_last;
+    line[length] = '\0';
+    self->at = self->error->line == 1 && strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? line + 3 : line;
+    return true;
+}
+
+static char peek(text_scanner *self)
+{
+    const char *at = self->at;
+
+    while (classes[(uint8_t)*at] == SPACE)
+        at++;
+    self->at = at;
+    return *at;
+}
+
+bool scanner_at_end(text_scanner *self)
+{
+    const char next = peek(self);
+    return next == '\0' || next == '#' || next == ';';
+}
+
+bool scanner_take(text_scanner *self, char mark)
+{
+    const bool found = peek(self) == mark;
+
+    self->at += found;
+    return found;
+}
+
+text_word scanner_word(text_scanner *self)
+{
+    peek(self);
+    text_word word = {self->at, 0};
+    while (classes[(uint8_t)word.start[word.length]] == WORD)
+        word.length++;
+    self->at += word.length;
+    return word;
+}
+
+/* Not tolower, which goes by the locale. */
+static int fold(char character) { return character >= 'A' && character <= 'Z' ? character + ('a' - 'A') : character; }
+
+bool text_word_is(text_word word, const char *name)
+{
+    for (size_t i = 0; i < word.length; i++)
+        if (word.start[i] != name[i] && fold(word.start[i]) != fold(name[i]))
+            return false;
+    return name[word.length] == '\0';
+}
+
+/* Bytes outside ASCII are spelt out, since a no-break space or a typographic minus looks right and is not. */
+text_shown text_show(text_word word)
+{
+    text_shown shown = {{0}};
+    size_t length = 0, i = 0;
+
+    for (; i < word.length && length + sizeof "\\xFF..." <= sizeof shown.text; i++) {
+        const uint8_t byte = (uint8_t)word.start[i];
+        length +=
+            (size_t)snprintf(shown.text + length, sizeof "\\xFF", byte >= ' ' && byte <= '~' ? "%c" : "\\x%02X", byte);
+    }
+    if (i < word.length)
+        memcpy(shown.text + length, "...", sizeof "...");
+    return shown;
+}
