@@ -83,12 +83,13 @@ EVERY=$(build/ds3d backends | xargs)
 X86=${EVERY/simde/}
 
 check_beside "Windows, with MinGW under Wine" windows
-check_beside "32-bit ARM with NEON" cross arm "simde scalar" SAMPLE qemu-arm arm-linux-gnueabihf-gcc -mfpu=neon -static
-check_beside "big-endian PowerPC" cross powerpc scalar SAMPLE qemu-ppc powerpc-linux-gnu-gcc -static
+check_beside "32-bit ARM with NEON" cross arm simde ALL qemu-arm arm-linux-gnueabihf-gcc -mfpu=neon -Ofast -static
+check_beside "big-endian PowerPC" cross powerpc scalar ALL qemu-ppc powerpc-linux-gnu-gcc -static
 check_beside "WebAssembly SIMD" cross wasm simde ALL wasi clang --target=wasm32-wasi -msimd128
 check_beside "AArch64 saves the same states" same_bits "$WORK/aarch64" scalar SAMPLE qemu-aarch64
 check_beside "g++ as C++11 with -Ofast -flto" native "$EVERY" ALL g++ -xc++ -std=c++11 -Ofast -flto
 check_beside "clang++ as C++17 with -Ofast -march=native" native "$EVERY" ALL clang++ -xc++ -std=c++17 -Ofast -march=native
+check_beside "g++ as C++20 with -O2 -fwrapv" native "$EVERY" ALL g++ -xc++ -std=c++20 -O2 -fwrapv
 check_beside "two consoles under ThreadSanitizer" two_consoles_under_tsan
 for compiler in gcc clang; do
     for standard in c99 c11 c++11 c++14 c++17 c++20; do
