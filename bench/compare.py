@@ -21,7 +21,7 @@ import chart
 from programs import ROOT, output_of
 
 PEERS = {"melonDS": "melonds_us", "NooDS": "noods_us", "DeSmuME": "desmume_us"}
-FIGURES = ("real_time", "geometry_us", "rendering_us", "worst_us", "picture_error")
+FIGURES = ("real_time", "geometry_us", "rendering_us", "worst_us", "wall_us", "picture_error")
 Figures = dict[str, float]
 
 
@@ -158,16 +158,22 @@ def print_llvmpipe(traces: list[Trace], best: str) -> None:
 
 
 def print_threads(traces: list[Trace], best: str) -> None:
-    def speed(trace: Trace, variant: str) -> float:
-        return trace.ds3d(best, "rendering_us") / trace.runs[f"{best}/{variant}"]["rendering_us"]
+    def speed(trace: Trace, variant: str, figure: str) -> float:
+        return trace.ds3d(best, figure) / trace.runs[f"{best}/{variant}"][figure]
 
     columns: list[Column] = [
         time_column("one thread", best, "rendering_us"),
         time_column("two threads", best, "rendering_us", 2),
-        ("times as fast", "{:.2f}", lambda trace: speed(trace, "threads:2")),
-        ("two processes", "{:.2f}", lambda trace: sum(speed(trace, f"threads:1/process:{n}") for n in range(2))),
+        ("times as fast", "{:.2f}", lambda trace: speed(trace, "threads:2", "rendering_us")),
+        (
+            "two processes",
+            "{:.2f}",
+            lambda trace: sum(speed(trace, f"threads:1/process:{n}", "wall_us") for n in range(2)),
+        ),
     ]
-    print_table("Rendering alone, in microseconds, and what two independent processes reach:", traces, columns)
+    print_table(
+        "Rendering alone, in microseconds, and what two independent processes reach on whole frames:", traces, columns
+    )
 
 
 def draw_chart(path: Path, traces: list[Trace], backends: list[str]) -> None:

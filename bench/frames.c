@@ -16,6 +16,7 @@ typedef struct frames_case {
     unsigned backend, threads;
     feed_style style;
     least_times geometry, rendering, whole;
+    least_times pass; /* by the wall clock, which alone shows a core that is shared */
 } frames_case;
 
 static void run_pass(frames_case *self, band_pool *pool)
@@ -26,6 +27,7 @@ static void run_pass(frames_case *self, band_pool *pool)
     const trace_record *next = self->trace->records;
 
     player->scheduler = pool_scheduler(pool);
+    const double pass_start = clock_seconds();
     for (size_t frame = 0; frame < self->trace->frame_count; frame++) {
         const double start = now();
         next = feed_frame(player, next, self->style);
@@ -37,6 +39,7 @@ static void run_pass(frames_case *self, band_pool *pool)
         least_times_add(&self->rendering, frame, end - middle);
         least_times_add(&self->whole, frame, end - start);
     }
+    least_times_add(&self->pass, 0, (clock_seconds() - pass_start) / (double)self->trace->frame_count);
     trace_player_free(player);
 }
 
@@ -52,6 +55,7 @@ static double run(bench_state *state, void *argument)
     bench_report(state, "geometry_us", 1e6 * least_times_mean(&self->geometry));
     bench_report(state, "rendering_us", 1e6 * least_times_mean(&self->rendering));
     bench_report(state, "worst_us", 1e6 * least_times_worst(&self->whole));
+    bench_report(state, "wall_us", 1e6 * least_times_mean(&self->pass));
     return least_times_mean(&self->whole);
 }
 
@@ -63,6 +67,7 @@ static void add_case(const recording *trace, unsigned backend, unsigned threads,
     self->geometry = least_times_new(trace->frame_count);
     self->rendering = least_times_new(trace->frame_count);
     self->whole = least_times_new(trace->frame_count);
+    self->pass = least_times_new(1);
     bench_add_self_timed(run, self, "frames/%s/%s/%s", trace->name, ds3d_backend_name(backend), variant);
 }
 
