@@ -74,7 +74,9 @@ static void ds3di_fill_tables(ds3di_vector_tables *tables, const ds3d_registers 
         tables->toon_colors[red] = ds3di_highlight(registers) ? ds3di_add_highlight(red * 0x010101, entry) : entry;
     }
     for (int k = 0; k < 8; k++)
-        tables->edge_colors[k] = ds3di_widen(registers->edge_color[k]);
+        for (int channel = 0; channel < 4; channel++)
+            tables->edge_colors[channel / 2][2 * k + channel % 2] =
+                (uint8_t)ds3di_channel(ds3di_widen(registers->edge_color[k]), channel);
 }
 
 /* Plans the renderer's copy of the frame, reading the texture memory that it uses. */

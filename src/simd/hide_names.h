@@ -69,6 +69,8 @@
 #undef VLOAD_RECORDS
 #pragma push_macro("VESTIMATE")
 #undef VESTIMATE
+#pragma push_macro("VNONZERO")
+#undef VNONZERO
 #pragma push_macro("VHAS")
 #undef VHAS
 #pragma push_macro("VTWICE")

@@ -42,6 +42,7 @@
 #define VDIVIDE TIER(ds3di_vec_divide)
 #define VLOAD_RECORDS TIER(ds3di_vec_load_records)
 #define VESTIMATE TIER(ds3di_vec_estimate)
+#define VNONZERO TIER(ds3di_vec_nonzero)
 #define VHAS TIER(ds3di_vec_has)
 #define VTWICE TIER(ds3di_vec_twice)
 #define VADD_HALVES TIER(ds3di_vec_add_halves)
@@ -93,6 +94,14 @@ DS3DI_INLINE VEC VSELECT(VEC mask, VEC set, VEC clear)
 
 DS3DI_INLINE bool VANY(VEC mask) { return V(movemask_epi8)(mask) != 0; }
 DS3DI_INLINE bool VALL(VEC mask) { return V(movemask_ps)(VFLOAT(mask)) == (1 << LANES) - 1; }
+
+/* A bit for each of four vectors that is not all zero. Their lanes must be below 128. */
+DS3DI_INLINE uint32_t VNONZERO(VEC a, VEC b, VEC c, VEC d)
+{
+    const VEC bytes = V(packs_epi16)(V(packs_epi32)(a, b), V(packs_epi32)(c, d));
+    const uint32_t quads = (uint32_t)V(movemask_ps)(VFLOAT(V(cmpgt_epi32)(bytes, VZERO)));
+    return LANES == 8 ? (quads | quads >> 4) & 15 : quads;
+}
 
 /* A mask of the lanes in which the one bit `bit` is set. */
 DS3DI_INLINE VEC VHAS(VEC word, uint32_t bit) { return V(cmpeq_epi32)(VAND(word, VSPLAT(bit)), VSPLAT(bit)); }

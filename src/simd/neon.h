@@ -21,6 +21,13 @@ DS3DI_INLINE VEC VPAIR(VEC low, VEC high)
     return simde__m128i_from_neon_u32(vsliq_n_u32(ds3di_neon_words(low), ds3di_neon_words(high), 16));
 }
 
+DS3DI_INLINE uint32_t VNONZERO(VEC a, VEC b, VEC c, VEC d)
+{
+    const VEC bytes = V(packs_epi16)(V(packs_epi32)(a, b), V(packs_epi32)(c, d));
+    const uint64_t halves = ds3di_neon_narrow(V(cmpgt_epi32)(bytes, VZERO)) & UINT64_C(0x0008000400020001);
+    return (uint32_t)(halves * UINT64_C(0x0001000100010001) >> 48);
+}
+
 DS3DI_INLINE VEC VTWICE(VEC half) { return VPAIR(half, half); }
 
 DS3DI_INLINE VEC VHAS(VEC word, uint32_t bit)

@@ -34,6 +34,7 @@
 #pragma pop_macro("VDIVIDE")
 #pragma pop_macro("VLOAD_RECORDS")
 #pragma pop_macro("VESTIMATE")
+#pragma pop_macro("VNONZERO")
 #pragma pop_macro("VHAS")
 #pragma pop_macro("VTWICE")
 #pragma pop_macro("VADD_HALVES")

@@ -194,8 +194,9 @@ DS3DI_INLINE void TIER(ds3di_cross_values)(const ds3d_renderer *renderer, ds3di_
     for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
         const VEC i = VLOAD(ends->i + row), h = VLOAD(ends->h + row), w0 = VLOAD(ends->w0 + row),
                   w1 = VLOAD(ends->w1 + row);
-        const VEC f = TIER(ds3di_edge_factor)(i, h, w0, w1), z0 = VLOAD(ends->z0 + row), z1 = VLOAD(ends->z1 + row);
         const VEC linear = V(cmpeq_epi32)(VOR(VXOR(w0, w1), VAND(w0, VSPLAT(0x7E))), VZERO);
+        const VEC f = !w_depth && VALL(linear) ? VZERO : TIER(ds3di_edge_factor)(i, h, w0, w1);
+        const VEC z0 = VLOAD(ends->z0 + row), z1 = VLOAD(ends->z1 + row);
         TIER(ds3di_blend) blend = {VPAIR(V(sub_epi32)(VSPLAT(512), f), f), V(set1_ps)(512.0F)};
 
         VSTORE(out->z + row, w_depth ? TIER(ds3di_w_mode_edge_depth)(f, z0, z1)

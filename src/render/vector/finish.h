@@ -61,9 +61,18 @@ DS3DI_INLINE VEC TIER(ds3di_gives_way)(const ds3di_vector_band *band, size_t at,
     return VANDNOT(TIER(ds3di_has_side)(band->upper.depth + next, other), adjoins);
 }
 
+/* Two shuffles look up a word of eight: one its low half, and the other its high half. */
+DS3DI_INLINE VEC TIER(ds3di_edge_colors)(const ds3di_vector_tables *tables, VEC color_word)
+{
+    const VEC entry = VTWICE(V(srli_epi32)(color_word, 29));
+    const VEC bytes = V(add_epi16)(V(mullo_epi16)(entry, VSPLAT(0x02020202)), VSPLAT(0x01000100));
+    return V(blend_epi16)(V(shuffle_epi8)(VTABLE(tables->edge_colors[0]), bytes),
+                          V(shuffle_epi8)(VTABLE(tables->edge_colors[1]), bytes), 0xAA);
+}
+
 /* Changes the row in place, but none of what its neighbours look at. */
 static void TIER(ds3di_mark_edges)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t y,
-                                   const uint16_t *columns, size_t count)
+                                   const uint16_t *vectors, size_t count)
 {
     const uint32_t off_screen = DS3DI_RING_ROWS;
     const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
@@ -76,7 +85,7 @@ static void TIER(ds3di_mark_edges)(const ds3d_renderer *renderer, const ds3di_ve
     if (y == 0 || y + 1 == renderer->height)
         TIER(ds3di_clear_row)(&renderer->frame.registers, band, off_screen);
     for (size_t k = 0; k < count; k++) {
-        const size_t x = columns[k], at = row + x;
+        const size_t x = (size_t)vectors[k] * LANES, at = row + x;
         const VEC depth = VLOAD(upper.depth + at), own = VOR(depth, VSPLAT((1 << DS3DI_DEPTH_SHIFT) - 1));
         VEC color = VLOAD(upper.color + at);
         const VEC across =
@@ -92,9 +101,7 @@ static void TIER(ds3di_mark_edges)(const ds3d_renderer *renderer, const ds3di_ve
             color = VXOR(color, VAND(VANDNOT(marked, shared), change));
             VSTORE(upper.color + at, color);
         }
-        if (!VANY(marked))
-            continue;
-        const VEC outline = TIER(ds3di_look_up)(renderer->tables.edge_colors, V(srli_epi32)(color, 29));
+        const VEC outline = TIER(ds3di_edge_colors)(&renderer->tables, color);
         VSTORE(upper.color + at, VXOR(color, VAND(VAND(marked, VSPLAT(DS3DI_RGB)), VXOR(color, outline))));
         if (antialiasing)
             VSTORE(upper.depth + at,
@@ -149,26 +156,63 @@ DS3DI_INLINE VEC TIER(ds3di_fogged)(const TIER(ds3di_fog) * fog, VEC weights, VE
     return V(add_epi8)(pixel, VAND(VAND(change, fog->channels), VHAS(color_word, DS3DI_COLOR_FOG)));
 }
 
+DS3DI_INLINE void TIER(ds3di_output_sixteen)(const uint32_t *colors, uint32_t *out)
+{
+    DS3DI_UNROLL
+    for (size_t k = 0; k < 16; k += LANES)
+        VSTORE(out + k, TIER(ds3di_pixel_of)(VLOAD(colors + k)));
+}
+
+DS3DI_INLINE void TIER(ds3di_fog_sixteen)(const TIER(ds3di_fog) * fog, const uint32_t *depths, const uint32_t *colors,
+                                          uint32_t *out)
+{
+    VEC weights[16 / LANES], spread = VZERO;
+
+    DS3DI_UNROLL
+    for (size_t k = 0; k < 16 / LANES; k++) {
+        weights[k] = TIER(ds3di_fog_distance)(fog, VLOAD(depths + k * LANES));
+        spread = VOR(spread, VXOR(weights[k], weights[0]));
+    }
+    /* Wide stretches have one density: level floors, and all that lies before or beyond the table. */
+    const bool even = VALL(V(cmpeq_epi32)(spread, VZERO));
+    weights[0] = TIER(ds3di_fog_weights)(fog, weights[0]);
+    if (even && VALL(V(cmpeq_epi32)(weights[0], VZERO))) {
+        TIER(ds3di_output_sixteen)(colors, out);
+        return;
+    }
+    DS3DI_UNROLL
+    for (size_t k = 0; k < 16 / LANES; k++) {
+        const VEC weight = even || k == 0 ? weights[0] : TIER(ds3di_fog_weights)(fog, weights[k]);
+        VSTORE(out + k * LANES, TIER(ds3di_fogged)(fog, weight, VLOAD(colors + k * LANES)));
+    }
+}
+
 static void TIER(ds3di_output_fogged)(const ds3d_renderer *renderer, const uint32_t *depths, const uint32_t *colors,
                                       uint32_t *out)
 {
     const TIER(ds3di_fog) fog = TIER(ds3di_make_fog)(renderer);
-    VEC known = VZERO, weights = VZERO;
-    bool clear = false;
+    const VEC rear_depth = VLOAD(depths - DS3DI_MARGIN), rear_color = VLOAD(colors - DS3DI_MARGIN);
+    const VEC rear =
+        TIER(ds3di_fogged)(&fog, TIER(ds3di_fog_weights)(&fog, TIER(ds3di_fog_distance)(&fog, rear_depth)), rear_color);
 
-    for (size_t x = 0, width = (size_t)renderer->width; x < width; x += LANES) {
-        const VEC color = VLOAD(colors + x);
-        if (!VANY(VHAS(color, DS3DI_COLOR_FOG))) {
-            VSTORE(out + x, TIER(ds3di_pixel_of)(color));
-            continue;
+    /* Sixteen pixels at a time can be the bare rear plane, which the margin also holds, or be free of fog. */
+    for (size_t x = 0, width = (size_t)renderer->width; x < width; x += 16) {
+        VEC differences = VZERO, any_color = VZERO;
+        DS3DI_UNROLL
+        for (size_t k = 0; k < 16; k += LANES) {
+            differences =
+                VOR(differences, VOR(VXOR(VLOAD(depths + x + k), rear_depth), VXOR(VLOAD(colors + x + k), rear_color)));
+            any_color = VOR(any_color, VLOAD(colors + x + k));
         }
-        /* Wide stretches have one density: the rear plane, level floors, and all before or beyond the table. */
-        const VEC v = TIER(ds3di_fog_distance)(&fog, VLOAD(depths + x));
-        if (!VALL(V(cmpeq_epi32)(v, known))) {
-            weights = TIER(ds3di_fog_weights)(&fog, known = v);
-            clear = VALL(V(cmpeq_epi32)(weights, VZERO));
+        if (VALL(V(cmpeq_epi32)(differences, VZERO))) {
+            DS3DI_UNROLL
+            for (size_t k = 0; k < 16; k += LANES)
+                VSTORE(out + x + k, rear);
+        } else if (!VANY(VHAS(any_color, DS3DI_COLOR_FOG))) {
+            TIER(ds3di_output_sixteen)(colors + x, out + x);
+        } else {
+            TIER(ds3di_fog_sixteen)(&fog, depths + x, colors + x, out + x);
         }
-        VSTORE(out + x, clear ? TIER(ds3di_pixel_of)(color) : TIER(ds3di_fogged)(&fog, weights, color));
     }
 }
 
@@ -187,7 +231,7 @@ DS3DI_INLINE VEC TIER(ds3di_antialias)(VEC upper, VEC lower, VEC depth_word)
 }
 
 static void TIER(ds3di_antialias_row)(const ds3d_renderer *renderer, const ds3di_vector_band *band, size_t row,
-                                      const uint16_t *columns, size_t count, uint32_t *out)
+                                      const uint16_t *vectors, size_t count, uint32_t *out)
 {
     const uint32_t *depths = band->upper.depth + row;
     const uint32_t *lower_depths = band->lower.depth + row, *lower_colors = band->lower.color + row;
@@ -195,7 +239,7 @@ static void TIER(ds3di_antialias_row)(const ds3d_renderer *renderer, const ds3di
     const bool fogging = ds3di_fogging(&renderer->frame.registers);
 
     for (size_t k = 0; k < count; k++) {
-        const size_t x = columns[k];
+        const size_t x = (size_t)vectors[k] * LANES;
         const VEC color = VLOAD(lower_colors + x);
         const VEC lower =
             fogging ? TIER(ds3di_fogged)(
@@ -208,17 +252,24 @@ static void TIER(ds3di_antialias_row)(const ds3d_renderer *renderer, const ds3di
 
 /* ---- A row ---- */
 
-/* Lists the vectors that hold an edge pixel. Listing is free of branches, which here would be unpredictable. */
-static size_t TIER(ds3di_list_edges)(const uint32_t *depths, size_t width, uint16_t *columns)
+/* Lists the vectors that hold an edge pixel, four at a time and without branches, which would be unpredictable. */
+static size_t TIER(ds3di_list_edges)(const uint32_t *depths, size_t width, uint16_t *vectors)
 {
+    /* For each set of four: its members as halfwords, and how many they are. */
+    static const uint64_t members[16] = {0x0,     0x0,         0x1,         0x10000,        0x2,     0x20000,
+                                         0x20001, 0x200010000, 0x3,         0x30000,        0x30001, 0x300010000,
+                                         0x30002, 0x300020000, 0x300020001, 0x3000200010000};
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     size_t count = 0;
 
-    for (size_t x = 0; x < width; x += 16) {
-        DS3DI_UNROLL
-        for (size_t k = 0; k < 16; k += LANES) {
-            columns[count] = (uint16_t)(x + k);
-            count += VANY(TIER(ds3di_is_edge)(VLOAD(depths + x + k)));
-        }
+    for (size_t first = 0; first < width / LANES; first += 4) {
+        const uint32_t *from = depths + first * LANES;
+        const VEC edge = VSPLAT(DS3DI_DEPTH_EDGE);
+        const uint32_t set = VNONZERO(VAND(VLOAD(from), edge), VAND(VLOAD(from + LANES), edge),
+                                      VAND(VLOAD(from + 2 * LANES), edge), VAND(VLOAD(from + 3 * LANES), edge));
+        const uint64_t listed = members[set] + first * UINT64_C(0x0001000100010001);
+        memcpy(vectors + count, &listed, sizeof listed);
+        count += counts[set];
     }
     return count;
 }
@@ -230,22 +281,19 @@ static void TIER(ds3di_finish_row)(ds3d_renderer *renderer, ds3di_band *whole_ba
     const size_t width = (size_t)renderer->width, row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
     const uint32_t *depths = band->upper.depth + row, *colors = band->upper.color + row;
     uint32_t *out = renderer->picture + (size_t)y * width;
-    uint16_t columns[DS3D_WIDTH / LANES + 1];
-    const size_t count = ds3di_two_layers(registers) ? TIER(ds3di_list_edges)(depths, width, columns) : 0;
+    uint16_t vectors[DS3D_WIDTH / LANES + 4];
+    const size_t count = ds3di_two_layers(registers) ? TIER(ds3di_list_edges)(depths, width, vectors) : 0;
 
     if (ds3di_edge_marking(registers))
-        TIER(ds3di_mark_edges)(renderer, band, y, columns, count);
+        TIER(ds3di_mark_edges)(renderer, band, y, vectors, count);
     if (ds3di_fogging(registers)) {
         TIER(ds3di_output_fogged)(renderer, depths, colors, out);
     } else {
-        for (size_t x = 0; x < width; x += 16) {
-            DS3DI_UNROLL
-            for (size_t k = 0; k < 16; k += LANES)
-                VSTORE(out + x + k, TIER(ds3di_pixel_of)(VLOAD(colors + x + k)));
-        }
+        for (size_t x = 0; x < width; x += 16)
+            TIER(ds3di_output_sixteen)(colors + x, out + x);
     }
     if (ds3di_antialiasing(registers))
-        TIER(ds3di_antialias_row)(renderer, band, row, columns, count, out);
+        TIER(ds3di_antialias_row)(renderer, band, row, vectors, count, out);
 }
 
 static void TIER(ds3di_keep_planes)(ds3d_renderer *renderer, const ds3di_band *whole_band, int32_t y)

@@ -75,7 +75,7 @@ enum {
 /* ---- Rows and spans ---- */
 
 enum {
-    DS3DI_BATCH_ROWS = 128,
+    DS3DI_BATCH_ROWS = 200,
     DS3DI_BATCH_ROOM = DS3DI_BATCH_ROWS + 64 /* listing a polygon writes a strip's worth of rows past its end */
 };
 
@@ -145,7 +145,7 @@ typedef struct {
 } ds3di_spans;
 
 /* Spans are shaded until they fill this many pixels, and then written. */
-enum { DS3DI_RUN_PIXELS = 768, DS3DI_RUN_ROOM = DS3DI_RUN_PIXELS + DS3D_WIDTH + 32 };
+enum { DS3DI_RUN_PIXELS = 512, DS3DI_RUN_ROOM = DS3DI_RUN_PIXELS + DS3D_WIDTH + 32 };
 
 /* Pixels that wait for a texel fill the first half of `color`, where they hold its number, and others the second. */
 typedef struct {
@@ -180,7 +180,7 @@ typedef struct {
     uint32_t opacity[DS3D_WIDTH + 16];       /* likewise: what an opaque colour exceeds, and then what none does */
     uint8_t ascending[12][20], descending[12][20]; /* the edges round a polygon of each size, from vertex 0 on */
     uint32_t toon[32], toon_colors[64];
-    uint32_t edge_colors[8];
+    uint8_t edge_colors[2][16]; /* their low halves, and their high halves */
     uint8_t fog[32];
     uint8_t unused[32]; /* to a multiple of 64 bytes */
 } ds3di_vector_tables;
