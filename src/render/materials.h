@@ -37,7 +37,9 @@ static uint32_t ds3di_choose_writer(const ds3di_material *material)
         return DS3DI_WRITER_MASK;
     if (material->kind == DS3DI_KIND_SHADOW || ds3di_attr_depth_equal(material->attr))
         return DS3DI_WRITER_SPECIAL;
-    return graded || ds3di_polygon_alpha(material->attr) < 31 ? DS3DI_WRITER_MIXED : DS3DI_WRITER_OPAQUE;
+    if (ds3di_polygon_alpha(material->attr) < 31)
+        return DS3DI_WRITER_TRANSLUCENT;
+    return graded ? DS3DI_WRITER_MIXED : DS3DI_WRITER_OPAQUE;
 }
 
 DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polygon *polygon)

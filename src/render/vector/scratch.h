@@ -52,13 +52,15 @@ enum {
     DS3DI_SHADER_GENERAL = 4,  /* decals, highlights, uncached textures: the two bits above say nothing */
     DS3DI_SHADER_FLAT = 8,     /* the span has one vertex colour */
     DS3DI_SHADER_LEVEL = 16,   /* it has one w, so f needs no division */
+    DS3DI_SHADER_WHITE = 64,   /* its one colour is opaque white, so modulation leaves the texel as it is */
     DS3DI_SHADER_SLOW = 32     /* it needs the slower interpolator, which suits any span */
 };
 
 enum {
-    DS3DI_WRITER_OPAQUE,  /* every alpha is 0 or 31 */
-    DS3DI_WRITER_MIXED,   /* any alpha */
-    DS3DI_WRITER_SPECIAL, /* shadows, and the "equal" depth test */
+    DS3DI_WRITER_OPAQUE,      /* every alpha is 0 or 31 */
+    DS3DI_WRITER_TRANSLUCENT, /* no alpha is 31 */
+    DS3DI_WRITER_MIXED,       /* any alpha */
+    DS3DI_WRITER_SPECIAL,     /* shadows, and the "equal" depth test */
     DS3DI_WRITER_MASK
 };
 
@@ -120,7 +122,7 @@ enum { DS3DI_RB, DS3DI_GA, DS3DI_ST }; /* attributes, as pairs: (red, blue), (gr
 
 /* All that the pixel stages need of each row's span. Positions count from its first pixel, drawn or not. */
 typedef struct {
-    uint32_t first[DS3DI_BATCH_ROWS], end[DS3DI_BATCH_ROWS];             /* the drawn positions */
+    uint32_t first[DS3DI_BATCH_ROWS], count[DS3DI_BATCH_ROWS];           /* the drawn positions */
     uint32_t inner_first[DS3DI_BATCH_ROWS], inner_end[DS3DI_BATCH_ROWS]; /* whole vectors of them with no side */
     uint32_t pixel[DS3DI_BATCH_ROWS]; /* where the first drawn one lies in the planes */
     uint32_t material[DS3DI_BATCH_ROWS], shader[DS3DI_BATCH_ROWS];
@@ -147,10 +149,12 @@ typedef struct {
 /* Spans are shaded until they fill this many pixels, and then written. */
 enum { DS3DI_RUN_PIXELS = 512, DS3DI_RUN_ROOM = DS3DI_RUN_PIXELS + DS3D_WIDTH + 32 };
 
-/* Pixels that wait for a texel fill the first half of `color`, where they hold its number, and others the second. */
+/* The three stretches of a run's pixels. Those of the first two hold a texel's number until it is fetched. */
+enum { DS3DI_TINTED = 0, DS3DI_UNTINTED = DS3DI_RUN_ROOM, DS3DI_FINISHED = 2 * DS3DI_RUN_ROOM };
+
 typedef struct {
-    uint32_t color[2 * DS3DI_RUN_ROOM], factor[2 * DS3DI_RUN_ROOM];
-    uint32_t rb[DS3DI_RUN_ROOM], ga[DS3DI_RUN_ROOM]; /* what the texel is multiplied by */
+    uint32_t color[3 * DS3DI_RUN_ROOM], factor[3 * DS3DI_RUN_ROOM];
+    uint32_t rb[DS3DI_RUN_ROOM], ga[DS3DI_RUN_ROOM]; /* the tint */
 } ds3di_shaded;
 
 typedef struct {

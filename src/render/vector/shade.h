@@ -138,14 +138,14 @@ DS3DI_INLINE size_t TIER(ds3di_shade_span)(const ds3d_renderer *renderer, ds3di_
     const TIER(ds3di_sampler) sampler = TIER(ds3di_load_sampler)(&renderer->plan.materials[spans->material[row]]);
     const TIER(ds3di_tint)
         first_tint = {V(srli_epi16)(span.start[DS3DI_RB], 3), V(srli_epi16)(span.start[DS3DI_GA], 3)};
-    const size_t end = spans->end[row];
     ds3di_shaded *out = &band->shaded;
     size_t position = spans->first[row];
+    const size_t count = spans->count[row], end = position + count;
 
     band->spans.place[row] = (uint32_t)place;
     if (flat && !(shader & DS3DI_SHADER_TEXTURED)) {
-        TIER(ds3di_fill_span)(out->color + place, end - position, TIER(ds3di_tint_color)(first_tint));
-        return place + (end - position + LANES - 1) / LANES * LANES;
+        TIER(ds3di_fill_span)(out->color + place, count, TIER(ds3di_tint_color)(first_tint));
+        return place + (count + LANES - 1) / LANES * LANES;
     }
     for (; position < end; position += LANES, place += LANES) {
         const VEC multiplier =
@@ -161,8 +161,10 @@ DS3DI_INLINE size_t TIER(ds3di_shade_span)(const ds3d_renderer *renderer, ds3di_
         }
         if (toon)
             tint = TIER(ds3di_toon_tint)(TIER(ds3di_toon_entry)(renderer->tables.toon, tint), tint);
-        VSTORE(out->rb + place, tint.rb);
-        VSTORE(out->ga + place, tint.ga);
+        if (!(shader & DS3DI_SHADER_WHITE)) {
+            VSTORE(out->rb + place, tint.rb);
+            VSTORE(out->ga + place, tint.ga);
+        }
         VSTORE(out->color + place,
                TIER(ds3di_texel_numbers)(&sampler, TIER(ds3di_attribute)(&span, DS3DI_ST, multiplier, quick, false)));
     }
@@ -178,7 +180,7 @@ DS3DI_NOINLINE size_t TIER(ds3di_shade_any_span)(const ds3d_renderer *renderer, 
     const bool quick = !(spans->shader[row] & DS3DI_SHADER_SLOW), w_depth = ds3di_w_depth(renderer);
     const TIER(ds3di_gradients) span = TIER(ds3di_load_gradients)(spans, row, quick);
     const TIER(ds3di_sampler) sampler = TIER(ds3di_load_sampler)(material);
-    const size_t first = spans->first[row], count = (spans->end[row] - first + LANES - 1) / LANES * LANES;
+    const size_t first = spans->first[row], count = (spans->count[row] + LANES - 1) / LANES * LANES;
     uint32_t multipliers[DS3D_WIDTH], *colors = band->shaded.color + place;
 
     band->spans.place[row] = (uint32_t)place;
@@ -203,54 +205,82 @@ DS3DI_NOINLINE size_t TIER(ds3di_shade_any_span)(const ds3d_renderer *renderer, 
     return place + count;
 }
 
-DS3DI_NOINLINE void TIER(ds3di_fetch_texels)(const uint32_t *decoded, ds3di_shaded *shaded, size_t count)
+/* Where each stretch of a run has got to. */
+typedef struct {
+    size_t tinted, untinted, finished;
+} TIER(ds3di_run_ends);
+
+DS3DI_NOINLINE void TIER(ds3di_fetch_texels)(const uint32_t *decoded, ds3di_shaded *shaded, size_t tinted_end,
+                                             size_t untinted_end)
 {
     DS3DI_UNROLL
-    for (size_t place = 0; place < count; place += LANES) {
+    for (size_t place = DS3DI_TINTED; place < tinted_end; place += LANES) {
         const TIER(ds3di_tint) tint = {VLOAD(shaded->rb + place), VLOAD(shaded->ga + place)};
         VSTORE(shaded->color + place, TIER(ds3di_modulate)(VGATHER(decoded, shaded->color + place, 4), tint));
     }
+    DS3DI_UNROLL
+    for (size_t place = DS3DI_UNTINTED; place < untinted_end; place += LANES)
+        VSTORE(shaded->color + place, TIER(ds3di_plain_texel)(VGATHER(decoded, shaded->color + place, 4)));
+}
+
+/* Shades a span with the loop for `shader`, a constant, into the stretch that it belongs in. */
+DS3DI_INLINE void TIER(ds3di_shade_as)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
+                                       TIER(ds3di_run_ends) * ends, uint32_t shader)
+{
+    size_t *end = !(shader & DS3DI_SHADER_TEXTURED) ? &ends->finished
+                  : shader & DS3DI_SHADER_WHITE     ? &ends->untinted
+                                                    : &ends->tinted;
+    *end = TIER(ds3di_shade_span)(renderer, band, row, *end, shader);
+}
+
+/* Only the kinds of span that are common have a loop of their own. */
+DS3DI_INLINE void TIER(ds3di_choose_loop)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
+                                          TIER(ds3di_run_ends) * ends)
+{
+    enum {
+        TEX = DS3DI_SHADER_TEXTURED,
+        TOON = DS3DI_SHADER_TOON,
+        FLAT = DS3DI_SHADER_FLAT,
+        WHITE = FLAT | DS3DI_SHADER_WHITE,
+        LEVEL = DS3DI_SHADER_LEVEL,
+        SLOW = DS3DI_SHADER_SLOW
+    };
+    const uint32_t shader = band->spans.shader[row];
+
+    switch (shader) {
+    case TEX: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX); return;
+    case TEX | FLAT: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | FLAT); return;
+    case TEX | WHITE: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | WHITE); return;
+    case TEX | LEVEL: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | LEVEL); return;
+    case TEX | LEVEL | FLAT: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | LEVEL | FLAT); return;
+    case TEX | LEVEL | WHITE: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | LEVEL | WHITE); return;
+    case TEX | SLOW:
+    case TEX | SLOW | FLAT: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | SLOW); return;
+    case TEX | SLOW | WHITE: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | SLOW | WHITE); return;
+    default: break;
+    }
+    if ((shader & (DS3DI_TRAIT_SHADER | FLAT)) == FLAT && !ds3di_w_depth(renderer))
+        TIER(ds3di_shade_as)(renderer, band, row, ends, FLAT);
+    else if ((shader & (DS3DI_TRAIT_SHADER | SLOW)) == 0)
+        TIER(ds3di_shade_as)(renderer, band, row, ends, 0);
+    else if ((shader & (DS3DI_TRAIT_SHADER | SLOW)) == (TEX | TOON))
+        TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | TOON);
+    else if ((shader & (DS3DI_TRAIT_SHADER | SLOW)) == TOON)
+        TIER(ds3di_shade_as)(renderer, band, row, ends, TOON);
+    else if ((shader & (DS3DI_TRAIT_SHADER | SLOW)) == SLOW)
+        TIER(ds3di_shade_as)(renderer, band, row, ends, SLOW);
+    else
+        ends->finished = TIER(ds3di_shade_any_span)(renderer, band, row, ends->finished);
 }
 
 /* Shades the batch's spans from `row` on, until a run is full. Returns where it stopped. */
 DS3DI_NOINLINE size_t TIER(ds3di_shade_spans)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row)
 {
-    enum {
-        TEXTURED = DS3DI_SHADER_TEXTURED,
-        TOON = DS3DI_SHADER_TOON,
-        FLAT = DS3DI_SHADER_FLAT,
-        LEVEL = DS3DI_SHADER_LEVEL,
-        SLOW = DS3DI_SHADER_SLOW
-    };
-    const size_t count = band->rows.count;
-    const bool needs_factors = ds3di_w_depth(renderer);
-    size_t waiting = 0, done = DS3DI_RUN_ROOM;
+    const size_t count = band->rows.count, full = DS3DI_TINTED + DS3DI_UNTINTED + DS3DI_FINISHED + DS3DI_RUN_PIXELS;
+    TIER(ds3di_run_ends) ends = {DS3DI_TINTED, DS3DI_UNTINTED, DS3DI_FINISHED};
 
-    for (; row < count && waiting + done < DS3DI_RUN_ROOM + DS3DI_RUN_PIXELS; row++) {
-        const uint32_t shader = band->spans.shader[row];
-        /* clang-format off */
-        switch (shader) {
-        case TEXTURED:                waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED); break;
-        case TEXTURED | FLAT:         waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | FLAT); break;
-        case TEXTURED | LEVEL:        waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | LEVEL); break;
-        case TEXTURED | LEVEL | FLAT: waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | LEVEL | FLAT); break;
-        case TEXTURED | SLOW:         waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | SLOW); break;
-        case TEXTURED | SLOW | FLAT:  waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | SLOW | FLAT); break;
-        case TEXTURED | TOON: case TEXTURED | TOON | FLAT: case TEXTURED | TOON | LEVEL: case TEXTURED | TOON | LEVEL | FLAT:
-            waiting = TIER(ds3di_shade_span)(renderer, band, row, waiting, TEXTURED | TOON);
-            break;
-        case TOON: case TOON | FLAT: case TOON | LEVEL: case TOON | LEVEL | FLAT:
-            done = TIER(ds3di_shade_span)(renderer, band, row, done, TOON);
-            break;
-        case 0: case LEVEL: case SLOW: case FLAT: case FLAT | LEVEL: case FLAT | SLOW:
-            done = shader & FLAT && !needs_factors ? TIER(ds3di_shade_span)(renderer, band, row, done, FLAT)
-                   : shader & SLOW                 ? TIER(ds3di_shade_span)(renderer, band, row, done, SLOW)
-                                                   : TIER(ds3di_shade_span)(renderer, band, row, done, 0);
-            break;
-        default: done = TIER(ds3di_shade_any_span)(renderer, band, row, done);
-        }
-        /* clang-format on */
-    }
-    TIER(ds3di_fetch_texels)(renderer->decoded, &band->shaded, waiting);
+    for (; row < count && ends.tinted + ends.untinted + ends.finished < full; row++)
+        TIER(ds3di_choose_loop)(renderer, band, row, &ends);
+    TIER(ds3di_fetch_texels)(renderer->decoded, &band->shaded, ends.tinted, ends.untinted);
     return row;
 }

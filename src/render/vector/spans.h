@@ -190,8 +190,12 @@ DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t 
     const VEC slow = VOR(VOR(linear, V(cmpeq_epi32)(w.to, VZERO)), overflows);
     const VEC level = VANDNOT(VOR(slow, V(cmpgt_epi32)(n, VSPLAT(256))), V(cmpeq_epi32)(w.from, w.to));
     const VEC flat = V(cmpeq_epi32)(VOR(rb_step, ga_step), VZERO);
+    const VEC white = V(cmpeq_epi32)(
+        VAND(VAND(pairs[DS3DI_RB].from, VOR(pairs[DS3DI_GA].from, VOR(alpha, VSPLAT(0x107 << 16)))), flat),
+        VSPLAT(511 | 511 << 16));
     VEC shader = VOR(VAND(V(srli_epi32)(material_traits, 16), VSPLAT(DS3DI_TRAIT_SHADER)),
                      VOR(VAND(flat, VSPLAT(DS3DI_SHADER_FLAT)), VAND(level, VSPLAT(DS3DI_SHADER_LEVEL))));
+    shader = VOR(shader, VAND(white, VSPLAT(DS3DI_SHADER_WHITE)));
 
     VSTORE(spans->level_step + row,
            V(add_epi32)(V(cvttps_epi32)(VDIVIDE(V(set1_ps)(16777216.0F), V(cvtepi32_ps)(n))), VSPLAT(1)));
@@ -236,7 +240,7 @@ DS3DI_NOINLINE void TIER(ds3di_set_up_spans)(const ds3d_renderer *renderer, ds3d
         const VEC x =
             V(add_epi32)(V(min_epi32)(V(add_epi32)(outline.x0, first), VSPLAT(DS3D_WIDTH)), VSPLAT(DS3DI_MARGIN));
         VSTORE(spans->first + row, first);
-        VSTORE(spans->end + row, end);
+        VSTORE(spans->count + row, V(sub_epi32)(end, first));
         VSTORE(spans->pixel + row, V(add_epi32)(V(mullo_epi32)(ring_row, stride), x));
         TIER(ds3di_set_up_depth)
         (spans, row, TIER(ds3di_in_span_order)(left->z + row, right->z + row, outline.swapped), outline.n, first,

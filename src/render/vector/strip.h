@@ -162,6 +162,15 @@ static void TIER(ds3di_start_strip)(const ds3d_renderer *renderer, ds3di_vector_
     }
 }
 
+/* The mixed writer can stand in for the two simpler ones: after a merge it must, and it saves starting a new batch. */
+DS3DI_INLINE uint32_t TIER(ds3di_writer_for)(const ds3di_vector_band *band, uint32_t wanted)
+{
+    const bool after_merge = wanted == DS3DI_WRITER_OPAQUE && band->merged;
+    const bool among_mixed =
+        wanted == DS3DI_WRITER_TRANSLUCENT && band->writer == DS3DI_WRITER_MIXED && band->rows.count;
+    return after_merge || among_mixed ? (uint32_t)DS3DI_WRITER_MIXED : wanted;
+}
+
 static void TIER(ds3di_draw_strip)(const ds3d_renderer *renderer, ds3di_band *whole_band, int32_t first, int32_t end)
 {
     const ds3di_plan *plan = &renderer->plan;
@@ -177,13 +186,12 @@ static void TIER(ds3di_draw_strip)(const ds3d_renderer *renderer, ds3di_band *wh
         const ds3di_shape *shape = &plan->shapes[number];
         const ds3di_material *material = &plan->materials[shape->material];
         const int32_t from = ds3di_max(plan->first_row[number], first), to = ds3di_min(plan->end_row[number], end);
-        const uint32_t writer =
-            material->writer == DS3DI_WRITER_OPAQUE && band->merged ? (uint32_t)DS3DI_WRITER_MIXED : material->writer;
+        const uint32_t writer = TIER(ds3di_writer_for)(band, material->writer);
 
         if (writer != band->writer || band->rows.count + (uint32_t)(to - from) > DS3DI_BATCH_ROWS)
             TIER(ds3di_draw_batch)(renderer, band);
         band->writer = writer;
-        band->merged |= writer == DS3DI_WRITER_MIXED || writer == DS3DI_WRITER_SPECIAL;
+        band->merged |= writer != DS3DI_WRITER_OPAQUE;
         if (DS3DI_UNLIKELY(writer == DS3DI_WRITER_MASK)) {
             const uint32_t rows = ds3di_row_bits(from - first, to - first);
             if (!plan->has_shadows)

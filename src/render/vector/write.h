@@ -45,8 +45,8 @@ DS3DI_INLINE TIER(ds3di_stroke)
     stroke.colors = band->shaded.color + place;
     stroke.xs = ds3di_w_depth(renderer) ? band->shaded.factor + place : renderer->tables.ramps + spans->z_ramp[row];
     stroke.positions = renderer->tables.signed_ramp + first;
-    stroke.drawn = renderer->tables.drawn + (DS3D_WIDTH - (spans->end[row] - first));
-    stroke.opacity = renderer->tables.opacity + (DS3D_WIDTH - (spans->end[row] - first));
+    stroke.drawn = renderer->tables.drawn + (DS3D_WIDTH - (size_t)spans->count[row]);
+    stroke.opacity = renderer->tables.opacity + (DS3D_WIDTH - (size_t)spans->count[row]);
     stroke.z_base = VSPLAT(spans->z_base[row]);
     stroke.z_whole = VSPLAT(spans->z_whole[row]);
     stroke.z_fraction = VSPLAT(spans->z_fraction[row]);
@@ -220,9 +220,10 @@ DS3DI_INLINE TIER(ds3di_targets)
     return targets;
 }
 
-DS3DI_INLINE void TIER(ds3di_write_any)(const TIER(ds3di_canvas) * canvas, TIER(ds3di_stroke) * stroke, size_t at)
+DS3DI_INLINE void TIER(ds3di_write_any)(const TIER(ds3di_canvas) * canvas, TIER(ds3di_stroke) * stroke, size_t at,
+                                        bool translucent)
 {
-    const VEC color = VLOAD(stroke->colors + at), opaque = TIER(ds3di_is_opaque)(color);
+    const VEC color = VLOAD(stroke->colors + at), opaque = translucent ? VZERO : TIER(ds3di_is_opaque)(color);
     const VEC drawn = VAND(V(cmpgt_epi32)(color, canvas->threshold), VLOAD(stroke->drawn + at));
     VEC depth = TIER(ds3di_depth_word)(stroke, at);
     const TIER(ds3di_targets) to = TIER(ds3di_find_targets)(canvas, stroke, at, depth, drawn);
@@ -231,7 +232,7 @@ DS3DI_INLINE void TIER(ds3di_write_any)(const TIER(ds3di_canvas) * canvas, TIER(
     TIER(ds3di_merge)(canvas, stroke, &stroke->upper, at, VANDNOT(opaque, to.up), depth, color);
     if (canvas->two_layers && VANY(under))
         TIER(ds3di_merge)(canvas, stroke, &stroke->lower, at, under, depth, color);
-    if (VANY(written)) {
+    if (!translucent && VANY(written)) {
         if (canvas->two_layers)
             depth = TIER(ds3di_with_details)(stroke, at, depth, written, true);
         TIER(ds3di_replace)
@@ -260,21 +261,28 @@ DS3DI_INLINE void TIER(ds3di_write_span)(const ds3d_renderer *renderer, const ds
                                          const TIER(ds3di_canvas) * canvas, size_t row, int writer)
 {
     const ds3di_spans *spans = &band->spans;
-    const size_t first = spans->first[row], count = spans->end[row] - first;
+    const size_t first = spans->first[row], count = spans->count[row];
     TIER(ds3di_stroke)
     stroke = TIER(ds3di_start_stroke)(renderer, band, canvas, row, first, writer >= DS3DI_WRITER_SPECIAL);
     size_t at = 0;
 
-    if (writer == DS3DI_WRITER_OPAQUE && canvas->two_layers && !(spans->inner_end[row] | spans->ramp_steps[row])) {
-        for (; at < count; at += LANES)
+    if (writer == DS3DI_WRITER_OPAQUE && canvas->two_layers) {
+        const bool ramping = spans->ramp_steps[row] != 0;
+        if (count <= LANES) { /* about half of all spans, and cheaper without a loop around it */
+            if (ramping)
+                TIER(ds3di_write_opaque)(&stroke, 0, false, true, true);
+            else
+                TIER(ds3di_write_opaque)(&stroke, 0, false, true, false);
+            return;
+        }
+        if (spans->inner_end[row]) {
+            for (const size_t end = spans->inner_first[row]; at < end; at += LANES)
+                TIER(ds3di_write_opaque)(&stroke, at, false, true, true);
+            for (const size_t end = spans->inner_end[row]; at < end; at += LANES)
+                TIER(ds3di_write_opaque)(&stroke, at, true, true, true);
+        }
+        for (; !ramping && at < count; at += LANES)
             TIER(ds3di_write_opaque)(&stroke, at, false, true, false);
-        return;
-    }
-    if (writer == DS3DI_WRITER_OPAQUE && canvas->two_layers && spans->inner_end[row]) {
-        for (const size_t end = spans->inner_first[row]; at < end; at += LANES)
-            TIER(ds3di_write_opaque)(&stroke, at, false, true, true);
-        for (const size_t end = spans->inner_end[row]; at < end; at += LANES)
-            TIER(ds3di_write_opaque)(&stroke, at, true, true, true);
     }
     for (; at < count; at += LANES) {
         if (writer == DS3DI_WRITER_OPAQUE)
@@ -282,7 +290,7 @@ DS3DI_INLINE void TIER(ds3di_write_span)(const ds3d_renderer *renderer, const ds
         else if (writer == DS3DI_WRITER_MASK)
             TIER(ds3di_write_mask)(canvas, &stroke, at);
         else
-            TIER(ds3di_write_any)(canvas, &stroke, at);
+            TIER(ds3di_write_any)(canvas, &stroke, at, writer == DS3DI_WRITER_TRANSLUCENT);
     }
 }
 
@@ -307,6 +315,10 @@ DS3DI_NOINLINE void TIER(ds3di_write_spans)(const ds3d_renderer *renderer, const
         TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, true);
     else if (band->writer == DS3DI_WRITER_OPAQUE)
         TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, false);
+    else if (band->writer == DS3DI_WRITER_TRANSLUCENT && two_layers)
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, true);
+    else if (band->writer == DS3DI_WRITER_TRANSLUCENT)
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, false);
     else if (band->writer == DS3DI_WRITER_MIXED && two_layers)
         TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_MIXED, true);
     else if (band->writer == DS3DI_WRITER_MIXED)
