@@ -40,6 +40,7 @@ extern "C" {
 #define DS3D_HEIGHT 192
 #define DS3D_MAX_POLYGONS 2048
 #define DS3D_MAX_BANDS 64
+#define DS3D_MAX_EXTRA_COLUMNS 128
 
 /* ---- Back ends and configuration ---- */
 
@@ -70,7 +71,8 @@ typedef struct ds3d_config {
     uint32_t size;
     uint32_t backend; /* a DS3D_BACKEND_ value */
     uint32_t flags;
-    uint32_t bands; /* how many threads may render at once, up to DS3D_MAX_BANDS */
+    uint32_t bands;         /* how many threads may render at once, up to DS3D_MAX_BANDS */
+    uint32_t extra_columns; /* widescreen: native columns to add on each side, up to DS3D_MAX_EXTRA_COLUMNS */
 } ds3d_config;
 
 /* ---- Frames: what the geometry engine makes and the renderer draws ---- */
@@ -134,6 +136,7 @@ typedef struct ds3d_frame {
     const ds3d_polygon *polygons; /* in drawing order */
     const ds3d_vertex *vertices;
     ds3d_registers registers;
+    uint32_t extra_columns; /* in a wide frame, x counts from this many columns left of the screen */
 } ds3d_frame;
 
 /* ---- The geometry engine ---- */
@@ -247,8 +250,9 @@ void ds3d_get_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
 
 void ds3d_inspect(const ds3d_geometry *geometry, ds3d_inspection *out);
 
-/* Writes a state, at any moment, and returns its length, or 0 if `size` is too small. With a null `out` it returns
- * a constant upper bound. Equal states give equal bytes on every platform, and later versions load them. */
+/* Writes a state, at any moment but inside an observer, and returns its length, or 0 if `size` is too small. With a
+ * null `out` it returns a constant upper bound, and needs no engine. Equal states give equal bytes on every platform,
+ * and later versions load them. */
 size_t ds3d_save(const ds3d_geometry *geometry, void *out, size_t size);
 
 /* Results of ds3d_load. */

@@ -8,5 +8,6 @@ static bool ds3di_read_config(ds3d_config *config, const ds3d_config *given)
         config->backend = ds3d_usable_backend(0);
     if (config->bands == 0)
         config->bands = 1;
-    return ds3di_backend_usable(config->backend) && !(config->flags & ~known_flags) && config->bands <= DS3D_MAX_BANDS;
+    return ds3di_backend_usable(config->backend) && !(config->flags & ~known_flags) &&
+           config->bands <= DS3D_MAX_BANDS && config->extra_columns <= DS3D_MAX_EXTRA_COLUMNS;
 }

@@ -54,8 +54,8 @@ static void ds3di_plan_blocks(ds3di_plan *plan)
                       *ends = plan->end_row + block * DS3DI_BLOCK_SHAPES;
         int16_t first = INT16_MAX, end = 0;
         for (size_t k = 0; k < DS3DI_BLOCK_SHAPES; k++) {
-            first = firsts[k] < first ? firsts[k] : first;
-            end = ends[k] > end ? ends[k] : end;
+            first = (int16_t)ds3di_min(firsts[k], first);
+            end = (int16_t)ds3di_max(ends[k], end);
         }
         plan->block_rows[block][0] = first;
         plan->block_rows[block][1] = end;

@@ -19,7 +19,7 @@ typedef struct {
 } ds3di_vram_copy;
 
 enum {
-    DS3DI_CACHE_TEXELS = 480 * 1024,
+    DS3DI_CACHE_TEXELS = 416 * 1024,
     DS3DI_LARGEST_CACHED = 256 * 1024, /* decoding more could cost more than drawing with it */
     DS3DI_CACHE_ENTRIES = 4096         /* a power of two, with room for two frames' textures */
 };
