@@ -9,14 +9,16 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "clock.h"
 #include "report.h"
 
 enum { LONGEST_STEP = 64 };
 
-/* Waking a thread can take as long as a small frame, so an idle one polls for this long before it sleeps. */
-static const double poll_seconds = 0.002;
+/* Waking a thread can take as long as a small frame, so one that has a core to itself polls for this long before it
+ * gives way. Yielding as it polls would hand the core to any other program for a whole time slice. */
+static const double longest_poll = 0.0005;
 
 typedef struct band {
     band_pool *pool;
@@ -33,6 +35,7 @@ struct band_pool {
     atomic_uint job, unfinished_rows;
     atomic_bool closing;
     ds3d_renderer *renderer;
+    double poll_seconds;
     unsigned count;
     band bands[DS3D_MAX_BANDS];
 };
@@ -86,10 +89,10 @@ static bool render_step(band *self)
 
 static unsigned await_job(band_pool *pool, unsigned last)
 {
-    const double deadline = clock_seconds() + poll_seconds;
+    const double deadline = clock_seconds() + pool->poll_seconds;
 
     while (atomic_load(&pool->job) == last && clock_seconds() < deadline)
-        sched_yield();
+        continue;
     if (atomic_load(&pool->job) == last) {
         pthread_mutex_lock(&pool->lock);
         while (atomic_load(&pool->job) == last)
@@ -155,8 +158,11 @@ static void render(void *user, ds3d_renderer *renderer, unsigned height)
     post_job(pool, renderer, height);
     while (render_step(&pool->bands[0]))
         continue;
+
+    const double deadline = clock_seconds() + pool->poll_seconds;
     while (atomic_load(&pool->unfinished_rows) > 0)
-        sched_yield();
+        if (clock_seconds() >= deadline)
+            sched_yield();
     rebalance(pool);
 }
 
@@ -185,6 +191,7 @@ band_pool *pool_new(unsigned threads)
     for (unsigned i = 0; i < threads; i++)
         pool->bands[i] = (band){.pool = pool, .share = 1.0 / threads};
     pool->count = 1;
+    pool->poll_seconds = (long)threads <= sysconf(_SC_NPROCESSORS_ONLN) ? longest_poll : 0;
 
     const int error = start_threads(pool, threads);
     if (!error)
