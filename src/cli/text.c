@@ -16,16 +16,15 @@ static bool print_records(trace_input *input, FILE *out)
     text_printer *printer = text_printer_new(out, !no_labels);
     trace_record record;
     uint64_t frames = 0;
+    bool has_memory = printer != NULL;
 
-    if (!printer)
-        return report("out of memory");
-    while (!ferror(out) && trace_read(input_reader(input), &record)) {
-        text_print(printer, &record);
+    while (has_memory && !ferror(out) && trace_read(input_reader(input), &record)) {
+        has_memory = text_print(printer, &record);
         if (trace_ends_frame(&record) && out != stdout)
             input_show_progress(input, ++frames);
     }
     text_printer_free(printer);
-    return !trace_reader_failed(input_reader(input));
+    return has_memory ? !trace_reader_failed(input_reader(input)) : report("out of memory");
 }
 
 /* Text may go to a terminal, which output_open refuses. */

@@ -31,9 +31,9 @@ static bool add_write(assembler *self, uint32_t address, unsigned width, uint32_
 static bool add_command(assembler *self, uint32_t code, const uint32_t *words)
 {
     const inspect_layout *layout = inspect_command_layout(code);
-    const bool packed = builder_holds(&self->builder, TRACE_FIFO);
+    const bool packed = builder_packs(&self->builder);
     const unsigned count = packed ? layout->parameter_count : text_word_count(layout);
-    bool added = !packed || builder_add_code(&self->builder, code);
+    bool added = !packed || (builder_enter(&self->builder, TRACE_FIFO) && builder_add_code(&self->builder, code));
 
     for (unsigned i = 0; added && i < count; i++)
         added = packed ? builder_add_word(&self->builder, words[i]) : add_write(self, inspect_port(code), 4, words[i]);
@@ -143,6 +143,12 @@ static bool read_fifo_line(assembler *self, unsigned form)
     while (added && form == FIFO_WORDS && !scanner_at_end(&self->scanner))
         added = read_word(self, "a word");
     return added;
+}
+
+static bool read_hold(assembler *self, unsigned most)
+{
+    uint32_t count = 0;
+    return text_read_number(&self->scanner, "HOLD", most, &count) && builder_hold(&self->builder, count);
 }
 
 /* The byte that two hexadecimal digits give, or -1. */
@@ -259,6 +265,7 @@ static const struct keyword {
     {"SKIP", read_fifo_line, FIFO_SKIP},
     {"CODE", read_fifo_line, FIFO_CODE},
     {"WORDS", read_fifo_line, FIFO_WORDS},
+    {"HOLD", read_hold, TEXT_MAX_HOLD},
     {"WRITE8", read_write, 1},
     {"WRITE16", read_write, 2},
     {"WRITE32", read_write, 4},

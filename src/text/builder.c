@@ -43,7 +43,13 @@ static bool close_record(record_builder *self)
     return true;
 }
 
-bool builder_finish(record_builder *self) { return close_record(self) && judge_and_write(self, NULL, 0); }
+bool builder_finish(record_builder *self)
+{
+    for (trace_kind kind = TRACE_WRIT; kind <= TRACE_FIFO; kind++)
+        if (self->held[kind].size > 0 && !builder_enter(self, kind))
+            return false;
+    return close_record(self) && judge_and_write(self, NULL, 0);
+}
 
 void builder_free(record_builder *self)
 {
@@ -58,7 +64,27 @@ bool builder_open(record_builder *self, trace_kind kind, const char *tag)
     self->kind = kind;
     self->line = self->scanner->error->line;
     builder_end_command_word(self);
-    return builder_add_bytes(self, (const uint8_t *)tag, 4) && builder_add_word(self, 0);
+    if (!builder_add_bytes(self, (const uint8_t *)tag, 4) || !builder_add_word(self, 0))
+        return false;
+    if (kind > TRACE_FIFO)
+        return true;
+
+    const size_t size = self->held[kind].size;
+    self->held[kind].size = 0;
+    return builder_add_bytes(self, self->held[kind].bytes, size);
+}
+
+bool builder_hold(record_builder *self, size_t count)
+{
+    const size_t size = count * trace_layouts[self->kind].item;
+
+    if (self->kind > TRACE_FIFO || self->size < HEADER_BYTES + size)
+        return scanner_refuse(self->scanner,
+                              "HOLD must end a FIFO or WRIT record that has at least that many words or writes");
+    self->size -= size;
+    self->held[self->kind].size = size;
+    memcpy(self->held[self->kind].bytes, self->bytes + self->size, size);
+    return close_record(self);
 }
 
 bool builder_enter(record_builder *self, trace_kind kind)

@@ -5,6 +5,12 @@
 #include "scanner.h"
 #include "trace/reader.h"
 
+/* The end of a record, which goes to the start of the next of its kind. */
+typedef struct held_part {
+    uint8_t bytes[8 * TEXT_MAX_HOLD];
+    size_t size;
+} held_part;
+
 typedef struct record_builder {
     text_scanner *scanner; /* takes the errors */
     FILE *out;
@@ -14,9 +20,10 @@ typedef struct record_builder {
     uint8_t *bytes; /* the open record, from its tag on */
     size_t size, capacity;
     trace_kind kind;
-    uint64_t line;       /* where it starts */
-    size_t command_word; /* the offset of the last one */
-    unsigned free_codes; /* how many more codes that takes */
+    uint64_t line;                  /* where it starts */
+    size_t command_word;            /* the offset of the last one */
+    unsigned free_codes;            /* how many more codes that takes */
+    held_part held[TRACE_FIFO + 1]; /* for WRIT and FIFO */
 } record_builder;
 
 /* Writes the file's header. The builder must not move afterwards. */
@@ -34,6 +41,15 @@ bool builder_open(record_builder *self, trace_kind kind, const char *tag);
 
 /* Starts a record of `kind`, unless one is open. */
 bool builder_enter(record_builder *self, trace_kind kind);
+
+/* Ends the open WRIT or FIFO record, but for its last `count` writes or words, which is at most TEXT_MAX_HOLD. */
+bool builder_hold(record_builder *self, size_t count);
+
+/* Whether a command belongs in a FIFO record here. */
+static inline bool builder_packs(const record_builder *self)
+{
+    return builder_holds(self, TRACE_FIFO) || (self->held[TRACE_FIFO].size && !builder_holds(self, TRACE_WRIT));
+}
 
 bool builder_add_bytes(record_builder *self, const uint8_t *bytes, size_t count);
 bool builder_add_word(record_builder *self, uint32_t word);

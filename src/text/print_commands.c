@@ -1,5 +1,6 @@
-/* Prints the commands and register writes of WRIT and FIFO records. What cannot be a whole command on a line of its
- * own, because another record or write splits it, is printed as the words that it is. */
+/* Prints the commands and register writes of WRIT and FIFO records. A command that goes on in a later record is printed
+ * whole where it starts, and a HOLD line says how much of it belongs there. One that is never finished, or that other
+ * writes break into, is printed as the words that it is. */
 #include <string.h>
 
 #include "layout.h"
@@ -63,6 +64,53 @@ static void put_command(text_printer *self, uint32_t code, const uint32_t *words
         *cached = (printed_command){{words[0], words[1]}, (uint8_t)code, (uint8_t)length, {0}};
         memcpy(cached->text, start, length);
     }
+}
+
+/* ---- Commands that go on in later records ---- */
+
+/* The code of the port that an access writes, which is below INSPECT_MTX_MODE for GXFIFO; or INSPECT_CODES. */
+static uint32_t port_code(uint32_t access)
+{
+    const uint32_t code = (access - trace_access(INSPECT_GXFIFO, 4)) / 4;
+    return code < INSPECT_CODES ? code : INSPECT_CODES;
+}
+
+static bool interrupts(const trace_record *record, trace_kind kind)
+{
+    for (size_t at = 0; kind == TRACE_FIFO && record->kind == TRACE_WRIT && at < record->word_count; at += 2)
+        if (port_code(record->words[at]) < INSPECT_MTX_MODE)
+            return true;
+    return record->kind == TRACE_STAT;
+}
+
+/* The `count` words from `at` on, of the record being printed and later ones of its kind; or null. */
+static const uint32_t *gather(const text_printer *self, size_t at, size_t count, uint32_t *room)
+{
+    const trace_record *first = window_at(&self->window, 0);
+    size_t have = 0;
+
+    if (at + count <= first->word_count)
+        return first->words + at;
+    for (size_t place = 0; place < self->window.count && have < count; place++, at = 0) {
+        const trace_record *record = window_at(&self->window, place);
+        if (interrupts(record, first->kind))
+            break;
+        while (record->kind == first->kind && at < record->word_count && have < count)
+            room[have++] = record->words[at++];
+    }
+    return have == count ? room : NULL;
+}
+
+/* Ends a record of `count` items, of which and of whose successors `printed` have been printed. */
+static size_t put_hold(text_printer *self, size_t printed, size_t count)
+{
+    if (printed <= count)
+        return 0;
+    printer_indent(self, 0);
+    printer_put(self, "HOLD ");
+    printer_put_decimal(self, printed - count);
+    printer_end_line(self);
+    return printed - count;
 }
 
 /* ---- FIFO records ---- */
@@ -136,47 +184,59 @@ static void name_split_commands(text_printer *self, uint32_t codes, uint64_t off
     }
 }
 
+/* Prints as many as the record has of the open command word's parameters, and returns how many. */
+static size_t put_lone_parameters(text_printer *self, const trace_record *record, size_t at)
+{
+    const size_t left = record->word_count - at,
+                 count = self->packed_words_left < left ? self->packed_words_left : left;
+
+    put_raw_words(self, record->words + at, count);
+    self->packed_words_left -= (unsigned)count;
+    return count;
+}
+
+/* Returns how many words it printed. */
+static size_t put_next_packet(text_printer *self, const trace_record *record, size_t at)
+{
+    const unsigned parameters = packed_parameter_count(record->words[at]);
+    uint32_t room[1 + TEXT_MAX_HOLD];
+    const uint32_t *packet = gather(self, at, 1 + parameters, room);
+
+    if (packet) {
+        put_packet(self, packet, word_offset(record, at));
+        return 1 + parameters;
+    }
+    name_split_commands(self, record->words[at], word_offset(record, at));
+    put_raw_words(self, record->words + at, 1);
+    self->packed_words_left = parameters;
+    return 1;
+}
+
 void printer_put_packed(text_printer *self, const trace_record *record)
 {
-    size_t at = self->packed_words_left < record->word_count ? self->packed_words_left : record->word_count;
+    size_t at = self->held_words;
 
-    put_raw_words(self, record->words, at);
-    self->packed_words_left -= (unsigned)at;
-    while (at < record->word_count) {
-        const size_t size = 1 + packed_parameter_count(record->words[at]), left = record->word_count - at;
-        if (size <= left) {
-            put_packet(self, record->words + at, word_offset(record, at));
-        } else {
-            name_split_commands(self, record->words[at], word_offset(record, at));
-            put_raw_words(self, record->words + at, left);
-            self->packed_words_left = (unsigned)(size - left);
-        }
-        at += size;
-    }
+    while (at < record->word_count)
+        at += self->packed_words_left ? put_lone_parameters(self, record, at) : put_next_packet(self, record, at);
+    self->held_words = put_hold(self, at, record->word_count);
 }
 
 /* ---- WRIT records ---- */
 
-/* The code of the port that an access writes, which is below INSPECT_MTX_MODE for GXFIFO; or INSPECT_CODES. */
-static uint32_t port_code(uint32_t access)
+/* Returns how many writes the command took, or 0 if no whole one starts here. */
+static size_t put_port_command(text_printer *self, const trace_record *record, size_t at)
 {
-    const uint32_t code = (access - trace_access(INSPECT_GXFIFO, 4)) / 4;
-    return code < INSPECT_CODES ? code : INSPECT_CODES;
-}
-
-/* Returns how many of the `count` writes the command took, or 0 if they do not start with a whole one. */
-static size_t put_port_command(text_printer *self, const uint32_t *writes, size_t count)
-{
-    const uint32_t code = port_code(writes[0]);
+    const uint32_t access = record->words[at], code = port_code(access);
     const inspect_layout *layout = inspect_command_layout(code);
     const size_t needed = text_word_count(layout);
-    uint32_t words[INSPECT_MAX_PARAMETERS];
+    uint32_t room[2 * INSPECT_MAX_PARAMETERS], words[INSPECT_MAX_PARAMETERS];
+    const uint32_t *writes = gather(self, at, 2 * needed, room);
 
-    if (code == INSPECT_NOP || !layout->name || needed > count || (needed > 1 && self->port_words != 0))
+    if (code == INSPECT_NOP || !layout->name || !writes || (needed > 1 && self->port_words != 0))
         return 0;
-    words[1] = 0;
+    words[0] = words[1] = 0;
     for (size_t i = 0; i < needed; i++) {
-        if (writes[2 * i] != writes[0])
+        if (writes[2 * i] != access)
             return 0;
         words[i] = writes[2 * i + 1];
     }
@@ -230,11 +290,13 @@ static void put_raw_write(text_printer *self, const uint32_t *write)
 
 void printer_put_writes(text_printer *self, const trace_record *record)
 {
-    for (size_t at = 0; at < record->word_count;) {
+    size_t at = 2 * self->held_writes;
+
+    while (at < record->word_count) {
         const uint32_t *write = record->words + at;
         printer_indent(self, word_offset(record, at));
 
-        const size_t taken = put_port_command(self, write, (record->word_count - at) / 2);
+        const size_t taken = put_port_command(self, record, at);
         const inspect_register *which = taken ? NULL : find_register(write[0]);
         if (which)
             put_register(self, which, write);
@@ -243,4 +305,5 @@ void printer_put_writes(text_printer *self, const trace_record *record)
         printer_end_line(self);
         at += taken ? 2 * taken : 2;
     }
+    self->held_writes = put_hold(self, at / 2, record->word_count / 2);
 }

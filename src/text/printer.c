@@ -184,8 +184,10 @@ static void follow_state(text_printer *self, const trace_record *record)
     free(memory);
 }
 
-void text_print(text_printer *self, const trace_record *record)
+static void print_oldest(text_printer *self)
 {
+    const trace_record *record = window_at(&self->window, 0);
+
     put_heading(self, record);
     if (record->kind == TRACE_STAT)
         follow_state(self, record);
@@ -201,6 +203,14 @@ void text_print(text_printer *self, const trace_record *record)
         put_words_as_data(self, record->words, record->word_count);
     else if (!has_short_name(record))
         put_data(self, record->bytes, record->byte_count);
+    window_pop(&self->window);
+}
+
+bool text_print(text_printer *self, const trace_record *record)
+{
+    while (window_is_full(&self->window))
+        print_oldest(self);
+    return window_push(&self->window, record);
 }
 
 text_printer *text_printer_new(FILE *out, bool labels)
@@ -221,6 +231,10 @@ text_printer *text_printer_new(FILE *out, bool labels)
 
 void text_printer_free(text_printer *self)
 {
+    if (!self)
+        return;
+    while (self->window.count > 0)
+        print_oldest(self);
     flush(self);
     free(self);
 }

@@ -3,6 +3,7 @@
 #define TEXT_PRINTER_H
 
 #include "text.h"
+#include "window.h"
 
 enum { PRINTER_LINE_ROOM = 2048, PRINTER_BUFFER = 1 << 16, PRINTER_CACHE_BITS = 15 };
 
@@ -17,9 +18,11 @@ struct text_printer {
     FILE *out;
     bool labels;
     uint64_t frames;
-    unsigned packed_words_left; /* the parameters that GXFIFO's open command word still lacks */
-    unsigned port_words;        /* the words of an unfinished command that came through the ports */
-    char *at;                   /* in `buffer`, which has room for a line whenever one starts */
+    record_window window;           /* its oldest record is the one being printed */
+    size_t held_words, held_writes; /* those at the start of the next FIFO and WRIT records that are printed already */
+    unsigned packed_words_left;     /* the parameters that GXFIFO's open command word still lacks */
+    unsigned port_words;            /* the words of an unfinished command that came through the ports */
+    char *at;                       /* in `buffer`, which has room for a line whenever one starts */
     char buffer[PRINTER_BUFFER + PRINTER_LINE_ROOM];
     printed_command cache[1 << PRINTER_CACHE_BITS];
 };

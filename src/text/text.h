@@ -9,15 +9,19 @@
 
 /* Later releases read every earlier version, so the names in inspect/commands.c may be added to but not changed. */
 #define TEXT_SIGNATURE "DS3D_TEXT"
-enum { TEXT_VERSION = 1, TEXT_MAX_LINE = 1 << 16 };
+enum {
+    TEXT_VERSION = 1,
+    TEXT_MAX_LINE = 1 << 16,
+    TEXT_MAX_HOLD = 128 /* the most parameters that a command word can have */
+};
 
 typedef struct text_printer text_printer;
 
 /* Returns null if memory is short. With `labels`, each command's line starts with its offset in the trace. */
 text_printer *text_printer_new(FILE *out, bool labels);
 
-/* Takes a trace's records in order. */
-void text_print(text_printer *self, const trace_record *record);
+/* Takes a trace's records in order. Returns false if memory is short. */
+bool text_print(text_printer *self, const trace_record *record);
 
 /* Writes what is still buffered. The caller looks for errors on the stream. */
 void text_printer_free(text_printer *self);
