@@ -11,5 +11,6 @@ int command_gltf(int argc, const char **argv);
 int command_inspect(int argc, const char **argv);
 int command_render(int argc, const char **argv);
 int command_text(int argc, const char **argv);
+int command_view(int argc, const char **argv);
 
 #endif

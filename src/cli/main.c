@@ -17,6 +17,7 @@ static const struct command {
     {"text", "write a trace as text for editing", command_text},
     {"assemble", "make a trace from that text", command_assemble},
     {"gltf", "export a frame's meshes and textures as glTF", command_gltf},
+    {"view", "write a web page in which to play, inspect and edit a trace", command_view},
     {"demo", "list the example scenes, render one, or save it as a trace", command_demo},
     {"backends", "list the back ends that run on this machine", command_backends},
 };

@@ -25,4 +25,6 @@ cli_sources = files(
   'render.c',
   'text.c',
   'trace_output.c',
+  'view.c',
 )
+cli_sources += viewer_page

@@ -41,14 +41,26 @@ inspector *inspector_new(trace_player *player)
     return self;
 }
 
+bool inspector_copy(inspector *to, const inspector *from)
+{
+    to->progress = from->progress;
+    return inspect_list_copy(&to->shown, &from->shown) && inspect_list_copy(&to->building, &from->building) &&
+           inspect_stopwatch_copy(&to->stopwatch, &from->stopwatch);
+}
+
+void inspector_release(inspector *copy)
+{
+    inspect_list_free(&copy->shown);
+    inspect_list_free(&copy->building);
+    inspect_stopwatch_free(&copy->stopwatch);
+}
+
 void inspector_free(inspector *self)
 {
     if (!self)
         return;
     self->player->observer = NULL;
-    inspect_list_free(&self->shown);
-    inspect_list_free(&self->building);
-    inspect_stopwatch_free(&self->stopwatch);
+    inspector_release(self);
     free(self);
 }
 

@@ -37,6 +37,11 @@ typedef struct inspector {
 inspector *inspector_new(trace_player *player);
 void inspector_free(inspector *self);
 
+/* Copies all that an inspector has kept, but not its player. `to` is an inspector or all zero, and in that case is for
+ * inspector_release afterwards. Returns false if memory is short. */
+bool inspector_copy(inspector *to, const inspector *from);
+void inspector_release(inspector *copy);
+
 /* In place of trace_player_apply, for every record. */
 void inspector_apply(inspector *self, const trace_record *record);
 

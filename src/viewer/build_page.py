@@ -1,0 +1,56 @@
+#!/usr/bin/env python3
+"""Joins the page's parts and its WebAssembly module into one page, written as a C array for `ds3d view`.
+
+usage: build_page.py MODULE.wasm OUT.c DEPFILE
+"""
+
+import base64
+import re
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
+
+
+def add_module(name: str, modules: dict[str, str]) -> None:
+    """Modules end up in one scope, each after those that it imports."""
+    text = (HERE / "page" / name).read_text(encoding="utf-8")
+    for imported in IMPORT.findall(text):
+        if imported not in modules:
+            add_module(imported, modules)
+    modules[name] = re.sub(r"^export ", "", IMPORT.sub("", text), flags=re.MULTILINE)
+
+
+def build_page(wasm: bytes) -> str:
+    modules: dict[str, str] = {}
+    add_module("main.js", modules)
+    licence, library, style, page = (
+        (HERE / name).read_text(encoding="utf-8")
+        for name in ("vendor/fzstd.LICENSE.txt", "vendor/fzstd.js", "page/style.css", "page/index.html")
+    )
+    parts = {
+        "style": f"<style>\n{style}</style>",
+        "module": f'<script id="module" type="text/plain">{base64.b64encode(wasm).decode()}</script>',
+        "scripts": f'<script>/* fzstd\n{licence}*/\n{library}</script>\n<script type="module">\n'
+        + "".join(modules.values())
+        + "</script>",
+    }
+    return re.sub(r"<!-- (style|module|scripts) -->", lambda mark: parts[mark[1]], page)
+
+
+def c_array(name: str, text: str) -> str:
+    data = text.encode() + b"\0"
+    rows = (",".join(map(str, data[at : at + 32])) for at in range(0, len(data), 32))
+    return f"const unsigned char {name}[] = {{\n" + ",\n".join(rows) + "};\n"
+
+
+def main() -> None:
+    head, tail = build_page(Path(sys.argv[1]).read_bytes()).split("<!-- trace -->")
+    Path(sys.argv[2]).write_text(c_array("viewer_page_head", head) + c_array("viewer_page_tail", tail))
+    sources = (str(path).replace(" ", "\\ ") for folder in ("page", "vendor") for path in (HERE / folder).iterdir())
+    Path(sys.argv[3]).write_text(f"{sys.argv[2]}: {' '.join(sources)}\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+# The page of `ds3d view`: the engine and the inspector as WebAssembly, whatever compiles the rest.
+viewer_page = files('no_page.c')
+
+wasm_clang = find_program('clang', required: get_option('viewer'))
+wasm_args = ['--target=wasm32-wasi', '-msimd128', '-mbulk-memory', '-ftls-model=local-exec', '-std=c11', '-O2']
+wasm_link_args = ['-mexec-model=reactor', '-Wl,--strip-all,--stack-first,-z,stack-size=1048576']
+can_link_wasm = wasm_clang.found() and run_command(
+  [wasm_clang, wasm_args, wasm_link_args, files('no_page.c'), '-o', meson.current_build_dir() / 'probe.wasm'],
+  check: false,
+).returncode() == 0
+
+viewer_option = get_option('viewer').require(
+  can_link_wasm,
+  error_message: 'clang cannot link for wasm32-wasi: it needs lld, wasi-libc and its own wasm32 runtime',
+)
+if viewer_option.allowed()
+  wasm_args += ['-Wall', '-Wextra', '-Wconversion', '-pedantic', get_option('werror') ? '-Werror' : []]
+  wasm_args += ['-I', meson.project_source_root() / 'include', '-I', meson.project_source_root() / 'src']
+
+  # SIMDe is among the host's headers, so those come after wasi-libc's own.
+  wasm_args += ['-idirafter', '/usr/include']
+  wasm_compiler = generator(
+    wasm_clang,
+    output: '@BASENAME@.o',
+    depfile: '@BASENAME@.d',
+    arguments: wasm_args + ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+  )
+  wasm_sources = files('../ds3d.c', 'wasm/asking.c', 'wasm/camera.c', 'wasm/canvas.c', 'wasm/playing.c', 'wasm/timeline.c')
+  viewer_module = custom_target(
+    input: wasm_compiler.process(wasm_sources, inspect_sources, trace_sources),
+    output: 'viewer.wasm',
+    command: [wasm_clang, '--target=wasm32-wasi', wasm_link_args, '@INPUT@', '-o', '@OUTPUT@'],
+  )
+  viewer_page = custom_target(
+    input: viewer_module,
+    output: 'page.c',
+    depfile: 'page.c.d',
+    command: [find_program('build_page.py'), '@INPUT@', '@OUTPUT@', '@DEPFILE@'],
+  )
+endif
+summary('ds3d view', viewer_option.allowed(), bool_yn: true)

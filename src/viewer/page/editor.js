@@ -1,0 +1,219 @@
+// The editor of one command or rendering register.
+import { adjustmentControls, fieldControl, flagControl, valueInput, wordInput } from "./controls.js";
+import { byId, counted, fill, make } from "./dom.js";
+import { engine } from "./engine.js";
+import {
+  CHANGE,
+  chooseRegister,
+  drawingIndex,
+  edit,
+  editableOf,
+  polygonOf,
+  session,
+  update,
+  watch,
+} from "./session.js";
+
+/** @typedef {import("./controls.js").Form} Form */
+
+const CODE = { COLOR: 0x20, NORMAL: 0x21, POLYGON_ATTR: 0x29 };
+const DISP3DCNT_BLENDING = 8;
+
+/** What is on show, so that it is built again only for another command. */
+let shownKey = "";
+/** @type {Form | null} */
+let shownForm = null;
+/** The input whose edit is being carried out. @type {HTMLElement | null} */
+let editingInput = null;
+
+/** @param {Editable} item */
+export function editableName({ name, code, entry }) {
+  if (!name) return `invalid code ${code}`;
+  return typeof entry === "number" ? `${name}[${entry}]` : name;
+}
+
+/** @param {Editable} item @param {HTMLElement} problem @returns {Form} */
+function newForm(item, problem) {
+  let gesture = {};
+  byId("editor").onchange = () => (gesture = {});
+  /** @type {Form["set"]} */
+  const set = (source, name, words) => {
+    let values;
+    try {
+      values = words();
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      source.ariaInvalid = "true";
+      problem.textContent = `${name} ${error.message}.`;
+      return;
+    }
+    source.ariaInvalid = problem.textContent = null;
+    const size = item.word_size;
+    editingInput = source;
+    edit(
+      item.word_offsets.flatMap((offset, i) => (offset ? [{ offset, size, value: values[i] }] : [])),
+      gesture,
+    );
+    editingInput = null;
+  };
+  const clearProblems = () => {
+    problem.textContent = null;
+    for (const input of byId("editor").querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
+  };
+  return { item, set, refreshers: [clearProblems] };
+}
+
+/** @param {number} columns @param {Node[]} children */
+function grid(columns, children, className = "fields") {
+  const element = make("div", className, ...children);
+  element.style.setProperty("--columns", String(columns));
+  return element;
+}
+
+/** @param {Form} form */
+function parameterControls(form) {
+  const { layout, words } = form.item;
+  if (words.length >= 9)
+    return [
+      grid(
+        words.length % 16 ? 3 : 4,
+        layout.map((field) => valueInput(form, field)),
+        "fields cells",
+      ),
+    ];
+  const [flags, others] = [true, false].map((wanted) => layout.filter(({ type }) => (type === "flag") === wanted));
+  return [
+    grid(
+      1,
+      others.map((field) => fieldControl(form, field)),
+    ),
+    grid(
+      form.item.code === undefined ? 2 : 3,
+      flags.map((field) => flagControl(form, field)),
+    ),
+  ];
+}
+
+/** @param {Form} form */
+function rawWords(form) {
+  const inputs = form.item.words.map((_, word) => wordInput(form, word));
+  const summary = make("summary", {}, "As hexadecimal words");
+  return inputs.length > 0 && make("details", {}, summary, grid(Math.min(inputs.length, 3), inputs));
+}
+
+/** Both have one parameter, so one can stand in the other's place. @param {Editable} normal */
+function replaceByColor({ offset, word_offsets: [parameter] }) {
+  if (!offset || !parameter) return;
+  const vertex =
+    session.polygon === null
+      ? null
+      : polygonOf(session.polygon).vertices?.find((each) => each.color_command === offset);
+  const value = (vertex?.color ?? [31, 31, 31]).reduce((color, channel, i) => color | (channel << (5 * i)), 0);
+  const isPacked = engine.peek(offset, 1) === CODE.NORMAL;
+  edit(
+    [
+      { offset, size: 1, value: isPacked ? CODE.COLOR : 4 * CODE.COLOR },
+      { offset: parameter, size: 4, value },
+    ],
+    {},
+  );
+  focusEditor();
+}
+
+/** The next step of a job that this command alone cannot do. @param {Editable} item */
+function nextStep(item) {
+  if (item.code === CODE.NORMAL && item.offset)
+    return make(
+      "button",
+      { title: "The lights set this vertex's colour", onclick: () => replaceByColor(item) },
+      "Replace with COLOR",
+    );
+  const onclick = () => {
+    chooseRegister(0);
+    focusEditor();
+  };
+  const lacksBlending = item.code === CODE.POLYGON_ATTR && !(engine.register(0).words[0] & DISP3DCNT_BLENDING);
+  return (
+    lacksBlending &&
+    make(
+      "p",
+      "note",
+      "Alpha needs blending, which is off in ",
+      make("button", { className: "link", onclick }, "DISP3DCNT"),
+      ".",
+    )
+  );
+}
+
+/** @param {Editable} item @param {import("./session.js").Subject} subject */
+function remarks(item, { isRegister, index }) {
+  const users = isRegister ? [] : engine.users(index);
+  const dropped = users.filter((id) => drawingIndex(id) < 0).length;
+  return [
+    item.matrix_mode && `Matrix mode: ${item.matrix_mode}.`,
+    users.length && `Bears on ${counted(users.length, "polygon")}${dropped ? `, ${dropped} dropped` : ""}.`,
+    item.earlier && "Sent in an earlier frame.",
+    !item.offset && "No one write in the trace sets it, so it cannot be edited.",
+    item.offset && !item.words.length && "It has no parameters.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function closeEditor() {
+  update(CHANGE.SELECTION, { subject: null });
+  byId(session.polygon === null ? "list" : "details").focus();
+}
+
+/** @param {Editable} item @param {import("./session.js").Subject} subject */
+function buildEditor(item, subject) {
+  const problem = make("p", { className: "bad", role: "alert" });
+  const note = make("p", "note");
+  const form = newForm(item, problem);
+  const adjustments = adjustmentControls(form);
+  const title = [
+    make("h2", {}, editableName(item)),
+    item.offset !== null && make("span", "mono dim", `@${item.offset}`),
+  ];
+  form.refreshers.push(() => (note.textContent = remarks(form.item, session.subject ?? subject)));
+  fill(
+    byId("editor"),
+    make(
+      "div",
+      "line",
+      ...title,
+      make("span", "spacer"),
+      make("button", { title: "Esc", onclick: closeEditor }, "Close"),
+    ),
+    note,
+    grid(4, adjustments),
+    ...parameterControls(form),
+    problem,
+    nextStep(item),
+    rawWords(form),
+  );
+  return form;
+}
+
+/** @param {number} change */
+function showEditor(change) {
+  const { subject } = session;
+  const item = subject && editableOf(subject);
+  const key = item ? `${editableName(item)} ${item.offset} ${item.offset ?? subject.index}` : "";
+  const isNew = key !== shownKey;
+  byId("editor").hidden = !item;
+  shownKey = key;
+  if (isNew) shownForm = item && buildEditor(item, subject);
+  if (!item || !shownForm || !(isNew || change === CHANGE.FRAME)) return;
+  shownForm.item = item;
+  for (const refresh of shownForm.refreshers) refresh(editingInput);
+}
+
+export function focusEditor() {
+  const editor = byId("editor");
+  const first = editor.querySelector(".fields :is(input, select):enabled") ?? editor.querySelector("button");
+  if (first instanceof HTMLElement) first.focus();
+  if (first instanceof HTMLInputElement) first.select();
+}
+
+export const startEditor = () => watch(showEditor);

@@ -1,0 +1,178 @@
+// What is open, chosen and edited. Panels change it through these functions, and watch it.
+import { clamp, tell } from "./dom.js";
+import { engine } from "./engine.js";
+
+/** How much has changed. Each includes those before it. */
+export const CHANGE = { SELECTION: 0, PICTURE: 1, FRAME: 2 };
+export const NO_LIMIT = 2048;
+const SEEK_MILLISECONDS = 30;
+
+/** @typedef {{ isRegister: boolean, index: number, offset: Offset }} Subject */
+/** @typedef {{ gesture: unknown, before: Patch[], after: Patch[] }} Edit */
+
+const nothingChosen = () => ({
+  /** The frame asked for. `frame` lags behind it during a long seek. */
+  target: 0,
+  /** @type {number | null} */
+  polygon: null,
+  /** @type {{ x: number, y: number } | null} */
+  pixel: null,
+  /** What the editor shows. @type {Subject | null} */
+  subject: null,
+  /** @type {number | null} */
+  textureKey: null,
+  limit: NO_LIMIT,
+  /** @type {Pose | null} */
+  pose: null,
+  /** @type {Edit[]} */
+  edits: [],
+  /** @type {Edit[]} */
+  undone: [],
+  hasUnsavedEdits: false,
+  isPlaying: false,
+});
+
+export const session = {
+  ...nothingChosen(),
+  name: "",
+  frameCount: 0,
+  frame: /** @type {FrameInfo} */ ({}),
+  /** Each polygon's place in `frame.ids`. @type {Map<number, number>} */
+  places: new Map(),
+  /** How many polygons the picture has with no limit. */
+  shownCount: 0,
+  view: 0,
+  scale: 1,
+  showsAlpha: false,
+};
+
+/** @type {((change: number) => void)[]} */
+const watchers = [];
+
+/** Watchers run in the order in which they were added. @param {(change: number) => void} watcher */
+export const watch = (watcher) => void watchers.push(watcher);
+
+/** @param {number} change @param {Partial<typeof session>} members */
+export function update(change, members = {}) {
+  Object.assign(session, members);
+  for (const watcher of watchers) watcher(change);
+}
+
+// ---- Frames ----
+
+function takeFrame() {
+  const frame = engine.fetchFrame();
+  const places = new Map(frame.ids.map((id, place) => [id, place]));
+  const { polygon, subject } = session;
+  if (polygon !== null && !places.has(polygon)) session.polygon = null;
+  if (subject && !subject.isRegister) {
+    subject.index = engine.findCommand(subject.offset ?? 0);
+    if (subject.index < 0) session.subject = null;
+  }
+  if (frame.failure) tell(`Frame ${frame.frame} cannot be inspected: ${frame.failure}`, true);
+  update(CHANGE.FRAME, { frame, places });
+}
+
+let pendingSeek = 0;
+
+/** A long way is gone in steps, each of which is shown, so that the page stays alive. @param {number} target */
+export function goToFrame(target, milliseconds = SEEK_MILLISECONDS) {
+  const deadline = performance.now() + milliseconds;
+  let arrived;
+  session.target = clamp(target, 0, session.frameCount - 1);
+  cancelAnimationFrame(pendingSeek);
+  do arrived = engine.approach(session.target);
+  while (!arrived && performance.now() < deadline);
+  if (!arrived) pendingSeek = requestAnimationFrame(() => goToFrame(session.target));
+  takeFrame();
+}
+
+/** Throws, and changes nothing, if the bytes are not a trace. @param {string} name @param {Uint8Array[]} pieces */
+export function openTrace(name, pieces) {
+  const frameCount = engine.open(pieces);
+  Object.assign(session, nothingChosen(), { name, frameCount });
+  tell("");
+  goToFrame(0);
+}
+
+// ---- Polygons and commands ----
+
+/** Its place in drawing order, or -1 if it was dropped. @param {number} id */
+export function drawingIndex(id) {
+  const place = session.places.get(id) ?? Infinity;
+  return place < session.frame.budget.polygons.used ? place : -1;
+}
+
+/** @param {number} id */
+export const polygonOf = (id) =>
+  drawingIndex(id) < 0 ? engine.droppedPolygon(id) : engine.drawnPolygon(drawingIndex(id));
+
+/** @param {Subject} subject */
+export const editableOf = ({ isRegister, index }) => (isRegister ? engine.register(index) : engine.command(index));
+
+/** @param {number} x @param {number} y */
+export function choosePixel(x, y) {
+  const pixel = { x: clamp(x, 0, 255), y: clamp(y, 0, 191) };
+  update(CHANGE.SELECTION, {
+    pixel,
+    polygon: engine.probe(pixel.x, pixel.y).id ?? null,
+    subject: null,
+    textureKey: null,
+  });
+}
+
+/** @param {number} id */
+export const choosePolygon = (id) => update(CHANGE.SELECTION, { polygon: id, subject: null, textureKey: null });
+
+/** @param {number} index */
+export function chooseCommand(index) {
+  const subject = { isRegister: false, index, offset: engine.command(index).offset };
+  const users = engine.users(index);
+  const keepsPolygon = session.polygon !== null && users.includes(session.polygon);
+  update(CHANGE.SELECTION, { subject, textureKey: null, polygon: keepsPolygon ? session.polygon : (users[0] ?? null) });
+}
+
+/** @param {number} index */
+export const chooseRegister = (index) =>
+  update(CHANGE.SELECTION, { subject: { isRegister: true, index, offset: null } });
+
+// ---- Edits ----
+
+/** @param {Patch[]} patches */
+function applyPatches(patches) {
+  patches.forEach(engine.patch);
+  session.hasUnsavedEdits = true;
+  goToFrame(session.frame.frame, Infinity);
+}
+
+/**
+ * Changes the trace, and draws the frame again.
+ * @param {Patch[]} patches
+ * @param {unknown} gesture Edits in a row with the same one, which write the same places, are undone together.
+ */
+export function edit(patches, gesture) {
+  const before = patches.map((patch) => ({ ...patch, value: engine.peek(patch.offset, patch.size) }));
+  if (before.every((patch, i) => patch.value === patches[i].value)) return;
+  const last = session.edits.at(-1);
+  if (last && last.gesture === gesture) last.after = patches;
+  else session.edits.push({ gesture, before, after: patches });
+  Object.assign(session, { undone: [], isPlaying: false });
+  applyPatches(patches);
+}
+
+export function undo() {
+  const last = session.edits.pop();
+  if (!last) return;
+  session.undone.push(last);
+  applyPatches(last.before);
+}
+
+export function redo() {
+  const next = session.undone.pop();
+  if (!next) return;
+  session.edits.push(next);
+  applyPatches(next.after);
+}
+
+/** The places in the trace that edits have written. */
+export const editedOffsets = () => session.edits.flatMap(({ after }) => after.map((patch) => patch.offset));

@@ -1,0 +1,142 @@
+// The picture, the outlines over it, and the bar above it.
+import { moveCamera, toggleCamera } from "./camera.js";
+import { byId, fill, inputById, make } from "./dom.js";
+import { engine } from "./engine.js";
+import { CHANGE, choosePixel, session, update, watch } from "./session.js";
+import { texturesInFrame } from "./textures.js";
+import { VIEWS } from "./views.js";
+
+const SCALES = [1];
+const DRAG_PIXELS = 4;
+const CAMERA_HINT = "Drag or arrows: turn · Shift-drag or WASD, Q, E: move · Wheel or + −: zoom · 0: reset";
+
+export const pictureCanvas = /** @type {HTMLCanvasElement} */ (byId("picture"));
+
+function drawPicture() {
+  const view = VIEWS[session.view];
+  const { width, height, values, polygons } = engine.draw(session.pose, session.scale, view.source, session.limit);
+  const legend = view.paint(values, session.showsAlpha);
+  if (pictureCanvas.width !== width) Object.assign(pictureCanvas, { width, height });
+  const bytes = new Uint8ClampedArray(values.buffer, values.byteOffset, values.byteLength);
+  pictureCanvas.getContext("2d")?.putImageData(new ImageData(bytes, width, height), 0, 0);
+  session.shownCount = polygons;
+  const parts = legend.length || !session.pose ? legend : [CAMERA_HINT];
+  fill(byId("legend"), ...parts.map((part) => (typeof part === "string" ? make("span", {}, part) : part)));
+}
+
+function showBar() {
+  [...byId("views").children].forEach((button, view) => (button.ariaPressed = String(view === session.view)));
+  byId("camera").ariaPressed = String(Boolean(session.pose));
+  byId("alpha").ariaPressed = String(session.showsAlpha);
+  byId("screen").classList.toggle("moving", Boolean(session.pose));
+}
+
+// ---- Outlines ----
+
+/** @param {(number | null)[]} corners */
+const closedPath = (corners) => (corners.length && !corners.includes(null) ? `M${corners.join(" ")}z` : "");
+
+/** @param {number[]} ids */
+function outlinesOf(ids) {
+  const wanted = new Set(ids);
+  let path = "";
+  for (let index = 0; index < session.shownCount && wanted.size; index++)
+    if (wanted.delete(engine.shownId(index))) path += closedPath(engine.outline(index));
+  return path;
+}
+
+/** The polygons that the chosen command or texture bears on. */
+function relatedPolygons() {
+  const { subject, textureKey } = session;
+  if (subject && !subject.isRegister) return engine.users(subject.index);
+  return textureKey === null ? [] : (texturesInFrame().find(({ key }) => key === textureKey)?.ids ?? []);
+}
+
+/** Each vertex's number, a little way out from its corner. @param {(number | null)[]} corners */
+function cornerLabels(corners) {
+  if (corners.includes(null)) return [];
+  const points = Array.from({ length: corners.length / 2 }, (_, i) => corners.slice(2 * i, 2 * i + 2).map(Number));
+  const middle = [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+  return points.map(([x, y], i) => {
+    const label = document.createElementNS("http://www.w3.org/2000/svg", "text");
+    const away = Math.atan2(y - middle[1], x - middle[0]);
+    label.setAttribute("x", String(x + 3.5 * Math.cos(away)));
+    label.setAttribute("y", String(y + 3.5 * Math.sin(away)));
+    label.textContent = String(i);
+    return label;
+  });
+}
+
+function showOutlines() {
+  const { polygon, pixel, pose } = session;
+  const drawn = polygon === null ? "" : outlinesOf([polygon]);
+  const corners = polygon === null || polygon < 0 || pose ? [] : engine.sourceCorners(polygon);
+  for (const id of ["outline", "outline-shadow"]) byId(id).setAttribute("d", drawn || closedPath(corners));
+  byId("outline").classList.toggle("dropped", !drawn);
+  byId("outline-users").setAttribute("d", outlinesOf(relatedPolygons()));
+  byId("cursor").setAttribute("d", pixel ? `M${pixel.x + 0.5} ${pixel.y - 4}v3m0 3v3m-4.5-4.5h3m3 0h3` : "");
+  fill(byId("corners"), ...cornerLabels(corners));
+}
+
+// ---- The pointer ----
+
+/** @param {PointerEvent} event */
+function pickPixel(event) {
+  const box = pictureCanvas.getBoundingClientRect();
+  choosePixel(
+    Math.floor(((event.clientX - box.left) * 256) / box.width),
+    Math.floor(((event.clientY - box.top) * 192) / box.height),
+  );
+}
+
+/** With the free camera a drag moves it, and only a click picks. @param {HTMLElement} screen */
+function followPointer(screen) {
+  /** @type {PointerEvent | null} */
+  let last = null;
+  let dragged = false;
+  screen.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    screen.setPointerCapture(event.pointerId);
+    [last, dragged] = [event, false];
+    if (!session.pose) pickPixel(event);
+  };
+  screen.onpointermove = (event) => {
+    if (!last) return;
+    if (!session.pose) return pickPixel(event);
+    const [x, y] = [event.clientX - last.clientX, event.clientY - last.clientY];
+    if (!dragged && Math.hypot(x, y) < DRAG_PIXELS) return;
+    [last, dragged] = [event, true];
+    moveCamera(event.shiftKey ? { right: -x, up: y } : { yaw: -3 * x, pitch: 3 * y }, 1 / screen.clientWidth);
+  };
+  screen.onlostpointercapture = () => (last = null);
+  screen.onpointerup = (event) => last && session.pose && !dragged && pickPixel(event);
+  screen.onwheel = (event) => {
+    if (!session.pose) return;
+    event.preventDefault();
+    moveCamera({ zoom: -Math.sign(event.deltaY) / 8 });
+  };
+}
+
+/** The first watcher: the others ask about what it has drawn. */
+export function startStage() {
+  const scale = inputById("scale");
+  fill(scale, ...SCALES.map((n) => make("option", { value: String(n) }, `${n}× ${256 * n}×${192 * n}`)));
+  scale.onchange = () => update(CHANGE.PICTURE, { scale: Number(scale.value) });
+  fill(
+    byId("views"),
+    ...VIEWS.map(({ name }, view) =>
+      make("button", { title: String(view + 1), onclick: () => update(CHANGE.PICTURE, { view }) }, name),
+    ),
+  );
+  byId("alpha").onclick = () => update(CHANGE.PICTURE, { showsAlpha: !session.showsAlpha });
+  byId("camera").onclick = () => {
+    toggleCamera();
+    byId("screen").focus();
+  };
+  followPointer(byId("screen"));
+  watch((change) => {
+    if (change >= CHANGE.PICTURE) drawPicture();
+    showBar();
+    showOutlines();
+  });
+}

@@ -1,0 +1,97 @@
+// The frame slider, playback, the limit on polygons, and the frame's figures.
+import { byId, clamp, counted, fill, inputById, make } from "./dom.js";
+import { CHANGE, NO_LIMIT, goToFrame, session, update, watch } from "./session.js";
+
+const FRAME_MILLISECONDS = 1000 / 59.8261;
+let pendingTick = 0;
+
+/** Every frame is shown, so playback slows down where the machine cannot keep up. @param {number} due */
+function playFrom(due) {
+  pendingTick = requestAnimationFrame((now) => {
+    if (!session.isPlaying) return;
+    if (now < due - 2) return playFrom(due);
+    goToFrame((session.frame.frame + 1) % session.frameCount);
+    playFrom(Math.max(due + FRAME_MILLISECONDS, now));
+  });
+}
+
+export function togglePlaying() {
+  update(CHANGE.SELECTION, { isPlaying: !session.isPlaying });
+  cancelAnimationFrame(pendingTick);
+  playFrom(0);
+}
+
+/** @param {number} frame */
+export function pauseAt(frame) {
+  session.isPlaying = false;
+  goToFrame(frame);
+}
+
+export const drawnCount = () => Math.min(session.limit, session.shownCount);
+
+/** @param {number} count */
+export function drawOnly(count) {
+  update(CHANGE.PICTURE, { limit: count >= session.shownCount ? NO_LIMIT : clamp(count, 0, NO_LIMIT) });
+}
+
+/** Leaves alone a box that is being typed in. @param {string} name @param {number} value @param {number} max */
+function showSlider(name, value, max) {
+  const [slider, box] = [inputById(`${name}-slider`), inputById(name)];
+  slider.max = box.max = String(Math.max(max, 0));
+  slider.value = String(value);
+  if (document.activeElement !== box) box.value = value < 0 ? "" : String(value);
+}
+
+/** @param {string} name @param {(value: number) => void} choose */
+function followSlider(name, choose) {
+  for (const input of [inputById(`${name}-slider`), inputById(name)])
+    input.oninput = () => Number.isInteger(input.valueAsNumber) && choose(input.valueAsNumber);
+  inputById(name).onblur = showTransport;
+}
+
+function showTransport() {
+  showSlider("frame", session.target, session.frameCount - 1);
+  showSlider("limit", drawnCount() - 1, session.shownCount - 1);
+  byId("last-frame").textContent = `of ${session.frameCount - 1}`;
+  byId("last-polygon").textContent = session.shownCount ? `of ${session.shownCount - 1}` : "";
+  byId("play").textContent = session.isPlaying ? "Pause" : "Play";
+  inputById("draw-all").disabled = session.limit >= session.shownCount;
+  byId("stage").ariaBusy = String(session.target !== session.frame.frame);
+}
+
+/** @param {string} name @param {Share} share */
+function gauge(name, { used, limit }) {
+  const bar = make("div");
+  bar.style.width = `${Math.min(100, (100 * used) / limit)}%`;
+  const figures = make("span", {}, used.toLocaleString("en"), make("span", "dim", ` / ${limit.toLocaleString("en")}`));
+  return [make("span", "dim", name), make("div", used >= limit ? "gauge full" : "gauge", bar), figures];
+}
+
+function showFrame() {
+  const { name, frame, list_frame, budget } = session.frame;
+  document.title = `${session.name} · ds3d`;
+  byId("title").textContent = session.name;
+  byId("frame-name").textContent = [name, frame !== list_frame && `no swap since frame ${list_frame}`]
+    .filter(Boolean)
+    .join(" · ");
+  byId("edit-count").textContent = session.edits.length ? counted(session.edits.length, "edit") : "";
+  inputById("undo").disabled = !session.edits.length;
+  inputById("redo").disabled = !session.undone.length;
+  fill(
+    byId("budget"),
+    ...gauge("Polygons", budget.polygons),
+    ...gauge("Vertices", budget.vertices),
+    ...gauge("Cycles", budget.cycles),
+  );
+}
+
+export function startTransport() {
+  byId("play").onclick = togglePlaying;
+  byId("draw-all").onclick = () => drawOnly(NO_LIMIT);
+  followSlider("frame", pauseAt);
+  followSlider("limit", (index) => drawOnly(index + 1));
+  watch((change) => {
+    showTransport();
+    if (change === CHANGE.FRAME) showFrame();
+  });
+}

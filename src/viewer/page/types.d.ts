@@ -1,0 +1,162 @@
+// What the WebAssembly module describes. Members that the command's JSON has too are in docs/inspecting.md.
+
+declare const fzstd: {
+  Decompress: new (onData: (chunk: Uint8Array) => void) => { push(chunk: Uint8Array, final: boolean): void };
+};
+
+/** A command's name: its offset in the trace, or null if it is not in the trace. */
+type Offset = number | null;
+
+interface Share {
+  used: number;
+  limit: number;
+}
+
+interface FrameInfo {
+  frame: number;
+  list_frame: number;
+  name: string | null;
+  failure: string | null;
+  budget: { polygons: Share; vertices: Share; cycles: Share };
+  command_count: number;
+  /** The polygons in drawing order, and then the dropped ones. */
+  ids: number[];
+}
+
+interface Field {
+  name: string;
+  type: "number" | "fixed" | "flag" | "choice" | "color" | "address" | "bits";
+  word: number;
+  low: number;
+  bits: number;
+  fraction: number;
+  labels: string[];
+}
+
+/** A command, or a rendering register. */
+interface Editable {
+  name: string | null;
+  offset: Offset;
+  code?: number;
+  matrix_mode?: string;
+  earlier?: boolean;
+  entry?: number | null;
+  words: number[];
+  word_size: number;
+  word_offsets: Offset[];
+  layout: Field[];
+  texts: string[];
+}
+
+interface Setting {
+  command: Offset;
+  word: string;
+  [field: string]: unknown;
+}
+interface Attributes extends Setting {
+  alpha: number;
+  id: number;
+  mode: string;
+  depth_test: string;
+}
+interface Texture extends Setting {
+  address: number;
+  format: string;
+  width: number;
+  height: number;
+  transform: string;
+  palette_command: Offset;
+  palette_address: number | null;
+}
+
+type Matrices = Record<string, { values: number[]; commands?: Offset[] }>;
+
+interface Vertex {
+  command: Offset;
+  position: number[];
+  clip: number[];
+  color: number[];
+  color_command: Offset;
+  texcoord: number[];
+  texcoord_command: Offset;
+  matrices?: Matrices;
+}
+
+interface Light {
+  light: number;
+  direction: number[];
+  color: number[];
+  direction_command: Offset;
+  color_command: Offset;
+}
+
+interface Material {
+  diffuse: number[];
+  ambient: number[];
+  specular: number[];
+  emission: number[];
+  dif_amb_command: Offset;
+  spe_emi_command: Offset;
+}
+
+/** A dropped polygon has a reason and no index. One from a saved state has no vertices, matrices or lighting. */
+interface Polygon {
+  index?: number;
+  reason?: string;
+  phrase?: string;
+  command: Offset;
+  facing?: string;
+  translucent?: boolean;
+  hidden?: boolean;
+  primitive?: string;
+  attributes: Attributes;
+  texture: Texture;
+  screen_vertices?: { x: number; y: number; depth: number; w: number; color: number[] }[];
+  vertices?: Vertex[];
+  matrices?: Matrices;
+  lights?: Light[];
+  material?: Material;
+}
+
+interface Hit {
+  outcome: string;
+  lower: boolean;
+  depth: number;
+  stored_depth: number;
+  color: number[];
+  texcoord: number[];
+}
+
+interface Pixel {
+  x: number;
+  y: number;
+  color: number[];
+  id?: number;
+  hits: Hit[];
+  notes: { id: number; phrase: string }[];
+}
+
+interface Picture {
+  width: number;
+  height: number;
+  /** How many polygons there are to draw. */
+  polygons: number;
+  /** One for each pixel, until the next call of the module. */
+  values: Uint32Array<ArrayBuffer>;
+}
+
+interface Pose {
+  yaw: number;
+  pitch: number;
+  right: number;
+  up: number;
+  forward: number;
+  zoom: number;
+  depth: number;
+}
+
+interface Patch {
+  offset: number;
+  size: number;
+  value: number;
+}

@@ -1,0 +1,213 @@
+/* The exports that describe the frame in view. */
+#include <stdlib.h>
+
+#include "viewer.h"
+
+/* ---- Layouts ---- */
+
+static void put_field(const inspect_field *field)
+{
+    static const char *const types[] = {"number", "fixed", "flag", "choice", "color", "address", "bits"};
+
+    put_object(page, NULL);
+    put_text(page, "name", field->name);
+    put_text(page, "type", types[field->type]);
+    put_integer(page, "word", field->word);
+    put_integer(page, "low", field->low);
+    put_integer(page, "bits", field->bits);
+    put_integer(page, "fraction", field->fraction);
+    put_array(page, "labels");
+    for (size_t i = 0; field->labels && i < 1U << field->bits; i++)
+        put_text(page, NULL, field->labels[i]);
+    put_end(page);
+    put_end(page);
+}
+
+/* What the editor needs beside the words: their layout, and each field as text. */
+static void put_editable(const inspect_layout *layout, const uint32_t *words, const inspect_offset *offsets,
+                         unsigned size)
+{
+    put_integer(page, "word_size", size);
+    put_array(page, "words");
+    for (size_t i = 0; i < layout->parameter_count; i++)
+        put_integer(page, NULL, words[i]);
+    put_end(page);
+    put_array(page, "word_offsets");
+    for (size_t i = 0; i < layout->parameter_count; i++)
+        put_offset(page, NULL, offsets[i]);
+    put_end(page);
+    put_array(page, "layout");
+    for (size_t i = 0; i < layout->field_count; i++)
+        put_field(&layout->fields[i]);
+    put_end(page);
+    put_array(page, "texts");
+    for (size_t i = 0; i < layout->field_count; i++)
+        put_text(page, NULL, inspect_format_field(&layout->fields[i], words).text);
+    put_end(page);
+}
+
+/* ---- Commands and registers ---- */
+
+void EXPORT(command)(inspect_index index)
+{
+    const inspect_list *list = viewer.frame.list;
+    const inspect_command *command = &list->commands.at[index];
+
+    put_object(page, NULL);
+    describe_command(page, list, index);
+    put_boolean(page, "earlier", index < list->inherited);
+    put_editable(inspect_command_layout(command->code), inspect_parameters(list, command),
+                 command->parameter_count ? list->word_offsets.at + command->first : NULL, 4);
+    put_end(page);
+}
+
+unsigned EXPORT(command_code)(inspect_index index) { return viewer.frame.list->commands.at[index].code; }
+void EXPORT(code_name)(uint32_t code) { put_text(page, NULL, inspect_command_layout(code)->name); }
+
+int32_t EXPORT(find_command)(size_t offset)
+{
+    const inspect_list *list = viewer.frame.list;
+
+    for (inspect_index i = 0; i < list->commands.count; i++)
+        if (list->commands.at[i].offset == offset)
+            return (int32_t)i;
+    return -1;
+}
+
+/* The entries of all registers are numbered in one run. Gives null past the last. */
+void EXPORT(register)(unsigned entry)
+{
+    const inspect_register *which = inspect_registers;
+
+    for (; which < inspect_registers + INSPECT_REGISTERS && entry >= which->count; which++)
+        entry -= which->count;
+    if (which == inspect_registers + INSPECT_REGISTERS) {
+        put_null(page, NULL);
+        return;
+    }
+
+    const inspect_place place = inspect_register_place(viewer.frame.registers, which, entry);
+    const uint32_t value = inspect_register_value(&viewer.frame.drawn.registers, which, entry);
+    put_object(page, NULL);
+    put_text(page, "name", which->layout.name);
+    put_index(page, "entry", which->count > 1 ? entry : INSPECT_NONE);
+    put_offset(page, "offset", place.name);
+    put_editable(&which->layout, &value, &place.value, which->size);
+    put_end(page);
+}
+
+static bool state_uses(const inspect_state *state, const bool *depends)
+{
+    for (unsigned i = 0; i < INSPECT_STATE_ORIGINS; i++) {
+        const bool is_light = i >= INSPECT_ORIGIN_LIGHT_VECTOR, is_lighting = i >= INSPECT_ORIGIN_DIF_AMB;
+        const uint32_t lights = is_light ? 1U << (i - INSPECT_ORIGIN_LIGHT_VECTOR) % 4 : 15;
+        if ((!is_lighting || state->engine.polygon_attr & lights) && depends[state->origins[i] + 1])
+            return true;
+    }
+    return false;
+}
+
+static bool polygon_uses(const inspect_list *list, const inspect_polygon *polygon, const bool *depends)
+{
+    for (const inspect_vertex *v = polygon->vertices; v < polygon->vertices + polygon->vertex_count; v++)
+        if (depends[v->command + 1] || depends[v->color_command + 1] || depends[v->texcoord_command + 1] ||
+            state_uses(&list->states.at[v->state], depends))
+            return true;
+    return false;
+}
+
+/* The ids of the polygons that a command bears on. `depends` is shifted by one, so that INSPECT_NONE has a place. */
+void EXPORT(users)(inspect_index command)
+{
+    const inspect_list *list = viewer.frame.list;
+    bool *depends = calloc(list->commands.count + 1, sizeof *depends);
+
+    put_array(page, NULL);
+    for (inspect_index i = command; depends && i < list->commands.count; i++)
+        depends[i + 1] = i == command || depends[list->commands.at[i].previous + 1];
+    for (inspect_index i = 0; depends && i < list->polygons.count; i++)
+        if (polygon_uses(list, &list->polygons.at[i], depends))
+            put_integer(page, NULL, i);
+    put_end(page);
+    free(depends);
+}
+
+/* ---- Polygons ---- */
+
+void EXPORT(drawn_polygon)(size_t index)
+{
+    put_object(page, NULL);
+    describe_polygon(page, &viewer.frame, index);
+    put_end(page);
+}
+
+void EXPORT(dropped_polygon)(inspect_index id)
+{
+    const inspect_polygon *polygon = &viewer.frame.list->polygons.at[id];
+
+    put_object(page, NULL);
+    describe_dropped(page, viewer.frame.list, polygon);
+    put_text(page, "phrase", inspect_drop_phrase(polygon->drop_reason));
+    put_end(page);
+}
+
+int32_t EXPORT(shown_id)(size_t index) { return viewer.shown_ids[index]; }
+
+/* The corners of a polygon of the picture, x and y in turn, in the console's pixels. */
+void EXPORT(outline)(size_t index)
+{
+    const ds3d_polygon *polygon = &viewer.shown.polygons[index];
+
+    put_array(page, NULL);
+    for (size_t i = 0; i < polygon->vertex_count; i++) {
+        put_fixed(page, NULL, viewer.shown.vertices[polygon->first_vertex + i].x, DS3D_SUBPIXEL_BITS);
+        put_fixed(page, NULL, viewer.shown.vertices[polygon->first_vertex + i].y, DS3D_SUBPIXEL_BITS);
+    }
+    put_end(page);
+}
+
+/* Where a polygon's vertices fall before clipping, likewise; null for both if one is behind the eye. */
+void EXPORT(source_corners)(inspect_index id)
+{
+    const inspect_polygon *polygon = &viewer.frame.list->polygons.at[id];
+    const ds3d_inspection *state = &viewer.frame.list->states.at[polygon->state].engine;
+
+    put_array(page, NULL);
+    for (size_t i = 0; i < polygon->vertex_count; i++) {
+        const int32_t *clip = polygon->vertices[i].source.clip;
+        const int64_t w = clip[3];
+        if (w <= 0) {
+            put_null(page, NULL);
+            put_null(page, NULL);
+            continue;
+        }
+        put_fixed(page, NULL, (w + clip[0]) * state->viewport_width * 8 / w + 16 * state->viewport_left, 4);
+        put_fixed(page, NULL, (w - clip[1]) * state->viewport_height * 8 / w + 16 * state->viewport_top, 4);
+    }
+    put_end(page);
+}
+
+/* ---- Textures ---- */
+
+/* The same for all polygons with the same image: wrapping and the source of coordinates make no difference. */
+double EXPORT(texture_key)(size_t index)
+{
+    enum { IMAGE_BITS = 0x3FF0FFFF };
+    const ds3d_polygon *polygon = &viewer.frame.drawn.polygons[index];
+    const inspect_texture texture = inspect_locate_texture(polygon->texture, polygon->palette);
+    const uint64_t palette = texture.has_palette ? polygon->palette : 0;
+
+    return texture.format ? (double)(palette << 32 | (polygon->texture & IMAGE_BITS)) : 0;
+}
+
+void EXPORT(texture_pixels)(size_t index, uint8_t *out, size_t size)
+{
+    const ds3d_polygon *polygon = &viewer.frame.drawn.polygons[index];
+    ds3d_decode_texture(viewer.frame.vram, polygon->texture, polygon->palette, DS3D_FORMAT_RGBA8888, out, size);
+}
+
+uint64_t EXPORT(texture_hash)(size_t index)
+{
+    const ds3d_polygon *polygon = &viewer.frame.drawn.polygons[index];
+    return ds3d_hash_texture(viewer.frame.vram, polygon->texture, polygon->palette);
+}

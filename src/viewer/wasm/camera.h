@@ -1,0 +1,28 @@
+/* A free camera: a list's polygons, dropped ones too, sent again to an engine with another projection matrix.
+ *
+ * Programs split the camera between the two matrices as they please, so the eye and its axes are worked out from the
+ * projection matrix alone. Colours and texture coordinates stay as they were: lights do not follow the camera. */
+#ifndef VIEWER_CAMERA_H
+#define VIEWER_CAMERA_H
+
+#include "inspect/inspector.h"
+
+typedef struct camera_pose {
+    double yaw, pitch;         /* in radians, round the pivot */
+    double right, up, forward; /* in units of the pivot's distance */
+    double zoom;
+    double pivot_depth; /* from camera_pivot_depth */
+} camera_pose;
+
+typedef struct camera_view {
+    ds3d_frame frame;
+    inspect_index sent[DS3D_MAX_POLYGONS]; /* by number in polygon RAM */
+} camera_view;
+
+/* A depth in the middle of the scene. The camera turns round the point at that depth in the middle of the screen. */
+double camera_pivot_depth(const inspect_list *list);
+
+/* `engine` is memory for an untimed engine, into which the view's frame then points. */
+void camera_look(camera_view *view, ds3d_geometry *engine, const inspect_frame *frame, const camera_pose *pose);
+
+#endif

@@ -1,0 +1,165 @@
+/* The exports that open, play, edit and draw a trace. */
+#include <stdlib.h>
+
+#include "viewer.h"
+
+enum { SHOW_COLORS = -1, SHOW_OVERDRAW = -2 }; /* or a DS3D_PLANE_ */
+
+viewer_state viewer;
+static canvas display, console;
+
+void IMPORT(put)(void *user, inspect_value_kind kind, const char *key, double number, const char *text);
+const inspect_sink *const page = &(const inspect_sink){page_put, NULL};
+
+void *EXPORT(allocate)(size_t size) { return malloc(size); }
+void EXPORT(release)(void *memory) { free(memory); }
+
+static void close_timeline(timeline *closed)
+{
+    if (closed)
+        timeline_close(closed);
+    free(closed);
+}
+
+/* Takes over the bytes. If they are no trace, the one that was open stays. */
+void EXPORT(open)(uint8_t *bytes, size_t size)
+{
+    timeline *opened = malloc(sizeof *opened);
+
+    if (!opened) {
+        free(bytes);
+        put_text(page, NULL, "out of memory");
+    } else if (!timeline_open(opened, bytes, size)) {
+        put_text(page, NULL, opened->error);
+        close_timeline(opened);
+    } else {
+        close_timeline(viewer.timeline);
+        viewer.timeline = opened;
+        put_integer(page, NULL, opened->frame_count);
+    }
+}
+
+/* After this, the frame is fetched before anything else is asked. */
+bool EXPORT(approach)(uint32_t target) { return timeline_approach(viewer.timeline, target); }
+
+void EXPORT(fetch_frame)(void)
+{
+    static const inspect_list no_list;
+    const timeline *source = viewer.timeline;
+    const char *failure = source->error[0] ? source->error : inspector_failure(source->inspector);
+
+    inspector_get_frame(source->inspector, &viewer.frame);
+    if (failure) {
+        viewer.frame.list = &no_list;
+        for (size_t i = 0; i < DS3D_MAX_POLYGONS; i++)
+            viewer.frame.sent[i] = INSPECT_NONE;
+    }
+
+    const inspect_list *list = viewer.frame.list;
+    put_object(page, NULL);
+    describe_frame(page, &viewer.frame);
+    put_text(page, "failure", failure);
+    put_integer(page, "command_count", list->commands.count);
+    put_array(page, "ids");
+    for (size_t i = 0; i < viewer.frame.drawn.polygon_count; i++)
+        put_integer(page, NULL, drawn_id(&viewer.frame, i));
+    for (inspect_index i = 0; i < list->polygons.count; i++)
+        if (list->polygons.at[i].drop_reason)
+            put_integer(page, NULL, i);
+    put_end(page);
+    put_end(page);
+}
+
+uint32_t EXPORT(peek)(size_t offset, unsigned size)
+{
+    uint32_t value = 0;
+
+    while (size-- > 0)
+        value = value << 8 | viewer.timeline->bytes[offset + size];
+    return value;
+}
+
+void EXPORT(patch)(size_t offset, unsigned size, uint32_t value)
+{
+    timeline_patch(viewer.timeline, offset, size, value);
+}
+
+size_t EXPORT(save)(size_t first_edit, uint8_t *out) { return timeline_export(viewer.timeline, first_edit, out); }
+
+/* ---- Drawing: one of the two `look` calls comes first ---- */
+
+void EXPORT(look_as_sent)(void)
+{
+    viewer.shown = viewer.frame.drawn;
+    viewer.shown_count = viewer.shown.polygon_count;
+    for (size_t i = 0; i < viewer.shown_count; i++)
+        viewer.shown_ids[i] = drawn_id(&viewer.frame, i);
+}
+
+double EXPORT(pivot_depth)(void) { return camera_pivot_depth(viewer.frame.list); }
+
+bool EXPORT(look_from)(double yaw, double pitch, double right, double up, double forward, double zoom, double depth)
+{
+    static ds3d_geometry *engine;
+    static camera_view view;
+
+    if (!engine)
+        engine = malloc(ds3d_geometry_size(NULL));
+    if (!engine)
+        return false;
+    camera_look(&view, engine, &viewer.frame, &(camera_pose){yaw, pitch, right, up, forward, zoom, depth});
+    viewer.shown = view.frame;
+    viewer.shown_count = view.frame.polygon_count;
+    for (size_t i = 0; i < viewer.shown_count; i++)
+        viewer.shown_ids[i] = (int32_t)view.sent[view.frame.polygons[i].number];
+    return true;
+}
+
+/* Gives null if memory is short. */
+void EXPORT(draw)(unsigned scale, int what, uint32_t limit)
+{
+    const canvas *target = what == SHOW_OVERDRAW ? &console : &display;
+
+    if (!canvas_set_scale(&display, scale) || !canvas_set_scale(&console, 1)) {
+        put_null(page, NULL);
+        return;
+    }
+    viewer.shown.polygon_count = limit < viewer.shown_count ? limit : viewer.shown_count;
+    if (what == SHOW_OVERDRAW)
+        canvas_count_overdraw(target, &viewer.shown);
+    else
+        canvas_render(target, &viewer.shown, viewer.timeline, 0, DS3D_HEIGHT);
+    if (what == SHOW_COLORS)
+        canvas_take_colors(target);
+    else if (what != SHOW_OVERDRAW)
+        canvas_take_plane(target, (unsigned)what);
+
+    put_object(page, NULL);
+    put_integer(page, "width", target->width);
+    put_integer(page, "height", target->height);
+    put_integer(page, "address", (int64_t)(uintptr_t)target->values);
+    put_integer(page, "polygons", viewer.shown_count);
+    put_end(page);
+}
+
+/* A pixel of the console's size, in what was drawn last. Polygons are given by id. */
+void EXPORT(probe)(unsigned x, unsigned y)
+{
+    static inspect_pixel pixel;
+
+    canvas_render(&console, &viewer.shown, viewer.timeline, y, y + 1);
+    inspect_probe(&pixel, console.renderer, x, y);
+    put_object(page, NULL);
+    describe_pixel(page, &pixel);
+    if (pixel.polygon != INSPECT_NONE)
+        put_integer(page, "id", viewer.shown_ids[pixel.polygon]);
+    put_array(page, "notes");
+    for (size_t i = 0; i < pixel.hit_count; i++) {
+        put_object(page, NULL);
+        put_integer(page, "id", viewer.shown_ids[pixel.hits[i].polygon]);
+        put_text(page, "phrase", inspect_outcome_phrase(pixel.hits[i].outcome));
+        put_end(page);
+    }
+    put_end(page);
+    put_end(page);
+}

@@ -1,0 +1,38 @@
+/* What the module's exports share. page/engine.js is the other side of them, and gives their results' types.
+ *
+ * The page names a polygon by an id that survives edits and the free camera: its place in the order sent or, if it
+ * came with a saved state, -1 less its number in polygon RAM. */
+#ifndef VIEWER_VIEWER_H
+#define VIEWER_VIEWER_H
+
+#include "camera.h"
+#include "canvas.h"
+#include "inspect/describe.h"
+
+#if defined(__wasm__)
+#define EXPORT(name) __attribute__((export_name(#name))) viewer_##name
+#define IMPORT(name) __attribute__((import_module("page"), import_name(#name))) page_##name
+#else
+#define EXPORT(name) viewer_##name
+#define IMPORT(name) page_##name
+#endif
+
+typedef struct viewer_state {
+    timeline *timeline;
+    inspect_frame frame;
+    ds3d_frame shown; /* what is drawn: that frame, or the camera's view of it; maybe in part */
+    int32_t shown_ids[DS3D_MAX_POLYGONS];
+    uint32_t shown_count; /* with no limit */
+} viewer_state;
+
+extern viewer_state viewer;
+
+/* Builds the value that the page takes as an export's result. */
+extern const inspect_sink *const page;
+
+static inline int32_t drawn_id(const inspect_frame *frame, size_t index)
+{
+    return frame->sent[index] != INSPECT_NONE ? (int32_t)frame->sent[index] : -1 - frame->drawn.polygons[index].number;
+}
+
+#endif

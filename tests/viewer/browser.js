@@ -1,0 +1,127 @@
+// Opens pages that `ds3d view` wrote in Chromium, and works them as a user does.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, delimiter, join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const folder = mkdtempSync(join(tmpdir(), "ds3d-page-"));
+const DS3D = resolve(process.env.DS3D ?? join(ROOT, "build/ds3d"));
+const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+
+export const ds3d = (...args) => execFileSync(DS3D, args.map(String), { maxBuffer: 2 ** 30 });
+export const inspect = (...args) => JSON.parse(ds3d("inspect", ...args, "--json"));
+export const fixture = (name) => join(ROOT, "tests/traces", `${name}.gxtrace.zst`);
+
+export function scene(name, ...options) {
+  const path = join(folder, `${name}.gxtrace`);
+  ds3d("demo", name, "-o", path, ...(options.length ? options : ["--count", 3]));
+  return path;
+}
+
+/** What the command renders, as opaque RGBA. */
+export function rendered(trace, frame, ...options) {
+  const bytes = ds3d("render", trace, "--frame", frame, "--raw", ...options);
+  return Buffer.from(bytes.map((value, i) => (i % 4 === 3 ? 255 : (value << 2) | (value >> 4))));
+}
+
+function findChromium() {
+  const places = process.env.PATH.split(delimiter).flatMap((place) => ["chromium", "chromium-browser"].map((name) => join(place, name)));
+  return process.env.CHROMIUM ?? places.find(existsSync) ?? assert.fail("there is no chromium on PATH or in $CHROMIUM");
+}
+
+const browser = await chromium.launch({ executablePath: findChromium(), args: QUIET });
+
+export async function finish() {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+}
+
+class Viewer {
+  constructor(page) {
+    this.page = page;
+    this.details = page.getByRole("region", { name: "Polygon" });
+    this.editor = page.getByRole("region", { name: "Editor" });
+    this.history = page.getByRole("region", { name: "Pixel history" });
+    this.list = page.getByRole("listbox");
+    this.message = page.locator("#message");
+  }
+
+  button = (name) => this.page.getByRole("button", { name, exact: true });
+  tab = (name) => this.page.getByRole("tab", { name }).click();
+  input = (name) => this.editor.getByLabel(name, { exact: true });
+
+  /** Follows a link to a command, in a part of the polygon's details. */
+  follow = (part, command) => this.details.getByLabel(part, { exact: true }).getByRole("button", { name: command }).last().click();
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  async clickPixel(x, y) {
+    const box = await this.page.locator("#picture").boundingBox();
+    await this.page.mouse.click(box.x + ((x + 0.5) * box.width) / 256, box.y + ((y + 0.5) * box.height) / 192);
+  }
+
+  async goToFrame(frame) {
+    await this.page.getByLabel("Frame slider").fill(String(frame));
+    await this.page.locator("#stage[aria-busy=false]").waitFor();
+  }
+
+  async picture() {
+    const text = await this.page.evaluate(() => {
+      const canvas = document.getElementById("picture");
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      let bytes = "";
+      for (let at = 0; at < data.length; at += 8192) bytes += String.fromCharCode.apply(null, data.subarray(at, at + 8192));
+      return btoa(bytes);
+    });
+    return Buffer.from(text, "base64");
+  }
+
+  drop(path) {
+    return this.page.evaluate(
+      ([name, text]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))], name));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      },
+      [basename(path), readFileSync(path, "base64")],
+    );
+  }
+
+  async open(path) {
+    await this.drop(path);
+    await this.page.locator("#title").getByText(basename(path).replace(/\.gxtrace.*/, ""), { exact: true }).waitFor();
+  }
+
+  async save(button) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
+    const path = join(folder, "saved", download.suggestedFilename());
+    await download.saveAs(path);
+    return path;
+  }
+}
+
+/** Runs `use` on a trace's page, and fails if the page meets an error or asks for anything but itself. */
+export async function withViewer(trace, use, options = {}) {
+  const path = join(folder, "page.html");
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true, ...options });
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
+  page.on("request", (request) => request.url() !== pathToFileURL(path).href && faults.push(request.url()));
+  try {
+    ds3d("view", trace, "-o", path);
+    await page.goto(pathToFileURL(path).href);
+    await page.locator("#title:not(:empty), #message.bad").waitFor();
+    assert.equal(await page.locator("#message").textContent(), "");
+    await use(new Viewer(page));
+  } finally {
+    await page.close();
+    assert.deepEqual(faults, []);
+  }
+}
