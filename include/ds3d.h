@@ -40,6 +40,7 @@ extern "C" {
 #define DS3D_HEIGHT 192
 #define DS3D_MAX_POLYGONS 2048
 #define DS3D_MAX_BANDS 64
+#define DS3D_MAX_SCALE 8
 #define DS3D_MAX_EXTRA_COLUMNS 128
 
 /* ---- Back ends and configuration ---- */
@@ -63,16 +64,18 @@ const char *ds3d_backend_name(unsigned backend);
 enum {
     DS3D_TIMED = 1,         /* geometry: commands take time, which ds3d_run lets pass */
     DS3D_REPORTS_DIRTY = 2, /* renderer: the host calls ds3d_mark_dirty for every change to texture memory */
-    DS3D_KEEP_PLANES = 4    /* renderer: keep depths and IDs for ds3d_copy_plane */
+    DS3D_KEEP_PLANES = 4,   /* renderer: keep depths and IDs for ds3d_copy_plane */
+    DS3D_WHOLE_PIXELS = 8 /* renderer: when enlarging, leave vertices on the whole pixels that the console gives them */
 };
 
-/* One configuration can serve both halves. Null or all zero means untimed, one band and the best back end. */
+/* One configuration can serve both halves. Null or all zero means untimed, exact, one band and the best back end. */
 typedef struct ds3d_config {
     uint32_t size;
     uint32_t backend; /* a DS3D_BACKEND_ value */
     uint32_t flags;
     uint32_t bands;         /* how many threads may render at once, up to DS3D_MAX_BANDS */
     uint32_t extra_columns; /* widescreen: native columns to add on each side, up to DS3D_MAX_EXTRA_COLUMNS */
+    uint32_t scale; /* renderer: 1 to DS3D_MAX_SCALE. Only scale 1 with no extra columns is the console's picture. */
 } ds3d_config;
 
 /* ---- Frames: what the geometry engine makes and the renderer draws ---- */
@@ -307,6 +310,28 @@ ds3d_renderer *ds3d_renderer_init(void *memory, size_t size, const ds3d_config *
 
 unsigned ds3d_renderer_backend(const ds3d_renderer *renderer);
 
+/* The picture's size: (256 + 2 extra_columns) scale by 192 scale. Rows and columns below count in these pixels. */
+unsigned ds3d_picture_width(const ds3d_renderer *renderer);
+unsigned ds3d_picture_height(const ds3d_renderer *renderer);
+
+#define DS3D_MAX_PICTURE_SIZE 8192
+
+/* Rows of RGBA8888, with no padding, that are stretched over a whole texture. */
+typedef struct ds3d_picture {
+    const uint8_t *rgba;
+    uint32_t width, height; /* 1 to DS3D_MAX_PICTURE_SIZE; a picture of another size is ignored */
+} ds3d_picture;
+
+/* `find` gets a texture's ds3d_hash_texture, and fills in `picture` if it has one for it. ds3d_begin_frame and
+ * ds3d_update_vram call it when a texture is new or has changed. The pixels are borrowed until the pack is replaced. */
+typedef struct ds3d_texture_pack {
+    void (*find)(void *user, uint64_t hash, ds3d_picture *picture);
+    void *user;
+} ds3d_texture_pack;
+
+/* Copies `pack`, for the next frame on; null removes it. A renderer at scale 1 ignores it. */
+void ds3d_set_texture_pack(ds3d_renderer *renderer, const ds3d_texture_pack *pack);
+
 /* Borrows the slots for later calls of ds3d_begin_frame and ds3d_update_vram. A slot whose pointer changes counts as
  * dirty. Null unmaps them all. */
 void ds3d_set_vram(ds3d_renderer *renderer, const ds3d_vram *vram);
@@ -321,7 +346,8 @@ void ds3d_mark_dirty(ds3d_renderer *renderer, unsigned space, uint32_t offset, u
 enum {
     DS3D_FRAME_CHANGED,
     DS3D_FRAME_UNCHANGED, /* every row is already rendered from equal inputs, so rendering can be skipped */
-    DS3D_FRAME_INVALID    /* a count, index or depth is out of range; the last valid frame stays */
+    DS3D_FRAME_INVALID /* a count, index or depth is out of range, or an exact renderer got a wide frame; the last stays
+                        */
 };
 
 /* Checks and copies a frame and the texture memory that it uses. A frame need not be rendered afterwards. */

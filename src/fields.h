@@ -30,7 +30,8 @@ enum {
 DS3DI_INLINE uint32_t ds3di_tex_address(uint32_t param) { return 8 * ds3di_bits(param, 0, 16); }
 DS3DI_INLINE bool ds3di_tex_repeats(uint32_t param, int axis) { return ds3di_bits(param, 16 + axis, 1); }
 DS3DI_INLINE bool ds3di_tex_mirrors(uint32_t param, int axis) { return ds3di_bits(param, 18 + axis, 1); }
-DS3DI_INLINE uint32_t ds3di_tex_size(uint32_t param, int axis) { return 8U << ds3di_bits(param, 20 + 3 * axis, 3); }
+DS3DI_INLINE uint32_t ds3di_tex_size_log2(uint32_t param, int axis) { return 3 + ds3di_bits(param, 20 + 3 * axis, 3); }
+DS3DI_INLINE uint32_t ds3di_tex_size(uint32_t param, int axis) { return 1U << ds3di_tex_size_log2(param, axis); }
 DS3DI_INLINE uint32_t ds3di_tex_format(uint32_t param) { return ds3di_bits(param, 26, 3); }
 DS3DI_INLINE bool ds3di_tex_hides_zero(uint32_t param) { return ds3di_bits(param, 29, 1); }
 DS3DI_INLINE uint32_t ds3di_tex_coordinate_mode(uint32_t param) { return ds3di_bits(param, 30, 2); }

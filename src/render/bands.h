@@ -2,7 +2,10 @@
  * Bands cannot wait for each other, so each draws again whatever it needs of the rows outside its range. */
 
 /* How many rows above and below it a row's finishing looks at. */
-static int32_t ds3di_reach(const ds3d_renderer *renderer) { return ds3di_edge_marking(&renderer->frame.registers); }
+static int32_t ds3di_reach(const ds3d_renderer *renderer)
+{
+    return ds3di_edge_marking(&renderer->frame.registers) ? (int32_t)renderer->config.scale : 0;
+}
 
 static void ds3di_restart_band(const ds3d_renderer *renderer, ds3di_band *band, unsigned backend, int32_t row)
 {

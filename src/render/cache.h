@@ -51,7 +51,8 @@ static void ds3di_decode_image_scalar(const uint8_t *vram, uint32_t param, uint3
     (void)vram, (void)param, (void)palette, (void)texels;
 }
 
-static void ds3di_refresh_texture(ds3d_renderer *renderer, ds3di_cache_entry *entry)
+/* Returns whether the image is new or has changed. */
+static bool ds3di_refresh_texture(ds3d_renderer *renderer, ds3di_cache_entry *entry)
 {
     ds3di_vram_copy *vram = &renderer->vram;
     const uint64_t since = entry->checked_at;
@@ -59,7 +60,7 @@ static void ds3di_refresh_texture(ds3d_renderer *renderer, ds3di_cache_entry *en
 
     entry->checked_at = vram->now;
     if (!changed && since >= vram->suspected_at)
-        return;
+        return false;
     changed |= ds3di_refresh_vram(vram, DS3D_TEXTURE_SPACE, ds3di_tex_address(entry->param),
                                   ds3di_image_bytes(entry->param), since);
     if (ds3di_tex_format(entry->param) == DS3DI_TEXTURE_4X4)
@@ -70,6 +71,7 @@ static void ds3di_refresh_texture(ds3d_renderer *renderer, ds3di_cache_entry *en
     if (changed && entry->first_texel != DS3DI_UNCACHED)
         DS3DI_DISPATCH(renderer->config.backend, ds3di_decode_image, vram->bytes, entry->param, entry->palette,
                        renderer->decoded + entry->first_texel);
+    return changed;
 }
 
 DS3DI_INLINE uint32_t ds3di_hash_words(uint32_t a, uint32_t b, int bits)
@@ -92,8 +94,9 @@ static void ds3di_add_cache_entry(ds3d_renderer *renderer, ds3di_cache_entry *en
     cache->entry_count++;
 }
 
-/* Brings a texture's memory up to date, and returns where its decoded image starts, or DS3DI_UNCACHED. */
-static uint32_t ds3di_use_texture(ds3d_renderer *renderer, uint32_t param, uint32_t palette)
+/* Finds a texture's entry, and brings its memory and its decoded image up to date. */
+static const ds3di_cache_entry *ds3di_use_texture(ds3d_renderer *renderer, uint32_t param, uint32_t palette,
+                                                  bool *changed)
 {
     ds3di_cache *cache = &renderer->cache;
     uint32_t at = ds3di_hash_words(param &= DS3DI_IMAGE_BITS, palette, 12);
@@ -104,11 +107,19 @@ static uint32_t ds3di_use_texture(ds3d_renderer *renderer, uint32_t param, uint3
     ds3di_cache_entry *entry = &cache->entries[at];
     if (!entry->param)
         ds3di_add_cache_entry(renderer, entry, param, palette);
+    *changed = false;
     if (entry->checked_at != renderer->vram.now) {
-        ds3di_refresh_texture(renderer, entry);
+        *changed = ds3di_refresh_texture(renderer, entry);
         cache->texels_in_use += entry->first_texel == DS3DI_UNCACHED ? 0 : ds3di_texel_count(param);
     }
-    return entry->first_texel;
+    return entry;
+}
+
+static void ds3di_empty_cache(ds3di_cache *cache)
+{
+    memset(cache->entries, 0, sizeof cache->entries);
+    cache->entry_count = cache->texel_count = 0;
+    cache->overflowed = false;
 }
 
 /* Nothing is evicted singly. A full cache is emptied, unless the last frame used most of it: frames that name more
@@ -117,10 +128,7 @@ static void ds3di_tidy_cache(ds3di_cache *cache)
 {
     const bool mostly_stale = cache->texels_in_use < cache->texel_count / 4 * 3;
 
-    if (cache->entry_count >= DS3DI_CACHE_ENTRIES - DS3D_MAX_POLYGONS || (cache->overflowed && mostly_stale)) {
-        memset(cache->entries, 0, sizeof cache->entries);
-        cache->entry_count = cache->texel_count = 0;
-        cache->overflowed = false;
-    }
+    if (cache->entry_count >= DS3DI_CACHE_ENTRIES - DS3D_MAX_POLYGONS || (cache->overflowed && mostly_stale))
+        ds3di_empty_cache(cache);
     cache->texels_in_use = 0;
 }

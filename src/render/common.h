@@ -3,3 +3,5 @@
 #include "texel.h"
 #include "vector/scratch.h"
 #include "types.h"
+#include "enlarged/facets.h"
+#include "enlarged/segments.h"

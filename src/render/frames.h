@@ -6,8 +6,9 @@ static bool ds3di_frame_is_valid(const ds3d_frame *frame)
     uint32_t depths = 0;
     bool valid = true;
 
-    if (frame->polygon_count > DS3D_MAX_POLYGONS || (frame->polygon_count && !frame->polygons) ||
-        frame->vertex_count > DS3D_MAX_VERTICES || (frame->vertex_count && !frame->vertices))
+    if (frame->extra_columns > DS3D_MAX_EXTRA_COLUMNS || frame->polygon_count > DS3D_MAX_POLYGONS ||
+        (frame->polygon_count && !frame->polygons) || frame->vertex_count > DS3D_MAX_VERTICES ||
+        (frame->vertex_count && !frame->vertices))
         return false;
     for (uint32_t k = 0; k < frame->polygon_count; k++) {
         const uint32_t first = frame->polygons[k].first_vertex, count = frame->polygons[k].vertex_count;
@@ -31,13 +32,14 @@ static bool ds3di_take_over(void *ours, const void *theirs, size_t size)
 static bool ds3di_copy_frame(ds3d_renderer *renderer, const ds3d_frame *frame)
 {
     ds3d_frame *ours = &renderer->frame;
-    bool changed = ours->flags != frame->flags || ours->polygon_count != frame->polygon_count ||
-                   ours->vertex_count != frame->vertex_count;
+    bool changed = ours->extra_columns != frame->extra_columns || ours->flags != frame->flags ||
+                   ours->polygon_count != frame->polygon_count || ours->vertex_count != frame->vertex_count;
 
     changed |= ds3di_take_over(&ours->registers, &frame->registers, sizeof frame->registers);
     changed |= ds3di_take_over(renderer->polygons, frame->polygons, frame->polygon_count * sizeof(ds3d_polygon));
     changed |= ds3di_take_over(renderer->vertices, frame->vertices, frame->vertex_count * sizeof(ds3d_vertex));
     ours->flags = frame->flags;
+    ours->extra_columns = frame->extra_columns;
     ours->polygon_count = frame->polygon_count;
     ours->vertex_count = frame->vertex_count;
     return changed;
@@ -48,10 +50,10 @@ static unsigned ds3di_prepare(ds3d_renderer *renderer, bool frame_changed)
     bool all_rendered = true;
 
     ds3di_plan_frame(renderer);
-    for (uint32_t number = 0; number < renderer->config.bands; number++)
-        renderer->bands[number]->next_row = -1;
-    if (frame_changed || renderer->vram.last_change == renderer->vram.now)
-        memset(renderer->row_rendered, 0, sizeof renderer->row_rendered);
+    ds3di_restart_bands(renderer);
+    if (frame_changed || renderer->pack_changed || renderer->vram.last_change == renderer->vram.now)
+        memset(renderer->row_rendered, 0, (size_t)renderer->height);
+    renderer->pack_changed = false;
     for (int32_t y = 0; y < renderer->height && all_rendered; y++)
         all_rendered = renderer->row_rendered[y];
     return all_rendered ? DS3D_FRAME_UNCHANGED : DS3D_FRAME_CHANGED;
@@ -62,7 +64,7 @@ unsigned ds3d_begin_frame(ds3d_renderer *renderer, const ds3d_frame *frame)
     ds3d_frame whole;
 
     ds3di_read_sized(&whole, sizeof whole, frame);
-    if (!frame || !ds3di_frame_is_valid(&whole))
+    if (!frame || !ds3di_frame_is_valid(&whole) || (whole.extra_columns && !renderer->enlarged))
         return DS3D_FRAME_INVALID;
     return ds3di_prepare(renderer, ds3di_copy_frame(renderer, &whole));
 }

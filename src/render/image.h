@@ -10,10 +10,10 @@ static ds3d_vram ds3di_slots_or_none(const ds3d_vram *vram)
 
 enum { DS3DI_NARROWEST_TEXTURE = 8 };
 
-static void ds3di_decode_eight(const ds3d_vram *vram, uint32_t param, uint32_t pltt_base, uint32_t first,
+static void ds3di_decode_eight(const ds3d_vram *vram, uint32_t param, uint32_t palette, uint32_t first,
                                uint32_t *texels)
 {
-    const uint32_t width = ds3di_tex_size(param, 0), palette = ds3di_palette_address(param, pltt_base);
+    const uint32_t width = ds3di_tex_size(param, 0);
     for (uint32_t k = 0; k < DS3DI_NARROWEST_TEXTURE; k++)
         texels[k] = ds3di_texel(vram, param, palette, first % width + k, first / width);
 }
@@ -29,7 +29,7 @@ size_t ds3d_decode_texture(const ds3d_vram *vram, uint32_t param, uint32_t palet
         return length;
     for (uint32_t first = 0; first < ds3di_texel_count(param); first += DS3DI_NARROWEST_TEXTURE) {
         uint32_t texels[DS3DI_NARROWEST_TEXTURE];
-        ds3di_decode_eight(&slots, param, palette, first, texels);
+        ds3di_decode_eight(&slots, param, ds3di_palette_address(param, palette), first, texels);
         ds3di_convert_pixels(texels, DS3DI_NARROWEST_TEXTURE, format, (uint8_t *)out + first * texel_bytes);
     }
     return length;
@@ -42,18 +42,23 @@ DS3DI_INLINE uint64_t ds3di_hash_step(uint64_t hash, uint32_t low, uint32_t high
     return hash ^ hash >> 32;
 }
 
-uint64_t ds3d_hash_texture(const ds3d_vram *vram, uint32_t param, uint32_t palette)
+static uint64_t ds3di_hash_image(const ds3d_vram *vram, uint32_t param, uint32_t palette)
 {
-    const ds3d_vram slots = ds3di_slots_or_none(vram);
     uint64_t hash = ds3di_hash_step(0, ds3di_tex_size(param, 0), ds3di_tex_size(param, 1));
 
-    if (ds3di_tex_format(param) == DS3DI_TEXTURE_NONE)
-        return 0;
     for (uint32_t first = 0; first < ds3di_texel_count(param); first += DS3DI_NARROWEST_TEXTURE) {
         uint32_t texels[DS3DI_NARROWEST_TEXTURE];
-        ds3di_decode_eight(&slots, param, palette, first, texels);
+        ds3di_decode_eight(vram, param, palette, first, texels);
         for (int k = 0; k < DS3DI_NARROWEST_TEXTURE; k += 2)
             hash = ds3di_hash_step(hash, texels[k], texels[k + 1]);
     }
     return ds3di_hash_step(hash, 0, 0);
+}
+
+uint64_t ds3d_hash_texture(const ds3d_vram *vram, uint32_t param, uint32_t palette)
+{
+    const ds3d_vram slots = ds3di_slots_or_none(vram);
+    return ds3di_tex_format(param) == DS3DI_TEXTURE_NONE
+               ? 0
+               : ds3di_hash_image(&slots, param, ds3di_palette_address(param, palette));
 }

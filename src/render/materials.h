@@ -30,16 +30,33 @@ static uint32_t ds3di_choose_shader(const ds3di_material *material, bool highlig
 
 static uint32_t ds3di_choose_writer(const ds3di_material *material)
 {
-    const uint32_t format = ds3di_tex_format(material->texture);
-    const bool graded = format == DS3DI_TEXTURE_A3I5 || format == DS3DI_TEXTURE_A5I3;
-
     if (material->kind == DS3DI_KIND_MASK)
         return DS3DI_WRITER_MASK;
     if (material->kind == DS3DI_KIND_SHADOW || ds3di_attr_depth_equal(material->attr))
         return DS3DI_WRITER_SPECIAL;
     if (ds3di_polygon_alpha(material->attr) < 31)
         return DS3DI_WRITER_TRANSLUCENT;
-    return graded ? DS3DI_WRITER_MIXED : DS3DI_WRITER_OPAQUE;
+    return ds3di_graded_alpha(material->texture) ? DS3DI_WRITER_MIXED : DS3DI_WRITER_OPAQUE;
+}
+
+/* Returns whether a texture pack replaces the image. */
+static bool ds3di_find_image(ds3d_renderer *renderer, ds3di_material *material)
+{
+    const ds3d_picture none = {NULL, 0, 0};
+    bool changed = false;
+    const ds3di_cache_entry *entry =
+        material->texture ? ds3di_use_texture(renderer, material->texture, material->palette, &changed) : NULL;
+
+    material->cached = entry && entry->first_texel != DS3DI_UNCACHED;
+    material->words[DS3DI_IMAGE_FIRST_TEXEL] = material->cached ? entry->first_texel : 0;
+    if (!renderer->enlarged)
+        return false;
+    if (changed)
+        ds3di_ask_pack(renderer, entry);
+
+    ds3d_picture *picture = &renderer->enlarged->material_pictures[material - renderer->plan.materials];
+    *picture = entry ? renderer->enlarged->entry_pictures[entry - renderer->cache.entries] : none;
+    return picture->rgba != NULL;
 }
 
 DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polygon *polygon)
@@ -49,16 +66,14 @@ DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polyg
     const uint32_t palette = format == DS3DI_TEXTURE_DIRECT ? 0 : ds3di_palette_address(texture, polygon->palette);
     ds3di_plan *plan = &renderer->plan;
     ds3di_material *material = &plan->materials[plan->material_count++];
-    const uint32_t first_texel = texture ? ds3di_use_texture(renderer, texture, palette) : DS3DI_UNCACHED;
 
     material->attr = attr;
     material->param = polygon->texture;
     material->pltt_base = polygon->palette;
     material->texture = texture;
     material->palette = palette;
-    material->cached = first_texel != DS3DI_UNCACHED;
+    const bool replaced = ds3di_find_image(renderer, material);
     material->words[DS3DI_IMAGE_PITCH] = 1 | ds3di_tex_size(texture, 0) << 16;
-    material->words[DS3DI_IMAGE_FIRST_TEXEL] = material->cached ? first_texel : 0;
     material->words[DS3DI_MERGE_ID] = ds3di_attr_id(attr);
     material->words[DS3DI_MERGE_DEPTH_BITS] =
         DS3DI_DEPTH_BACK | (ds3di_attr_writes_depth(attr) ? UINT32_MAX << DS3DI_DEPTH_SHIFT : 0);
@@ -67,7 +82,8 @@ DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polyg
                                                                           : DS3DI_KIND_SHADOW);
     material->writer = (uint8_t)ds3di_choose_writer(material);
     material->stamp = ds3di_stamp(ds3di_attr_id(attr), ds3di_attr_fog(attr));
-    material->traits = ds3di_choose_shader(material, ds3di_highlight(&renderer->frame.registers)) |
+    material->traits = (replaced ? (uint32_t)DS3DI_SHADER_GENERAL
+                                 : ds3di_choose_shader(material, ds3di_highlight(&renderer->frame.registers))) |
                        ds3di_polygon_alpha(attr) << DS3DI_TRAIT_ALPHA_SHIFT;
     if (ds3di_draws_all_edges(&renderer->frame.registers, attr))
         material->traits |= DS3DI_TRAIT_ALL_EDGES;

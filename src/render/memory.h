@@ -16,14 +16,16 @@ static void *ds3di_take(ds3di_arena *arena, size_t size)
 }
 
 /* The scalar and the vector back ends take turns in one ring. */
-static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width)
+static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width, bool enlarged)
 {
-    const size_t stride = width + 2 * (size_t)DS3DI_MARGIN, plane = (DS3DI_RING_ROWS + 1) * stride;
+    const size_t stride = ds3di_padded_width(width) + 2 * (size_t)DS3DI_MARGIN, plane = (DS3DI_RING_ROWS + 1) * stride;
     const size_t pixels = DS3DI_RING_ROWS * width;
     const size_t vector_bytes = DS3DI_BAND_PLANES * plane * 4, scalar_bytes = 2 * pixels * sizeof(ds3di_pixel);
     ds3di_band *band = (ds3di_band *)ds3di_take(arena, sizeof(ds3di_band));
     void *ring = ds3di_take(arena, vector_bytes > scalar_bytes ? vector_bytes : scalar_bytes);
     uint8_t *scalar_stencil = (uint8_t *)ds3di_take(arena, 2 * width);
+    void *segments = enlarged ? ds3di_take(arena, DS3DI_MOST_SEGMENTS * sizeof(ds3di_segment)) : NULL;
+    void *spare_row = width != ds3di_padded_width(width) ? ds3di_take(arena, 4 * stride) : NULL;
 
     if (!band)
         return NULL;
@@ -37,21 +39,26 @@ static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width)
     band->scalar.upper = (ds3di_pixel *)ring;
     band->scalar.lower = band->scalar.upper + pixels;
     band->scalar.stencil = scalar_stencil;
+    band->vector.run = ds3di_empty_run();
+    band->segments = (ds3di_segment *)segments;
+    band->spare_row = (uint32_t *)spare_row;
     band->next_row = -1;
     return band;
 }
 
 static ds3d_renderer *ds3di_lay_out_renderer(ds3di_arena *arena, const ds3d_config *config)
 {
-    const size_t width = DS3D_WIDTH, height = DS3D_HEIGHT;
+    const size_t width = (DS3D_WIDTH + 2 * (size_t)config->extra_columns) * config->scale,
+                 height = (size_t)DS3D_HEIGHT * config->scale;
     const bool keeps_planes = config->flags & DS3D_KEEP_PLANES;
     ds3d_renderer *renderer = (ds3d_renderer *)ds3di_take(arena, sizeof(ds3d_renderer));
+    void *enlarged = width != DS3D_WIDTH ? ds3di_take(arena, sizeof(ds3di_enlargement)) : NULL;
     void *picture = ds3di_take(arena, 4 * width * height);
     void *kept_depths = keeps_planes ? ds3di_take(arena, 4 * width * height) : NULL;
     void *kept_ids = keeps_planes ? ds3di_take(arena, 2 * width * height) : NULL;
 
     for (uint32_t number = 0; number < config->bands; number++) {
-        ds3di_band *band = ds3di_lay_out_band(arena, width);
+        ds3di_band *band = ds3di_lay_out_band(arena, width, width != DS3D_WIDTH);
         if (renderer)
             renderer->bands[number] = band;
     }
@@ -59,6 +66,7 @@ static ds3d_renderer *ds3di_lay_out_renderer(ds3di_arena *arena, const ds3d_conf
         renderer->config = *config;
         renderer->width = (int32_t)width;
         renderer->height = (int32_t)height;
+        renderer->enlarged = (ds3di_enlargement *)enlarged;
         renderer->picture = (uint32_t *)picture;
         renderer->kept_depths = (uint32_t *)kept_depths;
         renderer->kept_ids = (uint16_t *)kept_ids;
@@ -92,6 +100,8 @@ ds3d_renderer *ds3d_renderer_init(void *memory, size_t size, const ds3d_config *
     ds3d_renderer *renderer = ds3di_lay_out_renderer(&arena, &checked);
     ds3di_init_vram(&renderer->vram);
     ds3di_fill_ramps(&renderer->tables);
+    if (renderer->enlarged)
+        ds3di_init_enlargement(renderer->enlarged, &checked);
     return renderer;
 }
 

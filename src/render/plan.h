@@ -26,6 +26,13 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     if (polygon->flags & DS3D_POLYGON_HIDDEN || bottom > DS3D_HEIGHT || top == DS3D_HEIGHT)
         return;
 
+    int32_t first_row = top, end_row = ds3di_max(bottom, top + 1);
+    if (DS3DI_UNLIKELY(renderer->enlarged)) {
+        ds3di_find_enlarged_rows(renderer, index, &first_row, &end_row);
+        if (first_row >= end_row)
+            return;
+    }
+
     const uint32_t material = ds3di_find_material(renderer, polygon), number = plan->shape_count++;
     ds3di_shape *shape = &plan->shapes[number];
     shape->first_vertex = polygon->first_vertex;
@@ -37,8 +44,8 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     shape->traits = (uint16_t)(plan->materials[material].traits |
                                (polygon->flags & DS3D_POLYGON_BACK ? (uint32_t)DS3DI_TRAIT_BACK : 0));
     shape->stamp = plan->materials[material].stamp;
-    plan->first_row[number] = (int16_t)top;
-    plan->end_row[number] = (int16_t)ds3di_max(bottom, top + 1);
+    plan->first_row[number] = (int16_t)first_row;
+    plan->end_row[number] = (int16_t)end_row;
     plan->polygon[number] = (uint16_t)index;
 }
 
@@ -89,6 +96,8 @@ static void ds3di_plan_frame(ds3d_renderer *renderer)
     if (ds3di_rear_bitmap(&renderer->frame.registers))
         ds3di_refresh_vram(&renderer->vram, DS3D_TEXTURE_SPACE, DS3DI_REAR_COLORS, 2 * DS3D_TEXTURE_SLOT_SIZE, 0);
 
+    if (renderer->enlarged)
+        ds3di_place_vertices(renderer);
     memset(plan->material_table, 0, sizeof plan->material_table);
     plan->shape_count = plan->material_count = 0;
     plan->has_shadows = plan->has_opaque_shadows = false;

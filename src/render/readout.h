@@ -1,5 +1,8 @@
 /* Reading finished rows. */
 
+unsigned ds3d_picture_width(const ds3d_renderer *renderer) { return (unsigned)renderer->width; }
+unsigned ds3d_picture_height(const ds3d_renderer *renderer) { return (unsigned)renderer->height; }
+
 const uint32_t *ds3d_get_row(const ds3d_renderer *renderer, unsigned y)
 {
     return y < (unsigned)renderer->height ? renderer->picture + (size_t)y * (size_t)renderer->width : NULL;
@@ -10,7 +13,7 @@ void ds3d_copy_row(const ds3d_renderer *renderer, unsigned y, uint32_t scroll, u
 {
     const uint32_t *row = ds3d_get_row(renderer, y);
     const size_t bytes = ds3di_format_bytes(format), width = (size_t)renderer->width;
-    const int32_t shift = ds3di_signed(scroll, 9);
+    const int32_t shift = ds3di_signed(scroll, 9) * (int32_t)renderer->config.scale;
     const size_t skipped = (size_t)ds3di_max(shift, 0), blank = (size_t)ds3di_max(-shift, 0);
 
     if (!row || bytes == 0)

@@ -38,10 +38,10 @@ static void ds3di_group_rows(const ds3di_plan *plan, ds3di_row_group *groups)
 static void ds3di_plan_stencil(ds3di_plan *plan, int32_t height)
 {
     enum { CLEARS = 8, DEPENDENT = 16, MASKED_ABOVE = 32 }; /* beside the DS3DI_ROW_ bits */
-    ds3di_row_group groups[DS3D_HEIGHT / 32];
+    ds3di_row_group groups[DS3DI_TALLEST / 32];
     bool in_mask = false, masked[2] = {false, false};
 
-    memset(plan->rows, 0, sizeof plan->rows);
+    memset(plan->rows, 0, (size_t)height + 2);
     if (!plan->has_shadows)
         return;
     memset(groups, 0, sizeof groups);

@@ -36,6 +36,11 @@ DS3DI_INLINE uint32_t ds3di_palette_address(uint32_t param, uint32_t pltt_base)
 
 DS3DI_INLINE uint32_t ds3di_texel_count(uint32_t param) { return ds3di_tex_size(param, 0) * ds3di_tex_size(param, 1); }
 
+DS3DI_INLINE bool ds3di_graded_alpha(uint32_t param)
+{
+    return ds3di_tex_format(param) == DS3DI_TEXTURE_A3I5 || ds3di_tex_format(param) == DS3DI_TEXTURE_A5I3;
+}
+
 /* The column (axis 0) or row (axis 1) that a coordinate in sixteenths falls in. */
 DS3DI_INLINE uint32_t ds3di_wrap_coordinate(uint32_t param, int axis, int32_t coordinate)
 {

@@ -41,6 +41,8 @@ typedef struct {
     bool overflowed;
 } ds3di_cache;
 
+#include "enlarged/types.h"
+
 /* ---- The plan of a frame ---- */
 
 enum { DS3DI_KIND_ORDINARY, DS3DI_KIND_MASK, DS3DI_KIND_SHADOW };
@@ -96,7 +98,7 @@ typedef struct {
     int16_t block_rows[DS3D_MAX_POLYGONS / DS3DI_BLOCK_SHAPES]
                       [2];                          /* the same for blocks of them, which sorting keeps close */
     uint16_t material_table[2 * DS3D_MAX_POLYGONS]; /* a hash table of material numbers + 1 */
-    uint8_t rows[DS3D_HEIGHT + 2];                  /* DS3DI_ROW_ bits */
+    uint8_t rows[DS3DI_TALLEST + 2];                /* DS3DI_ROW_ bits */
     uint32_t shape_count, material_count;
     bool has_shadows, has_opaque_shadows;
 } ds3di_plan;
@@ -134,8 +136,10 @@ typedef struct {
     ds3di_scalar_band scalar;
     uint16_t active[DS3D_MAX_POLYGONS + 1]; /* the shapes that reach the present strip */
     uint32_t active_count;
-    int32_t next_row; /* to finish; -1 if what the ring holds is of no use */
-    int32_t drawn_to; /* the first row that is not drawn yet */
+    ds3di_segment *segments; /* of one row of an enlarged picture */
+    uint32_t *spare_row;     /* for a picture whose rows are not a whole number of vectors */
+    int32_t next_row;        /* to finish; -1 if what the ring holds is of no use */
+    int32_t drawn_to;        /* the first row that is not drawn yet */
 } ds3di_band;
 
 /* The first members' sizes are multiples of 64, which keeps what vector code reads aligned. */
@@ -151,11 +155,26 @@ struct ds3d_renderer {
     ds3d_config config;
     int32_t width, height;
     ds3di_band *bands[DS3D_MAX_BANDS];
+    ds3di_enlargement *enlarged; /* null for the console's own picture */
+    bool pack_changed;
     uint32_t *picture;
-    uint32_t *kept_depths;             /* with DS3D_KEEP_PLANES */
-    uint16_t *kept_ids;                /* likewise: the opaque ID, and the translucent one times 256 */
-    uint8_t row_rendered[DS3D_HEIGHT]; /* from the present inputs */
+    uint32_t *kept_depths;               /* with DS3D_KEEP_PLANES */
+    uint16_t *kept_ids;                  /* likewise: the opaque ID, and the translucent one times 256 */
+    uint8_t row_rendered[DS3DI_TALLEST]; /* from the present inputs */
 };
+
+/* What the bands have drawn ahead is of no more use. */
+static void ds3di_restart_bands(ds3d_renderer *renderer)
+{
+    for (uint32_t number = 0; number < renderer->config.bands; number++)
+        renderer->bands[number]->next_row = -1;
+}
+
+/* The console's column, mod 256, for each of the picture's. */
+DS3DI_INLINE const uint32_t *ds3di_native_columns(const ds3d_renderer *renderer)
+{
+    return renderer->enlarged ? renderer->enlarged->columns : renderer->tables.ramps;
+}
 
 DS3DI_INLINE bool ds3di_w_depth(const ds3d_renderer *renderer) { return renderer->frame.flags & DS3D_FRAME_W_DEPTH; }
 DS3DI_INLINE int32_t ds3di_vertex_x(const ds3d_vertex *vertex) { return vertex->x >> DS3D_SUBPIXEL_BITS; }
@@ -163,6 +182,13 @@ DS3DI_INLINE int32_t ds3di_vertex_y(const ds3d_vertex *vertex) { return vertex->
 DS3DI_INLINE bool ds3di_faces_back(const ds3di_shape *shape) { return shape->traits & DS3DI_TRAIT_BACK; }
 DS3DI_INLINE bool ds3di_wireframe(uint32_t attr) { return ds3di_attr_alpha(attr) == 0; }
 DS3DI_INLINE uint32_t ds3di_polygon_alpha(uint32_t attr) { return ds3di_wireframe(attr) ? 31 : ds3di_attr_alpha(attr); }
+
+/* A vertex colour's channel, in nine bits. */
+DS3DI_INLINE int32_t ds3di_vertex_channel(const ds3d_vertex *vertex, int channel)
+{
+    const int32_t c = (int32_t)ds3di_rgb555_channel(vertex->color, channel);
+    return c ? 16 * c + 15 : 0;
+}
 
 /* Whether the fill rules are set aside, so that both ends of every span are drawn (rendering.md, 5.2). */
 DS3DI_INLINE bool ds3di_draws_all_edges(const ds3d_registers *registers, uint32_t attr)

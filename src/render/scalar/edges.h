@@ -68,12 +68,6 @@ DS3DI_INLINE int32_t ds3di_z_mode_span_depth(int32_t i, int32_t n, int32_t z0, i
     return ds3di_min(z0, z1) + (int32_t)(ds3di_z_mode_product(i, n, z0, z1, 9) >> 13);
 }
 
-DS3DI_INLINE int32_t ds3di_vertex_channel(const ds3d_vertex *vertex, int channel)
-{
-    const int32_t c = (int32_t)ds3di_rgb555_channel(vertex->color, channel);
-    return c ? 16 * c + 15 : 0;
-}
-
 /* ---- Edges (4) ---- */
 
 enum { DS3DI_LEFT_CHAIN, DS3DI_RIGHT_CHAIN };
@@ -165,6 +159,7 @@ typedef struct {
     int32_t x0, n;
     ds3di_values ends[2];
     ds3di_part parts[3];
+    const ds3di_segment *segment; /* in an enlarged picture this gives the values, in place of the ends */
 } ds3di_scalar_span;
 
 static int32_t ds3di_steep_coverage(const ds3di_edge *edge)
@@ -237,6 +232,7 @@ static void ds3di_find_span(ds3di_scalar_span *span, const ds3d_renderer *render
     const int32_t xr = right->right - (right->vertical && right->right != 0 && !(left->vertical && xl == right->right));
     const bool swapped = xl > xr;
 
+    span->segment = NULL;
     span->x0 = ds3di_min(xl, xr);
     span->n = ds3di_max(xl, xr) + 1 - span->x0;
     span->ends[swapped] = ds3di_edge_values(left, DS3DI_LEFT_CHAIN, ds3di_w_depth(renderer));

@@ -32,8 +32,8 @@ static void ds3di_clear_scalar_row(const ds3d_renderer *renderer, const ds3di_sc
     if (!ds3di_rear_bitmap(registers))
         return;
     for (int32_t x = 0; x < width; x++) {
-        const uint32_t offset = 512 * (((uint32_t)y + ds3di_rear_scroll(registers, 1)) % 256) +
-                                2 * (((uint32_t)x + ds3di_rear_scroll(registers, 0)) % 256);
+        const uint32_t offset = 512 * (((uint32_t)y / renderer->config.scale + ds3di_rear_scroll(registers, 1)) % 256) +
+                                2 * ((ds3di_native_columns(renderer)[x] + ds3di_rear_scroll(registers, 0)) % 256);
         const uint32_t depth = ds3di_texture_halfword(&renderer->vram.own, DS3DI_REAR_DEPTHS + offset);
         upper[x].color = ds3di_direct_color(ds3di_texture_halfword(&renderer->vram.own, DS3DI_REAR_COLORS + offset));
         upper[x].depth = (int32_t)ds3di_rear_depth(depth);
@@ -62,12 +62,13 @@ static void ds3di_mark_edge(const ds3d_renderer *renderer, const ds3di_scalar_ba
 {
     const ds3d_registers *registers = &renderer->frame.registers;
     const ds3di_pixel *lower = &band->lower[ds3di_scalar_row(renderer, y) + (size_t)x];
-    const ds3di_pixel *right = ds3di_neighbour(renderer, band, x + 1, y, off_screen);
-    const ds3di_pixel *below = ds3di_neighbour(renderer, band, x, y + 1, off_screen);
+    const int32_t reach = (int32_t)renderer->config.scale; /* one native pixel */
+    const ds3di_pixel *right = ds3di_neighbour(renderer, band, x + reach, y, off_screen);
+    const ds3di_pixel *below = ds3di_neighbour(renderer, band, x, y + reach, off_screen);
 
     if (ds3di_stands_out(pixel, right) || ds3di_stands_out(pixel, below) ||
-        ds3di_stands_out(pixel, ds3di_neighbour(renderer, band, x - 1, y, off_screen)) ||
-        ds3di_stands_out(pixel, ds3di_neighbour(renderer, band, x, y - 1, off_screen))) {
+        ds3di_stands_out(pixel, ds3di_neighbour(renderer, band, x - reach, y, off_screen)) ||
+        ds3di_stands_out(pixel, ds3di_neighbour(renderer, band, x, y - reach, off_screen))) {
         pixel->color = ds3di_widen(registers->edge_color[pixel->opaque_id / 8]) | (pixel->color & DS3DI_ALPHA);
         pixel->coverage = 16;
     } else if (!ds3di_antialiasing(registers)) {

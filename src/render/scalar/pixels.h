@@ -4,6 +4,8 @@
 typedef struct {
     const ds3d_registers *registers;
     const ds3d_vram *vram;
+    const uint32_t *xs; /* these two serve an enlarged picture */
+    const ds3d_picture *picture;
     uint32_t attr, texture, palette;
     uint32_t threshold;
     uint8_t id, kind;
@@ -51,7 +53,7 @@ DS3DI_INLINE ds3di_pixel *ds3di_choose_target(const ds3di_brush *brush, const ds
 
 /* ---- Colour and alpha (8.1) ---- */
 
-/* (a * weight + b * (32 - weight)) / 32 in all four channels, two at a time. */
+/* (a * a_weight + b * b_weight) >> shift in all four channels, two at a time. */
 DS3DI_INLINE uint32_t ds3di_mix(uint32_t a, uint32_t a_weight, uint32_t b, uint32_t b_weight, int shift)
 {
     const uint32_t even = 0x003F003F;
@@ -86,7 +88,13 @@ static uint32_t ds3di_add_highlight(uint32_t color, uint32_t shade)
     return sum;
 }
 
-DS3DI_INLINE uint32_t ds3di_shade(const ds3di_brush *brush, uint32_t vertex_color, int32_t s, int32_t t)
+DS3DI_INLINE uint32_t ds3di_sample(const ds3di_brush *brush, int32_t s, int32_t t)
+{
+    return ds3di_texel(brush->vram, brush->texture, brush->palette, ds3di_wrap_coordinate(brush->texture, 0, s),
+                       ds3di_wrap_coordinate(brush->texture, 1, t));
+}
+
+DS3DI_INLINE uint32_t ds3di_shade(const ds3di_brush *brush, uint32_t vertex_color, uint32_t texel)
 {
     const uint32_t mode = ds3di_attr_mode(brush->attr), red = ds3di_channel(vertex_color, 0);
     const bool highlight = mode == DS3DI_MODE_TOON && ds3di_highlight(brush->registers);
@@ -98,9 +106,6 @@ DS3DI_INLINE uint32_t ds3di_shade(const ds3di_brush *brush, uint32_t vertex_colo
     }
     color = ds3di_with_alpha(color, ds3di_attr_alpha(brush->attr));
     if (brush->texture) {
-        const uint32_t texel =
-            ds3di_texel(brush->vram, brush->texture, brush->palette, ds3di_wrap_coordinate(brush->texture, 0, s),
-                        ds3di_wrap_coordinate(brush->texture, 1, t));
         const bool modulates = mode == DS3DI_MODE_MODULATE || mode == DS3DI_MODE_TOON;
         color = modulates ? ds3di_modulate(texel, color) : ds3di_decal(texel, color);
     }
@@ -164,63 +169,4 @@ static uint32_t ds3di_draw_mask_pixel(const ds3di_brush *brush, const ds3di_site
         outcome = DS3D_HIT_MASKED;
     }
     return outcome;
-}
-
-/* ---- A pixel from start to end ---- */
-
-DS3DI_INLINE void ds3di_shade_position(const ds3di_brush *brush, const ds3di_scalar_span *span, int32_t i,
-                                       ds3d_hit *pixel)
-{
-    const ds3di_values *from = &span->ends[0], *to = &span->ends[1];
-    const ds3di_place place = ds3di_place_in_span(i, span->n, from->w, to->w);
-    const int32_t red = ds3di_interpolate(&place, from->color[0], to->color[0]) >> 3;
-    const int32_t green = ds3di_interpolate(&place, from->color[1], to->color[1]) >> 3;
-    const int32_t blue = ds3di_interpolate(&place, from->color[2], to->color[2]) >> 3;
-
-    if (brush->texture) {
-        pixel->s = (int16_t)ds3di_interpolate(&place, from->s, to->s);
-        pixel->t = (int16_t)ds3di_interpolate(&place, from->t, to->t);
-    }
-    pixel->color = ds3di_shade(brush, (uint32_t)(red | green << 8 | blue << 16), pixel->s, pixel->t);
-}
-
-DS3DI_INLINE int32_t ds3di_span_depth(const ds3di_brush *brush, const ds3di_scalar_span *span, int32_t i)
-{
-    const ds3di_values *from = &span->ends[0], *to = &span->ends[1];
-    if (!brush->w_depth)
-        return ds3di_z_mode_span_depth(i, span->n, from->z, to->z);
-    const ds3di_place place = ds3di_place_in_span(i, span->n, from->w, to->w);
-    return ds3di_w_mode_depth(&place, from->z, to->z);
-}
-
-/* Draws position i of a span. Returns a DS3D_HIT_ value, and leaves in `pixel` as much as it worked out. */
-DS3DI_INLINE uint32_t ds3di_draw_pixel(const ds3di_brush *brush, const ds3di_scalar_span *span, ds3di_part *part,
-                                       int32_t i, const ds3di_site *at, ds3d_hit *pixel)
-{
-    const int32_t z = ds3di_span_depth(brush, span, i);
-    const unsigned allowed =
-        brush->kind == DS3DI_KIND_SHADOW ? *at->stencil : (unsigned)(DS3DI_STENCIL_UPPER | DS3DI_STENCIL_LOWER);
-
-    pixel->depth = (uint32_t)z;
-    if (brush->kind == DS3DI_KIND_MASK)
-        return ds3di_draw_mask_pixel(brush, at, z);
-
-    ds3di_pixel *target = ds3di_choose_target(brush, at, z, allowed);
-    if (!target)
-        return allowed ? DS3D_HIT_FAILED_DEPTH : DS3D_HIT_FAILED_STENCIL;
-    pixel->lower = target == at->lower;
-    ds3di_shade_position(brush, span, i, pixel);
-    if (ds3di_alpha(pixel->color) <= brush->threshold)
-        return DS3D_HIT_FAILED_ALPHA;
-    if (ds3di_alpha(pixel->color) == 31) {
-        ds3di_write_opaque(brush, at, target, part, pixel);
-        part->ramp += part->step;
-        return DS3D_HIT_OPAQUE;
-    }
-
-    /* What lies under an edge is merged into as well, with no depth test, even if the upper pixel refuses. */
-    const bool merged = ds3di_merge(brush, target, pixel);
-    if (target == at->upper && allowed & DS3DI_STENCIL_LOWER && ds3di_shows_lower(at))
-        ds3di_merge(brush, at->lower, pixel);
-    return merged ? DS3D_HIT_TRANSLUCENT : DS3D_HIT_FAILED_ID;
 }

@@ -23,18 +23,26 @@ static void TIER(ds3di_draw_rear_bitmap)(const ds3d_renderer *renderer, const ds
 {
     const ds3d_registers *registers = &renderer->frame.registers;
     const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
-    const uint8_t *source = renderer->vram.bytes + 512 * (((size_t)y + ds3di_rear_scroll(registers, 1)) % 256);
+    const uint8_t *source =
+        renderer->vram.bytes + 512 * (((size_t)y / renderer->config.scale + ds3di_rear_scroll(registers, 1)) % 256);
     const VEC id = VSPLAT(ds3di_stamp(ds3di_clear_id(registers), false));
 
     for (size_t x = 0; x < (size_t)renderer->width; x += LANES) {
         uint32_t columns[LANES];
-        VSTORE(columns, VAND(V(add_epi32)(VSPLAT(x + ds3di_rear_scroll(registers, 0)), VRAMP), VSPLAT(255)));
+        VSTORE(columns,
+               VAND(V(add_epi32)(VSPLAT(ds3di_rear_scroll(registers, 0)), VLOAD(ds3di_native_columns(renderer) + x)),
+                    VSPLAT(255)));
         const VEC color = TIER(ds3di_direct_color)(VGATHER(source + DS3DI_REAR_COLORS, columns, 2));
         const VEC halfword = VGATHER(source + DS3DI_REAR_DEPTHS, columns, 2);
         const VEC depth = V(slli_epi32)(VAND(halfword, VSPLAT(0x7FFF)), 9 + DS3DI_DEPTH_SHIFT);
         VSTORE(band->upper.depth + row + x, VOR(depth, VSPLAT(511 << DS3DI_DEPTH_SHIFT)));
         VSTORE(band->upper.color + row + x, VOR(VOR(color, id), VAND(halfword, VSPLAT(DS3DI_COLOR_FOG))));
     }
+    /* The last vector may have overrun into the border. */
+    memcpy(band->upper.depth + row + renderer->width, band->upper.depth + row - DS3DI_MARGIN,
+           sizeof(uint32_t) * DS3DI_MARGIN);
+    memcpy(band->upper.color + row + renderer->width, band->upper.color + row - DS3DI_MARGIN,
+           sizeof(uint32_t) * DS3DI_MARGIN);
 }
 
 /* ---- Edge marking (10.1) ---- */
@@ -75,21 +83,22 @@ static void TIER(ds3di_mark_edges)(const ds3d_renderer *renderer, const ds3di_ve
                                    const uint16_t *vectors, size_t count)
 {
     const uint32_t off_screen = DS3DI_RING_ROWS;
+    const int32_t reach = (int32_t)renderer->config.scale; /* one native pixel */
     const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
-    const size_t above = ds3di_ring_offset(band, y > 0 ? (uint32_t)(y - 1) % DS3DI_RING_ROWS : off_screen);
+    const size_t above = ds3di_ring_offset(band, y >= reach ? (uint32_t)(y - reach) % DS3DI_RING_ROWS : off_screen);
     const size_t below =
-        ds3di_ring_offset(band, y + 1 < renderer->height ? (uint32_t)(y + 1) % DS3DI_RING_ROWS : off_screen);
+        ds3di_ring_offset(band, y + reach < renderer->height ? (uint32_t)(y + reach) % DS3DI_RING_ROWS : off_screen);
     const bool antialiasing = ds3di_antialiasing(&renderer->frame.registers);
     const ds3di_layer upper = band->upper;
 
-    if (y == 0 || y + 1 == renderer->height)
+    if (y < reach || y + reach >= renderer->height)
         TIER(ds3di_clear_row)(&renderer->frame.registers, band, off_screen);
     for (size_t k = 0; k < count; k++) {
         const size_t x = (size_t)vectors[k] * LANES, at = row + x;
         const VEC depth = VLOAD(upper.depth + at), own = VOR(depth, VSPLAT((1 << DS3DI_DEPTH_SHIFT) - 1));
         VEC color = VLOAD(upper.color + at);
-        const VEC across =
-            VOR(TIER(ds3di_stands_out)(&upper, at - 1, own, color), TIER(ds3di_stands_out)(&upper, at + 1, own, color));
+        const VEC across = VOR(TIER(ds3di_stands_out)(&upper, at - (size_t)reach, own, color),
+                               TIER(ds3di_stands_out)(&upper, at + (size_t)reach, own, color));
         const VEC down = VOR(TIER(ds3di_stands_out)(&upper, above + x, own, color),
                              TIER(ds3di_stands_out)(&upper, below + x, own, color));
         const VEC marked = VAND(VOR(across, down), TIER(ds3di_is_edge)(depth));
@@ -262,7 +271,7 @@ static size_t TIER(ds3di_list_edges)(const uint32_t *depths, size_t width, uint1
     static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     size_t count = 0;
 
-    for (size_t first = 0; first < width / LANES; first += 4) {
+    for (size_t first = 0; first * LANES < width; first += 4) {
         const uint32_t *from = depths + first * LANES;
         const VEC edge = VSPLAT(DS3DI_DEPTH_EDGE);
         const uint32_t set = VNONZERO(VAND(VLOAD(from), edge), VAND(VLOAD(from + LANES), edge),
@@ -280,8 +289,9 @@ static void TIER(ds3di_finish_row)(ds3d_renderer *renderer, ds3di_band *whole_ba
     const ds3di_vector_band *band = &whole_band->vector;
     const size_t width = (size_t)renderer->width, row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
     const uint32_t *depths = band->upper.depth + row, *colors = band->upper.color + row;
-    uint32_t *out = renderer->picture + (size_t)y * width;
-    uint16_t vectors[DS3D_WIDTH / LANES + 4];
+    uint32_t *finished = renderer->picture + (size_t)y * width,
+             *out = whole_band->spare_row ? whole_band->spare_row : finished;
+    uint16_t vectors[DS3DI_WIDEST / LANES + 4];
     const size_t count = ds3di_two_layers(registers) ? TIER(ds3di_list_edges)(depths, width, vectors) : 0;
 
     if (ds3di_edge_marking(registers))
@@ -294,6 +304,8 @@ static void TIER(ds3di_finish_row)(ds3d_renderer *renderer, ds3di_band *whole_ba
     }
     if (ds3di_antialiasing(registers))
         TIER(ds3di_antialias_row)(renderer, band, row, vectors, count, out);
+    if (out != finished)
+        memcpy(finished, out, sizeof *out * width);
 }
 
 static void TIER(ds3di_keep_planes)(ds3d_renderer *renderer, const ds3di_band *whole_band, int32_t y)

@@ -5,6 +5,7 @@
 #include "finish.h"
 #include "write.h"
 #include "shade.h"
+#include "segments.h"
 #include "spans.h"
 #include "edges.h"
 #include "strip.h"

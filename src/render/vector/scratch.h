@@ -20,6 +20,9 @@ enum {
     DS3DI_DETAIL_RIGHT = 31
 };
 
+/* What makes edge pixels of the pair (opening, closing) of details. */
+#define DS3DI_PART_FLIPS 0x003F0020U
+
 /* The colour word is the output pixel, with the opaque ID and the fog bit in its spare bits. */
 #define DS3DI_COLOR_ID 0xE00040C0U
 #define DS3DI_COLOR_FOG 0x00008000U
@@ -40,6 +43,9 @@ typedef struct {
 
 /* Columns on either side of a row: a vector may overrun into them, and edge marking finds the screen's border there. */
 enum { DS3DI_MARGIN = 8 };
+
+/* The finishing passes take up to 32 pixels at a time. */
+DS3DI_INLINE size_t ds3di_padded_width(size_t width) { return (width + 31) / 32 * 32; }
 
 enum { DS3DI_STENCIL_UPPER = 1, DS3DI_STENCIL_LOWER = 2 };
 
@@ -157,6 +163,22 @@ typedef struct {
     uint32_t rb[DS3DI_RUN_ROOM], ga[DS3DI_RUN_ROOM]; /* the tint */
 } ds3di_shaded;
 
+/* Where each stretch has got to. */
+typedef struct {
+    size_t tinted, untinted, finished;
+} ds3di_run;
+
+DS3DI_INLINE ds3di_run ds3di_empty_run(void)
+{
+    const ds3di_run run = {DS3DI_TINTED, DS3DI_UNTINTED, DS3DI_FINISHED};
+    return run;
+}
+
+DS3DI_INLINE bool ds3di_run_is_full(const ds3di_run *run)
+{
+    return run->tinted + run->untinted + run->finished >= (size_t)DS3DI_UNTINTED + DS3DI_FINISHED + DS3DI_RUN_PIXELS;
+}
+
 typedef struct {
     ds3di_spans spans;
     ds3di_crossings crossings[2];
@@ -164,6 +186,7 @@ typedef struct {
     ds3di_row_lanes lanes;
     ds3di_shaded shaded;
     ds3di_rows rows;
+    ds3di_run run; /* of an enlarged picture, which is shaded segment by segment */
     ds3di_layer upper, lower;
     uint32_t *stencil;
     uint32_t stride;                      /* words from one row of a plane to the next */

@@ -125,13 +125,30 @@ DS3DI_INLINE void TIER(ds3di_fill_span)(uint32_t *colors, size_t count, VEC colo
     } while ((k += 16) < count);
 }
 
+/* Stores a vector's final colours, or what the fetch will make them from. */
+DS3DI_INLINE void TIER(ds3di_leave_shaded)(const ds3d_renderer *renderer, ds3di_shaded *out, size_t place,
+                                           TIER(ds3di_tint) tint, VEC texel_numbers, uint32_t shader)
+{
+    if (!(shader & DS3DI_SHADER_TEXTURED)) {
+        VSTORE(out->color + place, shader & DS3DI_SHADER_TOON ? TIER(ds3di_bare_toon)(&renderer->tables, tint)
+                                                              : TIER(ds3di_tint_color)(tint));
+        return;
+    }
+    if (shader & DS3DI_SHADER_TOON)
+        tint = TIER(ds3di_toon_tint)(TIER(ds3di_toon_entry)(renderer->tables.toon, tint), tint);
+    if (!(shader & DS3DI_SHADER_WHITE)) {
+        VSTORE(out->rb + place, tint.rb);
+        VSTORE(out->ga + place, tint.ga);
+    }
+    VSTORE(out->color + place, texel_numbers);
+}
+
 /* Shades a span from `place` on, and returns the next free place. A textured one is left waiting for its texels.
  * `shader` is a constant, and need not have every bit that the span has. */
 DS3DI_INLINE size_t TIER(ds3di_shade_span)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
                                            size_t place, uint32_t shader)
 {
-    const bool quick = !(shader & DS3DI_SHADER_SLOW), flat = shader & DS3DI_SHADER_FLAT,
-               toon = shader & DS3DI_SHADER_TOON;
+    const bool quick = !(shader & DS3DI_SHADER_SLOW), flat = shader & DS3DI_SHADER_FLAT;
     const bool w_depth = ds3di_w_depth(renderer);
     const ds3di_spans *spans = &band->spans;
     const TIER(ds3di_gradients) span = TIER(ds3di_load_gradients)(spans, row, quick);
@@ -152,23 +169,26 @@ DS3DI_INLINE size_t TIER(ds3di_shade_span)(const ds3d_renderer *renderer, ds3di_
             shader & DS3DI_SHADER_LEVEL
                 ? TIER(ds3di_level_multiplier)(&renderer->tables, &span, position, out->factor + place)
                 : TIER(ds3di_multiplier)(&renderer->tables, &span, position, out->factor + place, w_depth, quick);
-        TIER(ds3di_tint) tint = flat ? first_tint : TIER(ds3di_vertex_tint)(&span, multiplier, quick, false);
-
-        if (!(shader & DS3DI_SHADER_TEXTURED)) {
-            VSTORE(out->color + place,
-                   toon ? TIER(ds3di_bare_toon)(&renderer->tables, tint) : TIER(ds3di_tint_color)(tint));
-            continue;
-        }
-        if (toon)
-            tint = TIER(ds3di_toon_tint)(TIER(ds3di_toon_entry)(renderer->tables.toon, tint), tint);
-        if (!(shader & DS3DI_SHADER_WHITE)) {
-            VSTORE(out->rb + place, tint.rb);
-            VSTORE(out->ga + place, tint.ga);
-        }
-        VSTORE(out->color + place,
-               TIER(ds3di_texel_numbers)(&sampler, TIER(ds3di_attribute)(&span, DS3DI_ST, multiplier, quick, false)));
+        TIER(ds3di_leave_shaded)
+        (renderer, out, place, flat ? first_tint : TIER(ds3di_vertex_tint)(&span, multiplier, quick, false),
+         TIER(ds3di_texel_numbers)(&sampler, TIER(ds3di_attribute)(&span, DS3DI_ST, multiplier, quick, false)), shader);
     }
     return place;
+}
+
+/* Replaces texel numbers by texels, for any material. With no texture, white leaves modulation without effect, and a
+ * transparent texel a decal. */
+static void TIER(ds3di_fetch_any_texels)(const ds3d_renderer *renderer, const ds3di_material *material,
+                                         uint32_t *texels, size_t count)
+{
+    const uint32_t mode = ds3di_attr_mode(material->attr);
+    const VEC none = VSPLAT(mode == DS3DI_MODE_MODULATE || mode == DS3DI_MODE_TOON ? UINT32_MAX : 0);
+
+    if (material->texture && !material->cached)
+        TIER(ds3di_decode_texels)(renderer->vram.bytes, material->texture, material->palette, texels, count);
+    else
+        for (size_t k = 0; k < count; k += LANES)
+            VSTORE(texels + k, material->cached ? VGATHER(renderer->decoded, texels + k, 4) : none);
 }
 
 /* Any span at all, to its final colours. */
@@ -191,24 +211,13 @@ DS3DI_NOINLINE size_t TIER(ds3di_shade_any_span)(const ds3d_renderer *renderer, 
         VSTORE(colors + k,
                TIER(ds3di_texel_numbers)(&sampler, TIER(ds3di_attribute)(&span, DS3DI_ST, multiplier, quick, true)));
     }
-    if (material->texture && !material->cached)
-        TIER(ds3di_decode_texels)(renderer->vram.bytes, material->texture, material->palette, colors, count);
+    TIER(ds3di_fetch_any_texels)(renderer, material, colors, count);
     for (size_t k = 0; k < count; k += LANES) {
-        /* With no texture, white leaves modulation without effect, and a transparent texel a decal. */
-        const VEC none = VSPLAT(ds3di_attr_mode(material->attr) % 2 == 0 ? UINT32_MAX : 0);
-        const VEC cached = material->cached    ? VGATHER(renderer->decoded, colors + k, 4)
-                           : material->texture ? VLOAD(colors + k)
-                                               : none;
         const TIER(ds3di_tint) tint = TIER(ds3di_vertex_tint)(&span, VLOAD(multipliers + k), quick, true);
-        VSTORE(colors + k, TIER(ds3di_any_color)(renderer, material->attr, cached, tint));
+        VSTORE(colors + k, TIER(ds3di_any_color)(renderer, material->attr, VLOAD(colors + k), tint));
     }
     return place + count;
 }
-
-/* Where each stretch of a run has got to. */
-typedef struct {
-    size_t tinted, untinted, finished;
-} TIER(ds3di_run_ends);
 
 DS3DI_NOINLINE void TIER(ds3di_fetch_texels)(const uint32_t *decoded, ds3di_shaded *shaded, size_t tinted_end,
                                              size_t untinted_end)
@@ -225,7 +234,7 @@ DS3DI_NOINLINE void TIER(ds3di_fetch_texels)(const uint32_t *decoded, ds3di_shad
 
 /* Shades a span with the loop for `shader`, a constant, into the stretch that it belongs in. */
 DS3DI_INLINE void TIER(ds3di_shade_as)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
-                                       TIER(ds3di_run_ends) * ends, uint32_t shader)
+                                       ds3di_run *ends, uint32_t shader)
 {
     size_t *end = !(shader & DS3DI_SHADER_TEXTURED) ? &ends->finished
                   : shader & DS3DI_SHADER_WHITE     ? &ends->untinted
@@ -235,13 +244,14 @@ DS3DI_INLINE void TIER(ds3di_shade_as)(const ds3d_renderer *renderer, ds3di_vect
 
 /* Only the kinds of span that are common have a loop of their own. */
 DS3DI_INLINE void TIER(ds3di_choose_loop)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
-                                          TIER(ds3di_run_ends) * ends)
+                                          ds3di_run *ends)
 {
     enum {
+        BASE = DS3DI_TRAIT_SHADER,
         TEX = DS3DI_SHADER_TEXTURED,
         TOON = DS3DI_SHADER_TOON,
         FLAT = DS3DI_SHADER_FLAT,
-        WHITE = FLAT | DS3DI_SHADER_WHITE,
+        WHITE = DS3DI_SHADER_FLAT | DS3DI_SHADER_WHITE,
         LEVEL = DS3DI_SHADER_LEVEL,
         SLOW = DS3DI_SHADER_SLOW
     };
@@ -259,15 +269,15 @@ DS3DI_INLINE void TIER(ds3di_choose_loop)(const ds3d_renderer *renderer, ds3di_v
     case TEX | SLOW | WHITE: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | SLOW | WHITE); return;
     default: break;
     }
-    if ((shader & (DS3DI_TRAIT_SHADER | FLAT)) == FLAT && !ds3di_w_depth(renderer))
+    if ((shader & (BASE | FLAT)) == FLAT && !ds3di_w_depth(renderer))
         TIER(ds3di_shade_as)(renderer, band, row, ends, FLAT);
-    else if ((shader & (DS3DI_TRAIT_SHADER | SLOW)) == 0)
+    else if ((shader & (BASE | SLOW)) == 0)
         TIER(ds3di_shade_as)(renderer, band, row, ends, 0);
-    else if ((shader & (DS3DI_TRAIT_SHADER | SLOW)) == (TEX | TOON))
+    else if ((shader & (BASE | SLOW)) == (TEX | TOON))
         TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | TOON);
-    else if ((shader & (DS3DI_TRAIT_SHADER | SLOW)) == TOON)
+    else if ((shader & (BASE | SLOW)) == TOON)
         TIER(ds3di_shade_as)(renderer, band, row, ends, TOON);
-    else if ((shader & (DS3DI_TRAIT_SHADER | SLOW)) == SLOW)
+    else if ((shader & (BASE | SLOW)) == SLOW)
         TIER(ds3di_shade_as)(renderer, band, row, ends, SLOW);
     else
         ends->finished = TIER(ds3di_shade_any_span)(renderer, band, row, ends->finished);
@@ -276,10 +286,10 @@ DS3DI_INLINE void TIER(ds3di_choose_loop)(const ds3d_renderer *renderer, ds3di_v
 /* Shades the batch's spans from `row` on, until a run is full. Returns where it stopped. */
 DS3DI_NOINLINE size_t TIER(ds3di_shade_spans)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row)
 {
-    const size_t count = band->rows.count, full = DS3DI_TINTED + DS3DI_UNTINTED + DS3DI_FINISHED + DS3DI_RUN_PIXELS;
-    TIER(ds3di_run_ends) ends = {DS3DI_TINTED, DS3DI_UNTINTED, DS3DI_FINISHED};
+    const size_t count = band->rows.count;
+    ds3di_run ends = ds3di_empty_run();
 
-    for (; row < count && ends.tinted + ends.untinted + ends.finished < full; row++)
+    for (; row < count && !ds3di_run_is_full(&ends); row++)
         TIER(ds3di_choose_loop)(renderer, band, row, &ends);
     TIER(ds3di_fetch_texels)(renderer->decoded, &band->shaded, ends.tinted, ends.untinted);
     return row;

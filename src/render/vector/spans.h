@@ -92,7 +92,7 @@ DS3DI_INLINE VEC TIER(ds3di_set_up_parts)(ds3di_spans *spans, size_t row, const 
            VPAIR(V(add_epi32)(outline->opening_end, VSPLAT(-1)), V(sub_epi32)(VZERO, outline->closing_first)));
     VSTORE(spans->ramps + row, VPAIR(ramps.from, ramps.to));
     VSTORE(spans->ramp_steps + row, TIER(ds3di_high_halves)(ramps.from, ramps.to));
-    VSTORE(spans->flips + row, VXOR(VTWICE(middle), VSPLAT(DS3DI_DEPTH_EDGE | (DS3DI_DEPTH_EDGE | 31) << 16)));
+    VSTORE(spans->flips + row, VXOR(VTWICE(middle), VSPLAT(DS3DI_PART_FLIPS)));
 
     const VEC inner_first = VAND(V(add_epi32)(outline->opening_end, VSPLAT(LANES - 1)), VSPLAT(-LANES));
     const VEC inner_end = VAND(V(min_epi32)(outline->closing_first, end), VSPLAT(-LANES));

@@ -32,6 +32,10 @@ static void TIER(ds3di_draw_batch)(const ds3d_renderer *renderer, ds3di_vector_b
 {
     if (band->rows.count == 0)
         return;
+    if (renderer->enlarged) {
+        TIER(ds3di_write_segments)(renderer, band);
+        return;
+    }
     TIER(ds3di_spread_rows)(band);
     TIER(ds3di_cross_rows)(renderer, band);
     TIER(ds3di_set_up_spans)(renderer, band);
@@ -202,6 +206,10 @@ static void TIER(ds3di_draw_strip)(const ds3d_renderer *renderer, ds3di_band *wh
                 continue;
         } else if (DS3DI_UNLIKELY(in_mask)) {
             in_mask &= ~ds3di_row_bits(from - first, to - first);
+        }
+        if (DS3DI_UNLIKELY(renderer->enlarged)) {
+            TIER(ds3di_draw_enlarged)(renderer, whole_band, number, from, to);
+            continue;
         }
         TIER(ds3di_list_rows)(renderer, &band->rows, shape, from, to);
         if (DS3DI_UNLIKELY(shape->traits & DS3DI_TRAIT_WIREFRAME))

@@ -8,6 +8,7 @@ typedef struct {
     VEC margin;    /* of the "equal" test */
     VEC serial;
     bool two_layers;
+    bool depth_by_factor; /* depth follows f, and not a ramp */
 } TIER(ds3di_canvas);
 
 /* A span on its way. The pointers stand at its first drawn pixel, from which `at` counts in the functions below. */
@@ -43,7 +44,7 @@ DS3DI_INLINE TIER(ds3di_stroke)
     stroke.lower = TIER(ds3di_layer_from)(band->lower, pixel);
     stroke.stencil = band->stencil + pixel;
     stroke.colors = band->shaded.color + place;
-    stroke.xs = ds3di_w_depth(renderer) ? band->shaded.factor + place : renderer->tables.ramps + spans->z_ramp[row];
+    stroke.xs = canvas->depth_by_factor ? band->shaded.factor + place : renderer->tables.ramps + spans->z_ramp[row];
     stroke.positions = renderer->tables.signed_ramp + first;
     stroke.drawn = renderer->tables.drawn + (DS3D_WIDTH - (size_t)spans->count[row]);
     stroke.opacity = renderer->tables.opacity + (DS3D_WIDTH - (size_t)spans->count[row]);
@@ -300,7 +301,10 @@ DS3DI_INLINE void TIER(ds3di_write_run)(const ds3d_renderer *renderer, const ds3
     const ds3d_registers *registers = &renderer->frame.registers;
     const TIER(ds3di_canvas) canvas = {VSPLAT(ds3di_alpha_threshold(registers) << 24 | 0xFFFFFF),
                                        VSPLAT(ds3di_blending(registers) ? 31 << 3 : 0),
-                                       VSPLAT(ds3di_w_depth(renderer) ? 256 : 513), VSPLAT(band->serial), two_layers};
+                                       VSPLAT(ds3di_w_depth(renderer) ? 256 : 513),
+                                       VSPLAT(band->serial),
+                                       two_layers,
+                                       ds3di_w_depth(renderer) && !renderer->enlarged};
 
     for (size_t row = first; row < end; row++)
         TIER(ds3di_write_span)(renderer, band, &canvas, row, writer);

@@ -1,0 +1,211 @@
+/* The first pixel stage of an enlarged picture, which takes the place of rows, crossings and span set-up. */
+
+/* A segment's values, in every lane. Each has a lane to itself, since it has 16 more bits than a native one. */
+typedef struct {
+    VEC start[DS3DI_VALUES], step[DS3DI_VALUES];
+    VEC alpha;
+} TIER(ds3di_slopes);
+
+DS3DI_INLINE TIER(ds3di_slopes) TIER(ds3di_load_slopes)(const ds3di_segment *segment, uint32_t attr)
+{
+    TIER(ds3di_slopes) slopes;
+
+    DS3DI_UNROLL
+    for (int c = 0; c < DS3DI_VALUES; c++) {
+        slopes.start[c] = VSPLAT(segment->start[c] + (c <= DS3DI_BLUE ? 8U << 16 : 0)); /* a tint's 1 */
+        slopes.step[c] = VSPLAT(segment->step[c]);
+    }
+    slopes.alpha = VSPLAT((ds3di_polygon_alpha(attr) + 1) << 16);
+    return slopes;
+}
+
+DS3DI_INLINE VEC TIER(ds3di_value)(const TIER(ds3di_slopes) * slopes, int which, VEC x)
+{
+    return V(add_epi32)(V(mullo_epi32)(x, slopes->step[which]), slopes->start[which]);
+}
+
+DS3DI_INLINE TIER(ds3di_tint) TIER(ds3di_segment_tint)(const TIER(ds3di_slopes) * slopes, VEC x)
+{
+    const VEC rb =
+        TIER(ds3di_high_halves)(TIER(ds3di_value)(slopes, DS3DI_RED, x), TIER(ds3di_value)(slopes, DS3DI_BLUE, x));
+    const TIER(ds3di_tint)
+        tint = {V(srli_epi16)(rb, 3), VOR(V(srli_epi32)(TIER(ds3di_value)(slopes, DS3DI_GREEN, x), 19), slopes->alpha)};
+    return tint;
+}
+
+DS3DI_INLINE VEC TIER(ds3di_segment_st)(const TIER(ds3di_slopes) * slopes, VEC x)
+{
+    return TIER(ds3di_high_halves)(TIER(ds3di_value)(slopes, DS3DI_S, x), TIER(ds3di_value)(slopes, DS3DI_T, x));
+}
+
+/* ---- Texture packs ---- */
+
+DS3DI_INLINE VEC TIER(ds3di_picture_positions)(uint32_t param, int axis, VEC coordinate, uint32_t picture_size)
+{
+    const uint32_t whole = ds3di_tex_size(param, axis) << 20;
+
+    if (!ds3di_tex_repeats(param, axis))
+        coordinate = V(min_epi32)(V(max_epi32)(coordinate, VZERO), VSPLAT(whole - 1));
+    else if (ds3di_tex_mirrors(param, axis))
+        coordinate = VXOR(coordinate, VHAS(coordinate, whole));
+    const VEC share =
+        V(srl_epi32)(VAND(coordinate, VSPLAT(whole - 1)), Q(cvtsi32_si128)((int)ds3di_tex_size_log2(param, axis) + 4));
+    return V(mulhi_epu16)(share, VSPLAT(picture_size));
+}
+
+/* Setting the low bits of RGBA8888 gives the cache's form. */
+DS3DI_INLINE VEC TIER(ds3di_picture_texels)(const ds3d_picture *picture, uint32_t param, VEC s, VEC t)
+{
+    const VEC row = TIER(ds3di_picture_positions)(param, 1, t, picture->height);
+    uint32_t numbers[LANES];
+
+    VSTORE(numbers, V(add_epi32)(V(mullo_epi32)(row, VSPLAT(picture->width)),
+                                 TIER(ds3di_picture_positions)(param, 0, s, picture->width)));
+    const VEC cached = VOR(VGATHER(picture->rgba, numbers, 4), VSPLAT(0x07030303));
+    return ds3di_graded_alpha(param)
+               ? cached
+               : VOR(VAND(cached, VSPLAT(0x07FFFFFF)), V(slli_epi32)(V(srai_epi32)(cached, 31), 24));
+}
+
+/* ---- Shading ---- */
+
+/* Any segment at all, to its final colours. */
+DS3DI_NOINLINE void TIER(ds3di_shade_any_segment)(const ds3d_renderer *renderer, const ds3di_segment *segment,
+                                                  uint32_t material_number, uint32_t *colors, size_t count)
+{
+    const ds3di_material *material = &renderer->plan.materials[material_number];
+    const ds3d_picture *picture = &renderer->enlarged->material_pictures[material_number];
+    const TIER(ds3di_slopes) slopes = TIER(ds3di_load_slopes)(segment, material->attr);
+    const TIER(ds3di_sampler) sampler = TIER(ds3di_load_sampler)(material);
+    const uint32_t *xs = renderer->enlarged->xs + segment->first_x;
+
+    for (size_t k = 0; k < count; k += LANES) {
+        const VEC x = VLOAD(xs + k);
+        VSTORE(colors + k, picture->rgba ? TIER(ds3di_picture_texels)(picture, material->texture,
+                                                                      TIER(ds3di_value)(&slopes, DS3DI_S, x),
+                                                                      TIER(ds3di_value)(&slopes, DS3DI_T, x))
+                                         : TIER(ds3di_texel_numbers)(&sampler, TIER(ds3di_segment_st)(&slopes, x)));
+    }
+    if (!picture->rgba)
+        TIER(ds3di_fetch_any_texels)(renderer, material, colors, count);
+    for (size_t k = 0; k < count; k += LANES)
+        VSTORE(colors + k, TIER(ds3di_any_color)(renderer, material->attr, VLOAD(colors + k),
+                                                 TIER(ds3di_segment_tint)(&slopes, VLOAD(xs + k))));
+}
+
+/* As ds3di_shade_span. `shader` is a constant. */
+DS3DI_INLINE void TIER(ds3di_shade_segment_as)(const ds3d_renderer *renderer, ds3di_shaded *out,
+                                               const ds3di_segment *segment, const ds3di_material *material,
+                                               size_t place, uint32_t shader)
+{
+    const TIER(ds3di_slopes) slopes = TIER(ds3di_load_slopes)(segment, material->attr);
+    const TIER(ds3di_sampler) sampler = TIER(ds3di_load_sampler)(material);
+    const TIER(ds3di_tint) first_tint = TIER(ds3di_segment_tint)(&slopes, VZERO);
+    const uint32_t *xs = renderer->enlarged->xs + segment->first_x;
+
+    for (size_t k = 0, count = (size_t)segment->count; k < count; k += LANES) {
+        const VEC x = VLOAD(xs + k);
+        TIER(ds3di_leave_shaded)
+        (renderer, out, place + k, shader & DS3DI_SHADER_FLAT ? first_tint : TIER(ds3di_segment_tint)(&slopes, x),
+         TIER(ds3di_texel_numbers)(&sampler, TIER(ds3di_segment_st)(&slopes, x)), shader);
+    }
+}
+
+/* Returns the place of the segment's first pixel. */
+DS3DI_INLINE size_t TIER(ds3di_shade_segment)(const ds3d_renderer *renderer, ds3di_vector_band *band,
+                                              const ds3di_segment *segment, uint32_t material_number)
+{
+    enum { TEX = DS3DI_SHADER_TEXTURED, TOON = DS3DI_SHADER_TOON, FLAT = DS3DI_SHADER_FLAT };
+    const ds3di_material *material = &renderer->plan.materials[material_number];
+    const uint32_t shader = material->traits & DS3DI_TRAIT_SHADER;
+    const bool flat = (segment->step[DS3DI_RED] | segment->step[DS3DI_GREEN] | segment->step[DS3DI_BLUE]) == 0;
+    const size_t count = ((size_t)segment->count + LANES - 1) / LANES * LANES;
+    size_t *end = shader & TEX ? &band->run.tinted : &band->run.finished;
+    const size_t place = *end;
+
+    *end += count;
+    if (shader == TEX && flat)
+        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TEX | FLAT);
+    else if (shader == TEX)
+        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TEX);
+    else if (shader == (TEX | TOON))
+        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TEX | TOON);
+    else if (shader == 0 && flat)
+        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, FLAT);
+    else if (shader == 0)
+        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, 0);
+    else if (shader == TOON)
+        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TOON);
+    else
+        TIER(ds3di_shade_any_segment)(renderer, segment, material_number, band->shaded.color + place, count);
+    return place;
+}
+
+/* ---- Segments as spans ---- */
+
+DS3DI_INLINE uint32_t TIER(ds3di_halves)(int32_t low, int32_t high)
+{
+    return ((uint32_t)low & 0xFFFF) | (uint32_t)high << 16;
+}
+
+/* Fills in the words that ds3di_set_up_parts gives a native span, and returns the middle's low depth bits. */
+DS3DI_INLINE uint32_t TIER(ds3di_set_segment_parts)(ds3di_spans *spans, size_t row, const ds3di_segment *segment,
+                                                    bool antialiasing)
+{
+    const uint32_t middle =
+        segment->sided ? (uint32_t)DS3DI_DEPTH_EDGE | (antialiasing ? 31U : (uint32_t)DS3DI_DETAIL_TOP) : 0;
+    const int32_t inner_first = (segment->opening_end + LANES - 1) / LANES * LANES,
+                  inner_end = segment->closing_first / LANES * LANES;
+
+    spans->bounds[row] = TIER(ds3di_halves)(segment->opening_end - 1, -segment->closing_first);
+    spans->ramps[row] = TIER(ds3di_halves)(segment->ramp[0], segment->ramp[1]);
+    spans->ramp_steps[row] = TIER(ds3di_halves)(segment->ramp_step[0], segment->ramp_step[1]);
+    spans->flips[row] = middle * 0x10001 ^ DS3DI_PART_FLIPS;
+    spans->inner_first[row] = (uint32_t)inner_first;
+    spans->inner_end[row] = !segment->sided && inner_end - inner_first >= 2 * LANES ? (uint32_t)inner_end : 0;
+    return middle;
+}
+
+static void TIER(ds3di_write_segments)(const ds3d_renderer *renderer, ds3di_vector_band *band)
+{
+    TIER(ds3di_fetch_texels)(renderer->decoded, &band->shaded, band->run.tinted, band->run.untinted);
+    TIER(ds3di_write_spans)(renderer, band, 0, band->rows.count);
+    band->rows.count = 0;
+    band->run = ds3di_empty_run();
+}
+
+DS3DI_INLINE void TIER(ds3di_add_segment)(const ds3d_renderer *renderer, ds3di_vector_band *band,
+                                          const ds3di_shape *shape, const ds3di_segment *segment, int32_t y)
+{
+    const ds3d_registers *registers = &renderer->frame.registers;
+    const size_t row = band->rows.count++;
+    ds3di_spans *spans = &band->spans;
+    uint32_t low_bits = shape->traits & DS3DI_TRAIT_BACK;
+
+    if (ds3di_two_layers(registers))
+        low_bits |= TIER(ds3di_set_segment_parts)(spans, row, segment, ds3di_antialiasing(registers));
+    spans->first[row] = spans->z_ramp[row] = 0;
+    spans->count[row] = (uint32_t)segment->count;
+    spans->pixel[row] = (uint32_t)ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS) + (uint32_t)segment->x;
+    spans->material[row] = shape->material;
+    spans->z_base[row] = (uint32_t)segment->z << DS3DI_DEPTH_SHIFT | low_bits;
+    spans->z_whole[row] = (uint32_t)ds3di_shr64(segment->z_step, 16) << DS3DI_DEPTH_SHIFT;
+    spans->z_fraction[row] = (uint32_t)segment->z_step;
+    band->lanes.stamp[row] = shape->stamp;
+    if (band->writer != DS3DI_WRITER_MASK)
+        spans->place[row] = (uint32_t)TIER(ds3di_shade_segment)(renderer, band, segment, shape->material);
+    if (band->rows.count == DS3DI_BATCH_ROWS || ds3di_run_is_full(&band->run))
+        TIER(ds3di_write_segments)(renderer, band);
+}
+
+DS3DI_NOINLINE void TIER(ds3di_draw_enlarged)(const ds3d_renderer *renderer, ds3di_band *band, uint32_t number,
+                                              int32_t first, int32_t end)
+{
+    for (uint32_t which = 0; which < ds3di_facet_count(renderer, number); which++) {
+        ds3di_facet facet;
+        ds3di_make_facet(renderer, number, which, &facet);
+        for (int32_t y = first; y < end; y++)
+            for (uint32_t k = 0, count = ds3di_cut_row(renderer, &facet, y, band->segments); k < count; k++)
+                TIER(ds3di_add_segment)(renderer, &band->vector, &renderer->plan.shapes[number], &band->segments[k], y);
+    }
+}
