@@ -7,8 +7,8 @@
 #include "replay.h"
 #include "report.h"
 
-static const char *output_path, *frame_text;
-static int raw, opaque, show_time;
+static const char *output_path, *frame_text, *scale_text, *columns_text;
+static int raw, opaque, show_time, whole_pixels;
 
 /* An output name with %d or %04d in it, which stands for the frame's number. */
 typedef struct series_name {
@@ -148,6 +148,19 @@ static bool plan_job(render_job *job)
     return options_number("--frame", frame_text, 0, UINT32_MAX, &job->frame);
 }
 
+static bool configure(ds3d_config *config)
+{
+    uint64_t scale = 1, columns = 0;
+
+    if (!replay_configure(config) || !options_number("--scale", scale_text, 1, DS3D_MAX_SCALE, &scale) ||
+        !options_number("--extra-columns", columns_text, 0, DS3D_MAX_EXTRA_COLUMNS, &columns))
+        return false;
+    config->scale = (uint32_t)scale;
+    config->extra_columns = (uint32_t)columns;
+    config->flags |= whole_pixels ? DS3D_WHOLE_PIXELS : 0;
+    return true;
+}
+
 int command_render(int argc, const char **argv)
 {
     struct poptOption options[] = {
@@ -159,6 +172,10 @@ int command_render(int argc, const char **argv)
                     "write every frame in the trace's pixel format, to standard output unless -o is given"),
         OPTION_FLAG("opaque", &opaque, "make every pixel of a PNG opaque"),
         OPTION_FLAG("time", &show_time, "print the back end and the engine's time per frame"),
+        OPTION_TEXT("scale", '\0', &scale_text, "N", "draw N times as wide and as tall, 1 to 8 (default: 1)"),
+        OPTION_TEXT("extra-columns", '\0', &columns_text, "N",
+                    "widescreen: add N native columns on each side, 0 to 128; 43 gives 16:9"),
+        OPTION_FLAG("whole-pixels", &whole_pixels, "when enlarging, keep vertices on the console's whole pixels"),
         REPLAY_OPTIONS,
         POPT_TABLEEND,
     };
@@ -174,7 +191,7 @@ int command_render(int argc, const char **argv)
     render_job job = {.trace_path = options_parse(&syntax, argc, argv)[0]};
     ds3d_config config;
 
-    if (!plan_job(&job) || !replay_configure(&config) || !replay_open(&job.replay, job.trace_path, &config))
+    if (!plan_job(&job) || !configure(&config) || !replay_open(&job.replay, job.trace_path, &config))
         return STATUS_BAD_INPUT;
 
     const bool rendered = render_to_output(&job);

@@ -194,5 +194,6 @@ unsigned trace_player_render(trace_player *player)
 
 trace_picture trace_player_picture(const trace_player *player)
 {
-    return (trace_picture){ds3d_get_row(player->renderer, 0), DS3D_WIDTH, DS3D_HEIGHT};
+    return (trace_picture){ds3d_get_row(player->renderer, 0), ds3d_picture_width(player->renderer),
+                           ds3d_picture_height(player->renderer)};
 }

@@ -201,6 +201,7 @@ static uint32_t ds3di_cut_row(const ds3d_renderer *renderer, const ds3di_facet *
     const int32_t y = ds3di_pixel_center(row);
     const bool marking = ds3di_edge_marking(&renderer->frame.registers),
                needs_breadth = marking || facet->smooths_edges;
+    const bool art = facet->art;
     if (y < facet->top || y >= facet->bottom)
         return 0;
 
@@ -214,7 +215,7 @@ static uint32_t ds3di_cut_row(const ds3d_renderer *renderer, const ds3di_facet *
 
     if (x >= end)
         return 0;
-    if (!facet->art) {
+    if (!art) {
         ds3di_border_point(&ends[0], left, y, false, ds3di_w_depth(renderer));
         ds3di_border_point(&ends[1], right, y, true, ds3di_w_depth(renderer));
         length = end - x > DS3DI_SHORTEST_SEGMENT ? ds3di_segment_length(ends) : length;
@@ -231,7 +232,7 @@ static uint32_t ds3di_cut_row(const ds3d_renderer *renderer, const ds3di_facet *
         segments[count].sided = x < inside_first || x >= inside_end;
         ds3di_set_parts(&segments[count], left, right);
     }
-    if (facet->art)
+    if (art)
         ds3di_fill_art_row(renderer, facet, row, segments, count);
     else
         ds3di_fill_smooth_row(renderer, ends, segments, count);
