@@ -2,6 +2,7 @@ subdir('cli')
 subdir('embedding')
 subdir('header')
 subdir('random')
+subdir('texture')
 subdir('trace')
 
 fs = import('fs')

@@ -12,5 +12,6 @@ int command_inspect(int argc, const char **argv);
 int command_render(int argc, const char **argv);
 int command_text(int argc, const char **argv);
 int command_view(int argc, const char **argv);
+int command_texture(int argc, const char **argv);
 
 #endif

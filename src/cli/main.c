@@ -19,6 +19,7 @@ static const struct command {
     {"gltf", "export a frame's meshes and textures as glTF", command_gltf},
     {"view", "write a web page in which to play, inspect and edit a trace", command_view},
     {"demo", "list the example scenes, render one, or save it as a trace", command_demo},
+    {"texture", "take textures out to PNG, encode them, and put them back", command_texture},
     {"backends", "list the back ends that run on this machine", command_backends},
 };
 

@@ -9,6 +9,7 @@ cli_lib = static_library(
   dependencies: cli_libraries,
 )
 cli_libraries += [dependency('jansson'), inspect_dep]
+cli_libraries += [texture_dep]
 cli_dep = declare_dependency(link_with: cli_lib, compile_args: cli_args, dependencies: [cli_libraries, engine_dep])
 
 cli_sources = files(
@@ -28,3 +29,5 @@ cli_sources = files(
   'view.c',
 )
 cli_sources += viewer_page
+cli_sources += files('texture.c', 'texture_encode.c', 'texture_export.c', 'texture_list.c', 'texture_options.c')
+cli_sources += files('texture_png.c', 'texture_replace.c', 'texture_source.c')

@@ -1,0 +1,117 @@
+/* A container, in any wrappers, is refused with a cause or gives textures with safe and distinct names. One of them,
+ * put back unedited, changes no byte. After an edit, the repacked file opens again and holds the new texels. */
+#include <strings.h>
+
+#include "texture/replace.h"
+
+enum { MOST_UNPACKED = 1 << 20, MOST_TEXELS = 64 * 64, MOST_COMPARED = 64 };
+
+#define REQUIRE(condition) ((condition) ? (void)0 : abort())
+
+static bool open_copy(catalog *out, blob file, size_t budget)
+{
+    failure why = {""};
+
+    *out = (catalog){.budget = budget};
+    const bool opened =
+        catalog_scan(out, catalog_add_part(out, blob_copy(file.data, file.size), NULL, WRAP_NONE), &why);
+    REQUIRE(opened || why.cause[0]);
+    if (opened)
+        catalog_finish(out);
+    return opened;
+}
+
+static void check_names(const catalog *from)
+{
+    for (size_t k = 0; k < MIN(from->texture_count, MOST_COMPARED); k++) {
+        const char *name = from->textures[k].name;
+        REQUIRE(name[0] && name[0] != '.' && !strpbrk(name, "/\\:+"));
+        for (size_t other = 0; other < k; other++)
+            REQUIRE(strcasecmp(name, from->textures[other].name) != 0);
+    }
+}
+
+/* Replaces a texture with itself, but for a texel if `paint` is not 0. */
+static bool repaint(catalog *in, size_t number, uint8_t paint)
+{
+    const stored_texture *target = &in->textures[number];
+    texture old = load_texture(target, usual_palette(in, target));
+    rgba *picture = texture_decode(&old, MODEL_HARDWARE);
+    const replace_job job = {target,
+                             usual_palette(in, target),
+                             picture,
+                             old.shape.width,
+                             old.shape.height,
+                             .options = {MODEL_HARDWARE, MIN_EFFORT, false},
+                             .knows_model = true,
+                             .afresh = paint % 8 == 7,
+                             .change_shared = paint % 2};
+    replace_result result;
+    failure why;
+
+    if (paint)
+        picture[paint % 64] = (rgba){{paint, 12, 255}, paint % 3 ? 255 : 0};
+    const bool replaced = catalog_replace(in, &job, &result, &why);
+    REQUIRE(replaced || paint);
+    free(result.looks);
+    free(picture);
+    texture_free(&old);
+    return replaced;
+}
+
+/* The repacked file must open, and hold these texels, which this frees. Where areas overlap the dictionaries an edit
+ * can damage those, so this is only asked of a container that is laid out as usual. */
+static void check_repacking(catalog *from, size_t number, blob texels)
+{
+    catalog again = {0};
+    failure why;
+
+    if (from->textures[number].can_grow && catalog_repack(from, &why)) {
+        REQUIRE(open_copy(&again, from->parts[0]->contents, 4 * MOST_UNPACKED));
+        REQUIRE(again.texture_count == from->texture_count);
+        const blob found = site_read(&again.textures[number].places[TEXELS], CONTENTS);
+        REQUIRE(found.size == texels.size && memcmp(found.data, texels.data, texels.size) == 0);
+        free(found.data);
+    }
+    catalog_free(&again);
+    free(texels.data);
+}
+
+static void check_separating(blob file, size_t number)
+{
+    catalog from;
+    failure why;
+
+    REQUIRE(open_copy(&from, file, MOST_UNPACKED));
+
+    const stored_texture *target = &from.textures[number];
+    const blob texels = site_read(&target->places[TEXELS], CONTENTS);
+    if (catalog_separate(&from, target, usual_palette(&from, target), &why))
+        check_repacking(&from, number, texels);
+    else
+        free(texels.data);
+    catalog_free(&from);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const blob file = {(uint8_t *)data, size};
+    catalog found;
+
+    if (size == 0 || blob_starts_with(file, "GXTR") || is_zstd(file)) /* traces have a reader of their own */
+        return 0;
+    if (open_copy(&found, file, MOST_UNPACKED) && found.texture_count > 0) {
+        const size_t number = data[size - 1] % found.texture_count;
+        check_names(&found);
+        if (texel_count(found.textures[number].shape) <= MOST_TEXELS) {
+            repaint(&found, number, 0);
+            for (size_t k = 0; k < found.part_count; k++)
+                REQUIRE(!found.parts[k]->changed);
+            if (repaint(&found, number, data[size - 2]))
+                check_repacking(&found, number, site_read(&found.textures[number].places[TEXELS], CONTENTS));
+            check_separating(file, number);
+        }
+    }
+    catalog_free(&found);
+    return 0;
+}

@@ -1,0 +1,186 @@
+#include <stdio.h>
+
+#include "ds3d.h"
+#include "output.h"
+#include "report.h"
+#include "texture.h"
+
+enum { PALETTE_STEP = 8 }; /* palettes start every 16 bytes */
+
+typedef struct encode_request {
+    const char *picture_path, *name, *format_name, *limit_text, *palette_path;
+    int pad;
+} encode_request;
+
+static unsigned padded_side(unsigned side)
+{
+    unsigned padded = MIN_SIDE;
+
+    while (padded < side)
+        padded *= 2;
+    return padded;
+}
+
+/* The last row and column are repeated, which adds no colour and no seam. */
+static bool fit_size(const encode_request *request, picture *self)
+{
+    const picture old = *self;
+    const unsigned width = padded_side(old.width), height = padded_side(old.height);
+
+    if (width == old.width && height == old.height)
+        return true;
+    if (!request->pad)
+        return report(
+            "%s: its size is %ux%u, but a texture's sides are powers of two from %d to %d; --pad makes it %ux%u",
+            request->picture_path, old.width, old.height, MIN_SIDE, MAX_SIDE, width, height);
+    *self = (picture){NEW(rgba, (size_t)width * height), width, height};
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < width; x++)
+            self->pixels[y * width + x] = old.pixels[MIN(y, old.height - 1) * old.width + MIN(x, old.width - 1)];
+    free(old.pixels);
+    return true;
+}
+
+/* For 4x4, ptexconv's limits: 256 colours up to 64x32, and 256 more for each doubling. */
+static size_t usual_limit(texture_shape shape)
+{
+    const int doublings = __builtin_ctz((unsigned)texel_count(shape)) - 10;
+    return shape.format == FORMAT_4X4 ? 256 * (size_t)MAX(doublings, 1) : formats[shape.format].colors;
+}
+
+static bool load_palette(const char *path, texture *into)
+{
+    const size_t least = least_colors(into->shape), most = palette_colors(into);
+    blob file;
+
+    if (!read_whole_file(path, 8 * (size_t)DS3D_PALETTE_SLOT_SIZE, &file))
+        return false;
+    free(into->pieces[PALETTE].data);
+    into->pieces[PALETTE] = (blob){file.data, MIN(file.size, 2 * most)};
+    if (file.size % 2 || blob_starts_with(file, "\x89PNG") || blob_starts_with(file, "RIFF") ||
+        blob_starts_with(file, "JASC"))
+        return report("%s: not a raw palette, with two bytes of RGB555 for each colour", path);
+    return file.size >= 2 * least || report("%s: this texture needs a palette of at least %zu colours", path, least);
+}
+
+static bool prepare(const encode_request *request, texture_shape shape, texture *out)
+{
+    const size_t most = MIN(formats[shape.format].colors, MAX_4X4_COLORS);
+    uint64_t limit = request->palette_path ? most : usual_limit(shape);
+
+    if (shape.format == FORMAT_DIRECT && request->palette_path)
+        return report("--fixed-palette: direct colour has no palette");
+    if (!options_number("--palette-limit", request->limit_text, least_colors(shape), MAX_4X4_COLORS, &limit))
+        return false;
+    *out = texture_new(shape, (size_t)MIN(limit, most));
+    return !request->palette_path || load_palette(request->palette_path, out);
+}
+
+static void encode(const encode_request *request, texture *self, encode_job job)
+{
+    bool *locked = NEW(bool, palette_colors(self));
+
+    memset(locked, true, palette_colors(self) * sizeof *locked);
+    job.locked = request->palette_path ? locked : NULL;
+    texture_encode(self, &job);
+    if (self->shape.format == FORMAT_4X4 && !request->palette_path) {
+        const size_t used = MAX(mark_used_colors(self, NULL, NULL), 1);
+        self->pieces[PALETTE].size =
+            2 * MIN((used + PALETTE_STEP - 1) / PALETTE_STEP * PALETTE_STEP, palette_colors(self));
+    }
+    free(locked);
+}
+
+static bool spares_inputs(const encode_request *request, const char *path)
+{
+    return output_spares(path, request->picture_path) &&
+           (!request->palette_path || output_spares(path, request->palette_path));
+}
+
+static bool save(const encode_request *request, const texture *self, color_model model)
+{
+    char *paths[PIECE_COUNT];
+    rgba *looks = preview_path() ? texture_decode(self, model) : NULL;
+    bool good = !preview_path() || spares_inputs(request, preview_path());
+
+    for (piece p = 0; p < PIECE_COUNT; p++) {
+        paths[p] = format_text("%s%s", request->name, piece_endings[p]);
+        good = good && spares_inputs(request, paths[p]);
+    }
+    good = good && write_preview(looks, self->shape);
+    for (piece p = 0; p < PIECE_COUNT; p++) {
+        const blob contents = self->pieces[p];
+        good = good && (contents.size == 0 || output_save(paths[p], contents.data, contents.size));
+        if (good && contents.size > 0)
+            printf("%s: %zu bytes\n", paths[p], contents.size);
+        free(paths[p]);
+    }
+    free(looks);
+    return good;
+}
+
+static void describe(const texture *self, const encode_job *job)
+{
+    const texture_shape shape = self->shape;
+    const size_t slots = shape.format == FORMAT_4X4 ? 1 : 4;
+
+    printf("%s, %ux%u, %zu palette colours%s, %zu bytes in all\n", formats[shape.format].name, shape.width,
+           shape.height, palette_colors(self), shape.hides_zero ? " (entry 0 transparent)" : "",
+           self->pieces[TEXELS].size + self->pieces[INDICES].size + self->pieces[PALETTE].size);
+    print_error(measure_error(self, job->picture, job->options.model));
+    if (self->pieces[TEXELS].size > slots * DS3D_TEXTURE_SLOT_SIZE)
+        report("note: the console's texture memory cannot hold this texture in one piece");
+}
+
+static bool run(const encode_request *request, picture *source, texture *result)
+{
+    texture_shape shape = {0};
+    encode_job job = {0};
+
+    if (!read_format(request->format_name, &shape.format) || !read_encode_options(&job.options) ||
+        !(request->name || report("give a name for the files with -o NAME")) ||
+        !picture_read(request->picture_path, source) || !fit_size(request, source))
+        return false;
+    shape.width = source->width;
+    shape.height = source->height;
+    job.picture = source->pixels;
+    shape.hides_zero = can_hide_zero(shape.format) && has_holes(&job, texel_count(shape));
+    if (!prepare(request, shape, result))
+        return false;
+    encode(request, result, job);
+    if (!save(request, result, job.options.model))
+        return false;
+    describe(result, &job);
+    return true;
+}
+
+int command_texture_encode(int argc, const char **argv)
+{
+    static encode_request request;
+    struct poptOption options[] = {
+        OPTION_TEXT("format", '\0', &request.format_name, "F", "a3i5, pal4, pal16, pal256, 4x4, a5i3 or direct"),
+        OPTION_TEXT("output", 'o', &request.name, "NAME",
+                    "write NAME_tex.bin, NAME_pal.bin and, for 4x4, NAME_idx.bin"),
+        OPTION_TEXT("palette-limit", '\0', &request.limit_text, "COLOURS",
+                    "the most colours that the palette may have"),
+        OPTION_TEXT("fixed-palette", '\0', &request.palette_path, "FILE",
+                    "use this raw palette, such as a NAME_pal.bin"),
+        OPTION_FLAG("pad", &request.pad, "extend the picture to sides that are powers of two"),
+        OPTION_TABLE(encoder_options, NULL),
+        POPT_TABLEEND,
+    };
+    const command_syntax syntax = {"ds3d texture encode",
+                                   "PICTURE --format F -o NAME",
+                                   "Turns a PNG into raw texels and a palette.",
+                                   1,
+                                   1,
+                                   options};
+    picture source = {0};
+    texture result = {0};
+
+    request.picture_path = options_parse(&syntax, argc, argv)[0];
+    const bool good = run(&request, &source, &result);
+    free(source.pixels);
+    texture_free(&result);
+    return good ? STATUS_OK : STATUS_BAD_INPUT;
+}

@@ -1,0 +1,141 @@
+/* Pictures as editors save them, and textures as editors can keep their palettes. */
+#include <png.h>
+
+#include "output.h"
+#include "png_file.h"
+#include "report.h"
+#include "texture.h"
+
+_Static_assert(sizeof(rgba) == 4, "rows of rgba are rows of a PNG");
+
+enum { MOST_PNG_BYTES = 256 << 20 };
+
+typedef struct png_input {
+    blob file;
+    size_t at;
+    failure why;
+} png_input;
+
+static void read_more(png_structp png, png_bytep out, size_t size)
+{
+    png_input *input = png_get_io_ptr(png);
+
+    if (!blob_holds(input->file, input->at, size))
+        png_error(png, "the file ends early");
+    memcpy(out, input->file.data + input->at, size);
+    input->at += size;
+}
+
+static void give_up(png_structp png, const char *message)
+{
+    fail_with(png_get_error_ptr(png), "damaged PNG: %s", message);
+    png_longjmp(png, 1);
+}
+
+static void ignore_warning(png_structp png, const char *message)
+{
+    (void)png;
+    (void)message;
+}
+
+static bool read_pixels(png_structp png, png_infop info, picture *out, failure *why)
+{
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but the pixels, PLTE and tRNS */
+    png_set_crc_action(png, PNG_CRC_DEFAULT, PNG_CRC_ERROR_QUIT);       /* or a damaged tRNS would just vanish */
+    png_read_info(png, info);
+    out->width = png_get_image_width(png, info);
+    out->height = png_get_image_height(png, info);
+    if (out->width > MAX_SIDE || out->height > MAX_SIDE)
+        return fail_with(why, "its size is %ux%u, and no texture has a side over %d", out->width, out->height,
+                         MAX_SIDE);
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 0xFFFF, PNG_FILLER_AFTER);
+
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    out->pixels = NEW(rgba, (size_t)out->width * out->height);
+    for (size_t row = 0; row < (size_t)passes * out->height; row++)
+        png_read_row(png, (png_bytep)(out->pixels + row % out->height * out->width), NULL);
+    return true;
+}
+
+static bool try_reading(png_structp png, png_infop info, picture *out, failure *why)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    return read_pixels(png, info, out, why);
+}
+
+static bool decode_png(png_input *input, picture *out)
+{
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &input->why, give_up, ignore_warning);
+    png_infop info = png_create_info_struct(png);
+
+    png_set_read_fn(png, input, read_more);
+    const bool good = info ? try_reading(png, info, out, &input->why) : fail_with(&input->why, "out of memory");
+    png_destroy_read_struct(&png, &info, NULL);
+    return good;
+}
+
+static bool check_signature(blob file, failure *why)
+{
+    static const char *const others[][2] = {{"\xFF\xD8\xFF", "JPEG"}, {"GIF8", "GIF"}, {"BM", "BMP"}, {"RIFF", "WebP"}};
+
+    if (blob_starts_with(file, "\x89PNG"))
+        return true;
+    for (size_t k = 0; k < sizeof others / sizeof *others; k++)
+        if (blob_starts_with(file, others[k][0]))
+            return fail_with(why, "it is a %s file, not a PNG; save it as PNG", others[k][1]);
+    return fail_with(why, file.size ? "not a PNG file" : "the file is empty");
+}
+
+bool picture_read(const char *path, picture *out)
+{
+    png_input input = {.at = 0};
+
+    *out = (picture){0};
+    if (!read_whole_file(path, MOST_PNG_BYTES, &input.file))
+        return false;
+
+    const bool good = check_signature(input.file, &input.why) && decode_png(&input, out);
+    free(input.file.data);
+    return good || report("%s: %s", path, input.why.cause);
+}
+
+/* In the formats with alpha the palette comes once for each step of alpha, as it does in a texel's bits. */
+static bool write_indexed(const char *path, const texture *from, const rgba *looks, color_model model)
+{
+    const texture_shape shape = from->shape;
+    uint8_t *values = NEW(uint8_t, texel_count(shape));
+    png_image png = {.version = PNG_IMAGE_VERSION, .width = shape.width, .height = shape.height};
+    rgba entries[256];
+    output_file file;
+
+    png.format = PNG_FORMAT_RGBA_COLORMAP;
+    png.colormap_entries = formats[shape.format].alpha_bits ? 256 : (unsigned)MAX(palette_colors(from), 1);
+    for (unsigned value = 0; value < png.colormap_entries; value++)
+        entries[value] = value_look(from, model, value);
+    for (size_t texel = 0; texel < texel_count(shape); texel++) {
+        values[texel] = (uint8_t)texel_value(from, texel);
+        entries[values[texel]] = looks[texel]; /* the engine has the last word */
+    }
+
+    const bool good = output_open(&file, path) &&
+                      output_close(&file, png_image_write_to_stdio(&png, file.stream, 0, values, 0, entries) ||
+                                              report("%s: %s", path, png.message));
+    free(values);
+    return good;
+}
+
+bool texture_write_png(const char *path, const texture *from, color_model model)
+{
+    rgba *looks = texture_decode(from, model);
+    const bool good = is_indexed(from->shape.format)
+                          ? write_indexed(path, from, looks, model)
+                          : png_file_write(path, (rgba_image){(uint8_t *)looks, from->shape.width, from->shape.height});
+
+    free(looks);
+    return good;
+}

@@ -1,0 +1,59 @@
+/* A texture at given offsets of any files. */
+#include "catalog.h"
+
+enum { RAW_NAME_SIZE = (NAME_SIZE - 1) / 3 };
+
+static const char *const piece_names[PIECE_COUNT] = {"texels", "indices", "palette"};
+
+static bool check_room(const raw_layout *layout, piece which, size_t size, failure *why)
+{
+    const blob file = layout->parts[which]->contents;
+
+    if (blob_holds(file, layout->offsets[which], size))
+        return true;
+    return fail_with(why, "%zu bytes of %s at offset %zu run past the end of the data, which has %zu", size,
+                     piece_names[which], layout->offsets[which], file.size);
+}
+
+/* A palette with a file of its own runs to its end. One amid other data is known to reach only as far as it is used. */
+static size_t palette_size(const raw_layout *layout, size_t colors_needed)
+{
+    const part *in = layout->parts[PALETTE];
+
+    if (layout->colors > 0)
+        return 2 * layout->colors;
+    if (in != layout->parts[TEXELS] && in != layout->parts[INDICES] && layout->offsets[PALETTE] == 0)
+        return MIN(in->contents.size / 2 * 2, piece_size(layout->shape, PALETTE));
+    return 2 * (layout->shape.format == FORMAT_4X4 ? (colors_needed + 1) / 2 * 2 : colors_needed);
+}
+
+static bool add_palette(catalog *self, const raw_layout *layout, stored_texture *of, failure *why)
+{
+    const size_t size = palette_size(layout, of->colors_needed);
+    site place = {0};
+
+    if (!check_room(layout, PALETTE, size, why))
+        return false;
+    if (size / 2 < of->colors_needed)
+        return fail_with(why, "the texels use %zu colours, and the palette has %zu", of->colors_needed, size / 2);
+    site_add(&place, layout->parts[PALETTE], layout->offsets[PALETTE], size);
+    catalog_add_own_palette(self, of, place, PAIRED_BY_USER);
+    return true;
+}
+
+bool catalog_add_raw(catalog *self, const raw_layout *layout, const char *name, failure *why)
+{
+    stored_texture added = {.shape = layout->shape};
+    const piece last = layout->shape.format == FORMAT_4X4 ? INDICES : TEXELS;
+
+    for (piece p = TEXELS; p <= last; p++)
+        if (!check_room(layout, p, piece_size(layout->shape, p), why))
+            return false;
+    for (piece p = TEXELS; p <= last; p++)
+        site_add(&added.places[p], layout->parts[p], layout->offsets[p], piece_size(layout->shape, p));
+    make_safe_name(added.name, name, RAW_NAME_SIZE);
+    self->is_raw = true;
+
+    stored_texture *of = catalog_add_texture(self, added);
+    return layout->shape.format == FORMAT_DIRECT || !layout->parts[PALETTE] || add_palette(self, layout, of, why);
+}

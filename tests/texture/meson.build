@@ -1,0 +1,12 @@
+foreach name : ['encode', 'export', 'replace']
+  test(
+    'ds3d texture ' + name,
+    python,
+    args: ['-B', '-m', 'unittest', 'test_' + name],
+    workdir: meson.current_source_dir(),
+    env: cli_environment + {'PYTHONPATH': cli_environment['PYTHONPATH'] + ':' + meson.project_source_root() / 'tests/cli'},
+    depends: ds3d_exe,
+    suite: 'texture',
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+"""Writes seeds for the containers and lz fuzzers: write_seeds.py containers|lz FOLDER"""
+
+import sys
+from pathlib import Path
+
+from samples import FORMATS, Texture, all_formats, lz, mdl0, narc, nitro, noise, nsbtx, tex0
+
+
+def containers() -> list[bytes]:
+    one, palette = noise("a", "pal16", 8)
+    twins = [one, Texture("A", "pal16", 8, 8, one.texels), Texture("a.1", "pal4", 8, 8, bytes(16))]
+    model, block = mdl0([("a", "p"), ("a", "q")]), tex0(twins, {"p": palette, "q": palette, "a": palette[:8]})
+    plain = [all_formats(8), nitro(model, block)]
+    plain += [nsbtx([made[0]], {"p": made[1]}) for made in (noise("t", name, 8) for name in FORMATS)]
+    archive = narc([nitro(model), lz(nitro(block), 0x11), b"text", nitro(block)])
+    return plain + [archive, lz(archive), lz(plain[1], 0x11), b"LZ77" + lz(plain[2])]
+
+
+def packed() -> list[bytes]:
+    """Each length of copy, in each form."""
+    lz10 = b"\x10\x28\0\0\x30ab\xf0\x01\x00\x03"
+    lz11 = b"\x11\x00\x02\0\x38ab\x20\x01\x01\x00\x01\x10\x10\x00\x01"
+    return [lz10 + bytes(32), b"LZ77" + lz10 + bytes(32), lz11, lz(all_formats(8)), bytes(600)]
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[2])
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate({"containers": containers, "lz": packed}[sys.argv[1]]()):
+        (folder / f"seed-{number}").write_bytes(seed)
