@@ -251,6 +251,11 @@ unsigned ds3d_vblank(ds3d_geometry *geometry, const ds3d_observer *observer);
  * does invalidates it before the next ds3d_vblank. Loading, resetting or moving the engine does. */
 void ds3d_get_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
 
+/* The same frame for a wide screen, with the geometry that lies in the configuration's `extra_columns`. Only a
+ * viewport of the full width is widened. It gives the native frame, whose `extra_columns` is 0, if the wide one would
+ * exceed a frame's limits, and after ds3d_load until a whole list has been built. */
+void ds3d_get_wide_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
+
 void ds3d_inspect(const ds3d_geometry *geometry, ds3d_inspection *out);
 
 /* Writes a state, at any moment but inside an observer, and returns its length, or 0 if `size` is too small. With a

@@ -154,14 +154,22 @@ static void ds3di_clip_axis(ds3di_clipper *clipper, int first_plane)
     }
 }
 
-/* Returns a DS3D_DROP_ reason, or 0 if something is left in the clipper's list. */
-static uint32_t ds3di_clip(ds3di_clipper *clipper, const ds3di_corner *const *corners, size_t count, size_t shared,
-                           uint32_t attributes)
+DS3DI_INLINE bool ds3di_drops_at_far_plane(const ds3di_corner *const *corners, size_t count, size_t shared,
+                                           uint32_t attributes)
 {
     if (!ds3di_attr_clips_far(attributes))
         for (size_t i = shared; i < count; i++)
             if (corners[i]->outside & ds3di_plane_mask(DS3DI_PLANE_FAR))
-                return DS3D_DROP_FAR_PLANE;
+                return true;
+    return false;
+}
+
+/* Returns a DS3D_DROP_ reason, or 0 if something is left in the clipper's list. */
+static uint32_t ds3di_clip(ds3di_clipper *clipper, const ds3di_corner *const *corners, size_t count, size_t shared,
+                           uint32_t attributes)
+{
+    if (ds3di_drops_at_far_plane(corners, count, shared, attributes))
+        return DS3D_DROP_FAR_PLANE;
 
     ds3di_fill_clipper(clipper, corners, count, shared);
     for (int plane = 0; plane < DS3DI_PLANES; plane += 2)
@@ -169,9 +177,20 @@ static uint32_t ds3di_clip(ds3di_clipper *clipper, const ds3di_corner *const *co
     return clipper->count ? 0 : DS3D_DROP_OUTSIDE;
 }
 
+/* The planes that any, and that all, of four corners lie beyond. */
+DS3DI_INLINE uint64_t ds3di_any_outside(const ds3di_corner *const *corners)
+{
+    return corners[0]->outside | corners[1]->outside | corners[2]->outside | corners[3]->outside;
+}
+
+DS3DI_INLINE uint64_t ds3di_all_outside(const ds3di_corner *const *corners)
+{
+    return corners[0]->outside & corners[1]->outside & corners[2]->outside & corners[3]->outside;
+}
+
 /* Whether the first pass that removes anything removes everything, given the planes that any and that all vertices
  * lie beyond. A later plane proves nothing, since the crossings of earlier ones may be rounded onto it. */
 DS3DI_INLINE bool ds3di_plainly_outside(uint64_t any, uint64_t all)
 {
-    return (any & (0 - any) & all & (((uint64_t)1 << 8 * DS3DI_PLANES) - 1)) != 0;
+    return (any & (0 - any) & all & DS3DI_PLANE_MASKS) != 0;
 }

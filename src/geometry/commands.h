@@ -82,3 +82,25 @@ DS3DI_INLINE const uint32_t *ds3di_collect(ds3di_queue *queue, uint32_t code, co
     queue->parameter_count = 0;
     return queue->parameters;
 }
+
+/* Deals with the polygon that the last vertex completed. Returns whether it was stored. */
+DS3DI_NOINLINE bool ds3di_finish_polygon(ds3d_geometry *gx, const ds3d_observer *observer)
+{
+    ds3di_assembly *assembly = &gx->assembly;
+    const ds3di_polygon_shape *shape = ds3di_next_shape(assembly);
+    const ds3di_corner *const corners[4] = {
+        ds3di_recent_corner(assembly, shape->ages[0]), ds3di_recent_corner(assembly, shape->ages[1]),
+        ds3di_recent_corner(assembly, shape->ages[2]), ds3di_recent_corner(assembly, shape->ages[3])};
+    assembly->missing = shape->next_missing;
+    assembly->odd = shape->next_odd;
+
+    const size_t shared = assembly->linked ? 2 : 0;
+    const uint32_t drop_reason = ds3di_place_polygon(gx, corners, shape, observer != NULL);
+    if (DS3DI_UNLIKELY(gx->extra_columns))
+        ds3di_widen_polygon(gx, corners, shared, drop_reason);
+    if (drop_reason)
+        assembly->linked = false;
+    if (DS3DI_UNLIKELY(observer))
+        ds3di_report_polygon(gx, observer, corners, drop_reason);
+    return !drop_reason;
+}

@@ -9,6 +9,7 @@
 #include "events.h"
 #include "polygons.h"
 #include "swap.h"
+#include "wide.h"
 #include "test_commands.h"
 #include "commands.h"
 

@@ -62,9 +62,17 @@ DS3DI_INLINE int ds3di_w_bits(uint32_t w)
 #endif
 }
 
-/* `any_w` is the bitwise or of the corners' w. */
+/* The bitwise or of the corners' w. */
+DS3DI_INLINE uint32_t ds3di_any_w(const ds3di_outline *outline)
+{
+    uint32_t any_w = 0;
+    for (uint32_t i = 0; i < outline->count; i++)
+        any_w |= ds3di_stored_w(outline->corners[i]);
+    return any_w;
+}
+
 DS3DI_INLINE void ds3di_project_outline(const ds3d_geometry *gx, ds3d_vertex *out, const ds3di_outline *outline,
-                                        uint32_t any_w)
+                                        uint32_t any_w, bool linked)
 {
     const bool may_wrap = outline->outside || gx->viewport.width > DS3D_WIDTH;
     const uint32_t backend = may_wrap ? (uint32_t)DS3D_BACKEND_SCALAR : gx->backend;
@@ -72,18 +80,22 @@ DS3DI_INLINE void ds3di_project_outline(const ds3d_geometry *gx, ds3d_vertex *ou
 
     for (uint32_t i = 0; i < outline->count; i += 4)
         DS3DI_DISPATCH(backend, ds3di_project, out + i, outline->corners + i, &gx->viewport, format);
-    if (gx->assembly.linked) { /* shared vertices stay where they were, even if the viewport has changed */
+    if (linked) { /* shared vertices stay where they were, even if the viewport has changed */
         memcpy(&out[0], &gx->assembly.link[0], sizeof(ds3di_screen_point));
         memcpy(&out[1], &gx->assembly.link[1], sizeof(ds3di_screen_point));
     }
 }
 
-static bool ds3di_is_distant_dot(const ds3di_corner *const *corners, const ds3d_vertex *vertices, uint32_t count,
-                                 uint32_t limit)
+DS3DI_INLINE uint32_t ds3di_dot_limit(const ds3d_geometry *gx) { return 512 * gx->one_dot_depth + 511; }
+
+DS3DI_INLINE bool ds3di_is_dropped_dot(const ds3d_geometry *gx, const ds3di_outline *outline,
+                                       const ds3d_vertex *vertices)
 {
-    for (uint32_t i = 0; i < count; i++) {
+    if (ds3di_attr_keeps_dots(gx->attributes))
+        return false;
+    for (uint32_t i = 0; i < outline->count; i++) {
         const bool moved = ((vertices[i].x ^ vertices[0].x) | (vertices[i].y ^ vertices[0].y)) >> DS3D_SUBPIXEL_BITS;
-        if (moved || ds3di_stored_w(corners[i]) <= limit)
+        if (moved || ds3di_stored_w(outline->corners[i]) <= ds3di_dot_limit(gx))
             return false;
     }
     return true;
@@ -114,24 +126,29 @@ DS3DI_INLINE bool ds3di_sorts_as_translucent(uint32_t attributes, uint32_t texim
     return (ds3di_attr_alpha(attributes) - 1 < 30) | (formats_with_alpha >> ds3di_tex_format(teximage_param) & 1);
 }
 
-DS3DI_INLINE void ds3di_append_polygon(ds3d_geometry *gx, const ds3di_outline *outline, uint16_t row_range)
+/* Its vertices are in place already. */
+DS3DI_INLINE void ds3di_append_polygon(ds3di_polygon_ram *ram, ds3d_polygon polygon, uint16_t row_range)
 {
-    ds3di_polygon_list *list = &gx->ram.filling;
-    ds3d_polygon *polygon = &list->polygons[list->polygon_count];
+    ds3di_polygon_list *list = &ram->filling;
+    polygon.first_vertex = (uint16_t)list->vertex_count;
+    polygon.number = (uint16_t)list->polygon_count;
+    list->polygons[list->polygon_count] = polygon;
+    ram->row_ranges[list->polygon_count++] = row_range;
+    list->vertex_count += polygon.vertex_count;
+}
+
+DS3DI_INLINE void ds3di_append_outline(const ds3d_geometry *gx, ds3di_polygon_ram *ram, const ds3di_outline *outline,
+                                       const ds3d_vertex *vertices)
+{
+    const uint16_t row_range = ds3di_row_range(vertices, outline->count);
     const bool hidden =
         row_range >> 8 > DS3D_HEIGHT || (outline->outside && ds3di_has_zero_w(outline->corners, outline->count));
     const bool translucent = ds3di_sorts_as_translucent(gx->attributes, gx->teximage_param);
-
-    polygon->attributes = gx->attributes;
-    polygon->texture = gx->teximage_param;
-    polygon->palette = (uint16_t)gx->pltt_base;
-    polygon->first_vertex = (uint16_t)list->vertex_count;
-    polygon->vertex_count = (uint8_t)outline->count;
-    polygon->flags = (uint8_t)(outline->back * DS3D_POLYGON_BACK | translucent * DS3D_POLYGON_TRANSLUCENT |
-                               hidden * DS3D_POLYGON_HIDDEN);
-    polygon->number = (uint16_t)list->polygon_count;
-    gx->ram.row_ranges[list->polygon_count++] = row_range;
-    list->vertex_count += outline->count;
+    const int flags =
+        outline->back * DS3D_POLYGON_BACK | translucent * DS3D_POLYGON_TRANSLUCENT | hidden * DS3D_POLYGON_HIDDEN;
+    const ds3d_polygon polygon = {
+        gx->attributes, gx->teximage_param, (uint16_t)gx->pltt_base, 0, (uint8_t)outline->count, (uint8_t)flags, 0};
+    ds3di_append_polygon(ram, polygon, row_range);
 }
 
 /* Returns a DS3D_DROP_ reason, or 0. */
@@ -147,16 +164,12 @@ DS3DI_INLINE uint32_t ds3di_store_outline(ds3d_geometry *gx, const ds3di_outline
     }
 
     ds3d_vertex *vertices = &ram->vertices[ram->bank][ram->filling.vertex_count];
-    const uint32_t dot_limit = 512 * gx->one_dot_depth + 511;
-    uint32_t any_w = 0;
-    for (uint32_t i = 0; i < outline->count; i++)
-        any_w |= ds3di_stored_w(outline->corners[i]);
-    ds3di_project_outline(gx, vertices, outline, any_w);
-    if (DS3DI_UNLIKELY(any_w > dot_limit) && !ds3di_attr_keeps_dots(gx->attributes) &&
-        ds3di_is_distant_dot(outline->corners, vertices, outline->count, dot_limit))
+    const uint32_t any_w = ds3di_any_w(outline);
+    ds3di_project_outline(gx, vertices, outline, any_w, assembly->linked);
+    if (DS3DI_UNLIKELY(any_w > ds3di_dot_limit(gx)) && ds3di_is_dropped_dot(gx, outline, vertices))
         return DS3D_DROP_ONE_DOT;
 
-    ds3di_append_polygon(gx, outline, ds3di_row_range(vertices, outline->count));
+    ds3di_append_outline(gx, ram, outline, vertices);
     ram->ram_vertices += outline->count - (assembly->linked && !outline->clipped ? 2 : 0);
     assembly->linked = ds3di_is_strip(assembly->primitive) && !outline->clipped;
     if (assembly->linked) {
@@ -166,19 +179,26 @@ DS3DI_INLINE uint32_t ds3di_store_outline(ds3d_geometry *gx, const ds3di_outline
     return 0;
 }
 
+/* `left` is room for its corners. */
+DS3DI_INLINE ds3di_outline ds3di_clipped_outline(const ds3di_clipper *clipper, const ds3di_corner **left, bool back)
+{
+    const ds3di_outline outline = {left, (uint32_t)clipper->count, clipper->outside, back, clipper->clipped};
+    for (size_t i = 0; i < DS3DI_PADDED_CORNERS; i++)
+        left[i] = &clipper->list[i < clipper->count ? i : 0]->corner;
+    return outline;
+}
+
 DS3DI_NOINLINE uint32_t ds3di_clip_and_store(ds3d_geometry *gx, const ds3di_corner *const *corners,
                                              const ds3di_polygon_shape *shape, bool back)
 {
     ds3di_clipper clipper;
-    const ds3di_corner *left[(DS3DI_MAX_CORNERS + 3) / 4 * 4];
+    const ds3di_corner *left[DS3DI_PADDED_CORNERS];
     const uint32_t reason = ds3di_clip(&clipper, corners, ds3di_primitive_corners(gx->assembly.primitive),
                                        gx->assembly.linked ? 2 : 0, gx->attributes);
     if (reason)
         return reason;
 
-    const ds3di_outline outline = {left, (uint32_t)clipper.count, clipper.outside, back, clipper.clipped};
-    for (size_t i = 0; i < sizeof left / sizeof left[0]; i++)
-        left[i] = &clipper.list[i < clipper.count ? i : 0]->corner;
+    const ds3di_outline outline = ds3di_clipped_outline(&clipper, left, back);
     return ds3di_store_outline(gx, &outline, shape);
 }
 
@@ -186,10 +206,8 @@ DS3DI_NOINLINE uint32_t ds3di_clip_and_store(ds3d_geometry *gx, const ds3di_corn
 DS3DI_INLINE uint32_t ds3di_place_polygon(ds3d_geometry *gx, const ds3di_corner *const *corners,
                                           const ds3di_polygon_shape *shape, bool exact_reason)
 {
-    const uint64_t any = corners[0]->outside | corners[1]->outside | corners[2]->outside | corners[3]->outside;
-    if (any && !exact_reason &&
-        ds3di_plainly_outside(any,
-                              corners[0]->outside & corners[1]->outside & corners[2]->outside & corners[3]->outside))
+    const uint64_t any = ds3di_any_outside(corners);
+    if (any && !exact_reason && ds3di_plainly_outside(any, ds3di_all_outside(corners)))
         return DS3D_DROP_OUTSIDE;
 
     const int64_t facing = ds3di_facing(corners[0]->clip, corners[1]->clip, corners[2]->clip);
@@ -204,23 +222,4 @@ DS3DI_INLINE uint32_t ds3di_place_polygon(ds3d_geometry *gx, const ds3di_corner 
     if (ds3di_primitive_corners(gx->assembly.primitive) == 3)
         return ds3di_store_outline(gx, &triangle, shape);
     return ds3di_store_outline(gx, &quad, shape);
-}
-
-/* Deals with the polygon that the last vertex completed. Returns whether it was stored. */
-DS3DI_NOINLINE bool ds3di_finish_polygon(ds3d_geometry *gx, const ds3d_observer *observer)
-{
-    ds3di_assembly *assembly = &gx->assembly;
-    const ds3di_polygon_shape *shape = ds3di_next_shape(assembly);
-    const ds3di_corner *const corners[4] = {
-        ds3di_recent_corner(assembly, shape->ages[0]), ds3di_recent_corner(assembly, shape->ages[1]),
-        ds3di_recent_corner(assembly, shape->ages[2]), ds3di_recent_corner(assembly, shape->ages[3])};
-    assembly->missing = shape->next_missing;
-    assembly->odd = shape->next_odd;
-
-    const uint32_t drop_reason = ds3di_place_polygon(gx, corners, shape, observer != NULL);
-    if (drop_reason)
-        assembly->linked = false;
-    if (DS3DI_UNLIKELY(observer))
-        ds3di_report_polygon(gx, observer, corners, drop_reason);
-    return !drop_reason;
 }

@@ -51,6 +51,13 @@ static void ds3di_empty_list(ds3di_polygon_list *list, bool w_depth)
     list->w_depth = w_depth;
 }
 
+static void ds3di_reset_ram(ds3di_polygon_ram *ram)
+{
+    memset(ram, 0, offsetof(ds3di_polygon_ram, filling));
+    ds3di_empty_list(&ram->filling, false);
+    ds3di_empty_list(&ram->shown, false);
+}
+
 static void ds3di_complete_swap(ds3di_polygon_ram *ram, bool reaches_renderer)
 {
     if (reaches_renderer) {

@@ -23,8 +23,7 @@ static bool ds3di_box_in_view(ds3d_geometry *gx, const uint32_t *parameters)
     for (int f = 0; f < 6; f++) {
         const ds3di_corner *const face[4] = {&box[faces[f][0]], &box[faces[f][1]], &box[faces[f][2]],
                                              &box[faces[f][3]]};
-        const uint64_t any = face[0]->outside | face[1]->outside | face[2]->outside | face[3]->outside;
-        const uint64_t all = face[0]->outside & face[1]->outside & face[2]->outside & face[3]->outside;
+        const uint64_t any = ds3di_any_outside(face), all = ds3di_all_outside(face);
         if (!any || (!ds3di_plainly_outside(any, all) && !ds3di_clip(&clipper, face, 4, 0, gx->attributes)))
             return true;
     }

@@ -62,7 +62,9 @@ enum {
     DS3DI_W_TOO_SMALL                 /* w < 1 */
 };
 
-enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_MAX_CORNERS = 10 };
+#define DS3DI_PLANE_MASKS (((uint64_t)1 << 8 * DS3DI_PLANES) - 1)
+
+enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_MAX_CORNERS = 10, DS3DI_PADDED_CORNERS = 12 };
 
 /* In place of a colour: NORMAL has set it, and the lighting has not been worked out yet (lighting.h). */
 enum { DS3DI_UNLIT = 0x8000 };
@@ -176,6 +178,8 @@ struct ds3d_geometry {
     bool timed;
     bool immediate; /* derived: untimed, powered and not stopped, so that commands can bypass the empty queue */
     bool geometry_power, rendering_power;
+    uint32_t extra_columns; /* if there are any, this is part of a ds3di_wide_geometry */
+    bool shows_wide;        /* the wide list that is shown is complete */
 
     ds3di_position position; /* the current vertex */
     uint32_t color;
@@ -198,3 +202,8 @@ struct ds3d_geometry {
     ds3d_registers written, latched; /* the CPU's copy and the renderer's */
     ds3di_polygon_ram ram;
 };
+
+typedef struct {
+    ds3d_geometry native;
+    ds3di_polygon_ram ram;
+} ds3di_wide_geometry;

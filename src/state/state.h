@@ -73,7 +73,9 @@ unsigned ds3d_load(ds3d_geometry *geometry, const void *in, size_t size)
     if (version == 0 || length > size || !ds3di_read_sections(geometry, bytes, length, DS3DI_CHECKING))
         return DS3D_STATE_DAMAGED;
 
-    ds3di_reset_geometry(geometry, geometry->backend, geometry->timed);
+    ds3di_reset_geometry(geometry, geometry->backend, geometry->timed, geometry->extra_columns);
+    if (geometry->extra_columns)
+        ds3di_reset_wide(geometry, false);
     ds3di_read_sections(geometry, bytes, length, DS3DI_LOADING);
     ds3di_resume(geometry, NULL); /* an untimed engine runs what a timed one had still to take */
     return DS3D_LOADED;

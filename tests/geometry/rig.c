@@ -5,9 +5,10 @@
 
 static uint8_t states[2][1 << 19];
 
-ds3d_geometry *new_engine(unsigned backend, uint32_t flags)
+ds3d_geometry *new_wide_engine(unsigned backend, uint32_t flags, uint32_t extra_columns)
 {
-    const ds3d_config config = {.size = sizeof config, .backend = backend, .flags = flags};
+    const ds3d_config config = {
+        .size = sizeof config, .backend = backend, .flags = flags, .extra_columns = extra_columns};
     const size_t size = ds3d_geometry_size(&config);
     void *memory = malloc(size);
     if (!memory)
@@ -15,6 +16,8 @@ ds3d_geometry *new_engine(unsigned backend, uint32_t flags)
     memset(memory, (int)(0xA0 + backend), size); /* nothing may depend on what was there */
     return ds3d_geometry_init(memory, size, &config);
 }
+
+ds3d_geometry *new_engine(unsigned backend, uint32_t flags) { return new_wide_engine(backend, flags, 0); }
 
 bool same_state(const ds3d_geometry *a, const ds3d_geometry *b)
 {
@@ -49,10 +52,10 @@ static int64_t vertex_part(const ds3d_vertex *vertex, int64_t part)
     }
 }
 
-static int64_t frame_part(const ds3d_geometry *engine, int64_t part, int64_t index, int64_t vertex)
+static int64_t frame_part(const ds3d_geometry *engine, bool wide, int64_t part, int64_t index, int64_t vertex)
 {
     ds3d_frame frame = {.size = sizeof frame};
-    ds3d_get_frame(engine, &frame);
+    (wide ? ds3d_get_wide_frame : ds3d_get_frame)(engine, &frame);
     if (part >= CORNERS && index >= frame.polygon_count)
         return INT32_MIN;
     switch (part) {
@@ -63,6 +66,7 @@ static int64_t frame_part(const ds3d_geometry *engine, int64_t part, int64_t ind
     case FRAME_ALPHA_REF: return frame.registers.alpha_test_ref;
     case FRAME_FOG: return frame.registers.fog_table[index];
     case FRAME_TOON: return frame.registers.toon_table[index];
+    case EXTRA_COLUMNS: return frame.extra_columns;
     case CORNERS: return frame.polygons[index].vertex_count;
     case FLAGS: return frame.polygons[index].flags;
     case NUMBER: return frame.polygons[index].number;
@@ -93,7 +97,9 @@ static void run_step(ds3d_geometry *engine, const rule *script, const step *at, 
     case OP_READ: expect(script, at, ds3d_read(engine, first, (unsigned)args[1]) & args[3], args[2]); break;
     case OP_SIGNALS: expect(script, at, ds3d_signals(engine), first); break;
     case OP_NEXT: expect(script, at, ds3d_next_event(engine), first); break;
-    case OP_FRAME: expect(script, at, frame_part(engine, first, args[1], args[2]), args[3]); break;
+    case OP_RELOAD: load_from(engine, engine); break;
+    case OP_WIDE:
+    case OP_FRAME: expect(script, at, frame_part(engine, at->op == OP_WIDE, first, args[1], args[2]), args[3]); break;
     default: break;
     }
 }

@@ -19,10 +19,33 @@ enum {
 enum { TEST_BUSY = 1, STACK_BUSY = 1 << 14, STACK_ERROR = 1 << 15, FIFO_LEVEL = 0x1FF << 16, BUSY = 1 << 27 };
 
 /* Parts of the latched frame. Positions are in whole pixels. */
-enum { POLYGONS, FRAME_FLAGS, FRAME_CLEAR_COLOR, FRAME_CLEAR_DEPTH, FRAME_ALPHA_REF, FRAME_FOG, FRAME_TOON };
+enum {
+    POLYGONS,
+    FRAME_FLAGS,
+    FRAME_CLEAR_COLOR,
+    FRAME_CLEAR_DEPTH,
+    FRAME_ALPHA_REF,
+    FRAME_FOG,
+    FRAME_TOON,
+    EXTRA_COLUMNS
+};
 enum { CORNERS = 16, FLAGS, NUMBER, X, Y, FINE_X, W, DEPTH, RGB, S, T };
 
-enum { OP_END, OP_COMMAND, OP_WRITE, OP_REPEAT, OP_POWER, OP_TICK, OP_VBLANK, OP_READ, OP_SIGNALS, OP_NEXT, OP_FRAME };
+enum {
+    OP_END,
+    OP_COMMAND,
+    OP_WRITE,
+    OP_REPEAT,
+    OP_POWER,
+    OP_TICK,
+    OP_VBLANK,
+    OP_READ,
+    OP_SIGNALS,
+    OP_NEXT,
+    OP_FRAME,
+    OP_WIDE,
+    OP_RELOAD
+};
 
 /* Steps. Commands go to their ports, and missing parameters are 0. */
 /* clang-format off */
@@ -39,6 +62,8 @@ enum { OP_END, OP_COMMAND, OP_WRITE, OP_REPEAT, OP_POWER, OP_TICK, OP_VBLANK, OP
 #define SIGNALS(want) {OP_SIGNALS, {want}}
 #define NEXT_EVENT(want) {OP_NEXT, {want}}
 #define FRAME(part, polygon, vertex, want) {OP_FRAME, {part, polygon, vertex, want}}
+#define WIDE(part, polygon, vertex, want) {OP_WIDE, {part, polygon, vertex, want}}
+#define RELOAD {OP_RELOAD, {0}}
 /* clang-format on */
 
 #define HALVES(low, high) (((low)&0xFFFF) | ((high)&0xFFFFLL) << 16)
@@ -66,6 +91,7 @@ typedef struct rule {
 
 /* Release it with free. */
 ds3d_geometry *new_engine(unsigned backend, uint32_t flags);
+ds3d_geometry *new_wide_engine(unsigned backend, uint32_t flags, uint32_t extra_columns);
 
 void run_rule(ds3d_geometry *engine, const rule *script, const ds3d_observer *observer);
 

@@ -7,16 +7,30 @@
 enum { SEEDS = 60, ROUNDS = 40, MOST_RIVALS = 16 };
 enum { BULK = 1, OBSERVED = 2, WAYS = 4 };
 
-static void ignore(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
+static void mix(uint64_t *digest, const void *bytes, size_t size)
 {
+    for (size_t i = 0; i < size; i++)
+        *digest = (*digest ^ ((const uint8_t *)bytes)[i]) * 0x100000001B3U;
+}
+
+static uint64_t events_digest;
+
+static void digest_event(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
+{
+    const uint32_t facts[] = {event->kind, event->command, event->reason, ds3d_read(geometry, RAM_COUNT, 4)};
     (void)user;
-    (void)event;
-    (void)geometry;
+    mix(&events_digest, facts, sizeof facts);
+    mix(&events_digest, event->parameters, sizeof *event->parameters * event->parameter_count);
+    mix(&events_digest, event->sources, sizeof *event->sources * event->source_count);
+    if (event->polygon) {
+        mix(&events_digest, event->polygon, sizeof *event->polygon);
+        mix(&events_digest, event->vertices, sizeof *event->vertices * event->polygon->vertex_count);
+    }
 }
 
 static const ds3d_observer *observer_of(unsigned way)
 {
-    static const ds3d_observer observer = {ignore, NULL};
+    static const ds3d_observer observer = {digest_event, NULL};
     return way & OBSERVED ? &observer : NULL;
 }
 
@@ -115,6 +129,70 @@ static void compare_ways(uint64_t seed, uint32_t flags)
         free(rivals[--count]);
 }
 
+/* ---- Widescreen ---- */
+
+static uint64_t frame_digest(const ds3d_geometry *engine, void (*get)(const ds3d_geometry *, ds3d_frame *))
+{
+    ds3d_frame frame = {.size = sizeof frame};
+    get(engine, &frame);
+    uint64_t digest = frame.flags | frame.extra_columns << 8;
+    mix(&digest, frame.polygons, sizeof *frame.polygons * frame.polygon_count);
+    mix(&digest, frame.vertices, sizeof *frame.vertices * frame.vertex_count);
+    mix(&digest, &frame.registers, sizeof frame.registers);
+    return digest;
+}
+
+/* Plays a round, and sums up all that the CPU, an observer and the native frame show of it. */
+static uint64_t round_digest(ds3d_geometry *engine, unsigned way, uint64_t seed)
+{
+    choices cuts = choices_from_seed(~seed);
+    events_digest = 0;
+    ds3d_write(engine, GXFIFO + 4 * VIEWPORT, 4, FULL_VIEWPORT, NULL);
+    play_round(engine, way, seed, &cuts);
+
+    uint64_t digest = events_digest ^ frame_digest(engine, ds3d_get_frame);
+    for (uint32_t address = 0x04000060; address < 0x040006A4; address += 4) {
+        const uint32_t facts[] = {ds3d_read(engine, address, 4), ds3d_signals(engine), ds3d_next_event(engine)};
+        mix(&digest, facts, sizeof facts);
+    }
+    return digest;
+}
+
+/* Returns how many wide frames had more polygons than the native one. */
+static unsigned compare_widths(uint64_t seed, uint32_t flags, unsigned way, uint32_t extra_columns)
+{
+    ds3d_geometry *narrow = new_engine(DS3D_BACKEND_BEST, flags);
+    ds3d_geometry *wide[2] = {new_wide_engine(DS3D_BACKEND_SCALAR, flags, extra_columns),
+                              new_wide_engine(DS3D_BACKEND_BEST, flags, extra_columns)};
+    unsigned fuller = 0;
+    for (uint64_t round = seed * ROUNDS; round < (seed + 1) * ROUNDS; round++) {
+        const uint64_t expected = round_digest(narrow, way, round);
+        ds3d_frame native = {.size = sizeof native}, widened = native;
+        for (size_t i = 0; i < COUNT(wide); i++)
+            if (round_digest(wide[i], way, round) != expected || !same_state(narrow, wide[i]))
+                fail_msg("round %u: extra columns change the engine", (unsigned)round);
+        assert_true(frame_digest(wide[0], ds3d_get_wide_frame) == frame_digest(wide[1], ds3d_get_wide_frame));
+        assert_true(frame_digest(narrow, ds3d_get_wide_frame) == frame_digest(narrow, ds3d_get_frame));
+        ds3d_get_frame(narrow, &native);
+        ds3d_get_wide_frame(wide[0], &widened);
+        assert_int_equal(widened.extra_columns, extra_columns);
+        fuller += widened.polygon_count > native.polygon_count;
+    }
+    free(narrow);
+    free(wide[0]);
+    free(wide[1]);
+    return fuller;
+}
+
+static void test_extra_columns_change_nothing_else(void **state)
+{
+    unsigned fuller = 0;
+    (void)state;
+    for (unsigned seed = 0; seed < SEEDS; seed++)
+        fuller += compare_widths(seed, seed / WAYS % 2 ? DS3D_TIMED : 0, seed % WAYS, 128 - 2 * seed);
+    assert_true(fuller > SEEDS);
+}
+
 static void test_all_ways_agree(void **state)
 {
     (void)state;
@@ -126,6 +204,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_all_ways_agree),
+        cmocka_unit_test(test_extra_columns_change_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

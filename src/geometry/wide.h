@@ -1,0 +1,144 @@
+/* Widescreen: a second list, for display only, whose side planes lie further out. Nothing here changes anything that
+ * the CPU, an observer or a state can show. In the wide RAM, `overflowed` means that the list lacks polygons. */
+
+DS3DI_INLINE ds3di_polygon_ram *ds3di_wide_ram(ds3d_geometry *gx) { return &((ds3di_wide_geometry *)gx)->ram; }
+
+/* With 128 extra columns, the right edge is one step more than a vertex can hold. */
+DS3DI_INLINE uint16_t ds3di_shifted_x(const ds3d_geometry *gx, int32_t native_x)
+{
+    return (uint16_t)ds3di_min(native_x + (int32_t)(gx->extra_columns << DS3D_SUBPIXEL_BITS), UINT16_MAX);
+}
+
+/* Where the next polygon's vertices go; null if it does not fit. */
+static ds3d_vertex *ds3di_wide_room(ds3di_polygon_ram *wide, uint32_t count)
+{
+    wide->overflowed |=
+        wide->filling.polygon_count == DS3D_MAX_POLYGONS || wide->filling.vertex_count + count > DS3D_MAX_VERTICES;
+    return wide->overflowed ? NULL : &wide->vertices[wide->bank][wide->filling.vertex_count];
+}
+
+/* Adds the native polygon that was stored last. */
+static void ds3di_copy_to_wide(ds3d_geometry *gx)
+{
+    ds3di_polygon_ram *ram = &gx->ram, *wide = ds3di_wide_ram(gx);
+    const uint32_t last = ram->filling.polygon_count - 1;
+    const ds3d_polygon *polygon = &ram->filling.polygons[last];
+    const ds3d_vertex *from = &ram->vertices[ram->bank][polygon->first_vertex];
+    ds3d_vertex *to = ds3di_wide_room(wide, polygon->vertex_count);
+    if (!to)
+        return;
+
+    for (uint32_t i = 0; i < polygon->vertex_count; i++) {
+        to[i] = from[i];
+        to[i].x = ds3di_shifted_x(gx, from[i].x);
+    }
+    ds3di_append_polygon(wide, *polygon, ram->row_ranges[last]);
+}
+
+/* ds3di_screen_coordinate for a full viewport, continued past the screen's sides as far as the wide ones. */
+static int32_t ds3di_x_beyond_screen(const int32_t *clip, uint32_t extra_columns)
+{
+    const int64_t w = (uint32_t)clip[3] & DS3DI_MAX_W, one = 1 << DS3D_SUBPIXEL_BITS, margin = extra_columns * one;
+    const int halve = w > 0xFFFF;
+    if (!w)
+        return 0;
+
+    const int64_t scaled = ds3di_shr64(w + clip[0], halve) * (DS3D_WIDTH / 2) * one + margin * (w >> halve);
+    const int64_t x = scaled < 0 ? 0 : scaled / (w >> halve), right = DS3D_WIDTH * one + 2 * margin;
+    return (int32_t)((x < right ? x : right) - margin);
+}
+
+/* The x of a vertex that the side planes did not make, from the screen's left side. */
+static int32_t ds3di_unclipped_x(const ds3di_corner *corner, uint32_t extra_columns)
+{
+    const uint32_t w = ds3di_stored_w(corner);
+    if (!w || corner->outside & (ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT)))
+        return ds3di_x_beyond_screen(corner->clip, extra_columns);
+    return (uint16_t)ds3di_screen_coordinate(w + (uint32_t)corner->clip[0], w, 0, DS3D_WIDTH);
+}
+
+/* Squeezes x until the wide view fits the native planes, and clips there. That rounds, so positions come from the
+ * unsqueezed x: `xs` gets one for each vertex of the pool that is left. A crossing lies exactly on its side. */
+static void ds3di_clip_wide_sides(ds3di_clipper *clipper, int32_t *xs, uint32_t extra_columns)
+{
+    const int32_t half = DS3D_WIDTH / 2, extra = (int32_t)extra_columns;
+    const size_t old = clipper->made;
+    clipper->outside = 0;
+    for (size_t i = 0; i < clipper->count; i++) {
+        ds3di_corner *corner = &clipper->list[i]->corner;
+        xs[clipper->list[i] - clipper->pool] = ds3di_unclipped_x(corner, extra_columns);
+        corner->clip[0] = (int32_t)((int64_t)corner->clip[0] * half / (half + extra));
+        clipper->outside |= corner->outside = ds3di_find_outside(corner->clip);
+    }
+    ds3di_clip_axis(clipper, DS3DI_PLANE_RIGHT);
+    for (size_t i = old; i < clipper->made; i++)
+        xs[i] = (clipper->pool[i].corner.clip[0] > 0 ? DS3D_WIDTH + extra : -extra) * (1 << DS3D_SUBPIXEL_BITS);
+}
+
+static void ds3di_clip_to_wide(ds3d_geometry *gx, const ds3di_corner *const *corners, size_t shared, bool back)
+{
+    ds3di_clipper clipper;
+    const ds3di_corner *left[DS3DI_PADDED_CORNERS];
+    int32_t xs[sizeof clipper.pool / sizeof clipper.pool[0]];
+    ds3d_vertex vertices[DS3DI_PADDED_CORNERS];
+
+    ds3di_fill_clipper(&clipper, corners, ds3di_primitive_corners(gx->assembly.primitive), shared);
+    ds3di_clip_axis(&clipper, DS3DI_PLANE_FAR);
+    ds3di_clip_axis(&clipper, DS3DI_PLANE_TOP);
+    ds3di_clip_wide_sides(&clipper, xs, gx->extra_columns);
+    if (!clipper.count)
+        return;
+
+    const ds3di_outline outline = ds3di_clipped_outline(&clipper, left, back);
+    ds3di_project_outline(gx, vertices, &outline, ds3di_any_w(&outline), shared);
+    for (size_t i = 0; i < outline.count; i++)
+        vertices[i].x = ds3di_shifted_x(gx, i < shared ? vertices[i].x : xs[clipper.list[i] - clipper.pool]);
+    if (ds3di_is_dropped_dot(gx, &outline, vertices))
+        return;
+
+    ds3d_vertex *room = ds3di_wide_room(ds3di_wide_ram(gx), outline.count);
+    if (room) {
+        memcpy(room, vertices, outline.count * sizeof *vertices);
+        ds3di_append_outline(gx, ds3di_wide_ram(gx), &outline, vertices);
+    }
+}
+
+/* Follows ds3di_place_polygon, which gave `drop_reason`. `shared` is how many vertices it found linked. */
+DS3DI_NOINLINE void ds3di_widen_polygon(ds3d_geometry *gx, const ds3di_corner *const *corners, size_t shared,
+                                        uint32_t drop_reason)
+{
+    const uint64_t sides = ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT);
+    const uint64_t any = ds3di_any_outside(corners) & DS3DI_PLANE_MASKS;
+    if (!any || gx->viewport.left != 0 || gx->viewport.width != DS3D_WIDTH) {
+        if (!drop_reason)
+            ds3di_copy_to_wide(gx);
+        return;
+    }
+    if (drop_reason == DS3D_DROP_RAM_FULL || ds3di_plainly_outside(any & ~sides, ds3di_all_outside(corners)) ||
+        ds3di_drops_at_far_plane(corners, 4, shared, gx->attributes))
+        return;
+
+    const int64_t facing = ds3di_facing(corners[0]->clip, corners[1]->clip, corners[2]->clip);
+    if (!ds3di_is_culled(facing, gx->attributes)) {
+        ds3di_light_corners(gx, gx->assembly.recent);
+        ds3di_clip_to_wide(gx, corners, shared, facing > 0);
+    }
+}
+
+static void ds3di_reset_wide(ds3d_geometry *gx, bool complete)
+{
+    ds3di_reset_ram(ds3di_wide_ram(gx));
+    ds3di_wide_ram(gx)->overflowed = !complete;
+    gx->shows_wide = complete;
+}
+
+/* Comes before the native swap, which forgets the parameter. */
+static void ds3di_swap_wide(ds3d_geometry *gx)
+{
+    ds3di_polygon_ram *wide = ds3di_wide_ram(gx);
+    if (gx->rendering_power)
+        gx->shows_wide = !wide->overflowed;
+    wide->swap_parameter = gx->ram.swap_parameter;
+    wide->overflowed = false;
+    ds3di_complete_swap(wide, gx->rendering_power);
+}
