@@ -2,7 +2,13 @@
 
 #include <stdlib.h>
 
-static uint8_t *new_slot(size_t size) { return (uint8_t *)calloc(1, size + 1) + 1; }
+static uint8_t *new_slot(size_t size)
+{
+    uint8_t *block = calloc(1, size + 1);
+
+    assert_non_null(block);
+    return block + 1;
+}
 
 static void build(rig *self, const ds3d_config *config)
 {

@@ -71,7 +71,8 @@ static void fill_with_garbage(rig *self, choices *from)
     }
     for (size_t i = 0; i < COUNT(self->vertices); i++) {
         self->vertices[i].depth &= 0xFFFFFF;
-        self->vertices[i].y %= near_screen ? 193 << DS3D_SUBPIXEL_BITS : UINT16_MAX;
+        if (near_screen)
+            self->vertices[i].y %= 193 << DS3D_SUBPIXEL_BITS;
     }
 }
 
