@@ -22,9 +22,9 @@
 
 /* Before a loop of a few constant steps. */
 #if defined(__clang__) && defined(__OPTIMIZE__)
-#define DS3DI_UNROLL _Pragma("clang loop unroll_count(4)")
+#define DS3DI_UNROLL _Pragma("clang loop unroll_count(5)")
 #elif defined(__GNUC__) && __GNUC__ >= 8
-#define DS3DI_UNROLL _Pragma("GCC unroll 4")
+#define DS3DI_UNROLL _Pragma("GCC unroll 5")
 #else
 #define DS3DI_UNROLL
 #endif

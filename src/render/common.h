@@ -4,4 +4,5 @@
 #include "vector/scratch.h"
 #include "types.h"
 #include "enlarged/facets.h"
+#include "enlarged/sides.h"
 #include "enlarged/segments.h"

@@ -23,6 +23,7 @@ static void ds3di_load_corners(const ds3d_renderer *renderer, const ds3di_shape 
     const int32_t columns = (int32_t)renderer->config.extra_columns - (int32_t)renderer->frame.extra_columns;
 
     facet->count = shape->vertex_count;
+    facet->colors_vary = false;
     for (uint32_t k = 0; k < facet->count; k++) {
         const ds3d_vertex *vertex = &renderer->vertices[shape->first_vertex + k];
         const uint32_t position = renderer->enlarged->positions[shape->first_vertex + k];
@@ -31,6 +32,7 @@ static void ds3di_load_corners(const ds3d_renderer *renderer, const ds3di_shape 
         corner->at[0] = ds3di_fine(renderer, position & 0xFFFF) + columns * ds3di_native_pixel(renderer);
         corner->at[1] = ds3di_fine(renderer, position >> 16);
         corner->w = ds3di_max(vertex->w, 1) * 256;
+        facet->colors_vary |= vertex->color != renderer->vertices[shape->first_vertex].color;
         corner->z = (int32_t)vertex->depth;
         for (int c = DS3DI_RED; c <= DS3DI_BLUE; c++)
             corner->value[c] = ds3di_vertex_channel(vertex, c) * 65536;
@@ -162,9 +164,10 @@ static void ds3di_make_facet(const ds3d_renderer *renderer, uint32_t number, uin
     const ds3di_material *material = &renderer->plan.materials[shape->material];
     const uint32_t style = ds3di_style_of(renderer, number);
     const int32_t pixel = ds3di_native_pixel(renderer);
-    uint32_t lowest;
+    uint32_t lead, lowest;
 
     ds3di_load_corners(renderer, shape, facet);
+    facet->textured = material->texture != 0;
     facet->stroke = style >= DS3DI_STYLE_LINE;
     facet->art = style == DS3DI_STYLE_ART && !renderer->enlarged->material_pictures[shape->material].rgba;
     facet->smooths_edges = ds3di_antialiasing(&renderer->frame.registers) && material->kind == DS3DI_KIND_ORDINARY &&
@@ -180,7 +183,11 @@ static void ds3di_make_facet(const ds3d_renderer *renderer, uint32_t number, uin
     if (style == DS3DI_STYLE_WIREFRAME)
         ds3di_stroke_between(facet, which, (which + 1) % facet->count, pixel);
 
-    ds3di_extremes(facet, 1, &facet->lead, &lowest);
-    facet->top = facet->corners[facet->lead].at[1];
+    ds3di_extremes(facet, 1, &lead, &lowest);
+    facet->top = facet->corners[lead].at[1];
     facet->bottom = facet->corners[lowest].at[1];
+    for (int chain = 0; chain < 2; chain++) {
+        facet->sides[chain].b = lead;
+        facet->sides[chain].bottom = facet->top;
+    }
 }

@@ -1,149 +1,117 @@
 /* From a facet and a row to segments. As on the console, values go along the two edges and then across the row, which
- * decides how a quad that is not flat looks. */
+ * decides how a quad that is not flat looks. Only the values [first, end) vary within the facet. */
+
+typedef struct {
+    int first, end;
+    bool w_depth;
+} ds3di_varying;
 
 enum { DS3DI_FACTOR_BITS = 18 };
 
-/* The depth and values at `distance` of `length` on the screen from a to b. Returns the perspective factor. */
-DS3DI_INLINE int64_t ds3di_point_between(ds3di_point *point, const ds3di_point *a, const ds3di_point *b,
-                                         int32_t distance, int32_t length, bool w_depth)
+/* The perspective factor at `distance` of `length` on the screen. */
+DS3DI_INLINE int64_t ds3di_fine_factor(int32_t w0, int32_t w1, int32_t distance, int32_t length)
 {
-    const uint64_t near_part = (uint64_t)distance * (uint64_t)a->w,
-                   far_part = (uint64_t)(length - distance) * (uint64_t)b->w;
-    const int64_t f = (int64_t)((near_part << DS3DI_FACTOR_BITS) / (near_part + far_part)), rise = b->z - a->z;
-
-    point->z = a->z + (int32_t)(w_depth ? ds3di_shr64(rise * f, DS3DI_FACTOR_BITS) : rise * distance / length);
-    DS3DI_UNROLL
-    for (int c = 0; c < DS3DI_VALUES; c++)
-        point->value[c] =
-            (int32_t)(a->value[c] + ds3di_shr64(((int64_t)b->value[c] - a->value[c]) * f, DS3DI_FACTOR_BITS));
-    return f;
+    const uint64_t near_part = (uint64_t)distance * (uint64_t)w0,
+                   far_part = (uint64_t)(length - distance) * (uint64_t)w1;
+    return (int64_t)((near_part << DS3DI_FACTOR_BITS) / (near_part + far_part));
 }
 
-/* ---- Edges ---- */
-
-/* An edge where it crosses the centre line of a row. */
-typedef struct {
-    const ds3di_point *a, *b;
-    int32_t x;
-    int32_t breadth;    /* how far it moves in one row, but at least a pixel */
-    int32_t first, end; /* the pixels that it covers in part */
-} ds3di_border;
-
-/* Edges always run downwards, so the polygons on both sides of one get the same position. */
-DS3DI_INLINE int32_t ds3di_x_at(const ds3di_point *a, const ds3di_point *b, int32_t y)
+DS3DI_INLINE int32_t ds3di_part_way(int32_t from, int32_t to, int64_t factor)
 {
-    return a->at[0] + (int32_t)((int64_t)(b->at[0] - a->at[0]) * (y - a->at[1]) / (b->at[1] - a->at[1]));
-}
-
-DS3DI_INLINE ds3di_border ds3di_find_border(const ds3di_facet *facet, uint32_t step, int32_t y, bool needs_breadth)
-{
-    uint32_t k = facet->lead;
-    ds3di_border border;
-
-    do {
-        border.a = &facet->corners[k];
-        k = k + step < facet->count ? k + step : k + step - facet->count;
-        border.b = &facet->corners[k];
-    } while (border.b->at[1] <= y);
-
-    const int32_t xa = border.a->at[0], xb = border.b->at[0], height = border.b->at[1] - border.a->at[1];
-    border.x = ds3di_x_at(border.a, border.b, y);
-    border.breadth = DS3DI_FINE;
-    if (needs_breadth && ds3di_distance(xa, xb) > height)
-        border.breadth = ds3di_min(ds3di_distance(xa, xb) * DS3DI_FINE / height, DS3DI_WIDEST * DS3DI_FINE);
-    border.first = border.end = ds3di_first_pixel(border.x);
-    if (facet->smooths_edges) {
-        border.first = ds3di_max(ds3di_first_pixel(border.x - border.breadth / 2 + 1), ds3di_shr(ds3di_min(xa, xb), 8));
-        border.end = ds3di_min(ds3di_first_pixel(border.x + border.breadth / 2),
-                               ds3di_shr(ds3di_max(xa, xb) + DS3DI_FINE - 1, 8));
-    }
-    return border;
+    return (int32_t)(from + ds3di_shr64(((int64_t)to - from) * factor, DS3DI_FACTOR_BITS));
 }
 
 /* The point from which values go across the row. A smoothed shallow edge draws far past the centre line's crossing,
  * so it gives the outer end of its run. */
-DS3DI_INLINE void ds3di_border_point(ds3di_point *point, const ds3di_border *border, int32_t y, bool right,
-                                     bool w_depth)
+DS3DI_INLINE void ds3di_border_point(ds3di_point *point, const ds3di_facet *facet, const ds3di_border *border,
+                                     int32_t y, bool right, ds3di_varying varying)
 {
-    const ds3di_point *a = border->a, *b = border->b;
+    const ds3di_side *side = border->side;
+    const ds3di_point *a = &facet->corners[side->a], *b = &facet->corners[side->b];
 
     point->at[0] = border->x;
-    if (border->end - border->first > 1) {
-        y = ds3di_clamp(y + ((b->at[0] > a->at[0]) == right ? DS3DI_FINE / 2 : -DS3DI_FINE / 2), a->at[1], b->at[1]);
-        point->at[0] = ds3di_x_at(a, b, y);
+    if (facet->smooths_edges && side->breadth >= 2 * DS3DI_FINE) {
+        y = ds3di_clamp(y + ((side->x_slope > 0) == right ? DS3DI_FINE / 2 : -DS3DI_FINE / 2), side->top, side->bottom);
+        point->at[0] = ds3di_x_at(facet, side, y);
     }
-    const int64_t f = ds3di_point_between(point, a, b, y - a->at[1], b->at[1] - a->at[1], w_depth);
-    point->w = a->w + (int32_t)ds3di_shr64((b->w - a->w) * f, DS3DI_FACTOR_BITS);
+    point->z = a->z + (int32_t)ds3di_shr64(side->z_slope * (y - side->top), 24);
+    point->w = 1;
+    if (varying.first == varying.end && !varying.w_depth)
+        return;
+
+    const int64_t f = ds3di_fine_factor(a->w, b->w, y - side->top, side->bottom - side->top);
+    point->w = ds3di_part_way(a->w, b->w, f);
+    point->z = varying.w_depth ? ds3di_part_way(a->z, b->z, f) : point->z;
+    DS3DI_UNROLL
+    for (int c = varying.first; c < varying.end; c++)
+        point->value[c] = ds3di_part_way(a->value[c], b->value[c], f);
 }
-
-/* The share of a pixel that lies right of an edge, in 1024ths, and how it grows from one pixel to the next. */
-DS3DI_INLINE void ds3di_set_ramp(ds3di_segment *segment, int part, const ds3di_border *border, int32_t pixel)
-{
-    const int32_t offset = ds3di_pixel_center(pixel) - border->x;
-
-    segment->ramp_step[part] = border->end - border->first > 1 ? 1024 * DS3DI_FINE / border->breadth : 0;
-    segment->ramp[part] =
-        ds3di_clamp(512 + (border->breadth == DS3DI_FINE ? 4 * offset : offset * 1024 / border->breadth), 0, 1023);
-}
-
-DS3DI_INLINE void ds3di_set_parts(ds3di_segment *segment, const ds3di_border *left, const ds3di_border *right)
-{
-    segment->opening_end = ds3di_clamp(left->end - segment->x, 0, segment->count);
-    segment->closing_first = ds3di_clamp(right->first - segment->x, segment->opening_end, segment->count);
-    segment->ramp[0] = segment->ramp[1] = segment->ramp_step[0] = segment->ramp_step[1] = 0;
-    if (segment->opening_end > 0)
-        ds3di_set_ramp(segment, 0, left, segment->x);
-    if (segment->closing_first < segment->count)
-        ds3di_set_ramp(segment, 1, right, segment->x + segment->closing_first);
-}
-
-/* ---- Values across a row ---- */
 
 /* The longest segments in which a straight line strays from the perspective by less than a quarter of a pixel. */
 DS3DI_INLINE int32_t ds3di_segment_length(const ds3di_point *ends)
 {
-    const int64_t allowance = (int64_t)ds3di_min(ends[0].w, ends[1].w) * (ends[1].at[0] - ends[0].at[0]) / DS3DI_FINE;
-    const int64_t change = ds3di_distance(ends[0].w, ends[1].w);
+    const int64_t allowance = (int64_t)ds3di_min(ends[0].w, ends[1].w) * (ends[1].at[0] - ends[0].at[0]);
+    const int64_t change = (int64_t)ds3di_distance(ends[0].w, ends[1].w) * DS3DI_FINE;
     int32_t length = DS3DI_LONGEST_SEGMENT;
 
-    while (length > DS3DI_SHORTEST_SEGMENT && change * length * length > allowance)
-        length /= 2;
+    for (int32_t longer = 2 * DS3DI_SHORTEST_SEGMENT; longer <= DS3DI_LONGEST_SEGMENT; longer *= 2)
+        length >>= change * longer * longer > allowance;
     return length;
 }
 
+/* How far a pixel is from one end of the row to the other: with perspective, and as depth has it. */
+typedef struct {
+    int64_t f, of_depth;
+} ds3di_progress;
+
 /* A pixel whose centre lies outside the facet takes the values of its edge. */
-DS3DI_INLINE void ds3di_point_in_row(ds3di_point *point, const ds3di_point *ends, int32_t pixel, bool w_depth)
+DS3DI_INLINE ds3di_progress ds3di_progress_at(const ds3di_point *ends, int32_t pixel, int64_t inverse_length,
+                                              ds3di_varying varying)
 {
     const int32_t length = ds3di_max(ends[1].at[0] - ends[0].at[0], 1);
-    ds3di_point_between(point, &ends[0], &ends[1], ds3di_clamp(ds3di_pixel_center(pixel) - ends[0].at[0], 0, length),
-                        length, w_depth);
+    const int32_t distance = ds3di_clamp(ds3di_pixel_center(pixel) - ends[0].at[0], 0, length);
+    ds3di_progress progress;
+
+    progress.f = progress.of_depth = distance * inverse_length >> (40 - DS3DI_FACTOR_BITS);
+    if (varying.first != varying.end || varying.w_depth)
+        progress.f = ds3di_fine_factor(ends[0].w, ends[1].w, distance, length);
+    progress.of_depth = varying.w_depth ? progress.f : progress.of_depth;
+    return progress;
 }
 
-/* Steps round towards zero, so no pixel's value leaves the range between the two points. */
-DS3DI_INLINE void ds3di_set_steps(ds3di_segment *segment, const ds3di_point *from, const ds3di_point *to,
-                                  int64_t reciprocal)
+/* Everything rounds towards the row's start, so no pixel's value leaves the range between the two ends. */
+DS3DI_INLINE void ds3di_set_steps(ds3di_segment *segment, const ds3di_facet *facet, const ds3di_point *ends,
+                                  ds3di_progress from, ds3di_progress to, int64_t reciprocal, ds3di_varying varying)
 {
+    const int64_t pace = (to.f - from.f) * reciprocal >> 12,
+                  depth_pace = (to.of_depth - from.of_depth) * reciprocal >> 12;
+    const int64_t rise = ends[1].z - ends[0].z;
+
     segment->first_x = 0;
-    segment->z = from->z;
-    segment->z_step = (to->z - from->z) * reciprocal / 256;
+    segment->z = ends[0].z + (int32_t)(rise * from.of_depth / (1 << DS3DI_FACTOR_BITS));
+    segment->z_step = rise * depth_pace / (1 << 14);
     DS3DI_UNROLL
     for (int c = 0; c < DS3DI_VALUES; c++) {
-        segment->start[c] = (uint32_t)from->value[c];
-        segment->step[c] = (uint32_t)(((int64_t)to->value[c] - from->value[c]) * reciprocal / (1 << 24));
+        const bool varies = c >= varying.first && c < varying.end;
+        const int64_t first = varies ? ends[0].value[c] : facet->corners[0].value[c],
+                      change = varies ? ends[1].value[c] - first : 0;
+        segment->start[c] = (uint32_t)(first + change * from.f / (1 << DS3DI_FACTOR_BITS));
+        segment->step[c] = (uint32_t)(change * pace / (1 << 30));
     }
 }
 
-static void ds3di_fill_smooth_row(const ds3d_renderer *renderer, const ds3di_point *ends, ds3di_segment *segments,
-                                  uint32_t count)
+DS3DI_INLINE void ds3di_fill_smooth_row(const ds3d_renderer *renderer, const ds3di_facet *facet,
+                                        const ds3di_point *ends, ds3di_segment *segments, uint32_t count,
+                                        ds3di_varying varying)
 {
-    const bool w_depth = ds3di_w_depth(renderer);
-    ds3di_point points[2];
+    const int64_t inverse_length = (INT64_C(1) << 40) / ds3di_max(ends[1].at[0] - ends[0].at[0], 1);
+    ds3di_progress from = ds3di_progress_at(ends, segments[0].x, inverse_length, varying);
 
-    ds3di_point_in_row(&points[0], ends, segments[0].x, w_depth);
     for (uint32_t k = 0; k < count; k++) {
         const int32_t reach = segments[k].count - (k + 1 == count); /* to the next one's first pixel, or to the last */
-        ds3di_point_in_row(&points[(k + 1) % 2], ends, segments[k].x + reach, w_depth);
-        ds3di_set_steps(&segments[k], &points[k % 2], &points[(k + 1) % 2], renderer->enlarged->reciprocals[reach]);
+        const ds3di_progress to = ds3di_progress_at(ends, segments[k].x + reach, inverse_length, varying);
+        ds3di_set_steps(&segments[k], facet, ends, from, to, renderer->enlarged->reciprocals[reach], varying);
+        from = to;
     }
 }
 
@@ -181,60 +149,73 @@ static void ds3di_fill_art_row(const ds3d_renderer *renderer, const ds3di_facet 
 
 /* ---- A row ---- */
 
-/* Edge marking stays a native pixel thick, so every pixel within that distance of the outline has a side. This finds
- * the stretch [first, end) that has none. */
-DS3DI_INLINE void ds3di_find_inside(const ds3d_renderer *renderer, const ds3di_border *left, const ds3di_border *right,
-                                    int32_t y, int32_t *first, int32_t *end)
+/* Divides the pixels between two borders into segments of at most `length`, and returns how many. */
+DS3DI_INLINE uint32_t ds3di_divide_row(const ds3d_renderer *renderer, const ds3di_facet *facet,
+                                       const ds3di_border *left, const ds3di_border *right, int32_t y, int32_t length,
+                                       ds3di_segment *segments)
 {
-    const int32_t scale = (int32_t)renderer->config.scale, pixel = ds3di_native_pixel(renderer);
-    const bool near_corner = y - ds3di_max(left->a->at[1], right->a->at[1]) < pixel ||
-                             ds3di_min(left->b->at[1], right->b->at[1]) - y <= pixel;
-
-    *first = ds3di_first_pixel(left->x + left->breadth * scale);
-    *end = near_corner ? *first : ds3di_first_pixel(right->x - right->breadth * scale);
-}
-
-/* Returns how many segments the facet has on a row, at most DS3DI_MOST_SEGMENTS. */
-static uint32_t ds3di_cut_row(const ds3d_renderer *renderer, const ds3di_facet *facet, int32_t row,
-                              ds3di_segment *segments)
-{
-    const int32_t y = ds3di_pixel_center(row);
-    const bool marking = ds3di_edge_marking(&renderer->frame.registers),
-               needs_breadth = marking || facet->smooths_edges;
-    const bool art = facet->art;
-    if (y < facet->top || y >= facet->bottom)
-        return 0;
-
-    const ds3di_border borders[2] = {ds3di_find_border(facet, 1, y, needs_breadth),
-                                     ds3di_find_border(facet, facet->count - 1, y, needs_breadth)};
-    const ds3di_border *left = &borders[borders[0].x > borders[1].x], *right = &borders[borders[0].x <= borders[1].x];
     const int32_t end = ds3di_min(right->end, renderer->width);
-    int32_t x = ds3di_max(left->first, 0), inside_first = x, inside_end = end, length = DS3DI_LONGEST_SEGMENT;
-    ds3di_point ends[2];
+    int32_t x = ds3di_max(left->first, 0), inside_first = x, inside_end = end;
     uint32_t count = 0;
 
-    if (x >= end)
-        return 0;
-    if (!art) {
-        ds3di_border_point(&ends[0], left, y, false, ds3di_w_depth(renderer));
-        ds3di_border_point(&ends[1], right, y, true, ds3di_w_depth(renderer));
-        length = end - x > DS3DI_SHORTEST_SEGMENT ? ds3di_segment_length(ends) : length;
-    }
-    if (marking)
+    if (ds3di_edge_marking(&renderer->frame.registers)) {
         ds3di_find_inside(renderer, left, right, y, &inside_first, &inside_end);
-    if (inside_end <= inside_first || (marking && facet->stroke))
-        inside_first = inside_end = end;
-
-    for (; x < end; x += segments[count++].count) {
+        if (inside_end - inside_first < 4 * (int32_t)renderer->config.scale || facet->stroke) /* not worth a segment */
+            inside_first = inside_end = end;
+    }
+    do {
         const int32_t zone_end = ds3di_min(x < inside_first ? inside_first : x < inside_end ? inside_end : end, end);
         segments[count].x = x;
         segments[count].count = ds3di_min(zone_end - x, length);
         segments[count].sided = x < inside_first || x >= inside_end;
         ds3di_set_parts(&segments[count], left, right);
-    }
-    if (art)
-        ds3di_fill_art_row(renderer, facet, row, segments, count);
-    else
-        ds3di_fill_smooth_row(renderer, ends, segments, count);
+        x += segments[count++].count;
+    } while (x < end);
     return count;
+}
+
+DS3DI_INLINE uint32_t ds3di_cut_smooth_row(const ds3d_renderer *renderer, const ds3di_facet *facet,
+                                           const ds3di_border *left, const ds3di_border *right, int32_t y,
+                                           int first_value, int end_value, ds3di_segment *segments)
+{
+    const ds3di_varying varying = {first_value, end_value, ds3di_w_depth(renderer)};
+    ds3di_point ends[2];
+
+    ds3di_border_point(&ends[0], facet, left, y, false, varying);
+    ds3di_border_point(&ends[1], facet, right, y, true, varying);
+
+    const bool short_row = right->end - left->first <= DS3DI_SHORTEST_SEGMENT;
+    const int32_t length = short_row ? (int32_t)DS3DI_SHORTEST_SEGMENT : ds3di_segment_length(ends);
+    const uint32_t count = ds3di_divide_row(renderer, facet, left, right, y, length, segments);
+    ds3di_fill_smooth_row(renderer, facet, ends, segments, count, varying);
+    return count;
+}
+
+/* Returns how many segments the facet has on a row, at most DS3DI_MOST_SEGMENTS. Rows must come from the top down. */
+static uint32_t ds3di_cut_row(const ds3d_renderer *renderer, ds3di_facet *facet, int32_t row, ds3di_segment *segments)
+{
+    const int32_t y = ds3di_pixel_center(row);
+    if (y < facet->top || y >= facet->bottom)
+        return 0;
+    if (facet->sides[0].bottom <= y)
+        ds3di_advance_side(facet, 0, y);
+    if (facet->sides[1].bottom <= y)
+        ds3di_advance_side(facet, 1, y);
+
+    const int32_t one = ds3di_x_at(facet, &facet->sides[0], y), other = ds3di_x_at(facet, &facet->sides[1], y);
+    const ds3di_border left = ds3di_find_border(facet, &facet->sides[one > other], ds3di_min(one, other));
+    const ds3di_border right = ds3di_find_border(facet, &facet->sides[one <= other], ds3di_max(one, other));
+
+    if (ds3di_max(left.first, 0) >= ds3di_min(right.end, renderer->width))
+        return 0;
+    if (facet->art) {
+        const uint32_t count = ds3di_divide_row(renderer, facet, &left, &right, y, DS3DI_LONGEST_SEGMENT, segments);
+        ds3di_fill_art_row(renderer, facet, row, segments, count);
+        return count;
+    }
+    if (facet->colors_vary)
+        return ds3di_cut_smooth_row(renderer, facet, &left, &right, y, DS3DI_RED, DS3DI_VALUES, segments);
+    if (facet->textured)
+        return ds3di_cut_smooth_row(renderer, facet, &left, &right, y, DS3DI_S, DS3DI_VALUES, segments);
+    return ds3di_cut_smooth_row(renderer, facet, &left, &right, y, 0, 0, segments);
 }

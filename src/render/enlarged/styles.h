@@ -68,7 +68,8 @@ static bool ds3di_has_no_area(const uint32_t *positions, uint32_t count)
     return true;
 }
 
-/* The slot that holds a position, or the free one where it would go. All ones, which lies off the screen, marks those. */
+/* The slot that holds a position, or the free one where it would go. All ones, which lies off the screen, marks those.
+ */
 static uint32_t *ds3di_find_anchor(ds3di_enlargement *enlarged, uint32_t position)
 {
     uint32_t at = ds3di_hash_words(position, 0, 14);

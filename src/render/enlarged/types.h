@@ -11,6 +11,11 @@ enum {
 
 enum { DS3DI_RED, DS3DI_GREEN, DS3DI_BLUE, DS3DI_S, DS3DI_T, DS3DI_VALUES };
 
+DS3DI_INLINE uint32_t ds3di_values_color(const uint32_t *values)
+{
+    return values[DS3DI_RED] >> 19 | values[DS3DI_GREEN] >> 19 << 8 | values[DS3DI_BLUE] >> 19 << 16;
+}
+
 /* A vertex, or a point between vertices. */
 typedef struct {
     int32_t at[2]; /* x and y */
@@ -26,11 +31,23 @@ enum {
     DS3DI_STYLE_WIREFRAME
 };
 
+/* The edge that one chain of an outline has reached. Slopes are per fine row, with 24 fraction bits. */
+typedef struct {
+    uint32_t a, b; /* corners; a is the higher */
+    int32_t top, bottom;
+    int64_t x_slope, z_slope;
+    int32_t breadth;                /* how far it moves in one row, but at least a pixel */
+    int32_t inverse_breadth;        /* 2^26 / breadth */
+    int32_t first_pixel, end_pixel; /* the columns that it passes through */
+} ds3di_side;
+
 /* An outline to fill: a polygon itself, or the stroke that draws a line or one side of a wireframe. */
 typedef struct {
     ds3di_point corners[10];
-    uint32_t count, lead;
+    uint32_t count;
+    ds3di_side sides[2];
     int32_t top, bottom;
+    bool colors_vary, textured;
     bool stroke;
     bool smooths_edges; /* it draws every pixel that an edge touches, with a coverage */
     bool art;
@@ -57,12 +74,12 @@ enum { DS3DI_MOST_SEGMENTS = (int)DS3DI_WIDEST / DS3DI_SHORTEST_SEGMENT + 3 };
 enum { DS3DI_ANCHORS = 16384, DS3DI_ART_XS = DS3DI_LONGEST_SEGMENT + 16 };
 
 typedef struct {
-    uint32_t xs[(int)DS3DI_ART_XS + DS3DI_WIDEST + 16];   /* i, and from DS3DI_ART_XS on i / scale */
-    uint32_t columns[DS3DI_WIDEST + 16];             /* each pixel's native column, mod 256 */
-    uint32_t reciprocals[DS3DI_LONGEST_SEGMENT + 1]; /* 2^24 / n */
-    uint32_t positions[DS3D_MAX_VERTICES];           /* x + 65536 y, after snapping */
-    uint32_t anchors[DS3DI_ANCHORS];                 /* a hash set of the positions of 2D art's vertices */
-    uint8_t styles[DS3D_MAX_POLYGONS];               /* by the frame's index */
+    uint32_t xs[(int)DS3DI_ART_XS + DS3DI_WIDEST + 16]; /* i, and from DS3DI_ART_XS on i / scale */
+    uint32_t columns[DS3DI_WIDEST + 16];                /* each pixel's native column, mod 256 */
+    uint32_t reciprocals[DS3DI_LONGEST_SEGMENT + 1];    /* 2^24 / n */
+    uint32_t positions[DS3D_MAX_VERTICES];              /* x + 65536 y, after snapping */
+    uint32_t anchors[DS3DI_ANCHORS];                    /* a hash set of the positions of 2D art's vertices */
+    uint8_t styles[DS3D_MAX_POLYGONS];                  /* by the frame's index */
     ds3d_texture_pack pack;
     ds3d_picture entry_pictures[DS3DI_CACHE_ENTRIES];
     ds3d_picture material_pictures[DS3D_MAX_POLYGONS];

@@ -38,8 +38,7 @@ DS3DI_INLINE void ds3di_shade_segment_position(const ds3di_brush *brush, const d
                     ? ds3di_picture_texel(brush->picture, brush->texture, values[DS3DI_S], values[DS3DI_T])
                     : ds3di_sample(brush, pixel->s, pixel->t);
     }
-    pixel->color = ds3di_shade(
-        brush, values[DS3DI_RED] >> 19 | values[DS3DI_GREEN] >> 19 << 8 | values[DS3DI_BLUE] >> 19 << 16, texel);
+    pixel->color = ds3di_shade(brush, ds3di_values_color(values), texel);
 }
 
 DS3DI_INLINE int32_t ds3di_segment_depth(const ds3di_segment *segment, int32_t i)

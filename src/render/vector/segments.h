@@ -111,6 +111,11 @@ DS3DI_INLINE void TIER(ds3di_shade_segment_as)(const ds3d_renderer *renderer, ds
     }
 }
 
+DS3DI_INLINE uint32_t TIER(ds3di_flat_color)(const ds3di_segment *segment, uint32_t attr)
+{
+    return ds3di_values_color(segment->start) | ds3di_polygon_alpha(attr) << 24;
+}
+
 /* Returns the place of the segment's first pixel. */
 DS3DI_INLINE size_t TIER(ds3di_shade_segment)(const ds3d_renderer *renderer, ds3di_vector_band *band,
                                               const ds3di_segment *segment, uint32_t material_number)
@@ -131,7 +136,8 @@ DS3DI_INLINE size_t TIER(ds3di_shade_segment)(const ds3d_renderer *renderer, ds3
     else if (shader == (TEX | TOON))
         TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TEX | TOON);
     else if (shader == 0 && flat)
-        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, FLAT);
+        TIER(ds3di_fill_span)
+        (band->shaded.color + place, count, VSPLAT(TIER(ds3di_flat_color)(segment, material->attr)));
     else if (shader == 0)
         TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, 0);
     else if (shader == TOON)
@@ -154,15 +160,15 @@ DS3DI_INLINE uint32_t TIER(ds3di_set_segment_parts)(ds3di_spans *spans, size_t r
 {
     const uint32_t middle =
         segment->sided ? (uint32_t)DS3DI_DEPTH_EDGE | (antialiasing ? 31U : (uint32_t)DS3DI_DETAIL_TOP) : 0;
-    const int32_t inner_first = (segment->opening_end + LANES - 1) / LANES * LANES,
-                  inner_end = segment->closing_first / LANES * LANES;
+    const uint32_t inner_first = ((uint32_t)segment->opening_end + LANES - 1) / LANES * LANES;
+    const uint32_t inner_end = (uint32_t)segment->closing_first / LANES * LANES;
 
     spans->bounds[row] = TIER(ds3di_halves)(segment->opening_end - 1, -segment->closing_first);
     spans->ramps[row] = TIER(ds3di_halves)(segment->ramp[0], segment->ramp[1]);
     spans->ramp_steps[row] = TIER(ds3di_halves)(segment->ramp_step[0], segment->ramp_step[1]);
     spans->flips[row] = middle * 0x10001 ^ DS3DI_PART_FLIPS;
-    spans->inner_first[row] = (uint32_t)inner_first;
-    spans->inner_end[row] = !segment->sided && inner_end - inner_first >= 2 * LANES ? (uint32_t)inner_end : 0;
+    spans->inner_first[row] = inner_first;
+    spans->inner_end[row] = !segment->sided && inner_end >= inner_first + 2 * LANES ? inner_end : 0;
     return middle;
 }
 

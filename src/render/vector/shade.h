@@ -222,12 +222,10 @@ DS3DI_NOINLINE size_t TIER(ds3di_shade_any_span)(const ds3d_renderer *renderer, 
 DS3DI_NOINLINE void TIER(ds3di_fetch_texels)(const uint32_t *decoded, ds3di_shaded *shaded, size_t tinted_end,
                                              size_t untinted_end)
 {
-    DS3DI_UNROLL
     for (size_t place = DS3DI_TINTED; place < tinted_end; place += LANES) {
         const TIER(ds3di_tint) tint = {VLOAD(shaded->rb + place), VLOAD(shaded->ga + place)};
         VSTORE(shaded->color + place, TIER(ds3di_modulate)(VGATHER(decoded, shaded->color + place, 4), tint));
     }
-    DS3DI_UNROLL
     for (size_t place = DS3DI_UNTINTED; place < untinted_end; place += LANES)
         VSTORE(shaded->color + place, TIER(ds3di_plain_texel)(VGATHER(decoded, shaded->color + place, 4)));
 }
