@@ -6,3 +6,5 @@ endforeach
 foreach target : ['containers', 'lz']
   executable('fuzz_' + target, target + '.c', dependencies: texture_dep, c_args: texture_args, link_args: '-fsanitize=fuzzer')
 endforeach
+
+executable('fuzz_text', 'text.c', c_args: cli_args, dependencies: [text_dep, engine_dep], link_args: '-fsanitize=fuzzer')

@@ -3,6 +3,7 @@ subdir('embedding')
 subdir('header')
 subdir('random')
 subdir('texture')
+subdir('scenes')
 subdir('trace')
 
 fs = import('fs')
