@@ -10,6 +10,7 @@
 typedef struct assembler {
     record_builder builder;
     text_scanner scanner;
+    bool packing; /* commands go to GXFIFO, also after a register's line has broken into the FIFO record */
 } assembler;
 
 /* ---- Commands and registers ---- */
@@ -27,11 +28,10 @@ static bool add_write(assembler *self, uint32_t address, unsigned width, uint32_
     return add_access(self, TRACE_WRIT, address, width) && builder_add_word(&self->builder, value);
 }
 
-/* Packed in a FIFO record, and through its port anywhere else. */
 static bool add_command(assembler *self, uint32_t code, const uint32_t *words)
 {
     const inspect_layout *layout = inspect_command_layout(code);
-    const bool packed = builder_packs(&self->builder);
+    const bool packed = self->packing;
     const unsigned count = packed ? layout->parameter_count : text_word_count(layout);
     bool added = !packed || (builder_enter(&self->builder, TRACE_FIFO) && builder_add_code(&self->builder, code));
 
@@ -129,6 +129,7 @@ static bool read_fifo_line(assembler *self, unsigned form)
 {
     uint32_t code = 0;
 
+    self->packing = true;
     if (!builder_enter(&self->builder, TRACE_FIFO))
         return false;
     if (form == FIFO_CODE && !text_read_number(&self->scanner, "the code", 255, &code))
@@ -148,6 +149,9 @@ static bool read_fifo_line(assembler *self, unsigned form)
 static bool read_hold(assembler *self, unsigned most)
 {
     uint32_t count = 0;
+
+    if (self->packing && builder_holds(&self->builder, TRACE_WRIT))
+        return scanner_refuse(&self->scanner, "HOLD must follow its command: move the register's line below it");
     return text_read_number(&self->scanner, "HOLD", most, &count) && builder_hold(&self->builder, count);
 }
 
@@ -246,6 +250,8 @@ static bool read_heading(assembler *self, trace_kind kind)
 {
     const trace_layout *layout = &trace_layouts[kind];
     bool added = builder_open(&self->builder, kind, layout->tag);
+
+    self->packing = kind == TRACE_FIFO || (kind != TRACE_WRIT && self->builder.held[TRACE_FIFO].size > 0);
 
     for (int i = 0; added && i < layout->words; i++)
         added = read_word(self, layout->tag);

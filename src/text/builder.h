@@ -45,12 +45,6 @@ bool builder_enter(record_builder *self, trace_kind kind);
 /* Ends the open WRIT or FIFO record, but for its last `count` writes or words, which is at most TEXT_MAX_HOLD. */
 bool builder_hold(record_builder *self, size_t count);
 
-/* Whether a command belongs in a FIFO record here. */
-static inline bool builder_packs(const record_builder *self)
-{
-    return builder_holds(self, TRACE_FIFO) || (self->held[TRACE_FIFO].size && !builder_holds(self, TRACE_WRIT));
-}
-
 bool builder_add_bytes(record_builder *self, const uint8_t *bytes, size_t count);
 bool builder_add_word(record_builder *self, uint32_t word);
 

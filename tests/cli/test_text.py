@@ -101,13 +101,21 @@ class MeaningTest(TextTest):
             ("TOON_TABLE[2] 31,0,0 0,0,31", writes((0x44000384, 0x7C00001F))),
             ("FIFO\nMTX_PUSH\nMTX_POP 1\nEND_VTXS\nMTX_PUSH\nCOLOR 1,0,0", fifo(0x11411211, 1, 0x20, 1)),
             ("FIFO\nROTATE_Z 90", fifo(0x1A, 0, 4096, 0, 0xFFFFF000, 0, 0, 0, 0, 4096)),
-            ("FIFO\nMTX_PUSH\nCLEAR_DEPTH 1\nMTX_PUSH", fifo(0x11), writes((0x24000354, 1), (0x44000444, 0))),
+            ("FIFO\nMTX_PUSH\nCLEAR_DEPTH 1\nMTX_PUSH", fifo(0x11), writes((0x24000354, 1)), fifo(0x11)),
             ("FIFO\nCOLOR 1,0,0\nHOLD 1\nMTX_PUSH", fifo(0x20), fifo(1, 0x11)),
             ("FIFO\nCOLOR 1,0,0\nHOLD 1\nVBLK", fifo(0x20), VBLK, fifo(1)),
             ('NAME "é # \\x22"  # a comment', (b"NAME", 'é # "'.encode())),
         ]:
             with self.subTest(lines):
                 self.assertEqual(self.records(lines), records)
+
+    def test_the_manual_has_every_field_and_its_example_draws(self):
+        manual = (FIXTURES.parent.parent / "docs" / "editing.md").read_text()
+        fields = set(re.findall(r" ([a-z_]+)=", self.text(VERSION_1.with_suffix(".gxtrace").read_bytes()).decode()))
+        self.assertEqual({name for name in fields if name not in manual}, set())
+        trace = self.assemble(re.search(r"```\n(DS3D_TEXT.*?)```", manual, re.DOTALL)[1])
+        middle = self.ds3d("render", "-", "--raw", input=trace).stdout[4 * (96 * 256 + 128) :][:4]
+        self.assertEqual(tuple(middle), (63, 33, 0, 31))
 
     def test_files_as_people_save_them(self):
         clean = re.sub(r'(NAME|OPTIONAL) ".*"(\n  DATA.*)?', "", VERSION_1.with_suffix(".txt").read_text())
@@ -163,6 +171,9 @@ class ErrorTest(TextTest):
         ]:
             with self.subTest(line[:40]):
                 self.refuse(f"DS3D_TEXT 1\r\nVBLK\r\n{line}\r\nVBLK\r\n".encode(), "line 3: " + cause)
+
+    def test_a_register_may_not_come_between_a_command_and_its_hold(self):
+        self.refuse(b"DS3D_TEXT 1\nFIFO\nCOLOR 1,0,0\nCLEAR_DEPTH 1\nHOLD 1\n", "line 5: HOLD must follow its command")
 
     def test_other_kinds_of_file(self):
         self.refuse(b"", "line 1: not a trace's text")
