@@ -93,7 +93,7 @@ static inline uint64_t ds3di_g3_magnitude(int64_t value) { return value < 0 ? 0 
 static inline int32_t ds3di_g3_ratio(int64_t a, int64_t b, int64_t divisor)
 {
     const uint64_t product = ds3di_g3_magnitude(a) * ds3di_g3_magnitude(b), by = ds3di_g3_magnitude(divisor);
-    const uint64_t quotient = by ? (product + by / 2) / by : 0;
+    const uint64_t quotient = divisor != 0 ? (product + by / 2) / by : 0;
 
     return ds3di_g3_wrap(((a < 0) ^ (b < 0) ^ (divisor < 0)) ? 0 - quotient : quotient);
 }

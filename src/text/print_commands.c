@@ -84,7 +84,7 @@ static bool interrupts(const trace_record *record, trace_kind kind)
 }
 
 /* The `count` words from `at` on, of the record being printed and later ones of its kind; or null. */
-static const uint32_t *gather(const text_printer *self, size_t at, size_t count, uint32_t *room)
+static const uint32_t *gather(text_printer *self, size_t at, size_t count)
 {
     const trace_record *first = window_at(&self->window, 0);
     size_t have = 0;
@@ -96,9 +96,9 @@ static const uint32_t *gather(const text_printer *self, size_t at, size_t count,
         if (interrupts(record, first->kind))
             break;
         while (record->kind == first->kind && at < record->word_count && have < count)
-            room[have++] = record->words[at++];
+            self->gathered[have++] = record->words[at++];
     }
-    return have == count ? room : NULL;
+    return have == count ? self->gathered : NULL;
 }
 
 /* Ends a record of `count` items, of which and of whose successors `printed` have been printed. */
@@ -126,7 +126,7 @@ static unsigned packed_parameter_count(uint32_t command_word)
 
 static void put_packed_code(text_printer *self, uint32_t code, const uint32_t *parameters)
 {
-    uint32_t words[INSPECT_MAX_PARAMETERS];
+    uint32_t words[INSPECT_MAX_PARAMETERS] = {0};
 
     if (code == 0) {
         printer_put(self, "SKIP");
@@ -134,7 +134,6 @@ static void put_packed_code(text_printer *self, uint32_t code, const uint32_t *p
         printer_put(self, "CODE ");
         printer_put_decimal(self, code);
     } else {
-        words[0] = words[1] = 0;
         memcpy(words, parameters, parameter_count(code) * sizeof *words);
         put_command(self, code, words);
     }
@@ -199,8 +198,7 @@ static size_t put_lone_parameters(text_printer *self, const trace_record *record
 static size_t put_next_packet(text_printer *self, const trace_record *record, size_t at)
 {
     const unsigned parameters = packed_parameter_count(record->words[at]);
-    uint32_t room[1 + TEXT_MAX_HOLD];
-    const uint32_t *packet = gather(self, at, 1 + parameters, room);
+    const uint32_t *packet = gather(self, at, 1 + parameters);
 
     if (packet) {
         put_packet(self, packet, word_offset(record, at));
@@ -229,12 +227,11 @@ static size_t put_port_command(text_printer *self, const trace_record *record, s
     const uint32_t access = record->words[at], code = port_code(access);
     const inspect_layout *layout = inspect_command_layout(code);
     const size_t needed = text_word_count(layout);
-    uint32_t room[2 * INSPECT_MAX_PARAMETERS], words[INSPECT_MAX_PARAMETERS];
-    const uint32_t *writes = gather(self, at, 2 * needed, room);
+    uint32_t words[INSPECT_MAX_PARAMETERS] = {0};
+    const uint32_t *writes = gather(self, at, 2 * needed);
 
     if (code == INSPECT_NOP || !layout->name || !writes || (needed > 1 && self->port_words != 0))
         return 0;
-    words[0] = words[1] = 0;
     for (size_t i = 0; i < needed; i++) {
         if (writes[2 * i] != access)
             return 0;

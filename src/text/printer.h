@@ -22,7 +22,8 @@ struct text_printer {
     size_t held_words, held_writes; /* those at the start of the next FIFO and WRIT records that are printed already */
     unsigned packed_words_left;     /* the parameters that GXFIFO's open command word still lacks */
     unsigned port_words;            /* the words of an unfinished command that came through the ports */
-    char *at;                       /* in `buffer`, which has room for a line whenever one starts */
+    uint32_t gathered[1 + TEXT_MAX_HOLD]; /* a command's words from several records */
+    char *at;                             /* in `buffer`, which has room for a line whenever one starts */
     char buffer[PRINTER_BUFFER + PRINTER_LINE_ROOM];
     printed_command cache[1 << PRINTER_CACHE_BITS];
 };

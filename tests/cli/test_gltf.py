@@ -39,7 +39,8 @@ class ExportTest(CommandTest):
     def test_a_textured_quad(self):
         (quad,) = self.export(
             "TEXM 8\nDATA 01\nPALM 0\nCOLORS 0,0,31 31,0,0\nDISP3DCNT textures=1 fog_shift=0\n"
-            "TEXIMAGE_PARAM address=8 format=pal256 width=8 height=16 repeat_s=1 flip_s=1 transparent0=1 transform=none\n"
+            "TEXIMAGE_PARAM address=8 format=pal256 width=8 height=16 repeat_s=1 flip_s=1 "
+            "transparent0=1 transform=none\n"
             + attributes("front=1 back=1", alpha=16)
             + "BEGIN_VTXS quads\nCOLOR 31,0,16\nVTX_16 0 0 0\nTEXCOORD 16 4\nVTX_XY 1 0\nVTX_XY 1 1\n"
             "MTX_SCALE 1 2 1\nVTX_XY 0 1\n"
