@@ -14,6 +14,14 @@ agree_on_unchecked() {
     done
 }
 
+# One program shows off the console's z-fighting, which the finer depths of an enlarged picture resolve.
+resemble_native() {
+    local trace
+    for trace in "$SHARED"/traces/{bench,homebrew}/*.zst; do
+        build/tests/render/resemblance "$([[ $trace == *depth-modes* ]] && echo 5 || echo 2)" "$trace"
+    done
+}
+
 if has_shared "the reference traces"; then
     traces=("$SHARED"/traces/{features,bench,homebrew,timed}/*.zst)
     traces+=("$SHARED"/traces/hardware/{polyrastertest,antialiasing,slopes-sample}.gxtrace.zst)
@@ -21,5 +29,6 @@ if has_shared "the reference traces"; then
     for backend in $(build/ds3d backends | tac); do
         check_beside "the reference traces on $backend" build/ds3d check --backend "$backend" "${traces[@]}"
     done
+    check_beside "4x resembles the native picture" resemble_native
     check_beside "back ends agree on the unchecked traces" agree_on_unchecked
 fi

@@ -21,6 +21,7 @@ import chart
 from programs import ROOT, output_of
 
 PEERS = {"melonDS": "melonds_us", "NooDS": "noods_us", "DeSmuME": "desmume_us"}
+SCALES = (2, 3, 4)
 FIGURES = ("real_time", "geometry_us", "rendering_us", "worst_us", "wall_us", "picture_error")
 Figures = dict[str, float]
 
@@ -81,6 +82,7 @@ def collect(process: subprocess.Popen[str], traces: list[Trace], suffix: str = "
 def measure(options: argparse.Namespace, traces: list[Trace], backends: list[str]) -> None:
     variants = [f"{backend}/threads:1" for backend in backends]
     variants += [f"{backends[0]}/threads:2"] if options.threads else []
+    variants += [f"{backends[0]}/scale:{scale}" for scale in SCALES] if options.scales else []
     variants += [] if options.no_llvmpipe else ["llvmpipe"]
     collect(start_benchmarks(options, traces, f"^frames/[^/]+/({'|'.join(variants)})/"), traces)
     if options.threads:
@@ -99,6 +101,7 @@ def measure_with_yardstick(options: argparse.Namespace, traces: list[Trace], bac
     for trace in traces:
         scale = yardstick / float(trace.baseline["yardstick_us"])
         trace.peers = {peer: float(trace.baseline[column]) * scale for peer, column in PEERS.items()}
+        trace.peers["DeSmuME 4×"] = float(trace.baseline["desmume_4x_us"]) * scale
     return yardstick
 
 
@@ -176,6 +179,18 @@ def print_threads(traces: list[Trace], best: str) -> None:
     )
 
 
+def print_scales(traces: list[Trace], best: str) -> None:
+    def at(scale: int) -> Callable[[Trace], float]:
+        return lambda trace: trace.runs[f"{best}/scale:{scale}"]["real_time"]
+
+    columns = [time_column("1×", best, "real_time")] + [(f"{scale}×", "{:.0f}", at(scale)) for scale in SCALES]
+    columns += [
+        ("melonDS at 1× / 3×", "{:.2f}", lambda trace: trace.peers["melonDS"] / at(3)(trace)),
+        ("DeSmuME at 4× / 4×", "{:.2f}", lambda trace: trace.peers["DeSmuME 4×"] / at(4)(trace)),
+    ]
+    print_table(f"Microseconds a frame on `{best}` at each scale, and times as fast:", traces, columns)
+
+
 def draw_chart(path: Path, traces: list[Trace], backends: list[str]) -> None:
     def bar(label: str, time: Callable[[Trace], float], ours: bool) -> chart.Bar:
         return chart.Bar(label, geometric_mean(trace.peers["melonDS"] / time(trace) for trace in traces), ours)
@@ -197,6 +212,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--only", default="", metavar="REGEX", help="only the traces that match")
     parser.add_argument("--passes", type=int, default=5, help="through each trace (default: 5)")
     parser.add_argument("--threads", action="store_true", help="also two threads, and two processes")
+    parser.add_argument("--scales", action="store_true", help="also scales 2 to 4, on the default back end")
     parser.add_argument("--report-dirty", action="store_true", help="tell the renderer of texture uploads")
     parser.add_argument("--no-llvmpipe", action="store_true", help="leave out llvmpipe")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw the chart")
@@ -214,6 +230,8 @@ def main() -> None:
     backends = options.backends.split(",") if options.backends else usable
     if not set(backends) <= set(usable):
         sys.exit(f"compare.py: the back ends here are {', '.join(usable)}")
+    if options.scales and backends[0] != usable[0]:
+        sys.exit(f"compare.py: --scales needs {usable[0]} as the first back end")
 
     yardstick = measure_with_yardstick(options, traces, backends)
     print(f"The yardstick reads {yardstick:.0f} µs. Each frame counts with its least time in {options.passes} passes.")
@@ -224,6 +242,8 @@ def main() -> None:
         print("\nllvmpipe was skipped: the build found no OSMesa.")
     if options.threads:
         print_threads(traces, backends[0])
+    if options.scales:
+        print_scales(traces, backends[0])
     if options.chart:
         draw_chart(options.chart, speed_set, backends)
 

@@ -13,7 +13,7 @@
 
 typedef struct frames_case {
     const recording *trace;
-    unsigned backend, threads;
+    unsigned backend, threads, scale;
     feed_style style;
     least_times geometry, rendering, whole;
     least_times pass; /* by the wall clock, which alone shows a core that is shared */
@@ -22,10 +22,14 @@ typedef struct frames_case {
 static void run_pass(frames_case *self, band_pool *pool)
 {
     double (*const now)(void) = self->threads == 1 ? clock_thread_seconds : clock_seconds;
-    trace_player *player =
-        bench_player(self->backend, settings.flags | (self->style == FEED_TIMED ? DS3D_TIMED : 0), self->threads);
+    const ds3d_config config = {.backend = self->backend,
+                                .flags = settings.flags | (self->style == FEED_TIMED ? DS3D_TIMED : 0),
+                                .bands = self->threads,
+                                .scale = self->scale};
+    trace_player *player = trace_player_new(&config);
     const trace_record *next = self->trace->records;
 
+    bench_require(player != NULL, "out of memory");
     player->scheduler = pool_scheduler(pool);
     const double pass_start = clock_seconds();
     for (size_t frame = 0; frame < self->trace->frame_count; frame++) {
@@ -59,7 +63,8 @@ static double run(bench_state *state, void *argument)
     return least_times_mean(&self->whole);
 }
 
-static void add_case(const recording *trace, unsigned backend, unsigned threads, feed_style style, const char *variant)
+static frames_case *add_case(const recording *trace, unsigned backend, unsigned threads, feed_style style,
+                             const char *variant)
 {
     frames_case *self = allocate(sizeof *self);
 
@@ -69,6 +74,7 @@ static void add_case(const recording *trace, unsigned backend, unsigned threads,
     self->whole = least_times_new(trace->frame_count);
     self->pass = least_times_new(1);
     bench_add_self_timed(run, self, "frames/%s/%s/%s", trace->name, ds3d_backend_name(backend), variant);
+    return self;
 }
 
 void add_frame_benchmarks(const recording *trace)
@@ -77,6 +83,9 @@ void add_frame_benchmarks(const recording *trace)
         add_case(trace, ds3d_usable_backend(rank), 1, FEED_AS_RECORDED, "threads:1");
         add_case(trace, ds3d_usable_backend(rank), 2, FEED_AS_RECORDED, "threads:2");
     }
+    add_case(trace, ds3d_usable_backend(0), 1, FEED_AS_RECORDED, "scale:2")->scale = 2;
+    add_case(trace, ds3d_usable_backend(0), 1, FEED_AS_RECORDED, "scale:3")->scale = 3;
+    add_case(trace, ds3d_usable_backend(0), 1, FEED_AS_RECORDED, "scale:4")->scale = 4;
     if (trace->records[0].kind != TRACE_CLCK) {
         add_case(trace, ds3d_usable_backend(0), 1, FEED_WORDS, "words");
         add_case(trace, ds3d_usable_backend(0), 1, FEED_TIMED, "timed");

@@ -41,7 +41,7 @@ extern "C" {
 #define DS3D_MAX_POLYGONS 2048
 #define DS3D_MAX_BANDS 64
 #define DS3D_MAX_SCALE 8
-#define DS3D_MAX_EXTRA_COLUMNS 128
+#define DS3D_MAX_EXTRA_COLUMNS 127
 
 /* ---- Back ends and configuration ---- */
 
@@ -351,11 +351,11 @@ void ds3d_mark_dirty(ds3d_renderer *renderer, unsigned space, uint32_t offset, u
 enum {
     DS3D_FRAME_CHANGED,
     DS3D_FRAME_UNCHANGED, /* every row is already rendered from equal inputs, so rendering can be skipped */
-    DS3D_FRAME_INVALID /* a count, index or depth is out of range, or an exact renderer got a wide frame; the last stays
-                        */
+    DS3D_FRAME_INVALID    /* the last valid frame stays */
 };
 
-/* Checks and copies a frame and the texture memory that it uses. A frame need not be rendered afterwards. */
+/* Checks and copies a frame and the texture memory that it uses. A frame need not be rendered afterwards. It is invalid
+ * if a count, index or depth is out of range, or if it is wide and the renderer draws the console's own picture. */
 unsigned ds3d_begin_frame(ds3d_renderer *renderer, const ds3d_frame *frame);
 
 /* Reads texture memory again in mid-frame, for the rows that are rendered from now on. */

@@ -6,8 +6,9 @@
 #include "output.h"
 #include "replay.h"
 #include "report.h"
+#include "texture_pack.h"
 
-static const char *output_path, *frame_text, *scale_text, *columns_text;
+static const char *output_path, *frame_text, *scale_text, *columns_text, *pack_path;
 static int raw, opaque, show_time, whole_pixels;
 
 /* An output name with %d or %04d in it, which stands for the frame's number. */
@@ -22,6 +23,7 @@ typedef struct render_job {
     uint64_t frame; /* of --frame */
     series_name series;
     output_file raw_file;
+    pack_folder *pack;
 } render_job;
 
 static series_name parse_series(const char *name)
@@ -68,7 +70,10 @@ static bool write_raw(render_job *job)
     return written;
 }
 
-static bool write_frame(render_job *job) { return raw ? write_raw(job) : write_png(job); }
+static bool write_frame(render_job *job)
+{
+    return !pack_folder_failed(job->pack) && (raw ? write_raw(job) : write_png(job));
+}
 
 static bool reached_end(const render_job *job) { return !trace_reader_failed(input_reader(job->replay.input)); }
 
@@ -158,6 +163,17 @@ static bool configure(ds3d_config *config)
     config->scale = (uint32_t)scale;
     config->extra_columns = (uint32_t)columns;
     config->flags |= whole_pixels ? DS3D_WHOLE_PIXELS : 0;
+    return !pack_path || scale > 1 || report("--texture-pack: it needs --scale 2 or more");
+}
+
+static bool use_pack(render_job *job)
+{
+    job->pack = pack_folder_open(pack_path);
+    if (!job->pack)
+        return false;
+
+    const ds3d_texture_pack hook = pack_folder_hook(job->pack);
+    ds3d_set_texture_pack(job->replay.player->renderer, &hook);
     return true;
 }
 
@@ -174,8 +190,10 @@ int command_render(int argc, const char **argv)
         OPTION_FLAG("time", &show_time, "print the back end and the engine's time per frame"),
         OPTION_TEXT("scale", '\0', &scale_text, "N", "draw N times as wide and as tall, 1 to 8 (default: 1)"),
         OPTION_TEXT("extra-columns", '\0', &columns_text, "N",
-                    "widescreen: add N native columns on each side, 0 to 128; 43 gives 16:9"),
+                    "widescreen: add N native columns on each side, 0 to 127; 43 gives 16:9"),
         OPTION_FLAG("whole-pixels", &whole_pixels, "when enlarging, keep vertices on the console's whole pixels"),
+        OPTION_TEXT("texture-pack", '\0', &pack_path, "FOLDER",
+                    "when enlarging, replace textures by the PNG files there that have their hashes as names"),
         REPLAY_OPTIONS,
         POPT_TABLEEND,
     };
@@ -194,8 +212,9 @@ int command_render(int argc, const char **argv)
     if (!plan_job(&job) || !configure(&config) || !replay_open(&job.replay, job.trace_path, &config))
         return STATUS_BAD_INPUT;
 
-    const bool rendered = render_to_output(&job);
+    const bool rendered = (!pack_path || use_pack(&job)) && render_to_output(&job) && !pack_folder_failed(job.pack);
     if (rendered && show_time)
         print_time(&job.replay);
+    pack_folder_close(job.pack);
     return replay_close(&job.replay) && rendered ? STATUS_OK : STATUS_BAD_INPUT;
 }

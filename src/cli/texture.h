@@ -74,8 +74,8 @@ typedef struct picture {
     unsigned width, height;
 } picture;
 
-/* Any PNG of up to MAX_SIDE a side. Its numbers are taken as they are, whatever profile or gamma it names. */
-bool picture_read(const char *path, picture *out);
+/* Any PNG that is not too large. Its numbers are taken as they are, whatever profile or gamma it names. */
+bool picture_read(const char *path, unsigned longest_side, picture *out);
 
 /* Indexed if the format is, with each texel's value as its index. */
 bool texture_write_png(const char *path, const texture *from, color_model model);

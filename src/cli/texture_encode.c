@@ -139,7 +139,7 @@ static bool run(const encode_request *request, picture *source, texture *result)
 
     if (!read_format(request->format_name, &shape.format) || !read_encode_options(&job.options) ||
         !(request->name || report("give a name for the files with -o NAME")) ||
-        !picture_read(request->picture_path, source) || !fit_size(request, source))
+        !picture_read(request->picture_path, MAX_SIDE, source) || !fit_size(request, source))
         return false;
     shape.width = source->width;
     shape.height = source->height;

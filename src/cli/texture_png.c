@@ -13,6 +13,7 @@ enum { MOST_PNG_BYTES = 256 << 20 };
 typedef struct png_input {
     blob file;
     size_t at;
+    unsigned longest_side;
     failure why;
 } png_input;
 
@@ -40,14 +41,16 @@ static void ignore_warning(png_structp png, const char *message)
 
 static bool read_pixels(png_structp png, png_infop info, picture *out, failure *why)
 {
+    const unsigned longest_side = ((const png_input *)png_get_io_ptr(png))->longest_side;
+
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but the pixels, PLTE and tRNS */
     png_set_crc_action(png, PNG_CRC_DEFAULT, PNG_CRC_ERROR_QUIT);       /* or a damaged tRNS would just vanish */
     png_read_info(png, info);
     out->width = png_get_image_width(png, info);
     out->height = png_get_image_height(png, info);
-    if (out->width > MAX_SIDE || out->height > MAX_SIDE)
-        return fail_with(why, "its size is %ux%u, and no texture has a side over %d", out->width, out->height,
-                         MAX_SIDE);
+    if (out->width > longest_side || out->height > longest_side)
+        return fail_with(why, "its size is %ux%u, and no texture has a side over %u", out->width, out->height,
+                         longest_side);
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
@@ -91,9 +94,9 @@ static bool check_signature(blob file, failure *why)
     return fail_with(why, file.size ? "not a PNG file" : "the file is empty");
 }
 
-bool picture_read(const char *path, picture *out)
+bool picture_read(const char *path, unsigned longest_side, picture *out)
 {
-    png_input input = {.at = 0};
+    png_input input = {.longest_side = longest_side};
 
     *out = (picture){0};
     if (!read_whole_file(path, MOST_PNG_BYTES, &input.file))

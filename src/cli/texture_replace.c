@@ -145,7 +145,7 @@ static bool run(replace_request *request, const char *path, const char *name, pi
     if (!read_encode_options(&job.options) || !source_open(&request->source, path) || !choose_outputs(request))
         return false;
     return find_target(request, name, &job) && (!request->separate || separate(request, name, &job)) &&
-           picture_read(request->picture_path, edited) && replace(request, &job, edited);
+           picture_read(request->picture_path, MAX_SIDE, edited) && replace(request, &job, edited);
 }
 
 int command_texture_replace(int argc, const char **argv)

@@ -110,7 +110,7 @@ static unsigned read_inputs(const trace_player *player, trace_progress progress)
 
     if (progress.fetched)
         return ds3d_update_vram(player->renderer);
-    ds3d_get_frame(player->geometry, &frame);
+    ds3d_get_wide_frame(player->geometry, &frame);
     return ds3d_begin_frame(player->renderer, &frame);
 }
 

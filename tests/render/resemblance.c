@@ -1,7 +1,7 @@
-/* resemblance TRACE...: averaged back down, each frame at 4x must be close to the console's own picture.
+/* resemblance LIMIT TRACE...: averaged back down, each frame at 4x must be close to the console's own picture.
  *
  * The two sample textures at different places, so fine detail differs. The measure is therefore taken over blocks of
- * 4 x 4 native pixels: the mean difference of their channels, of 63. A lost polygon, effect or outline exceeds it. */
+ * 4 x 4 native pixels: the mean difference of their channels, of 63. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,8 +9,6 @@
 #include "trace/player.h"
 
 enum { SCALE = 4, BLOCK = 4, FRAMES_PER_TRACE = 16 };
-
-static const double limit = 2.0;
 
 static double block_mean(trace_picture picture, unsigned column, unsigned row, int channel)
 {
@@ -30,7 +28,8 @@ static double difference(trace_picture native, trace_picture enlarged)
     for (unsigned row = 0; row < DS3D_HEIGHT / BLOCK; row++) {
         for (unsigned column = 0; column < DS3D_WIDTH / BLOCK; column++) {
             for (int channel = 0; channel < 3; channel++) {
-                const double gap = block_mean(native, column, row, channel) - block_mean(enlarged, column, row, channel);
+                const double gap =
+                    block_mean(native, column, row, channel) - block_mean(enlarged, column, row, channel);
                 total += gap < 0 ? -gap : gap;
             }
         }
@@ -38,10 +37,10 @@ static double difference(trace_picture native, trace_picture enlarged)
     return total * BLOCK * BLOCK / (3.0 * DS3D_WIDTH * DS3D_HEIGHT);
 }
 
-static bool resembles(const recording *trace, bool every_frame)
+static bool resembles(const recording *trace, double limit)
 {
     const ds3d_config config = {.size = sizeof config, .scale = SCALE};
-    const size_t stride = every_frame ? 1 : trace->frame_count / FRAMES_PER_TRACE + 1;
+    const size_t stride = trace->frame_count / FRAMES_PER_TRACE + 1;
     trace_player *native = trace_player_new(NULL), *enlarged = trace_player_new(&config);
     double worst = 0;
     size_t worst_frame = 0;
@@ -65,11 +64,11 @@ static bool resembles(const recording *trace, bool every_frame)
 
 int main(int argc, char **argv)
 {
-    bool passed = argc > 1;
+    bool passed = argc > 2;
 
-    for (int k = 1; k < argc; k++) {
+    for (int k = 2; k < argc; k++) {
         const recording *trace = recording_load(argv[k]);
-        passed = trace && resembles(trace, getenv("ALL")) && passed;
+        passed = trace && resembles(trace, strtod(argv[1], NULL)) && passed;
     }
     return !passed;
 }

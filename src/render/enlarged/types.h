@@ -4,7 +4,7 @@
  * as for the native picture. */
 
 enum {
-    DS3DI_WIDEST = (DS3D_WIDTH + 2 * DS3D_MAX_EXTRA_COLUMNS) * DS3D_MAX_SCALE,
+    DS3DI_WIDEST = 512 * DS3D_MAX_SCALE, /* x has nine bits */
     DS3DI_TALLEST = DS3D_HEIGHT * DS3D_MAX_SCALE,
     DS3DI_FINE = 256 /* positions are in 256ths of an enlarged pixel */
 };

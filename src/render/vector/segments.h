@@ -137,13 +137,10 @@ DS3DI_INLINE size_t TIER(ds3di_shade_segment)(const ds3d_renderer *renderer, ds3
         TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TEX | TOON);
     else if (shader == 0 && flat)
         TIER(ds3di_fill_span)
-        (band->shaded.color + place, count, VSPLAT(TIER(ds3di_flat_color)(segment, material->attr)));
-    else if (shader == 0)
-        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, 0);
-    else if (shader == TOON)
-        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TOON);
-    else
-        TIER(ds3di_shade_any_segment)(renderer, segment, material_number, band->shaded.color + place, count);
+    (band->shaded.color + place, count, VSPLAT(TIER(ds3di_flat_color)(segment, material->attr)));
+    else if (shader == 0) TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, 0);
+    else if (shader == TOON) TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TOON);
+    else TIER(ds3di_shade_any_segment)(renderer, segment, material_number, band->shaded.color + place, count);
     return place;
 }
 

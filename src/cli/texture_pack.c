@@ -1,0 +1,98 @@
+#include "texture_pack.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "report.h"
+#include "texture.h"
+
+enum { HASH_DIGITS = 16 };
+
+typedef struct pack_file {
+    uint64_t hash;
+    char *path;
+    picture loaded;
+} pack_file;
+
+struct pack_folder {
+    pack_file *files; /* by rising hash */
+    size_t count;
+    bool failed;
+};
+
+static int by_hash(const void *a, const void *b)
+{
+    const uint64_t first = ((const pack_file *)a)->hash, second = ((const pack_file *)b)->hash;
+    return (first > second) - (first < second);
+}
+
+static int has_texture_name(const struct dirent *entry)
+{
+    return strspn(entry->d_name, "0123456789abcdefABCDEF") == HASH_DIGITS &&
+           strcasecmp(entry->d_name + HASH_DIGITS, ".png") == 0;
+}
+
+static bool list_files(pack_folder *folder, const char *path)
+{
+    struct dirent **entries;
+    const int count = scandir(path, &entries, has_texture_name, alphasort);
+
+    if (count < 0)
+        return report_errno(path);
+    folder->count = (size_t)count;
+    folder->files = allocate((folder->count + 1) * sizeof *folder->files);
+    for (int k = 0; k < count; k++) {
+        folder->files[k].hash = strtoull(entries[k]->d_name, NULL, 16);
+        folder->files[k].path = format_text("%s/%s", path, entries[k]->d_name);
+        free(entries[k]);
+    }
+    free((void *)entries);
+    qsort(folder->files, folder->count, sizeof *folder->files, by_hash);
+
+    for (size_t k = 1; k < folder->count; k++)
+        if (folder->files[k].hash == folder->files[k - 1].hash)
+            return report("%s and %s: both replace the same texture", folder->files[k - 1].path, folder->files[k].path);
+    return count > 0 ||
+           report("%s: no picture there is named by a texture's hash, as 'ds3d texture export TRACE' names them", path);
+}
+
+pack_folder *pack_folder_open(const char *path)
+{
+    pack_folder *folder = allocate(sizeof *folder);
+
+    if (list_files(folder, path))
+        return folder;
+    pack_folder_close(folder);
+    return NULL;
+}
+
+void pack_folder_close(pack_folder *folder)
+{
+    if (!folder)
+        return;
+    for (size_t k = 0; k < folder->count; k++) {
+        free(folder->files[k].path);
+        free(folder->files[k].loaded.pixels);
+    }
+    free(folder->files);
+    free(folder);
+}
+
+static void find_picture(void *user, uint64_t hash, ds3d_picture *found)
+{
+    pack_folder *folder = user;
+    const pack_file key = {.hash = hash};
+    pack_file *file = bsearch(&key, folder->files, folder->count, sizeof key, by_hash);
+
+    if (!file || folder->failed)
+        return;
+    folder->failed = !file->loaded.pixels && !picture_read(file->path, DS3D_MAX_PICTURE_SIZE, &file->loaded);
+    if (!folder->failed)
+        *found = (ds3d_picture){(const uint8_t *)file->loaded.pixels, file->loaded.width, file->loaded.height};
+}
+
+ds3d_texture_pack pack_folder_hook(pack_folder *folder) { return (ds3d_texture_pack){find_picture, folder}; }
+
+bool pack_folder_failed(const pack_folder *folder) { return folder && folder->failed; }

@@ -1,0 +1,20 @@
+/* A folder of PNG files, each named by the content hash of the texture that it replaces. */
+#ifndef CLI_TEXTURE_PACK_H
+#define CLI_TEXTURE_PACK_H
+
+#include <stdbool.h>
+
+#include "ds3d.h"
+
+typedef struct pack_folder pack_folder;
+
+/* Lists the folder; a picture is read when a frame first needs it. Returns null after reporting why. */
+pack_folder *pack_folder_open(const char *path);
+void pack_folder_close(pack_folder *folder);
+
+ds3d_texture_pack pack_folder_hook(pack_folder *folder);
+
+/* Whether a picture could not be read, which has been reported. False for null. */
+bool pack_folder_failed(const pack_folder *folder);
+
+#endif

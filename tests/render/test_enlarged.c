@@ -1,0 +1,230 @@
+/* What docs/enlarging.md promises of single polygons. */
+#include <string.h>
+
+#include "canvas.h"
+
+static unsigned lit_in_row(const canvas *c, unsigned y) { return canvas_count(c, y, y + 1); }
+
+static void test_a_quarter_pixel_is_one_pixel_at_4x(void **state)
+{
+    (void)state;
+    for (unsigned whole_pixels = 0; whole_pixels < 2; whole_pixels++) {
+        for (unsigned quarters = 0; quarters <= 4; quarters++) {
+            canvas *c = canvas_start(0, 4);
+            c->config.flags |= whole_pixels ? DS3D_WHOLE_PIXELS : 0;
+            canvas_add_box(c, (const int[]){0, 0, 10, 10}, 0, WHITE, SOLID);
+            c->vertices[2].x = c->vertices[3].x = (uint16_t)(10 * SUB + quarters * SUB / 4);
+            c->vertices[1].y = c->vertices[2].y = c->vertices[2].x;
+            canvas_draw(c);
+            const unsigned side = 40 + (whole_pixels ? quarters / 4 * 4 : quarters);
+            assert_int_equal(lit_in_row(c, 0), side);
+            assert_int_equal(canvas_count(c, 0, c->height), side * side);
+        }
+    }
+}
+
+static void test_lines_and_dots_keep_their_thickness(void **state)
+{
+    static const struct {
+        const char *rule;
+        int from[2], to[2];
+        unsigned native_pixels;
+    } cases[] = {
+        {"a dot", {9, 9}, {9, 9}, 1},
+        {"a level line", {9, 9}, {29, 9}, 20},
+        {"an upright line", {9, 9}, {9, 29}, 20},
+        {"a diagonal", {9, 9}, {29, 29}, 20},
+        {"a shallow line", {49, 9}, {9, 19}, 40},
+        {"a steep line", {9, 9}, {19, 49}, 40},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        for (unsigned scale = 1; scale <= 5; scale += 2) {
+            const ds3d_vertex to = vertex_at(cases[i].to[0], cases[i].to[1], 0);
+            canvas *c = canvas_start(0, scale);
+            canvas_add(c, (const ds3d_vertex[]){vertex_at(cases[i].from[0], cases[i].from[1], 0), to, to}, 3, SOLID);
+            canvas_draw(c);
+            assert_rule(cases[i].rule, canvas_count(c, 0, c->height), cases[i].native_pixels * scale * scale);
+        }
+    }
+}
+
+static void test_a_wireframe_keeps_its_thickness(void **state)
+{
+    (void)state;
+    for (unsigned scale = 1; scale <= 4; scale++) {
+        canvas *c = canvas_start(0, scale);
+        canvas_add_box(c, (const int[]){8, 8, 40, 40}, 0, WHITE, 0);
+        canvas_draw(c);
+        assert_int_equal(canvas_count(c, 0, c->height), (32 * 32 - 30 * 30) * scale * scale);
+    }
+}
+
+static void test_antialiasing_gives_the_covered_share(void **state)
+{
+    canvas *c = canvas_start(DISP_ANTIALIASING, 2);
+
+    (void)state;
+    canvas_add_box(c, (const int[]){4, 4, 20, 20}, 0, WHITE, SOLID);
+    c->vertices[0].x = c->vertices[1].x = 4 * SUB + SUB / 8; /* a quarter of an enlarged pixel */
+    c->vertices[2].x = c->vertices[3].x = 20 * SUB + SUB / 8;
+    canvas_draw(c);
+    assert_in_range(canvas_pixel(c, 8, 20) & 63, 47 - 2, 47 + 2);
+    assert_in_range(canvas_pixel(c, 40, 20) & 63, 16 - 2, 16 + 2);
+    assert_int_equal(lit_in_row(c, 20), 33);
+}
+
+static uint16_t numbered_texel(unsigned u, unsigned v) { return (uint16_t)(0x8000 | (u % 31 + 1) | (v % 31 + 1) << 5); }
+
+static uint32_t fill_numbered(canvas *c, uint32_t width_field)
+{
+    const unsigned width = 8U << width_field;
+
+    for (unsigned at = 0; at < width * 32; at++)
+        put_halfword(c->texture, 2 * (size_t)at, numbered_texel(at % width, at / width));
+    return texture_image(FORMAT_DIRECT, width_field, 2);
+}
+
+static unsigned column_shown(const canvas *c, unsigned x, unsigned y) { return (canvas_pixel(c, x, y) & 63) / 2 - 1; }
+static unsigned row_shown(const canvas *c, unsigned x, unsigned y) { return (canvas_pixel(c, x, y) >> 8 & 63) / 2 - 1; }
+
+/* The console's factor has 256 values, so it would show this texture in steps of many texels. */
+static void test_perspective_holds_across_the_widest_span(void **state)
+{
+    canvas *c = canvas_start(DISP_TEXTURES, 8);
+
+    (void)state;
+    canvas_add_box(c, (const int[]){0, 0, 256, 2}, 0, WHITE, SOLID)->texture = fill_numbered(c, 5);
+    c->vertices[2].w = c->vertices[3].w = 4 * ONE;
+    canvas_draw(c);
+    for (unsigned x = 0; x < c->width; x++) {
+        const double share = (x + 0.5) / c->width, texel = 256 * share / (share + 4 * (1 - share));
+        const unsigned shown = column_shown(c, x, 0);
+        if (shown != (unsigned)(texel + 0.15) % 31 && shown != (unsigned)(texel > 0.15 ? texel - 0.15 : 0) % 31)
+            fail_msg("column %u shows texel %u of 31, and not %.2f", x, shown, texel);
+    }
+}
+
+/* A part of an atlas, off the pixel grid, as a quad and as two triangles, flipped or not. */
+static void add_sprite(canvas *c, bool halves, bool flipped)
+{
+    ds3d_polygon *quad = canvas_add_box(c, (const int[]){5, 7, 13, 15}, 0, WHITE, SOLID);
+
+    quad->texture = fill_numbered(c, 2);
+    for (int k = 0; k < 4; k++) {
+        ds3d_vertex *v = &c->vertices[k];
+        v->x = (uint16_t)(v->x + 100);
+        v->y = (uint16_t)(v->y + 50);
+        v->s = (int16_t)(flipped ? 16 * 16 - 1 - v->s : 8 * 16 + v->s);
+        v->t = (int16_t)(8 * 16 + v->t);
+    }
+    if (halves) {
+        quad->vertex_count = 3;
+        canvas_add(c, (const ds3d_vertex[]){c->vertices[0], c->vertices[2], c->vertices[3]}, 3, SOLID)->texture =
+            quad->texture;
+    }
+}
+
+static void test_2d_art_is_whole_blocks(void **state)
+{
+    (void)state;
+    for (unsigned variant = 0; variant < 8; variant++) {
+        const unsigned scale = 2 + variant % 7, flipped = variant & 2;
+        canvas *c = canvas_start(DISP_TEXTURES | (variant & 4 ? DISP_ANTIALIASING : 0), scale);
+        add_sprite(c, variant & 1, flipped);
+        canvas_draw(c);
+        assert_int_equal(canvas_count(c, 0, c->height), 64 * scale * scale);
+        for (unsigned y = 0; y < 8 * scale; y++) {
+            for (unsigned x = 0; x < 8 * scale; x++) {
+                assert_int_equal(column_shown(c, 5 * scale + x, 7 * scale + y),
+                                 flipped ? 15 - x / scale : 8 + x / scale);
+                assert_int_equal(row_shown(c, 5 * scale + x, 7 * scale + y), 8 + y / scale);
+            }
+        }
+    }
+}
+
+static void test_a_turned_sprite_stays_inside_its_atlas(void **state)
+{
+    canvas *c = canvas_start(DISP_TEXTURES | DISP_ANTIALIASING, 6);
+
+    (void)state;
+    c->frame.registers.clear_color = 0; /* under an edge, a clear rear plane leaves the colour alone */
+    add_sprite(c, false, false);
+    c->vertices[0].x = (uint16_t)(c->vertices[0].x + 300);
+    c->vertices[2].y = (uint16_t)(c->vertices[2].y + 300);
+    canvas_draw(c);
+    for (unsigned at = 0; at < 120 * 120; at++) {
+        if (canvas_pixel(c, at % 120, at / 120) != 0) {
+            assert_in_range(column_shown(c, at % 120, at / 120), 8, 15);
+            assert_in_range(row_shown(c, at % 120, at / 120), 8, 15);
+        }
+    }
+}
+
+static void test_extra_columns(void **state)
+{
+    (void)state;
+    for (unsigned frame_extra = 0; frame_extra <= 43; frame_extra += 43) {
+        canvas *c = canvas_start(0, 3);
+        c->config.extra_columns = 43;
+        c->frame.extra_columns = frame_extra;
+        canvas_add_box(c, (const int[]){0, 0, 256 + 2 * (int)frame_extra, 1}, 0, WHITE, SOLID);
+        canvas_draw(c);
+        assert_int_equal(c->width, 3 * 342);
+        assert_int_equal(lit_in_row(c, 0), 3 * (256 + 2 * frame_extra));
+        assert_int_equal(canvas_pixel(c, 3 * 43 - 1, 0) & 63, frame_extra ? 63 : 0);
+    }
+}
+
+enum { PACK_SIDE = 3 * 32 };
+
+static void find_numbered(void *user, uint64_t hash, ds3d_picture *picture)
+{
+    static uint8_t rgba[PACK_SIDE][PACK_SIDE][4];
+
+    for (unsigned at = 0; at < PACK_SIDE * PACK_SIDE; at++) {
+        const unsigned u = at % PACK_SIDE, v = at / PACK_SIDE;
+        memcpy(rgba[v][u], (const uint8_t[]){(uint8_t)(4 * u), (uint8_t)(4 * v), 255, v == 30 ? 127 : 128}, 4);
+    }
+    if (hash == *(const uint64_t *)user)
+        *picture = (ds3d_picture){&rgba[0][0][0], PACK_SIDE, PACK_SIDE};
+}
+
+static void test_a_pack_replaces_a_texture_by_its_hash(void **state)
+{
+    (void)state;
+    for (unsigned variant = 0; variant < 4; variant++) {
+        canvas *c = canvas_start(DISP_TEXTURES, variant == 3 ? 1 : 3);
+        add_sprite(c, false, variant == 1);
+        uint64_t hash =
+            ds3d_hash_texture(&(const ds3d_vram){.texture = {c->texture}}, c->polygons[0].texture, 0) + (variant == 2);
+        c->pack = (ds3d_texture_pack){find_numbered, &hash};
+        canvas_draw(c);
+        if (variant >= 2) { /* another texture's hash, or scale 1 */
+            assert_int_equal(column_shown(c, 5 * c->config.scale, 7 * c->config.scale), 8);
+            continue;
+        }
+        for (unsigned at = 0; at < 24 * 24; at++) {
+            const unsigned u = variant ? 47 - at % 24 : 24 + at % 24, v = 24 + at / 24;
+            assert_int_equal(canvas_pixel(c, 15 + at % 24, 21 + at / 24),
+                             v == 30 ? PIXEL(0, 0, 0, 31) : PIXEL(u, v, 63, 31));
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_quarter_pixel_is_one_pixel_at_4x),
+        cmocka_unit_test(test_lines_and_dots_keep_their_thickness),
+        cmocka_unit_test(test_a_wireframe_keeps_its_thickness),
+        cmocka_unit_test(test_antialiasing_gives_the_covered_share),
+        cmocka_unit_test(test_perspective_holds_across_the_widest_span),
+        cmocka_unit_test(test_2d_art_is_whole_blocks),
+        cmocka_unit_test(test_a_turned_sprite_stays_inside_its_atlas),
+        cmocka_unit_test(test_extra_columns),
+        cmocka_unit_test(test_a_pack_replaces_a_texture_by_its_hash),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
