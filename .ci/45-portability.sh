@@ -15,9 +15,11 @@ ALL=("$WORK"/traces/{features,timed,bench,recorded}/*)
 # For builds that are not optimised. Between them, these use every feature.
 SAMPLE=("$WORK"/traces/features/{38,41,58,65,69,70}-* "$WORK"/traces/timed/06-* "$WORK"/traces/recorded/mid-frame*)
 build/tests/embedding/recorder 0 2 >"$OUT/recordings"
+build/tests/portability/enlarger >"$OUT/enlarged"
 
 # same_bits FOLDER BACKENDS ALL|SAMPLE [EMULATOR...]: replays traces on each back end. Then it records a timed and an
-# untimed scene, whose saved states and pictures must equal those of the main build byte for byte.
+# untimed scene, whose saved states and pictures must equal those of the main build byte for byte, as must
+# enlarged pictures.
 same_bits() {
     local folder=$1 backends=$2 backend
     local -n traces=$3
@@ -27,6 +29,8 @@ same_bits() {
     done
     "$@" "$folder"/recorder* 0 2 >"$folder/output"
     cmp "$folder/output" "$OUT/recordings"
+    "$@" "$folder"/enlarger* >"$folder/output"
+    diff "$folder/output" "$OUT/enlarged"
 }
 
 # native BACKENDS ALL|SAMPLE COMPILER FLAG...: only the engine is built this way, and linked with one set of programs.
@@ -35,7 +39,7 @@ native() {
     shift 2
     folder=$(mktemp -dp "$OUT")
     "$@" "${WARNINGS[@]}" -I "$DS3D_INCLUDE" -c tests/portability/engine.c -o "$folder/ds3d.o"
-    for program in trace/runner embedding/recorder; do
+    for program in trace/runner embedding/recorder portability/enlarger; do
         "$@" -xnone "$OUT/${program#*/}.o" "$WORK"/clang/common/*.o "$folder/ds3d.o" -o "$folder/${program#*/}"
     done
     [[ $* == *-flto* ]] || tests/portability/check-object "$folder/ds3d.o"
@@ -76,7 +80,7 @@ without_simde() {
     [[ -z $("${compile[@]}" -DDS3D_NO_SIMDE 2>&1) ]]
 }
 
-for program in trace/runner embedding/recorder; do
+for program in trace/runner embedding/recorder portability/enlarger; do
     gcc -O2 -I "$DS3D_INCLUDE" -I src -c "tests/$program.c" -o "$OUT/${program#*/}.o"
 done
 EVERY=$(build/ds3d backends | xargs)

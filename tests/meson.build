@@ -1,6 +1,7 @@
 subdir('cli')
 subdir('embedding')
 subdir('header')
+subdir('portability')
 subdir('random')
 subdir('texture')
 subdir('scenes')

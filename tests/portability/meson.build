@@ -1,0 +1,1 @@
+executable('enlarger', 'enlarger.c', dependencies: [support_dep, engine_dep])
