@@ -81,7 +81,7 @@ without_simde() {
 }
 
 for program in trace/runner embedding/recorder portability/enlarger; do
-    gcc -O2 -I "$DS3D_INCLUDE" -I src -c "tests/$program.c" -o "$OUT/${program#*/}.o"
+    gcc -O2 -I "$DS3D_INCLUDE" -I src -I tests -c "tests/$program.c" -o "$OUT/${program#*/}.o"
 done
 EVERY=$(build/ds3d backends | xargs)
 X86=${EVERY/simde/}
