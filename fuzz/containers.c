@@ -42,7 +42,7 @@ static bool repaint(catalog *in, size_t number, uint8_t paint)
                              picture,
                              old.shape.width,
                              old.shape.height,
-                             .options = {MODEL_HARDWARE, MIN_EFFORT, false},
+                             .options = {.effort = MIN_EFFORT},
                              .knows_model = true,
                              .afresh = paint % 8 == 7,
                              .change_shared = paint % 2};

@@ -2,6 +2,7 @@
 
 #include "ds3d.h"
 #include "output.h"
+#include "progress.h"
 #include "report.h"
 #include "texture.h"
 
@@ -83,6 +84,7 @@ static void encode(const encode_request *request, texture *self, encode_job job)
     memset(locked, true, palette_colors(self) * sizeof *locked);
     job.locked = request->palette_path ? locked : NULL;
     texture_encode(self, &job);
+    progress_clear();
     if (self->shape.format == FORMAT_4X4 && !request->palette_path) {
         const size_t used = MAX(mark_used_colors(self, NULL, NULL), 1);
         self->pieces[PALETTE].size =

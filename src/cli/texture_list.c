@@ -56,6 +56,7 @@ static void print_texture(const catalog *from, const stored_texture *of, int wid
     putchar('\n');
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the wrappers */
 static void print_members(const part *in)
 {
     if (in && in->parent)

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "png_file.h"
+#include "progress.h"
 #include "report.h"
 #include "texture.h"
 
@@ -26,6 +27,12 @@ struct poptOption encoder_options[] = {
     POPT_TABLEEND,
 };
 
+static void show_round(unsigned round, unsigned rounds)
+{
+    if (progress_due())
+        progress_show("%3u%%  searching for a palette", 100 * round / rounds);
+}
+
 bool read_encode_options(encode_options *options)
 {
     uint64_t effort = DEFAULT_EFFORT;
@@ -35,7 +42,7 @@ bool read_encode_options(encode_options *options)
         return report("--color-model: '%s' is neither hardware nor nominal", model_text);
     if (!options_number("--effort", effort_text, MIN_EFFORT, MAX_EFFORT, &effort))
         return false;
-    *options = (encode_options){nominal ? MODEL_NOMINAL : MODEL_HARDWARE, (unsigned)effort, dither != 0};
+    *options = (encode_options){nominal ? MODEL_NOMINAL : MODEL_HARDWARE, (unsigned)effort, dither != 0, show_round};
     return true;
 }
 

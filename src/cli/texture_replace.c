@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "output.h"
+#include "progress.h"
 #include "report.h"
 #include "texture.h"
 #include "texture/replace.h"
@@ -80,6 +81,7 @@ static bool save(replace_request *request, const replace_job *job, const replace
     const bool is_piped = strcmp(request->outputs[TEXELS], "-") == 0;
     failure why;
 
+    progress_clear();
     if (!catalog_repack(&request->source.catalog, &why))
         return report("%s: %s", request->source.paths[TEXELS], why.cause);
     if (!write_preview(result->looks, job->target->shape))

@@ -10,6 +10,7 @@ typedef struct encode_options {
     color_model model;
     unsigned effort;
     bool dither;
+    void (*progress)(unsigned round, unsigned rounds); /* may be null */
 } encode_options;
 
 typedef struct encode_job {

@@ -4,7 +4,7 @@ texture_libraries = [dependency('libzstd'), trace_dep]
 texture_lib = static_library(
   'ds3d_texture',
   files('color.c', 'edit.c', 'encode.c', 'palette_search.c', 'replace.c', 'searches.c', 'support.c', 'texture.c'),
-  files('blocks/block.c', 'blocks/search.c', 'blocks/shelf.c', 'blocks/state.c', 'blocks/trade.c'),
+  files('blocks/block.c', 'blocks/exact.c', 'blocks/search.c', 'blocks/shelf.c', 'blocks/state.c', 'blocks/trade.c'),
   files('files/catalog.c', 'files/lz.c', 'files/names.c', 'files/narc.c', 'files/nitro.c', 'files/pairing.c'),
   files('files/part.c', 'files/raw.c', 'files/separate.c', 'files/trace.c'),
   c_args: texture_args,

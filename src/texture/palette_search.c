@@ -245,6 +245,7 @@ static void drop_entries(search *self, size_t most)
 static void optimise(search *self)
 {
     const size_t size = self->end - self->first;
+    const unsigned shakes = rounds_for(self->job->options.effort, size > 32 ? SHAKES / 3 : SHAKES);
 
     assign(self);
     for (size_t batch = 1; batch < 2 * size; batch *= 2) {
@@ -255,7 +256,8 @@ static void optimise(search *self)
 
     double least = settle(self, 20);
     palette best = self->now;
-    for (unsigned shake = 0; shake < rounds_for(self->job->options.effort, SHAKES); shake++) {
+    for (unsigned shake = 0; shake < shakes; shake++) {
+        note_round(&self->job->options, shake, shakes);
         drop_entries(self, 1 + size / 32);
         assign(self);
         fill_entries(self, size);

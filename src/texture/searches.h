@@ -17,6 +17,12 @@ static inline unsigned rounds_for(unsigned effort, unsigned usual)
     return usual * eighths[effort] / 8;
 }
 
+static inline void note_round(const encode_options *options, unsigned round, unsigned rounds)
+{
+    if (options->progress)
+        options->progress(round, rounds);
+}
+
 /* From 0 up to 1. Every search starts from the same state. */
 static inline double next_random(uint64_t *state)
 {

@@ -3,9 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void *resize(void *memory, size_t size)
+static void *require(void *memory)
 {
-    memory = realloc(memory, MAX(size, 1));
     if (!memory) {
         fputs("ds3d: out of memory\n", stderr);
         exit(2);
@@ -13,11 +12,8 @@ void *resize(void *memory, size_t size)
     return memory;
 }
 
-void *new_array(size_t count, size_t item_size)
-{
-    const size_t size = count > PTRDIFF_MAX / item_size ? PTRDIFF_MAX : count * item_size;
-    return memset(resize(NULL, size), 0, size);
-}
+void *resize(void *memory, size_t size) { return require(realloc(memory, MAX(size, 1))); }
+void *new_array(size_t count, size_t item_size) { return require(calloc(MAX(count, 1), item_size)); }
 
 void *copy_of(const void *memory, size_t size)
 {

@@ -1,4 +1,4 @@
-foreach name : ['encode', 'export', 'replace']
+foreach name : ['encode', 'export', 'manual', 'replace']
   test(
     'ds3d texture ' + name,
     python,

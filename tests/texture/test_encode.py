@@ -75,6 +75,13 @@ class Encode(TextureTest):
         self.assertEqual([index >> 14 for index in struct.unpack("<16H", files["idx"])], [0, 1, 2, 3] * 4)
         self.assertLessEqual(len(files["pal"]), 32)
 
+    def test_its_own_4x4_output_comes_back_exactly_given_room(self):
+        for model in ("hardware", "nominal"):
+            self.encode("4x4", "--palette-limit=64", "--color-model", model, picture=write_picture(landscape()))
+            first = self.shown
+            self.encode("4x4", "--color-model", model, picture=write_picture(first))
+            self.assertEqual(self.shown, first)
+
     def test_the_palette_limit_holds_and_more_colours_help(self):
         rows = landscape()
         write_picture(rows)

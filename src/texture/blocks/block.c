@@ -1,6 +1,6 @@
 #include "block.h"
 
-static const uint8_t roles[4][4] = {
+const uint8_t code_roles[4][4] = {
     {ROLE_FIRST, ROLE_SECOND, ROLE_FIRST, ROLE_FIRST},
     {ROLE_MIX_0, ROLE_MIX_8, ROLE_MIX_4, ROLE_MIX_4},
     {ROLE_FIRST, ROLE_SECOND, ROLE_FIRST, ROLE_SECOND},
@@ -131,7 +131,7 @@ void swatch_init(swatch *self, const level_table *table, const uint16_t *colors,
     for (unsigned code = 0; code < 4; code++) {
         float look[3], gradient[3];
         for (int c = 0; c < 3; c++) {
-            look[c] = pair_levels(table, colors + 2 * pair_of_code(mode, code), c)[roles[mode][code]];
+            look[c] = pair_levels(table, colors + 2 * pair_of_code(mode, code), c)[code_roles[mode][code]];
             self->low[c] = code == 0 ? look[c] : MIN(self->low[c], look[c]);
             self->high[c] = code == 0 ? look[c] : MAX(self->high[c], look[c]);
         }
@@ -170,7 +170,7 @@ void add_to_sums(pair_sums *pairs, const block *self, const swatch *colors, unsi
     }
     for (unsigned code = 0; code < 4; code++)
         for (int c = 0; c < 4; c++)
-            pairs[pair_of_code(mode, code)].sums[roles[mode][code]][c] += sum_of_lanes(sums[code][c]);
+            pairs[pair_of_code(mode, code)].sums[code_roles[mode][code]][c] += sum_of_lanes(sums[code][c]);
 }
 
 /* ---- Fitting a pair ---- */

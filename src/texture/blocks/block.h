@@ -38,6 +38,8 @@ typedef struct swatch {
 /* What a colour of a block is made of: entry 0 or 1 of a pair as it is, or a mix of the two. */
 enum { ROLE_FIRST, ROLE_SECOND, ROLE_MIX_0, ROLE_MIX_8, ROLE_MIX_4, ROLE_MIX_3, ROLE_MIX_5, ROLE_COUNT };
 
+extern const uint8_t code_roles[4][4]; /* by mode and code */
+
 /* A colour model as a table: the level of a channel, by the values in a pair and by role. */
 typedef struct level_table {
     float levels[32][32][8];
@@ -59,6 +61,9 @@ void add_to_sums(pair_sums *pairs, const block *self, const swatch *colors, unsi
 
 /* Moves a pair to where it serves those texels best. Returns whether it moved. */
 bool fit_pair(uint16_t pair[2], const pair_sums *texels, const level_table *table);
+
+/* Looks for a pair and a mixing mode that show a block with no error at all. */
+bool find_exact_mix(const block *self, const level_table *table, color_model model, uint16_t pair[2], unsigned *mode);
 
 static inline lanes partial_error(const points *from, const swatch *colors, int code)
 {

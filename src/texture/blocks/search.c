@@ -109,13 +109,15 @@ static void settle(block_search *self)
     refit_pairs(self);
 }
 
-static void grow(block_search *self)
+static void grow(block_search *self, const encode_options *options)
 {
     for (size_t live; (live = count_live(self)) < self->pair_count;) {
         const size_t added = MIN(2 + 3 * live, MOST_TRIALS / 2);
+        const double before = total_error(self);
+        note_round(options, (unsigned)live, 2 * (unsigned)self->pair_count);
         trade_pairs(self, added, MAX(added, 16), 0);
         settle(self);
-        if (count_live(self) <= live + live / 64)
+        if (count_live(self) <= live + live / 64 && total_error(self) >= before * 0.9)
             break;
     }
 }
@@ -165,14 +167,16 @@ static unsigned count_trades(const block_search *self, unsigned effort)
                       1 + (unsigned)(SMALL_PICTURE_TRADES * MIDDLING_BLOCKS / (self->block_count + MIDDLING_BLOCKS)));
 }
 
-static void trade(block_search *self, unsigned rounds)
+static void trade(block_search *self, const encode_options *options)
 {
+    const unsigned rounds = count_trades(self, options->effort);
     keepsake best = {0};
 
     keep_if_best(self, &best);
     for (unsigned round = 0; round < rounds && best.error > 0; round++) {
         const float left = 1 - (float)round / (float)rounds;
         const size_t trials = MIN(16 + count_live(self) / 4, MOST_TRIALS);
+        note_round(options, rounds + round, 2 * rounds);
         trade_pairs(self, self->pair_count, trials, 1 + (FIRST_BOLDNESS - 1) * left);
         settle(self);
         keep_if_best(self, &best);
@@ -189,11 +193,11 @@ static void drop_unused(block_search *self)
         self->slots[first_pair(held->best)].live = self->slots[last_pair(held->best)].live = true;
 }
 
-static void optimise(block_search *self, unsigned effort)
+static void optimise(block_search *self, const encode_options *options)
 {
     refit_pairs(self);
-    grow(self);
-    trade(self, count_trades(self, effort));
+    grow(self, options);
+    trade(self, options);
     settle(self);
     search_choices(self);
 }
@@ -230,7 +234,7 @@ void search_blocks(texture *out, const encode_job *job, const uint8_t *weights)
     review_choices(self);
     search_choices(self);
     if (unlocked > 0 && count > 0)
-        optimise(self, job->options.effort);
+        optimise(self, &job->options);
     drop_unused(self);
     if (!job->locked)
         pack_pairs(self);

@@ -25,6 +25,7 @@ static float half_middle(const block *self, size_t half, size_t channel)
 }
 
 /* A k-d tree's order. Each part is split across its widest axis, at a power of two. */
+/* NOLINTNEXTLINE(misc-no-recursion): the parts halve */
 static void arrange(ranked *order, size_t count, const float (*places)[6])
 {
     size_t widest = 0, half = GROUP;

@@ -9,6 +9,7 @@
 typedef struct proposal {
     uint16_t colors[4];
     unsigned mode; /* for solid blocks; those with holes take its counterpart */
+    bool is_exact; /* for the block that made it */
     match *matches;
     size_t match_count;
     float gain; /* for each pair that it needs */
@@ -83,6 +84,7 @@ static proposal fit_to_block(block_search *search, uint32_t number, unsigned mod
     if (refine(search, &self, &own, 1))
         refine(search, &self, &own, 1);
     *error = own.error;
+    self.is_exact = own.error == 0;
     return self;
 }
 
@@ -106,7 +108,7 @@ static void submit(block_search *search, market *offers, proposal self)
     if (self.match_count == 0)
         return;
     self.matches = copy_of(search->matches, self.match_count * sizeof *self.matches);
-    if (self.match_count > 1)
+    if (self.match_count > 1 && !self.is_exact)
         refine(search, &self, self.matches, self.match_count);
     weigh(&self, offers->errors);
     APPEND(offers->proposals, offers->count, self);
@@ -119,6 +121,13 @@ static void propose_for(block_search *search, market *offers, uint32_t number)
     const proposal mixed = search->blocks[number].has_holes ? halves : fit_to_block(search, number, 3, &mixed_error);
     const proposal listed = fit_to_block(search, number, 2, &listed_error);
 
+    proposal exact = {.is_exact = true};
+    if (listed_error > 0 &&
+        find_exact_mix(&search->blocks[number], &search->table, search->model, exact.colors, &exact.mode)) {
+        submit(search, offers, exact);
+        search->floors[number] = 0;
+        return;
+    }
     submit(search, offers, halves_error < mixed_error ? halves : mixed);
     mixed_error = MIN(mixed_error, halves_error);
     if (listed_error < mixed_error && search->pair_count > 1)
@@ -207,8 +216,10 @@ static size_t accept_proposals(block_search *search, market *offers, size_t room
 {
     size_t count = 0;
 
-    for (proposal *best; (best = best_proposal(offers)) != NULL; best->gain = 0) {
-        while (room < pairs_of(best) && drop_one_below(search, offers, boldness * best->gain))
+    for (proposal *best; (best = best_proposal(offers)) != NULL;) {
+        const float price = boldness * best->gain;
+        best->gain = 0; /* it has had its turn */
+        while (room < pairs_of(best) && drop_one_below(search, offers, price))
             room++;
         if (room == 0)
             break;

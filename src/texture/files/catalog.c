@@ -60,6 +60,7 @@ static bool spend(catalog *self, size_t size, failure *why)
 
 static bool scan_container(catalog *self, part *in, unsigned depth, failure *why);
 
+/* NOLINTNEXTLINE(misc-no-recursion): MOST_WRAPPERS bounds it */
 static bool scan_members(catalog *self, part *in, unsigned depth, failure *why)
 {
     narc archive;
@@ -81,6 +82,7 @@ static bool scan_members(catalog *self, part *in, unsigned depth, failure *why)
     return true;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): likewise */
 static bool scan_container(catalog *self, part *in, unsigned depth, failure *why)
 {
     blob plain;

@@ -115,7 +115,7 @@ void name_textures(catalog *self)
 
 static const stored_texture *find_listed(const catalog *self, const char *name, size_t length)
 {
-    for (size_t k = 0; k < self->texture_count; k++)
+    for (size_t k = 0; self->textures && k < self->texture_count; k++)
         if (strlen(self->textures[k].name) == length && memcmp(self->textures[k].name, name, length) == 0)
             return &self->textures[k];
     return NULL;
@@ -130,7 +130,7 @@ const stored_texture *catalog_find(const catalog *self, const char *name, failur
         found = find_listed(self, name, length - 4);
     if (found)
         return found;
-    for (size_t k = 0; k < self->texture_count && !self->is_trace; k++) {
+    for (size_t k = 0; self->textures && k < self->texture_count && !self->is_trace; k++) {
         if (strcmp(self->textures[k].stored.text, name) != 0)
             continue;
         if (found) {

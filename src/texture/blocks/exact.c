@@ -1,0 +1,74 @@
+/* Finds the pair behind a block that was once decoded from a mixing mode, which fitting alone may just miss. */
+#include "block.h"
+
+typedef struct exact_looks {
+    float levels[CLUSTERS][3];
+    unsigned count;
+} exact_looks;
+
+static bool is_mixed_level(color_model model, unsigned level)
+{
+    return level == rescale(rescale(level, 255, 63), 63, 255) || level == plain_level(model, rescale(level, 255, 31));
+}
+
+/* Returns false unless the block has at most four looks, all of which the console has. */
+static bool list_looks(const block *self, color_model model, exact_looks *out)
+{
+    for (size_t k = 0; k < CLUSTERS; k++) {
+        for (int c = 0; c < 3 && self->masses[k] > 0; c++) {
+            const unsigned level = (unsigned)(2 * self->middles[k][c] + 1) / 2;
+            if (!is_mixed_level(model, level))
+                return false;
+            out->levels[out->count][c] = (float)level;
+        }
+        out->count += self->masses[k] > 0;
+    }
+    return self->spread < 1;
+}
+
+static bool solve_channel(const exact_looks *looks, const level_table *table, const unsigned *roles, int channel,
+                          uint16_t pair[2])
+{
+    for (unsigned values = 0; values < 32 * 32; values++) {
+        const float *levels = table->levels[values / 32][values % 32];
+        unsigned k = 0;
+        while (k < looks->count && levels[roles[k]] == looks->levels[k][channel])
+            k++;
+        if (k == looks->count) {
+            pair[0] |= (uint16_t)(values / 32 << 5 * channel);
+            pair[1] |= (uint16_t)(values % 32 << 5 * channel);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `codes` has two bits for each look, and must give each a code of its own. */
+static bool solve_codes(const exact_looks *looks, const level_table *table, unsigned mode, unsigned codes,
+                        uint16_t pair[2])
+{
+    unsigned roles[CLUSTERS], taken = mode_colors(mode) == 3 ? 1 << 3 : 0;
+
+    for (unsigned k = 0; k < looks->count; k++, codes /= 4) {
+        if (taken & 1U << codes % 4)
+            return false;
+        taken |= 1U << codes % 4;
+        roles[k] = code_roles[mode][codes % 4];
+    }
+    pair[0] = pair[1] = 0;
+    return solve_channel(looks, table, roles, 1, pair) && solve_channel(looks, table, roles, 0, pair) &&
+           solve_channel(looks, table, roles, 2, pair);
+}
+
+bool find_exact_mix(const block *self, const level_table *table, color_model model, uint16_t pair[2], unsigned *mode)
+{
+    exact_looks looks = {.count = 0};
+
+    if (!list_looks(self, model, &looks))
+        return false;
+    for (*mode = 1; *mode <= (self->has_holes ? 1 : 3); *mode += 2)
+        for (unsigned codes = 0; codes < 1U << 2 * looks.count; codes++)
+            if (solve_codes(&looks, table, *mode, codes, pair))
+                return true;
+    return false;
+}
