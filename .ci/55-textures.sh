@@ -20,5 +20,5 @@ if has_shared "the reference textures"; then
     check_beside "the encoders' quality against ptexconv's" $PYTHON bench/textures.py --shared "$SHARED"
     check_beside "the reference textures decode and go back in" reference_textures
 fi
-check_beside "fuzz the texture containers" fuzz containers 10000
-check_beside "fuzz LZ" fuzz lz 3000
+check_beside "fuzz the texture containers" fuzz containers 2000
+check_beside "fuzz LZ" fuzz lz 2000

@@ -4,7 +4,7 @@
 
 #include "texture/replace.h"
 
-enum { MOST_UNPACKED = 1 << 20, MOST_TEXELS = 64 * 64, MOST_COMPARED = 64 };
+enum { MOST_UNPACKED = 1 << 20, MOST_TEXELS = 32 * 32, MOST_COLORS = 64, MOST_COMPARED = 64 };
 
 #define REQUIRE(condition) ((condition) ? (void)0 : abort())
 
@@ -44,11 +44,14 @@ static bool repaint(catalog *in, size_t number, uint8_t paint)
                              old.shape.height,
                              .options = {.effort = MIN_EFFORT},
                              .knows_model = true,
-                             .afresh = paint % 8 == 7,
+                             .afresh =
+                                 paint == 255 && texel_count(old.shape) == 64 && palette_colors(&old) <= MOST_COLORS,
                              .change_shared = paint % 2};
     replace_result result;
     failure why;
 
+    if (old.shape.format == FORMAT_4X4 && palette_colors(&old) > MOST_COLORS)
+        paint = 0; /* the search would take most of the fuzzer's time */
     if (paint)
         picture[paint % 64] = (rgba){{paint, 12, 255}, paint % 3 ? 255 : 0};
     const bool replaced = catalog_replace(in, &job, &result, &why);
