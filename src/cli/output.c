@@ -12,19 +12,38 @@
 
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
 
-static char temporary[PATH_MAX];
-static volatile sig_atomic_t has_temporary;
+static struct temporary_file {
+    char path[PATH_MAX];
+    volatile sig_atomic_t exists;
+} temporaries[OUTPUT_MOST_OPEN];
 
-static void remove_temporary(void)
+static void remove_temporary(struct temporary_file *temporary)
 {
-    if (has_temporary)
-        unlink(temporary);
-    has_temporary = 0;
+    if (!temporary || !temporary->exists)
+        return;
+    unlink(temporary->path);
+    temporary->exists = 0;
+}
+
+static void remove_temporaries(void)
+{
+    for (size_t i = 0; i < OUTPUT_MOST_OPEN; i++)
+        remove_temporary(&temporaries[i]);
+}
+
+/* Returns the mask to restore. */
+static sigset_t hold_signals(void)
+{
+    sigset_t all, before;
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    return before;
 }
 
 static void die_cleanly(int number)
 {
-    remove_temporary();
+    remove_temporaries();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -36,7 +55,7 @@ static void guard_temporary(void)
     if (guarded)
         return;
     guarded = true;
-    atexit(remove_temporary);
+    atexit(remove_temporaries);
     signal(SIGXFSZ, SIG_IGN); /* so that a write past the file size limit fails like any other */
     for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
         struct sigaction action;
@@ -48,21 +67,24 @@ static void guard_temporary(void)
 }
 
 /* In the target's folder, since rename works only within a file system. */
-static int create_temporary(const char *target)
+static int create_temporary(output_file *file)
 {
-    const char *slash = strrchr(target, '/');
+    const char *target = file->target, *slash = strrchr(target, '/');
     const int folder_length = slash ? (int)(slash + 1 - target) : 0;
-    sigset_t all, before;
+    struct temporary_file *temporary = temporaries;
 
-    if (snprintf(temporary, sizeof temporary, "%.*s.ds3d-XXXXXX", folder_length, target) >= (int)sizeof temporary) {
+    while (temporary->exists)
+        if (++temporary == temporaries + OUTPUT_MOST_OPEN)
+            abort();
+    if (snprintf(temporary->path, PATH_MAX, "%.*s.ds3d-XXXXXX", folder_length, target) >= PATH_MAX) {
         errno = ENAMETOOLONG;
         return -1;
     }
     guard_temporary();
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    const int descriptor = mkstemp(temporary);
-    has_temporary = descriptor >= 0;
+    const sigset_t before = hold_signals();
+    const int descriptor = mkstemp(temporary->path);
+    temporary->exists = descriptor >= 0;
+    file->temporary = temporary;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return descriptor;
 }
@@ -81,7 +103,7 @@ static FILE *open_replacement(output_file *file, const struct stat *old)
     if (old && access(file->path, W_OK) != 0)
         return NULL;
     file->target = old ? realpath(file->path, NULL) : strdup(file->path);
-    const int descriptor = file->target ? create_temporary(file->target) : -1;
+    const int descriptor = file->target ? create_temporary(file) : -1;
     if (descriptor < 0)
         return NULL;
     fchmod(descriptor, old ? old->st_mode & 0777 : new_file_mode());
@@ -102,7 +124,7 @@ bool output_open(output_file *file, const char *path)
     if (file->stream)
         return true;
     report_errno(path);
-    remove_temporary();
+    remove_temporary(file->temporary);
     free(file->target);
     return false;
 }
@@ -112,24 +134,53 @@ bool output_write(output_file *file, const void *bytes, size_t size)
     return fwrite(bytes, 1, size, file->stream) == size || report_errno(file->path);
 }
 
-bool output_close(output_file *file, bool keep)
+static bool close_stream(output_file *file, bool keep)
 {
     keep = keep && ((fflush(file->stream) == 0 && !ferror(file->stream)) || report_errno(file->path));
     if (file->stream == stdout)
         clearerr(stdout); /* it has been reported */
     else if (fclose(file->stream) != 0 && keep)
         keep = report_errno(file->path);
-    if (keep && file->target && rename(temporary, file->target) != 0)
+    return keep;
+}
+
+static bool take_name(output_file *file, bool keep)
+{
+    if (keep && file->target && rename(file->temporary->path, file->target) != 0)
         keep = report_errno(file->path);
-    remove_temporary();
+    remove_temporary(file->temporary);
     free(file->target);
     return keep;
 }
 
+bool output_close(output_file *file, bool keep) { return take_name(file, close_stream(file, keep)); }
+
 bool output_save(const char *path, const void *bytes, size_t size)
 {
-    output_file file;
-    return output_open(&file, path) && output_close(&file, output_write(&file, bytes, size));
+    return output_save_all(&(output_item){path, bytes, size}, 1);
+}
+
+bool output_save_all(const output_item *items, size_t count)
+{
+    output_file files[OUTPUT_MOST_OPEN];
+    size_t opened = 0;
+    bool good = true;
+
+    for (const output_item *item = items; good && item < items + count; item++) {
+        if (!item->path)
+            continue;
+        good = output_open(&files[opened], item->path);
+        if (good) {
+            good = close_stream(&files[opened], output_write(&files[opened], item->bytes, item->size));
+            opened++;
+        }
+    }
+
+    const sigset_t before = hold_signals();
+    for (size_t i = 0; i < opened; i++)
+        good = take_name(&files[i], good);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return good;
 }
 
 bool output_spares(const char *path, const char *input_path)

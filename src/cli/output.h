@@ -5,11 +5,13 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Only one can be open at a time. */
+enum { OUTPUT_MOST_OPEN = 3 };
+
 typedef struct output_file {
     FILE *stream;
     const char *path;
     char *target; /* what the temporary file replaces; null for a device, a pipe or standard output */
+    struct temporary_file *temporary;
 } output_file;
 
 /* All of these report their own errors. The path "-" is standard output. */
@@ -21,6 +23,16 @@ bool output_close(output_file *file, bool keep);
 
 /* Open, write and close in one. */
 bool output_save(const char *path, const void *bytes, size_t size);
+
+/* A file of a set. One with a null path is left out. */
+typedef struct output_item {
+    const char *path;
+    const void *bytes;
+    size_t size;
+} output_item;
+
+/* Up to OUTPUT_MOST_OPEN files that belong together. None takes its name until all are written. */
+bool output_save_all(const output_item *items, size_t count);
 
 /* Refuses an output path that names the input's own file. */
 bool output_spares(const char *path, const char *input_path);

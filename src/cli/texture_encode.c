@@ -102,19 +102,19 @@ static bool spares_inputs(const encode_request *request, const char *path)
 static bool save(const encode_request *request, const texture *self, color_model model)
 {
     char *paths[PIECE_COUNT];
+    output_item items[PIECE_COUNT];
     rgba *looks = preview_path() ? texture_decode(self, model) : NULL;
     bool good = !preview_path() || spares_inputs(request, preview_path());
 
     for (piece p = 0; p < PIECE_COUNT; p++) {
         paths[p] = format_text("%s%s", request->name, piece_endings[p]);
+        items[p] = (output_item){self->pieces[p].size ? paths[p] : NULL, self->pieces[p].data, self->pieces[p].size};
         good = good && spares_inputs(request, paths[p]);
     }
-    good = good && write_preview(looks, self->shape);
+    good = good && write_preview(looks, self->shape) && output_save_all(items, PIECE_COUNT);
     for (piece p = 0; p < PIECE_COUNT; p++) {
-        const blob contents = self->pieces[p];
-        good = good && (contents.size == 0 || output_save(paths[p], contents.data, contents.size));
-        if (good && contents.size > 0)
-            printf("%s: %zu bytes\n", paths[p], contents.size);
+        if (good && items[p].path)
+            printf("%s: %zu bytes\n", paths[p], items[p].size);
         free(paths[p]);
     }
     free(looks);

@@ -79,6 +79,7 @@ static void advise(const replace_request *request, const replace_job *job, const
 static bool save(replace_request *request, const replace_job *job, const replace_result *result)
 {
     const bool is_piped = strcmp(request->outputs[TEXELS], "-") == 0;
+    output_item items[PIECE_COUNT] = {{0}};
     failure why;
 
     progress_clear();
@@ -88,9 +89,11 @@ static bool save(replace_request *request, const replace_job *job, const replace
         return false;
     for (piece p = 0; p < PIECE_COUNT; p++) {
         const part *file = request->source.files[p];
-        if (request->outputs[p] && !output_save(request->outputs[p], file->contents.data, file->contents.size))
-            return false;
+        if (request->outputs[p])
+            items[p] = (output_item){request->outputs[p], file->contents.data, file->contents.size};
     }
+    if (!output_save_all(items, PIECE_COUNT))
+        return false;
     describe(request, job, result, is_piped ? stderr : stdout);
     if (!is_piped)
         print_error(result->error);

@@ -1,9 +1,10 @@
 cli_environment = {
   'DS3D': ds3d_exe.full_path(),
+  'DS3D_SANITIZED': get_option('b_sanitize') == 'none' ? '' : 'yes',
   'DS3D_VERSION': meson.project_version(),
   'PYTHONPATH': meson.project_source_root() / 'scripts',
 }
-foreach name : ['check', 'enlarging', 'render', 'usage'] + ['cut', 'demo', 'gltf', 'jobs', 'text']
+foreach name : ['check', 'limits', 'enlarging', 'render', 'usage'] + ['cut', 'demo', 'gltf', 'jobs', 'text']
   test(
     'ds3d ' + name,
     python,

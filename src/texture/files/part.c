@@ -1,6 +1,7 @@
 #include "part.h"
 
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "narc.h"
 #include "trace/format.h"
@@ -36,6 +37,8 @@ bool zstd_unpack(blob packed, size_t limit, blob *out, failure *why)
     free(output.dst);
     if (output.pos > limit)
         return fail_with(why, "it unpacks to more than the limit of %zu MiB", (limit + (1 << 19)) >> 20);
+    if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
+        return fail_with(why, "its Zstandard window is past the limit of 128 MiB"); /* libzstd's own default */
     return fail_with(why, "cannot decompress: %s", ZSTD_isError(result) ? ZSTD_getErrorName(result) : "it ends early");
 }
 
