@@ -19,8 +19,12 @@ cc = meson.get_compiler('c')
 cc.has_header('simde/x86/sse4.1.h', required: true)
 add_project_arguments(cc.get_supported_arguments('-Wconversion', '-Wshadow'), language: 'c')
 
+hot_loop_args = []
 if get_option('fuzzers')
-  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  # Telling libFuzzer of every comparison helps it with parsers, but makes loops over pixels several times slower.
+  hot_loop_args = ['-fno-sanitize-coverage=trace-cmp']
+  # Without __OPTIMIZE__ the engine forces no inlining, and compiles four times as fast under the sanitizers.
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-U__OPTIMIZE__', language: 'c')
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: ['c', 'cpp'])
 endif
 

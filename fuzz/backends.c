@@ -1,33 +1,64 @@
-/* A vector back end, with the bands and flags that the input chooses, must agree with the scalar engine on the scene
- * that the input describes. */
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "random/rivals.h"
+/* The input makes the choices of a random scene, most of which reaches the rasteriser. A vector back end with bands,
+ * warm caches and restored states must give the registers, polygons and pixels of an undisturbed scalar engine. */
+#include "fuzz.h"
 #include "random/scene.h"
+#include "rig/engines.h"
+#include "rig/screens.h"
 
-static unsigned choose_vector_backend(choices *from)
+enum { MOST_FRAMES = 4 };
+
+typedef struct console {
+    engines engines;
+    screens screens;
+    choices engine_choices;
+} console;
+
+static void reset_engines(console *self, bool timed)
 {
-    unsigned count = 0;
+    choices from = self->engine_choices;
+    engines_reset(&self->engines, &from, timed, self->screens.config.extra_columns);
+}
 
-    while (ds3d_usable_backend(count) != DS3D_BACKEND_SCALAR)
-        count++;
-    return ds3d_usable_backend(count ? choose_up_to(from, count - 1) : 0);
+/* A scene has no CPU to stall, so the words that a burst leaves are written all the same. */
+static void write_fifo(engines *to, const trace_record *record)
+{
+    for (size_t i = engines_write_fifo(to, record->words, record->word_count); i < record->word_count; i++)
+        engines_write(to, TRACE_GXFIFO, 4, record->words[i]);
+}
+
+static void apply(void *user, const trace_record *record)
+{
+    console *self = user;
+    const uint32_t *words = record->words;
+
+    switch (record->kind) {
+    case TRACE_CLCK: reset_engines(self, true); break;
+    case TRACE_WRIT:
+        engines_write(&self->engines, trace_access_address(words[0]), trace_access_width(words[0]), words[1]);
+        break;
+    case TRACE_FIFO: write_fifo(&self->engines, record); break;
+    case TRACE_TICK: engines_run(&self->engines, words[0]); break;
+    case TRACE_TEXM:
+        screens_upload(&self->screens, DS3D_TEXTURE_SPACE, words[0], record->bytes, record->byte_count);
+        break;
+    case TRACE_PALM:
+        screens_upload(&self->screens, DS3D_PALETTE_SPACE, words[0], record->bytes, record->byte_count);
+        break;
+    default:
+        REQUIRE(record->kind == TRACE_VBLK);
+        engines_vblank(&self->engines);
+        screens_show_latched(&self->screens, self->engines.plain);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    static console pair;
     choices from = choices_from_bytes(data, size);
-    rivals engines = {.splits = choices_from_seed(choose_up_to(&from, 255))};
-    const unsigned backend = choose_vector_backend(&from), bands = 1 + choose_up_to(&from, 2);
 
-    rivals_add(&engines, DS3D_BACKEND_SCALAR, 1, DS3D_KEEP_PLANES);
-    rivals_add(&engines, backend, bands, choose_up_to(&from, 255) & (DS3D_REPORTS_DIRTY | DS3D_KEEP_PLANES));
-    random_scene(&from, 3, rivals_apply, &engines);
-    rivals_free(&engines);
-    if (engines.disagreement[0]) {
-        fprintf(stderr, "%s\n", engines.disagreement);
-        abort();
-    }
+    screens_reset(&pair.screens, &from, DS3D_HEIGHT);
+    pair.engine_choices = choices_take(&from, 4);
+    reset_engines(&pair, false);
+    random_scene(&from, MOST_FRAMES, apply, &pair);
     return 0;
 }

@@ -2,11 +2,10 @@
  * put back unedited, changes no byte. After an edit, the repacked file opens again and holds the new texels. */
 #include <strings.h>
 
+#include "fuzz.h"
 #include "texture/replace.h"
 
 enum { MOST_UNPACKED = 1 << 20, MOST_TEXELS = 32 * 32, MOST_COLORS = 64, MOST_COMPARED = 64 };
-
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
 
 static bool open_copy(catalog *out, blob file, size_t budget)
 {

@@ -1,10 +1,9 @@
 /* Any bytes unpack to the size that their header states, or are refused. Any bytes also pack, in each form, to
  * something that unpacks to them again. */
+#include "fuzz.h"
 #include "texture/files/lz.h"
 
 enum { MOST_UNPACKED = 1 << 18 };
-
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
 
 static void round_trip(blob plain, lz_form form)
 {

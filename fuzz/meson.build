@@ -1,10 +1,27 @@
-foreach target : ['backends']
-  executable('fuzz_' + target, target + '.c', dependencies: [support_dep, engine_dep], link_args: '-fsanitize=fuzzer')
+# fuzz/run.py runs every executable here whose name starts with fuzz_.
+fuzzer_link_args = '-fsanitize=fuzzer'
+
+rig_lib = static_library(
+  'ds3d_fuzz_rig',
+  files('rig/block.c', 'rig/calls.c', 'rig/engines.c', 'rig/guest.c', 'rig/pack.c', 'rig/screens.c', 'rig/slots.c'),
+  c_args: hot_loop_args,
+  dependencies: support_dep,
+)
+foreach target : ['backends', 'commands', 'frames', 'states', 'textures']
+  executable(
+    'fuzz_' + target,
+    target + '.c',
+    c_args: hot_loop_args,
+    link_with: rig_lib,
+    dependencies: [support_dep, engine_dep],
+    link_args: fuzzer_link_args,
+  )
 endforeach
+executable('fuzz_traces', 'traces.c', c_args: cli_args, dependencies: [inspect_dep, engine_dep], link_args: fuzzer_link_args)
 
 # tests/texture/write_seeds.py writes their seeds.
 foreach target : ['containers', 'lz']
-  executable('fuzz_' + target, target + '.c', dependencies: texture_dep, c_args: texture_args, link_args: '-fsanitize=fuzzer')
+  executable('fuzz_' + target, target + '.c', dependencies: texture_dep, c_args: texture_args, link_args: fuzzer_link_args)
 endforeach
 
-executable('fuzz_text', 'text.c', c_args: cli_args, dependencies: [text_dep, engine_dep], link_args: '-fsanitize=fuzzer')
+executable('fuzz_text', 'text.c', c_args: cli_args, dependencies: [text_dep, engine_dep], link_args: fuzzer_link_args)

@@ -2,11 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fuzz.h"
 #include "text/text.h"
 #include "trace/reader.h"
 #include "trace/writer.h"
-
-#define REQUIRE(condition) ((condition) ? (void)0 : (fprintf(stderr, "failed: %s\n", #condition), abort()))
 
 typedef struct buffer {
     char *bytes;

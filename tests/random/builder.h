@@ -6,7 +6,7 @@
 #include "scene.h"
 #include "support/command_list.h"
 
-enum { MOST_POINTS = 16, TEXTURE_COUNT = 6 };
+enum { MOST_POINTS = 16, TEXTURE_COUNT = 6, UPLOAD_BYTES = 0x10000 };
 
 typedef struct point {
     int32_t x, y, z;
@@ -26,7 +26,7 @@ typedef struct builder {
     uint32_t textures[TEXTURE_COUNT], palettes[TEXTURE_COUNT]; /* a few, so that caches are hit */
     shape last;
     command_list list;
-    uint8_t upload[TRACE_TEXTURE_BYTES];
+    uint8_t upload[UPLOAD_BYTES];
 } builder;
 
 /* builder.c */

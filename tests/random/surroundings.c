@@ -1,5 +1,9 @@
 /* All that a random scene sets up around its polygons: memory, textures, registers, lights and the camera. */
+#include <string.h>
+
 #include "builder.h"
+
+enum { NOISE_PERIOD = 1021 }; /* a prime, so that a wrong address bit shows; short, since fuzzers fill memory often */
 
 /* Textures that are wholly opaque or wholly clear take other paths than noise does. */
 static void fill_block(builder *self, uint8_t *bytes, size_t size)
@@ -8,24 +12,27 @@ static void fill_block(builder *self, uint8_t *bytes, size_t size)
         uint8_t keep, set;
     } patterns[] = {{0xFF, 0}, {0xFF, 0}, {0xFF, 0xF9}, {0xFF, 0xD5}, {0xFF, 0x80}, {0x7F, 0}, {0x03, 0}, {0, 0}};
     const uint32_t pattern = choose_up_to(self->from, 7);
+    const size_t period = size < NOISE_PERIOD ? size : NOISE_PERIOD;
 
-    choose_bytes(self->from, bytes, size);
-    for (size_t i = 0; i < size; i++)
+    choose_bytes(self->from, bytes, period);
+    for (size_t i = 0; i < period; i++)
         bytes[i] = (bytes[i] & patterns[pattern].keep) | patterns[pattern].set;
+    for (size_t done = period; done < size; done *= 2)
+        memcpy(bytes + done, bytes, done < size - done ? done : size - done);
 }
 
 static void upload(builder *self, trace_kind kind, uint32_t offset, uint32_t size)
 {
-    const uint32_t block = 0x10000, limit = kind == TRACE_TEXM ? TRACE_TEXTURE_BYTES : TRACE_PALETTE_BYTES;
+    const uint32_t limit = kind == TRACE_TEXM ? TRACE_TEXTURE_BYTES : TRACE_PALETTE_BYTES;
+    const uint32_t first = offset % limit, end = size < limit - first ? first + size : limit;
 
-    offset %= limit;
-    size = size < limit - offset ? size : limit - offset;
-    for (uint32_t at = 0; at < size; at += block)
-        fill_block(self, self->upload + at, size - at < block ? size - at : block);
-
-    const trace_record record = {
-        .kind = kind, .words = &offset, .word_count = 1, .bytes = self->upload, .byte_count = size};
-    self->sink(self->user, &record);
+    for (uint32_t at = first; at < end; at += UPLOAD_BYTES) {
+        const uint32_t count = end - at < UPLOAD_BYTES ? end - at : UPLOAD_BYTES;
+        fill_block(self, self->upload, count);
+        self->sink(
+            self->user,
+            &(trace_record){.kind = kind, .words = &at, .word_count = 1, .bytes = self->upload, .byte_count = count});
+    }
 }
 
 void fill_memory(builder *self)
@@ -38,9 +45,8 @@ void fill_memory(builder *self)
 void change_memory(builder *self)
 {
     const uint32_t index = choose_up_to(self->from, TEXTURE_COUNT - 1);
-    const uint32_t image = 8 * (self->textures[index] & 0xFFFF);
-    const uint32_t descriptors = (image < 0x40000 ? 0x20000 : 0x30000) + image % 0x20000 / 2;
-    const uint32_t palette = self->palettes[index] * (texture_format(self->textures[index]) == FORMAT_PAL4 ? 8 : 16);
+    const uint32_t image = image_start(self->textures[index]), descriptors = descriptors_start(self->textures[index]);
+    const uint32_t palette = palette_start(self->textures[index], self->palettes[index]);
     const uint32_t skip = choose_up_to(self->from, 1U << choose_up_to(self->from, 13));
     const uint32_t size = 1 + choose_up_to(self->from, 1U << choose_up_to(self->from, 15));
 

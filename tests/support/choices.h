@@ -20,6 +20,16 @@ static inline choices choices_from_bytes(const uint8_t *bytes, size_t size)
 }
 static inline bool choices_exhausted(const choices *from) { return !from->seeded && from->size == 0; }
 
+/* Splits off the next `size` bytes, or as many as are left. */
+static inline choices choices_take(choices *from, size_t size)
+{
+    const choices taken = choices_from_bytes(from->bytes, size < from->size ? size : from->size);
+
+    from->bytes += taken.size;
+    from->size -= taken.size;
+    return taken;
+}
+
 /* From 0 to `most`. It takes no more bytes than that needs, so that a fuzzer's mutations stay local. */
 uint32_t choose_up_to(choices *from, uint32_t most);
 

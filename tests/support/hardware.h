@@ -104,6 +104,17 @@ static inline uint32_t texture_image(uint32_t format, uint32_t width, uint32_t h
 
 static inline uint32_t texture_format(uint32_t param) { return param >> 26 & 7; }
 
+/* Where an image's texels, 4x4 descriptors and colours start. */
+static inline uint32_t image_start(uint32_t param) { return 8 * (param & 0xFFFF); }
+static inline uint32_t descriptors_start(uint32_t param)
+{
+    return (image_start(param) < 0x40000 ? 0x20000 : 0x30000) + image_start(param) % 0x20000 / 2;
+}
+static inline uint32_t palette_start(uint32_t param, uint32_t pltt_base)
+{
+    return (pltt_base & 0x1FFF) * (texture_format(param) == FORMAT_PAL4 ? 8 : 16);
+}
+
 static inline uint32_t two_halves(int32_t low, int32_t high) { return ((uint32_t)low & 0xFFFF) | (uint32_t)high << 16; }
 
 static inline uint32_t three_tens(int32_t x, int32_t y, int32_t z)

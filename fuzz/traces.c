@@ -1,0 +1,95 @@
+/* Any bytes as a trace. The reader refuses it with a cause, or yields records that are written back as they were.
+ * Those are then checked and inspected, as the command would. */
+#include <string.h>
+
+#include "fuzz.h"
+#include "inspect/inspector.h"
+#include "trace/check.h"
+#include "trace/writer.h"
+
+enum { MOST_FRAMES = 4 };
+
+/* Returns whether it is a whole trace that is quick to replay. */
+static bool read_and_rewrite(const uint8_t *data, size_t size)
+{
+    trace_memory memory = {data, size};
+    trace_reader reader;
+    trace_record record;
+    size_t frames = 0, copy_size = 0;
+    char *copy = NULL;
+    FILE *out = open_memstream(&copy, &copy_size);
+
+    trace_reader_init(&reader, trace_memory_source(&memory));
+    trace_write_header(out);
+    while (trace_read(&reader, &record)) {
+        trace_write(out, &record);
+        REQUIRE(fflush(out) == 0 && copy_size == reader.offset && copy_size <= size);
+        /* The tag of an optional record may lose unprintable bytes, and the padding may be anything. */
+        REQUIRE(memcmp(copy + record.offset + 4, data + record.offset + 4,
+                       4 + 4 * record.word_count + record.byte_count) == 0);
+        frames += record.kind == TRACE_VBLK || record.kind == TRACE_DRAW;
+    }
+    REQUIRE(reader.offset <= size && (trace_reader_failed(&reader) || reader.offset == size));
+    for (const char *c = reader.error; *c; c++)
+        REQUIRE(*c >= ' ' && *c <= '~');
+    trace_reader_free(&reader);
+    fclose(out);
+    free(copy);
+    return !trace_reader_failed(&reader) && frames <= MOST_FRAMES;
+}
+
+/* Other targets are for the renderer. */
+static void render_one_row(void *user, ds3d_renderer *renderer, unsigned height)
+{
+    (void)user;
+    ds3d_render_rows(renderer, 0, height / 2, 1);
+}
+
+static void judged(void *user, const trace_verdict *verdict)
+{
+    (void)user;
+    for (const char *c = verdict->name; *c; c++)
+        REQUIRE((unsigned char)*c >= ' ' && *c != 0x7F);
+}
+
+static void check(trace_reader *reader, trace_player *player)
+{
+    player->scheduler.render = render_one_row;
+    const trace_tally tally = trace_check(reader, player, &(trace_listener){.judged = judged});
+    REQUIRE(player->frames == 0 || tally.passed + tally.failed == player->frames);
+}
+
+static void inspect(trace_reader *reader, trace_player *player)
+{
+    static inspect_frame frame;
+    inspector *seen = inspector_new(player);
+    trace_record record;
+
+    REQUIRE(seen);
+    while (trace_read(reader, &record)) {
+        inspector_apply(seen, &record);
+        if (!trace_ends_frame(&record) || inspector_failure(seen))
+            continue;
+        inspector_get_frame(seen, &frame);
+        for (size_t i = 0; i < frame.drawn.polygon_count; i++)
+            REQUIRE(frame.sent[i] == INSPECT_NONE || frame.sent[i] < frame.list->polygons.count);
+    }
+    inspector_free(seen);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (!read_and_rewrite(data, size))
+        return 0;
+
+    trace_memory memory = {data, size};
+    trace_reader reader;
+    trace_player *player = trace_player_new(NULL);
+
+    REQUIRE(player);
+    trace_reader_init(&reader, trace_memory_source(&memory));
+    (size % 8 ? inspect : check)(&reader, player); /* one or the other, since a new player is what takes the time */
+    trace_reader_free(&reader);
+    trace_player_free(player);
+    return 0;
+}
