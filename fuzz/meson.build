@@ -3,7 +3,7 @@ fuzzer_link_args = '-fsanitize=fuzzer'
 
 rig_lib = static_library(
   'ds3d_fuzz_rig',
-  files('rig/block.c', 'rig/calls.c', 'rig/engines.c', 'rig/guest.c', 'rig/pack.c', 'rig/screens.c', 'rig/slots.c'),
+  files('rig/block.c', 'rig/calls.c', 'rig/engines.c', 'rig/guest.c', 'rig/screens.c', 'rig/slots.c'),
   c_args: hot_loop_args,
   dependencies: support_dep,
 )

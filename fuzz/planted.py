@@ -68,7 +68,7 @@ BUGS = [
         "backends",
         "render/vector/colors.h",
         "VOR(cached, low_bytes), tint.ga",
-        "VOR(cached, PLANTED ? VSPLAT(0x00FF00F0) : low_bytes), tint.ga",
+        "VOR(cached, PLANTED ? VSPLAT(0x00FF00E0) : low_bytes), tint.ga",
     ),
     Bug(
         "Stale cache: a change to 4x4 descriptors goes unseen",

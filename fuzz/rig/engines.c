@@ -16,6 +16,12 @@ unsigned choose_backend(choices *from)
     return usable[choose_up_to(from, 2 * count - 2) % count];
 }
 
+unsigned choose_extra_columns(choices *from)
+{
+    const unsigned columns = choose_up_to(from, 2 * DS3D_MAX_EXTRA_COLUMNS + 1);
+    return columns <= DS3D_MAX_EXTRA_COLUMNS ? columns : 0;
+}
+
 static void digest(witness *self, const void *bytes, size_t size)
 {
     for (size_t at = 0; at < size; at += 4) {

@@ -29,6 +29,9 @@ typedef struct engines {
 /* Mostly a vector back end. */
 unsigned choose_backend(choices *from);
 
+/* None, half of the time. */
+unsigned choose_extra_columns(choices *from);
+
 /* Takes four bytes of choices. */
 void engines_reset(engines *self, choices *from, bool timed, unsigned extra_columns);
 

@@ -24,9 +24,9 @@ void guest_reset(guest *self, choices *from)
 {
     choices header = choices_take(from, HEADER_BYTES);
     const bool timed = one_in(&header, 2);
-    const unsigned columns = choose_up_to(&header, 255);
+    const unsigned columns = choose_extra_columns(&header);
 
-    engines_reset(&self->engines, &header, timed, columns < 128 ? 0 : columns - 127);
+    engines_reset(&self->engines, &header, timed, columns);
     self->screen_choices = header;
     self->has_screens = false;
     self->frames_left = 2;

@@ -4,8 +4,8 @@
 
 #include "engines.h"
 #include "fuzz.h"
-#include "pack.h"
 #include "random/compare.h"
+#include "random/pack.h"
 #include "support/hardware.h"
 
 ds3d_renderer *build_renderer(block *memory, const ds3d_config *config)
@@ -20,10 +20,10 @@ ds3d_renderer *build_renderer(block *memory, const ds3d_config *config)
 /* Half of all pictures are the console's own. Large ones are rare, since merely clearing them is slow. */
 static void choose_picture(ds3d_config *config, choices *from)
 {
-    const uint32_t size = choose_up_to(from, 255), columns = choose_up_to(from, 255);
+    const uint32_t size = choose_up_to(from, 255), columns = choose_extra_columns(from);
 
     config->scale = size < 144 ? 1 : size < 216 ? 2 : size < 240 ? 3 : 1 + size % DS3D_MAX_SCALE;
-    config->extra_columns = size < 128 || columns < 128 ? 0 : columns - 127;
+    config->extra_columns = size < 128 ? 0 : columns;
 }
 
 static void set_pack(const screens *self, ds3d_renderer *renderer)

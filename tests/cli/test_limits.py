@@ -72,7 +72,7 @@ class PastTheLimits(CommandTest):
                     self.refused_at_once(message, *command, "big")
 
     def test_options(self):
-        for option, most in (("--scale", 8), ("--threads", 64), ("--extra-columns", 128)):
+        for option, most in (("--scale", 8), ("--threads", 64), ("--extra-columns", 127)):
             for value in (most + 1, 1 << 32, 1 << 64):
                 with self.subTest(option, value=value):
                     self.refused_at_once(f"to {most}", "render", RACER, option, str(value), "-o", "out.png")
@@ -106,8 +106,8 @@ class WithinTheLimits(CommandTest):
             self.refused("memory", "check", "big", **caps(mebibytes))
 
     def test_the_largest_picture(self):
-        arguments = ["render", self.trace(frame(RED)), "--raw", "--scale", "8", "--extra-columns", "128"]
-        self.assertEqual(self.ds3d(*arguments, **caps(128, 20)).stdout, words(RED[1]) * (4096 * 1536))
+        arguments = ["render", self.trace(frame(RED)), "--raw", "--scale", "8", "--extra-columns", "127"]
+        self.assertEqual(self.ds3d(*arguments, **caps(128, 20)).stdout, words(RED[1]) * (4080 * 1536))
         self.refused("memory", *arguments, **caps(32))
 
     def test_the_most_threads(self):

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "compare.h"
+#include "pack.h"
 
 /* Returns false if the renderer refuses a frame that the geometry engine made. */
 static bool render(rivals *self, trace_player *player)
@@ -59,11 +60,17 @@ void rivals_apply(void *user, const trace_record *record)
 
 void rivals_add(rivals *self, unsigned backend, unsigned bands, unsigned flags)
 {
-    const ds3d_config config = {.size = sizeof config, .backend = backend, .flags = flags, .bands = bands};
+    ds3d_config config = self->common;
+
+    config.backend = backend;
+    config.bands = bands;
+    config.flags |= flags;
     trace_player *player = trace_player_new(&config);
 
     if (!player || self->count == MOST_RIVALS)
         abort();
+    if (self->pack)
+        ds3d_set_texture_pack(player->renderer, &(ds3d_texture_pack){find_in_pack, &self->pack});
     self->players[self->count++] = player;
 }
 

@@ -12,6 +12,8 @@ enum { MOST_RIVALS = 10 };
 typedef struct rivals {
     size_t count;
     trace_player *players[MOST_RIVALS];
+    ds3d_config common;                        /* the scale, extra columns and flags of all that are added */
+    uint32_t pack;                             /* which texture pack they get, or 0 */
     choices splits;                            /* of frames into calls and bands */
     char disagreement[2 * TRACE_MESSAGE_SIZE]; /* the first, or empty */
 } rivals;

@@ -1,6 +1,7 @@
 #include "pack.h"
 
-#include "fuzz.h"
+#include <stdlib.h>
+
 #include "support/choices.h"
 
 enum { LONGEST = DS3D_MAX_PICTURE_SIZE, PICTURES = 12 };
@@ -20,7 +21,8 @@ void find_in_pack(void *user, uint64_t hash, ds3d_picture *picture)
         const size_t size = index < PICTURES - 4 ? (size_t)4 * sizes[index][0] * sizes[index][1] : 1;
         choices from = choices_from_seed(index);
         pixels[index] = malloc(size);
-        REQUIRE(pixels[index]);
+        if (!pixels[index])
+            abort();
         choose_bytes(&from, pixels[index], size);
         for (size_t alpha = 3; index % 2 && alpha < size; alpha += 4)
             pixels[index][alpha] = 0xFF;

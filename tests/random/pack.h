@@ -1,6 +1,6 @@
 /* Texture packs with pictures of awkward sizes, each in an allocation of its own. */
-#ifndef FUZZ_RIG_PACK_H
-#define FUZZ_RIG_PACK_H
+#ifndef RANDOM_PACK_H
+#define RANDOM_PACK_H
 
 #include "ds3d.h"
 
