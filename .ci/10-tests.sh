@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # The README's two commands, with gcc's warnings as errors. The later scripts use this build.
-need_packages "${TEST_PACKAGES[@]}" git g++ libbenchmark-dev libosmesa6-dev
+need_packages "${TEST_PACKAGES[@]}" "${VIEWER_PACKAGES[@]}" git g++ libbenchmark-dev libosmesa6-dev
 
 build_everything() {
-    configure build -Dwerror=true -Dbenchmarks=enabled -Dllvmpipe=enabled
+    configure build -Dwerror=true -Dbenchmarks=enabled -Dllvmpipe=enabled -Dviewer=enabled
     ninja -C build -j "$JOBS"
 }
 

@@ -5,7 +5,8 @@ need_packages clang libclang-rt-dev
 
 build_sanitized() {
     CC=clang CXX=clang++ configure "$WORK/sanitized" -Dwerror=true -Doptimization=1 -Db_sanitize=address,undefined \
-        -Db_lundef=false -Dc_args='-fno-sanitize-recover=all -gline-tables-only' -Dfuzzers=true -Dbenchmarks=disabled
+        -Db_lundef=false -Dc_args='-fno-sanitize-recover=all -gline-tables-only' -Dfuzzers=true -Dbenchmarks=disabled \
+        -Dviewer=disabled
     ninja -C "$WORK/sanitized" -j "$JOBS"
 }
 

@@ -4,6 +4,8 @@
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libsimde-dev libpng-dev libzstd-dev libpopt-dev libjansson-dev)
 # shellcheck disable=SC2034 # the scripts that source this use it
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev zstd)
+# shellcheck disable=SC2034 # likewise
+VIEWER_PACKAGES=(clang lld wasi-libc libclang-rt-dev-wasm32) # for the page of `ds3d view`
 
 # Installs those of the named packages that are missing. With no apt, it names them and carries on.
 need_packages() {

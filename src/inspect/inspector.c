@@ -152,6 +152,7 @@ static void forget_all_before_state(inspector *self, const trace_record *record)
 void inspector_apply(inspector *self, const trace_record *record)
 {
     inspect_progress *progress = &self->progress;
+    const bool fetches = record->kind == TRACE_DRAW && !self->player->open.fetched;
 
     if (record->kind == TRACE_WRIT || record->kind == TRACE_FIFO) {
         apply_writes(self, record);
@@ -162,6 +163,10 @@ void inspector_apply(inspector *self, const trace_record *record)
     trace_player_apply(self->player, record);
     if (record->kind == TRACE_STAT)
         forget_all_before_state(self, record);
+    if (fetches || trace_latches(record) || record->kind == TRACE_STAT) {
+        progress->fetched = (ds3d_frame){.size = sizeof progress->fetched};
+        ds3d_get_frame(self->player->geometry, &progress->fetched);
+    }
     if (record->kind == TRACE_POWR)
         progress->power = record->words[0];
     if (record->kind == TRACE_NAME)
@@ -182,11 +187,10 @@ void inspector_get_frame(const inspector *self, inspect_frame *frame)
     frame->number = self->player->frames - 1;
     frame->list_frame = self->progress.shown_frame;
     frame->name = self->progress.name;
-    frame->drawn = (ds3d_frame){.size = sizeof frame->drawn};
+    frame->drawn = self->progress.fetched;
     frame->list = list;
     frame->registers = &self->progress.latched;
     frame->vram = &self->player->vram;
-    ds3d_get_frame(self->player->geometry, &frame->drawn);
 
     for (size_t i = 0; i < DS3D_MAX_POLYGONS; i++)
         by_number[i] = INSPECT_NONE;

@@ -228,7 +228,7 @@ static void follow_setting(inspect_list *list, const ds3d_event *event, inspect_
     case INSPECT_BEGIN_VTXS:
         origins[INSPECT_ORIGIN_BEGIN] = command;
         origins[INSPECT_ORIGIN_ATTRIBUTES] = origins[INSPECT_ORIGIN_PENDING_ATTRIBUTES];
-        list->odd_polygon = false;
+        list->has_newest = list->odd_polygon = false;
         break;
     default: break;
     }
@@ -293,6 +293,18 @@ static const uint8_t *corner_order(const inspect_list *list, uint32_t primitive,
     return primitive == QUAD_STRIP ? strip_quad : plain + 4 - corners;
 }
 
+/* A saved state does not tell how far a triangle strip has come, but the place of the last triangle's vertex does. */
+static void learn_parity(inspect_list *list, const ds3d_event *event)
+{
+    const bool comes_first = memcmp(&event->sources[0], &list->newest, sizeof list->newest) == 0;
+    const bool comes_second = memcmp(&event->sources[1], &list->newest, sizeof list->newest) == 0;
+
+    if (list->has_newest && comes_first != comes_second)
+        list->odd_polygon = comes_first;
+    list->newest = event->sources[2];
+    list->has_newest = true;
+}
+
 void inspect_list_add_polygon(inspect_list *list, const ds3d_event *event)
 {
     if (!RESERVE(list, polygons, 1))
@@ -304,7 +316,12 @@ void inspect_list_add_polygon(inspect_list *list, const ds3d_event *event)
                                  .number = event->polygon ? event->polygon->number : 0,
                                  .vertex_count = (uint8_t)event->source_count,
                                  .drop_reason = (uint8_t)event->reason};
-    const uint8_t *order = corner_order(list, list->states.at[polygon->state].engine.primitive, event->source_count);
+    const uint32_t primitive = list->states.at[polygon->state].engine.primitive;
+    if (primitive == TRIANGLE_STRIP)
+        learn_parity(list, event);
+    polygon->is_odd = list->odd_polygon;
+
+    const uint8_t *order = corner_order(list, primitive, event->source_count);
     for (uint32_t i = 0; i < event->source_count; i++) {
         inspect_vertex *vertex = &polygon->vertices[i];
         *vertex = list->recent[order[i]];

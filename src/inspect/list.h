@@ -66,6 +66,7 @@ typedef struct inspect_polygon {
     uint16_t number;            /* its place in polygon RAM, if it was stored */
     uint8_t vertex_count;
     uint8_t drop_reason; /* a DS3D_DROP_ value, or 0 if it was stored */
+    bool is_odd; /* in the count since BEGIN_VTXS */
 } inspect_polygon;
 
 #define INSPECT_ARRAY(type)                                                                                            \
@@ -88,7 +89,8 @@ typedef struct inspect_list {
     inspect_index origins[INSPECT_ORIGINS];
     inspect_vertex recent[4]; /* the last vertices, oldest first */
     uint8_t matrix_mode;
-    bool state_is_current, odd_polygon;
+    ds3d_source_vertex newest; /* of the last polygon, if there has been one since BEGIN_VTXS */
+    bool has_newest, odd_polygon, state_is_current;
     const char *failure; /* why it is incomplete; null while all is well */
 } inspect_list;
 

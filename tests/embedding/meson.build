@@ -16,4 +16,4 @@ test(
   timeout: 300,
 )
 
-executable('recorder', 'recorder.c', wayward_host, dependencies: [support_dep, engine_dep])
+recorder_exe = executable('recorder', 'recorder.c', wayward_host, dependencies: [support_dep, engine_dep])

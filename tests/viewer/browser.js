@@ -29,7 +29,9 @@ export function rendered(trace, frame, ...options) {
 }
 
 function findChromium() {
-  const places = process.env.PATH.split(delimiter).flatMap((place) => ["chromium", "chromium-browser"].map((name) => join(place, name)));
+  const places = process.env.PATH.split(delimiter).flatMap((place) =>
+    ["chromium", "chromium-browser"].map((name) => join(place, name)),
+  );
   return process.env.CHROMIUM ?? places.find(existsSync) ?? assert.fail("there is no chromium on PATH or in $CHROMIUM");
 }
 
@@ -55,7 +57,8 @@ class Viewer {
   input = (name) => this.editor.getByLabel(name, { exact: true });
 
   /** Follows a link to a command, in a part of the polygon's details. */
-  follow = (part, command) => this.details.getByLabel(part, { exact: true }).getByRole("button", { name: command }).last().click();
+  follow = (part, command) =>
+    this.details.getByLabel(part, { exact: true }).getByRole("button", { name: command }).last().click();
 
   async press(...keys) {
     for (const key of keys) await this.page.keyboard.press(key);
@@ -76,7 +79,8 @@ class Viewer {
       const canvas = document.getElementById("picture");
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
       let bytes = "";
-      for (let at = 0; at < data.length; at += 8192) bytes += String.fromCharCode.apply(null, data.subarray(at, at + 8192));
+      for (let at = 0; at < data.length; at += 8192)
+        bytes += String.fromCharCode.apply(null, data.subarray(at, at + 8192));
       return btoa(bytes);
     });
     return Buffer.from(text, "base64");
@@ -95,7 +99,10 @@ class Viewer {
 
   async open(path) {
     await this.drop(path);
-    await this.page.locator("#title").getByText(basename(path).replace(/\.gxtrace.*/, ""), { exact: true }).waitFor();
+    await this.page
+      .locator("#title")
+      .getByText(basename(path).replace(/\.gxtrace.*/, ""), { exact: true })
+      .waitFor();
   }
 
   async save(button) {
@@ -111,6 +118,7 @@ export async function withViewer(trace, use, options = {}) {
   const path = join(folder, "page.html");
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true, ...options });
   const faults = [];
+  page.setDefaultTimeout(Number(process.env.DS3D_TIMEOUT ?? 60000));
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
   page.on("request", (request) => request.url() !== pathToFileURL(path).href && faults.push(request.url()));

@@ -24,7 +24,7 @@ export const CAMERA_KEYS = {
 };
 
 export function resetCamera() {
-  const pose = { yaw: 0, pitch: 0, right: 0, up: 0, forward: 0, zoom: 1, depth: engine.pivotDepth() };
+  const pose = { yaw: 0, pitch: 0, right: 0, up: 0, forward: 0, zoom: 1, ...engine.pivot() };
   update(CHANGE.PICTURE, { pose, limit: NO_LIMIT });
 }
 
@@ -39,6 +39,6 @@ export function moveCamera({ zoom = 0, ...step }, times = 1) {
   if (!pose) return;
   for (const [name, amount] of Object.entries(step)) pose[/** @type {keyof Pose} */ (name)] += amount * times;
   pose.zoom = clamp(pose.zoom * 2 ** (zoom * times), 1 / 16, 64);
-  pose.depth ||= engine.pivotDepth();
+  if (!pose.depth) Object.assign(pose, engine.pivot());
   update(CHANGE.PICTURE);
 }

@@ -151,7 +151,8 @@ function remarks(item, { isRegister, index }) {
   const dropped = users.filter((id) => drawingIndex(id) < 0).length;
   return [
     item.matrix_mode && `Matrix mode: ${item.matrix_mode}.`,
-    users.length && `Bears on ${counted(users.length, "polygon")}${dropped ? `, ${dropped} dropped` : ""}.`,
+    users.length &&
+      `Bears on ${counted(users.length, "polygon")}${dropped ? `, ${dropped.toLocaleString("en")} of them dropped` : ""}.`,
     item.earlier && "Sent in an earlier frame.",
     !item.offset && "No one write in the trace sets it, so it cannot be edited.",
     item.offset && !item.words.length && "It has no parameters.",

@@ -101,11 +101,15 @@ export const engine = {
   /** @param {Pose | null} pose @param {number} scale @param {number} source @param {number} limit @returns {Picture} */
   draw(pose, scale, source, limit) {
     const moved =
-      pose && wasm.look_from(pose.yaw, pose.pitch, pose.right, pose.up, pose.forward, pose.zoom, pose.depth);
+      pose && wasm.look_from(pose.yaw, pose.pitch, pose.right, pose.up, pose.forward, pose.zoom, pose.depth, pose.tilt);
     if (!moved) wasm.look_as_sent();
     const drawn = ask("draw", scale, source, limit);
     if (!drawn) throw new Error("out of memory");
-    return { ...drawn, values: new Uint32Array(memory.buffer, drawn.address, drawn.width * drawn.height) };
+    return {
+      ...drawn,
+      moved: Boolean(moved),
+      values: new Uint32Array(memory.buffer, drawn.address, drawn.width * drawn.height),
+    };
   },
 
   /** @param {number} index @param {Texture} texture */
@@ -131,7 +135,7 @@ export const engine = {
   peek: (offset, size) => wasm.peek(offset, size) >>> 0,
   /** @param {Patch} patch */
   patch: ({ offset, size, value }) => void wasm.patch(offset, size, value),
-  pivotDepth: () => wasm.pivot_depth(),
+  pivot: () => ({ depth: wasm.pivot_depth(), tilt: wasm.tilt() }),
   /** @param {number} x @param {number} y @returns {Pixel} */
   probe: (x, y) => ask("probe", x, y),
 

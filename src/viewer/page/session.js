@@ -41,6 +41,8 @@ export const session = {
   places: new Map(),
   /** How many polygons the picture has with no limit. */
   shownCount: 0,
+  /** Rises with each change to the trace. */
+  revision: 0,
   view: 0,
   scale: 1,
   showsAlpha: false,
@@ -142,6 +144,7 @@ export const chooseRegister = (index) =>
 function applyPatches(patches) {
   patches.forEach(engine.patch);
   session.hasUnsavedEdits = true;
+  session.revision++;
   goToFrame(session.frame.frame, Infinity);
 }
 

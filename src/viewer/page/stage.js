@@ -9,18 +9,24 @@ import { VIEWS } from "./views.js";
 const SCALES = [1];
 const DRAG_PIXELS = 4;
 const CAMERA_HINT = "Drag or arrows: turn · Shift-drag or WASD, Q, E: move · Wheel or + −: zoom · 0: reset";
+const CAMERA_STUCK = "The camera cannot move in a frame that comes from a saved state, or with the power off";
 
 export const pictureCanvas = /** @type {HTMLCanvasElement} */ (byId("picture"));
 
 function drawPicture() {
   const view = VIEWS[session.view];
-  const { width, height, values, polygons } = engine.draw(session.pose, session.scale, view.source, session.limit);
+  const { width, height, values, polygons, moved } = engine.draw(
+    session.pose,
+    session.scale,
+    view.source,
+    session.limit,
+  );
   const legend = view.paint(values, session.showsAlpha);
   if (pictureCanvas.width !== width) Object.assign(pictureCanvas, { width, height });
   const bytes = new Uint8ClampedArray(values.buffer, values.byteOffset, values.byteLength);
   pictureCanvas.getContext("2d")?.putImageData(new ImageData(bytes, width, height), 0, 0);
   session.shownCount = polygons;
-  const parts = legend.length || !session.pose ? legend : [CAMERA_HINT];
+  const parts = legend.length || !session.pose ? legend : [moved ? CAMERA_HINT : CAMERA_STUCK];
   fill(byId("legend"), ...parts.map((part) => (typeof part === "string" ? make("span", {}, part) : part)));
 }
 
@@ -67,13 +73,16 @@ function cornerLabels(corners) {
   });
 }
 
+/** Outlines of many polygons would hide what an edit does, so they go until something else is chosen. */
+let revisionWhenChosen = 0;
+
 function showOutlines() {
   const { polygon, pixel, pose } = session;
   const drawn = polygon === null ? "" : outlinesOf([polygon]);
   const corners = polygon === null || polygon < 0 || pose ? [] : engine.sourceCorners(polygon);
   for (const id of ["outline", "outline-shadow"]) byId(id).setAttribute("d", drawn || closedPath(corners));
   byId("outline").classList.toggle("dropped", !drawn);
-  byId("outline-users").setAttribute("d", outlinesOf(relatedPolygons()));
+  byId("outline-users").setAttribute("d", session.revision === revisionWhenChosen ? outlinesOf(relatedPolygons()) : "");
   byId("cursor").setAttribute("d", pixel ? `M${pixel.x + 0.5} ${pixel.y - 4}v3m0 3v3m-4.5-4.5h3m3 0h3` : "");
   fill(byId("corners"), ...cornerLabels(corners));
 }
@@ -120,7 +129,7 @@ function followPointer(screen) {
 /** The first watcher: the others ask about what it has drawn. */
 export function startStage() {
   const scale = inputById("scale");
-  fill(scale, ...SCALES.map((n) => make("option", { value: String(n) }, `${n}× ${256 * n}×${192 * n}`)));
+  fill(scale, ...SCALES.map((n) => make("option", { value: String(n) }, `${n}×`)));
   scale.onchange = () => update(CHANGE.PICTURE, { scale: Number(scale.value) });
   fill(
     byId("views"),
@@ -136,6 +145,7 @@ export function startStage() {
   followPointer(byId("screen"));
   watch((change) => {
     if (change >= CHANGE.PICTURE) drawPicture();
+    if (change === CHANGE.SELECTION) revisionWhenChosen = session.revision;
     showBar();
     showOutlines();
   });

@@ -141,6 +141,8 @@ interface Picture {
   height: number;
   /** How many polygons there are to draw. */
   polygons: number;
+  /** Whether the free camera took it. */
+  moved: boolean;
   /** One for each pixel, until the next call of the module. */
   values: Uint32Array<ArrayBuffer>;
 }
@@ -153,6 +155,7 @@ interface Pose {
   forward: number;
   zoom: number;
   depth: number;
+  tilt: number;
 }
 
 interface Patch {

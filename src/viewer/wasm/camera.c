@@ -54,14 +54,25 @@ static bool find_eye(eye *found, const int32_t *projection, double pivot_depth)
     return true;
 }
 
+static vector pitched(vector v, double angle)
+{
+    return (vector){v.x, v.y * cos(angle) + v.z * sin(angle), v.z * cos(angle) - v.y * sin(angle)};
+}
+
+static vector yawed(vector v, double angle)
+{
+    return (vector){v.x * cos(angle) + v.z * sin(angle), v.y, v.z * cos(angle) - v.x * sin(angle)};
+}
+
+static vector seen_by(const eye *from, vector v)
+{
+    return (vector){dot(v, from->right), dot(v, from->up), dot(v, from->forward)};
+}
+
 static vector turned(vector v, const eye *from, const camera_pose *pose)
 {
-    const double x = dot(v, from->right), y = dot(v, from->up), z = dot(v, from->forward);
-    const double yawed_x = x * cos(pose->yaw) + z * sin(pose->yaw), yawed_z = z * cos(pose->yaw) - x * sin(pose->yaw);
-
-    v = scaled(from->right, yawed_x);
-    v = plus(v, from->up, y * cos(pose->pitch) + yawed_z * sin(pose->pitch));
-    return plus(v, from->forward, yawed_z * cos(pose->pitch) - y * sin(pose->pitch));
+    v = pitched(yawed(pitched(seen_by(from, v), -pose->tilt), pose->yaw), pose->tilt + pose->pitch);
+    return plus(plus(scaled(from->right, v.x), from->up, v.y), from->forward, v.z);
 }
 
 static void move_projection(int32_t *moved, const int32_t *projection, const camera_pose *pose)
@@ -122,6 +133,24 @@ double camera_pivot_depth(const inspect_list *list)
         return 0;
     qsort(depths, count, sizeof *depths, compare_depths);
     return ((double)depths[(count - 1) / 2] + depths[count / 2]) / 2;
+}
+
+double camera_tilt(const inspect_list *list)
+{
+    const double agreement = 0.6;
+    vector sum = {0};
+    eye from;
+    size_t count = 0;
+
+    for (inspect_index i = 0; i < list->polygons.count; i++) {
+        const ds3d_inspection *state = &list->states.at[list->polygons.at[i].state].engine;
+        const vector y_axis = {state->position[4], state->position[5], state->position[6]};
+        if (has_perspective(state->projection) && dot(y_axis, y_axis) > 0 && find_eye(&from, state->projection, 0)) {
+            sum = plus(sum, seen_by(&from, unit(y_axis)), 1);
+            count++;
+        }
+    }
+    return sum.y > 0 && sum.z < 0 && hypot(sum.y, sum.z) > agreement * (double)count ? atan2(-sum.z, sum.y) : 0;
 }
 
 /* ---- Sending it again ---- */
@@ -196,11 +225,12 @@ static inspect_index begin_of(const inspect_list *list, const inspect_polygon *p
     return list->states.at[polygon->state].origins[INSPECT_ORIGIN_BEGIN];
 }
 
-/* Strips stay strips, or the scene could outgrow vertex RAM. */
+/* Strips stay strips, or the scene could outgrow vertex RAM. One that began before the swap can start on an odd
+ * polygon, which is then a strip of its own. */
 static void send_polygon(sender *self, const inspect_polygon *polygon)
 {
     const ds3d_inspection *state = &self->list->states.at[polygon->state].engine;
-    const bool begins = self->polygon == 0 || begin_of(self->list, polygon) != begin_of(self->list, polygon - 1);
+    const bool begins = self->polygon == 0 || (self->polygon == 1 && polygon[-1].is_odd) || begin_of(self->list, polygon) != begin_of(self->list, polygon - 1);
 
     if (begins) {
         send(self, INSPECT_POLYGON_ATTR, state->polygon_attr);
@@ -214,6 +244,15 @@ static uint32_t swap_parameter(const inspect_list *list)
 {
     const inspect_command *last = list->commands.count ? &list->commands.at[list->commands.count - 1] : NULL;
     return last && last->code == INSPECT_SWAP_BUFFERS ? list->words.at[last->first] : 0;
+}
+
+bool camera_can_move(const inspect_frame *frame)
+{
+    size_t stored = 0;
+
+    for (inspect_index i = 0; i < frame->list->polygons.count; i++)
+        stored += !frame->list->polygons.at[i].drop_reason;
+    return stored == frame->drawn.polygon_count;
 }
 
 void camera_look(camera_view *view, ds3d_geometry *engine, const inspect_frame *frame, const camera_pose *pose)

@@ -11,7 +11,7 @@ typedef struct camera_pose {
     double yaw, pitch;         /* in radians, round the pivot */
     double right, up, forward; /* in units of the pivot's distance */
     double zoom;
-    double pivot_depth; /* from camera_pivot_depth */
+    double pivot_depth, tilt; /* from the two functions below */
 } camera_pose;
 
 typedef struct camera_view {
@@ -21,6 +21,14 @@ typedef struct camera_view {
 
 /* A depth in the middle of the scene. The camera turns round the point at that depth in the middle of the screen. */
 double camera_pivot_depth(const inspect_list *list);
+
+/* How far the program's camera looks down, in radians, if most objects agree on which way is up; otherwise 0. The
+ * free camera turns round that vertical, so the horizon stays level. */
+double camera_tilt(const inspect_list *list);
+
+/* It cannot if a polygon came with a saved state, which has it only as it lies on the screen; nor if
+ * switching rendering off has emptied the frame. */
+bool camera_can_move(const inspect_frame *frame);
 
 /* `engine` is memory for an untimed engine, into which the view's frame then points. */
 void camera_look(camera_view *view, ds3d_geometry *engine, const inspect_frame *frame, const camera_pose *pose);

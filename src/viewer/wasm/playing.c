@@ -97,17 +97,19 @@ void EXPORT(look_as_sent)(void)
 }
 
 double EXPORT(pivot_depth)(void) { return camera_pivot_depth(viewer.frame.list); }
+double EXPORT(tilt)(void) { return camera_tilt(viewer.frame.list); }
 
-bool EXPORT(look_from)(double yaw, double pitch, double right, double up, double forward, double zoom, double depth)
+bool EXPORT(look_from)(double yaw, double pitch, double right, double up, double forward, double zoom, double depth,
+                       double tilt)
 {
     static ds3d_geometry *engine;
     static camera_view view;
 
     if (!engine)
         engine = malloc(ds3d_geometry_size(NULL));
-    if (!engine)
+    if (!engine || !camera_can_move(&viewer.frame))
         return false;
-    camera_look(&view, engine, &viewer.frame, &(camera_pose){yaw, pitch, right, up, forward, zoom, depth});
+    camera_look(&view, engine, &viewer.frame, &(camera_pose){yaw, pitch, right, up, forward, zoom, depth, tilt});
     viewer.shown = view.frame;
     viewer.shown_count = view.frame.polygon_count;
     for (size_t i = 0; i < viewer.shown_count; i++)

@@ -1,0 +1,92 @@
+// The editor, and the keyboard.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { ds3d, fixture, inspect, rendered, scene, withViewer } from "./browser.js";
+import { assertSame, changed } from "./pictures.js";
+
+const toon = scene("toon");
+
+test("a pixel is chosen, edited, undone and redone with no pointer", () =>
+  withViewer(toon, async (viewer) => {
+    const original = await viewer.picture();
+    await viewer.press("v", "ArrowDown", ...Array(10).fill("Shift+ArrowDown"), "Enter", "Tab", "Tab", "Enter");
+    assert.match(await viewer.history.innerText(), /^Pixel 128, 176/);
+    await viewer.press("Shift+ArrowDown", "ArrowDown");
+    assert.equal(await viewer.input("alpha").inputValue(), "22");
+    const edited = await viewer.picture();
+    assert.ok(changed(original, edited).count > 1000);
+    await viewer.press("Control+z");
+    assertSame(await viewer.picture(), original);
+    assert.equal(await viewer.input("alpha").inputValue(), "31");
+    await viewer.press("Control+y", "Escape");
+    assertSame(await viewer.picture(), edited);
+    assert.ok(await viewer.editor.isHidden());
+  }));
+
+test("each kind of command can be edited, and a field writes only its own bits", async () => {
+  const trace = fixture("features/70-mixed-models");
+  const { commands } = inspect(trace, "--commands");
+  const firsts = [
+    ...new Map(
+      commands
+        .filter(({ parameters }) => parameters.length)
+        .reverse()
+        .map((each) => [each.name, each]),
+    ).values(),
+  ];
+  await withViewer(trace, async (viewer) => {
+    const wanted = new Map();
+    for (const { offset, fields } of firsts) {
+      const [name, value] = Object.entries(fields).findLast(([, each]) => typeof each !== "boolean");
+      await viewer.press("Escape", "/");
+      await viewer.page.getByLabel("Filter commands").fill(`@${offset}`);
+      const input = viewer.input(name);
+      const choice =
+        typeof value === "string" && (await input.locator("option").allInnerTexts()).find((each) => each !== value);
+      const next = choice || (Array.isArray(value) ? [1, 2, 3] : /^[xyzst]$/.test(name) ? -0.125 : value === 3 ? 2 : 3);
+      await (choice ? input.selectOption(choice) : input.fill(String(next)));
+      wanted.set(offset, { ...fields, [name]: next });
+    }
+    const saved = await viewer.save("Save trace");
+    assert.ok(wanted.size >= 15, `only ${wanted.size} kinds of command`);
+    assert.deepEqual(
+      inspect(saved, "--commands").commands.map(({ fields }) => fields),
+      commands.map(({ offset, fields }) => wanted.get(offset) ?? fields),
+    );
+    assertSame(await viewer.picture(), rendered(saved, 0));
+  });
+});
+
+test("a value that does not fit is named, and changes nothing", () =>
+  withViewer(toon, async (viewer) => {
+    await viewer.clickPixel(30, 180);
+    for (const [part, command, field, text, message] of [
+      ["Attributes", "POLYGON_ATTR", "alpha", "32", "alpha needs a whole number from 0 to 31."],
+      ["Attributes", "POLYGON_ATTR", "id", "1.5", "id needs a whole number from 0 to 63."],
+      ["Texture", "TEXIMAGE_PARAM", "address", "0x1004", "address needs a multiple of 8 up to 0x7FFF8."],
+      ["Vertex 0", "VTX_16", "x", "8", "x needs a number from -8 to 7.9998."],
+      ["Vertex 0", "VTX_16", "x", "0,5", "x needs a number, with a point for any fraction."],
+      ["Vertex 0", "VTX_16", "x", "0x10000", "x needs at most 0xFFFF."],
+      ["Vertex 0", "COLOR", "color", "255,0,0", "color needs red, green and blue from 0 to 31, such as 31,16,0."],
+    ]) {
+      await viewer.follow(part, command);
+      await viewer.input(field).fill(text);
+      assert.equal(await viewer.editor.getByRole("alert").innerText(), message);
+    }
+    assert.ok(readFileSync(await viewer.save("Save trace")).equals(readFileSync(toon)));
+  }));
+
+test("a register set in an earlier frame is edited, and the results that it spoils are left out", () =>
+  withViewer(fixture("bench/racer"), async (viewer) => {
+    await viewer.goToFrame(8);
+    const before = await viewer.picture();
+    await viewer.tab("Registers");
+    await viewer.list.getByText("FOG_COLOR").click();
+    await viewer.input("color").fill("0x001F");
+    const after = await viewer.picture();
+    assert.ok(changed(before, after).count > 1000);
+    const saved = await viewer.save("Save trace");
+    assertSame(after, rendered(saved, 8));
+    assert.match(String(ds3d("check", saved)), /10 passed, 0 failed/);
+  }));

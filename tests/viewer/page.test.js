@@ -1,0 +1,9 @@
+// The page of `ds3d view`, in Chromium. The command is the judge of what the page shows and saves.
+import { after } from "node:test";
+import { finish } from "./browser.js";
+import "./jobs.js";
+import "./looking.js";
+import "./editing.js";
+import "./files.js";
+
+after(finish);
