@@ -18,7 +18,7 @@ enum { INSPECT_VERTEX_RAM = 6144, INSPECT_NAME_BYTES = 256 };
 typedef struct inspect_progress {
     inspect_locator locator;
     inspect_register_places latched;
-    ds3d_frame fetched; /* as the renderer took it: a later write to POWCNT1 empties only the next one */
+    ds3d_frame fetched;   /* as the renderer took it: a later write to POWCNT1 empties only the next one */
     uint64_t shown_frame; /* the first frame that showed `shown` */
     uint32_t power;       /* POWCNT1 */
     bool swap_waits;

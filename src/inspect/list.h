@@ -66,7 +66,7 @@ typedef struct inspect_polygon {
     uint16_t number;            /* its place in polygon RAM, if it was stored */
     uint8_t vertex_count;
     uint8_t drop_reason; /* a DS3D_DROP_ value, or 0 if it was stored */
-    bool is_odd; /* in the count since BEGIN_VTXS */
+    bool is_odd;         /* in the count since BEGIN_VTXS */
 } inspect_polygon;
 
 #define INSPECT_ARRAY(type)                                                                                            \

@@ -182,9 +182,12 @@ static void test_seeking_after_edits_equals_playing_from_the_start(void **state)
 /* It keeps distant dots, and does not know the matrices of a vertex that was sent before the last swap. */
 static bool camera_may_differ(void)
 {
-    for (size_t i = 0; i < frame.list->polygons.count; i++)
-        if (frame.list->polygons.at[i].drop_reason == DS3D_DROP_ONE_DOT || frame.list->polygons.at[i].vertices[0].command == INSPECT_NONE)
+    for (size_t i = 0; i < frame.list->polygons.count; i++) {
+        const inspect_polygon *polygon = &frame.list->polygons.at[i];
+        if (polygon->drop_reason == DS3D_DROP_ONE_DOT || polygon->vertices[0].command == INSPECT_NONE ||
+            polygon->vertices[1].command == INSPECT_NONE)
             return true;
+    }
     return false;
 }
 

@@ -113,23 +113,22 @@ class Viewer {
   }
 }
 
+// One tab serves all the tests, since starting one takes longer than most of them.
+const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true });
+const pageUrl = pathToFileURL(join(folder, "page.html"));
+const faults = [];
+page.setDefaultTimeout(60000);
+page.on("pageerror", (error) => faults.push(error.stack));
+page.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
+page.on("request", (request) => request.url() !== pageUrl.href && faults.push(request.url()));
+
 /** Runs `use` on a trace's page, and fails if the page meets an error or asks for anything but itself. */
-export async function withViewer(trace, use, options = {}) {
-  const path = join(folder, "page.html");
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true, ...options });
-  const faults = [];
-  page.setDefaultTimeout(Number(process.env.DS3D_TIMEOUT ?? 60000));
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
-  page.on("request", (request) => request.url() !== pathToFileURL(path).href && faults.push(request.url()));
-  try {
-    ds3d("view", trace, "-o", path);
-    await page.goto(pathToFileURL(path).href);
-    await page.locator("#title:not(:empty), #message.bad").waitFor();
-    assert.equal(await page.locator("#message").textContent(), "");
-    await use(new Viewer(page));
-  } finally {
-    await page.close();
-    assert.deepEqual(faults, []);
-  }
+export async function withViewer(trace, use) {
+  ds3d("view", trace, "-o", fileURLToPath(pageUrl));
+  page.removeAllListeners("dialog");
+  await page.goto(pageUrl.href);
+  await page.locator("#title:not(:empty), #message.bad").waitFor();
+  assert.equal(await page.locator("#message").textContent(), "");
+  await use(new Viewer(page));
+  assert.deepEqual(faults.splice(0), []);
 }

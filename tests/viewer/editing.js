@@ -58,6 +58,23 @@ test("each kind of command can be edited, and a field writes only its own bits",
   });
 });
 
+test("a tick box changes the commands with the same parameters too", () =>
+  withViewer(toon, async (viewer) => {
+    const colors = (trace) =>
+      inspect(trace, "--commands").commands.flatMap(({ name, fields }) =>
+        name === "COLOR" ? [String(fields.color)] : [],
+      );
+    const whites = colors(toon).filter((color) => color === "31,31,31").length;
+    await viewer.clickPixel(30, 180);
+    await viewer.follow("Vertex 0", "COLOR");
+    await viewer.editor.getByLabel(new RegExp(`^Also change ${whites - 1} commands? like it`)).check();
+    await viewer.input("color").fill("1,2,3");
+    assert.deepEqual(
+      colors(await viewer.save("Save trace")),
+      colors(toon).map((color) => (color === "31,31,31" ? "1,2,3" : color)),
+    );
+  }));
+
 test("a value that does not fit is named, and changes nothing", () =>
   withViewer(toon, async (viewer) => {
     await viewer.clickPixel(30, 180);

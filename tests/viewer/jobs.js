@@ -7,7 +7,7 @@ import { assertNear, assertSame, changed, pixelAt, region } from "./pictures.js"
 const toon = scene("toon");
 const original = rendered(toon, 0);
 const BOX = [30, 180];
-const BEAK = [132, 51];
+const BEAK = [122, 51];
 const FLOOR = [60, 135];
 
 const polygonAt = (trace, pixel) => {
@@ -15,8 +15,6 @@ const polygonAt = (trace, pixel) => {
   return found.polygons[found.pixel.polygon];
 };
 
-const colored = (picture, test) => region((x, y) => y < 148 && test(...pixelAt(picture, x, y)));
-const scarf = (picture) => colored(picture, (red, green) => red > 130 && green < 70);
 const beak = (picture) =>
   region((x, y) => y < 90 && (([red, green, blue]) => red > 140 && green > 90 && blue < 60)(pixelAt(picture, x, y)));
 
@@ -83,7 +81,8 @@ test("widen the field of view", () =>
     const { picture, trace } = await saved(viewer);
     const slope = (angle) => Math.tan((angle * Math.PI) / 360);
     assertNear(polygonAt(trace, [128, 96]).matrices.projection.values[5], 1 / slope(70), 0.001);
-    assertNear(scarf(picture).width, (scarf(original).width * slope(degrees)) / slope(70), 3);
+    assert.deepEqual(pixelAt(picture, 128, 20), pixelAt(picture, 5, 20), "the outline has kept its size");
+    assertNear(96 - beak(picture).y, ((96 - beak(original).y) * slope(degrees)) / slope(70), 1.5);
   }));
 
 test("turn the camera", () =>

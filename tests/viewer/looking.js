@@ -1,7 +1,9 @@
 // Playing, the views, the lists and the free camera.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { fixture, inspect, rendered, scene, withViewer } from "./browser.js";
+import { ds3d, fixture, folder, inspect, rendered, scene, withViewer } from "./browser.js";
 import { assertNear, assertSame, changed, pixelAt, region } from "./pictures.js";
 
 const town = fixture("bench/town");
@@ -32,6 +34,20 @@ test("timed traces and emulators' recordings play, with textures that change in 
     }
     await viewer.press("c");
     assert.match(await viewer.page.locator("#legend").innerText(), /saved state/);
+  }));
+
+test("the scale switch draws as the command does, and pixels keep the console's numbers", () =>
+  withViewer(town, async (viewer) => {
+    await viewer.page.getByLabel("Scale", { exact: true }).selectOption("3");
+    assertSame(await viewer.picture(), rendered(town, 0, "--scale", 3));
+    await viewer.clickPixel(70, 60);
+    assert.match(await viewer.history.innerText(), /^Pixel 70, 60/);
+    await viewer.press("2");
+    assert.equal((await viewer.picture()).length, 4 * 768 * 576);
+    await viewer.press("1");
+    await viewer.open(fixture("recorded/mid-frame"));
+    await viewer.goToFrame(1);
+    assertSame(await viewer.picture(), rendered(fixture("recorded/mid-frame"), 1, "--scale", 3));
   }));
 
 test("the views show depth, IDs and overdraw", () =>
@@ -133,35 +149,39 @@ test("the free camera shows dropped polygons, which can be picked", () =>
     assert.match(await viewer.details.innerText(), /^Dropped polygon/);
   }));
 
+/** The benchmark of geometry, with its back faces kept too. */
+function overfullTrace() {
+  const [text, trace] = ["full.txt", "full.gxtrace"].map((name) => join(folder, name));
+  writeFileSync(text, String(ds3d("text", fixture("bench/geometry"))).replaceAll("back=0", "back=1"));
+  ds3d("assemble", text, "-o", trace);
+  return trace;
+}
+
 // Times are reported and not judged. What keeps the page quick is: its size does not grow with the frame's.
 test("a frame of 2,048 polygons needs few elements", (context) =>
-  withViewer(fixture("bench/geometry"), async (viewer) => {
+  withViewer(overfullTrace(), async (viewer) => {
     assert.match(await viewer.page.getByRole("group", { name: "Budget" }).innerText(), /2,048 \/ 2,048/);
     await viewer.goToFrame(9);
     await viewer.clickPixel(128, 96);
     await viewer.press("l", "Home");
     await viewer.follow("Attributes", "POLYGON_ATTR");
     assert.ok((await viewer.page.locator("*").count()) < 1500);
-    const times = await viewer.page.evaluate(() => {
-      const press = (key, target = document.body) =>
-        target.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-      const median = (act) => {
-        const runs = Array.from({ length: 9 }, (_, run) => {
-          const start = performance.now();
-          act(run);
-          document.body.getBoundingClientRect();
-          return performance.now() - start;
-        });
-        return Math.round(runs.sort((a, b) => a - b)[4]);
-      };
-      return {
-        edit: median(() => press("ArrowDown", document.activeElement)),
-        "previous frame": median(() => press(",")),
-        "next frame": median(() => press(".")),
-        pick: median(() => press("ArrowLeft")),
-        overdraw: median(() => press("5")),
-        camera: (press("1"), press("c"), median(() => press("ArrowLeft"))),
-      };
-    });
-    context.diagnostic(`milliseconds: ${JSON.stringify(times)}`);
+    const devtools = await viewer.page.context().newCDPSession(viewer.page);
+    await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+    const clock = async () =>
+      (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+    for (const [action, key, ...first] of [
+      ["an edit", "ArrowDown", "ArrowDown"],
+      ["a frame back", ",", "Escape", "v"],
+      ["a frame on", "."],
+      ["a pixel's history", "ArrowLeft"],
+      ["overdraw", "5"],
+      ["a turn of the camera", "ArrowLeft", "1", "c"],
+    ]) {
+      await viewer.press(...first);
+      const start = await clock();
+      await viewer.press(...Array(8).fill(key));
+      context.diagnostic(`${action}: ${((1000 * ((await clock()) - start)) / 8).toFixed(1)} ms of processor time`);
+    }
+    await devtools.detach();
   }));

@@ -4,7 +4,7 @@ import { ROOT, finish, scene, withViewer } from "./browser.js";
 
 await withViewer(scene("toon", "--count", 120), async (viewer) => {
   await viewer.goToFrame(12);
-  await viewer.page.getByLabel("Scale", { exact: true }).selectOption("1");
+  await viewer.page.getByLabel("Scale", { exact: true }).selectOption("3");
   await viewer.clickPixel(112, 152);
   await viewer.follow("Attributes", "POLYGON_ATTR");
   await viewer.input("alpha").fill("20");

@@ -32,8 +32,31 @@ export function editableName({ name, code, entry }) {
   return typeof entry === "number" ? `${name}[${entry}]` : name;
 }
 
-/** @param {Editable} item @param {HTMLElement} problem @returns {Form} */
-function newForm(item, problem) {
+/**
+ * Where an edit goes: into the command, and if the box is ticked into those like it. Programs load one projection
+ * again with another depth offset, so there only the columns of x and y count.
+ * @param {Editable} item @param {import("./session.js").Subject} subject
+ */
+function reachOf(item, { isRegister, index }) {
+  const isLens = item.matrix_mode === "projection" && item.words.length === 16;
+  const compared = isLens ? 0x3333 : ~0;
+  const twins = isRegister || !item.offset || !item.words.length ? [] : engine.twins(index, compared);
+  const box = make("input", { type: "checkbox", checked: isLens });
+  /** @param {Offset[]} offsets @param {number} mask */
+  const placesIn = (offsets, mask) =>
+    offsets.flatMap((offset, word) => (offset && (mask >> word) & 1 ? [{ offset, word }] : []));
+  return {
+    control:
+      twins.length > 0 && make("label", "flag reach", box, `Also change ${counted(twins.length, "command")} like it`),
+    places: () => [
+      ...placesIn(item.word_offsets, ~0),
+      ...(box.checked ? twins.flatMap((twin) => placesIn(twin, compared)) : []),
+    ],
+  };
+}
+
+/** @param {Editable} item @param {ReturnType<typeof reachOf>["places"]} places @param {HTMLElement} problem @returns {Form} */
+function newForm(item, places, problem) {
   let gesture = {};
   byId("editor").onchange = () => (gesture = {});
   /** @type {Form["set"]} */
@@ -48,10 +71,9 @@ function newForm(item, problem) {
       return;
     }
     source.ariaInvalid = problem.textContent = null;
-    const size = item.word_size;
     editingInput = source;
     edit(
-      item.word_offsets.flatMap((offset, i) => (offset ? [{ offset, size, value: values[i] }] : [])),
+      places().map(({ offset, word }) => ({ offset, size: item.word_size, value: values[word] })),
       gesture,
     );
     editingInput = null;
@@ -170,7 +192,8 @@ export function closeEditor() {
 function buildEditor(item, subject) {
   const problem = make("p", { className: "bad", role: "alert" });
   const note = make("p", "note");
-  const form = newForm(item, problem);
+  const reach = reachOf(item, subject);
+  const form = newForm(item, reach.places, problem);
   const adjustments = adjustmentControls(form);
   const title = [
     make("h2", {}, editableName(item)),
@@ -187,6 +210,7 @@ function buildEditor(item, subject) {
       make("button", { title: "Esc", onclick: closeEditor }, "Close"),
     ),
     note,
+    reach.control,
     grid(4, adjustments),
     ...parameterControls(form),
     problem,

@@ -149,6 +149,8 @@ export const engine = {
   findCommand: (offset) => (offset > 0 && offset < traceSize ? wasm.find_command(offset) : -1),
   /** @param {number} index @returns {number[]} */
   users: (index) => ask("users", index),
+  /** @param {number} index @param {number} compared @returns {number[][]} */
+  twins: (index, compared) => ask("twins", index, compared),
   /** @param {number} entry @returns {Editable} */
   register: (entry) => ask("register", entry),
 

@@ -5,7 +5,7 @@ import { engine } from "./engine.js";
 /** How much has changed. Each includes those before it. */
 export const CHANGE = { SELECTION: 0, PICTURE: 1, FRAME: 2 };
 export const NO_LIMIT = 2048;
-const SEEK_MILLISECONDS = 30;
+const SEEK_MILLISECONDS = 80;
 
 /** @typedef {{ isRegister: boolean, index: number, offset: Offset }} Subject */
 /** @typedef {{ gesture: unknown, before: Patch[], after: Patch[] }} Edit */

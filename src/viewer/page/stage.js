@@ -6,7 +6,7 @@ import { CHANGE, choosePixel, session, update, watch } from "./session.js";
 import { texturesInFrame } from "./textures.js";
 import { VIEWS } from "./views.js";
 
-const SCALES = [1];
+const SCALES = [1, 2, 3, 4, 5, 6, 7, 8];
 const DRAG_PIXELS = 4;
 const CAMERA_HINT = "Drag or arrows: turn · Shift-drag or WASD, Q, E: move · Wheel or + −: zoom · 0: reset";
 const CAMERA_STUCK = "The camera cannot move in a frame that comes from a saved state, or with the power off";

@@ -74,6 +74,35 @@ int32_t EXPORT(find_command)(size_t offset)
     return -1;
 }
 
+static bool is_twin(const inspect_list *list, const inspect_command *a, const inspect_command *b, uint32_t compared)
+{
+    if (a == b || a->code != b->code || (inspect_changes_matrix(a->code) && a->matrix_mode != b->matrix_mode))
+        return false;
+    for (unsigned i = 0; i < a->parameter_count; i++)
+        if (!list->word_offsets.at[b->first + i] ||
+            (compared >> i & 1 && list->words.at[a->first + i] != list->words.at[b->first + i]))
+            return false;
+    return true;
+}
+
+/* The other commands that equal one in the parameters that a mask picks: the offsets of each one's parameters. */
+void EXPORT(twins)(inspect_index index, uint32_t compared)
+{
+    const inspect_list *list = viewer.frame.list;
+
+    put_array(page, NULL);
+    for (const inspect_command *other = list->commands.at + list->inherited;
+         other < list->commands.at + list->commands.count; other++) {
+        if (!is_twin(list, &list->commands.at[index], other, compared))
+            continue;
+        put_array(page, NULL);
+        for (unsigned i = 0; i < other->parameter_count; i++)
+            put_offset(page, NULL, list->word_offsets.at[other->first + i]);
+        put_end(page);
+    }
+    put_end(page);
+}
+
 /* The entries of all registers are numbered in one run. Gives null past the last. */
 void EXPORT(register)(unsigned entry)
 {

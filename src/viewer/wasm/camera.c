@@ -202,7 +202,8 @@ static void load_state(sender *self, inspect_index index)
         load_matrix(self, MODE_PROJECTION, state->projection);
     }
     load_matrix(self, MODE_POSITION, state->position);
-    send(self, INSPECT_VIEWPORT, state->viewport_left | (bottom & 0xFF) << 8 | (right & 0xFF) << 16 | top << 24);
+    if (state->viewport_left || state->viewport_width) /* no parameter gives the reset state */
+        send(self, INSPECT_VIEWPORT, state->viewport_left | (bottom & 0xFF) << 8 | (right & 0xFF) << 16 | top << 24);
     send(self, INSPECT_TEXIMAGE_PARAM, state->teximage_param & ((1U << TEXCOORD_SOURCE_SHIFT) - 1));
     send(self, INSPECT_PLTT_BASE, state->pltt_base);
     self->loaded_state = index;
@@ -230,7 +231,8 @@ static inspect_index begin_of(const inspect_list *list, const inspect_polygon *p
 static void send_polygon(sender *self, const inspect_polygon *polygon)
 {
     const ds3d_inspection *state = &self->list->states.at[polygon->state].engine;
-    const bool begins = self->polygon == 0 || (self->polygon == 1 && polygon[-1].is_odd) || begin_of(self->list, polygon) != begin_of(self->list, polygon - 1);
+    const bool begins = self->polygon == 0 || (self->polygon == 1 && polygon[-1].is_odd) ||
+                        begin_of(self->list, polygon) != begin_of(self->list, polygon - 1);
 
     if (begins) {
         send(self, INSPECT_POLYGON_ATTR, state->polygon_attr);

@@ -16,14 +16,14 @@ bool canvas_set_scale(canvas *self, unsigned scale)
     if (self->scale == scale)
         return true;
 
-    const ds3d_config config = {.size = sizeof config, .flags = DS3D_KEEP_PLANES};
+    const ds3d_config config = {.size = sizeof config, .flags = DS3D_KEEP_PLANES, .scale = scale};
     const size_t size = ds3d_renderer_size(&config);
     canvas next = {.memory = malloc(size), .scale = scale};
 
     next.renderer = ds3d_renderer_init(next.memory, size, &config);
     if (next.renderer) {
-        next.width = DS3D_WIDTH;
-        next.height = DS3D_HEIGHT;
+        next.width = ds3d_picture_width(next.renderer);
+        next.height = ds3d_picture_height(next.renderer);
         next.values = malloc(sizeof *next.values * next.width * next.height);
     }
     if (!next.values) {

@@ -128,6 +128,16 @@ static bool play_frame(timeline *self)
     return fail(self, self->reader.error);
 }
 
+/* The next edit will probably be where the last one was, or else among the commands of the frame in view. */
+static bool is_worth_keeping_near(const timeline *self, uint32_t target)
+{
+    const uint64_t frames = self->player->frames;
+
+    if (frames + LEAD == target)
+        return true;
+    return frames + LEAD > target && frames <= target && self->reader.offset <= self->last_patch;
+}
+
 bool timeline_approach(timeline *self, uint32_t target)
 {
     const trace_player *player = self->player;
@@ -145,7 +155,7 @@ bool timeline_approach(timeline *self, uint32_t target)
     const uint64_t slot = player->frames / self->stride;
     if (player->frames % self->stride == 0 && slot < NEAR && !self->checkpoints[slot])
         keep(self, &self->checkpoints[slot]);
-    else if (player->frames + LEAD == target)
+    else if (is_worth_keeping_near(self, target))
         keep(self, &self->checkpoints[NEAR]);
     return player->frames == target + 1;
 }
@@ -157,6 +167,7 @@ void timeline_patch(timeline *self, size_t offset, unsigned size, uint32_t value
     for (size_t i = 1; i <= NEAR; i++)
         if (self->checkpoints[i] && self->checkpoints[i]->reader.offset > offset)
             discard(&self->checkpoints[i]);
+    self->last_patch = offset;
     self->is_stale |= self->reader.offset > offset;
 }
 

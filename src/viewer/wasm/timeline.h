@@ -28,6 +28,7 @@ typedef struct timeline {
     trace_reader reader;
     trace_player *player;
     inspector *inspector;
+    size_t last_patch;
     bool is_stale; /* bytes that have been played have changed since */
 
     frame_part parts[DS3D_HEIGHT]; /* of the frame that ended last, but for its last part */
