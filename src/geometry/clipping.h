@@ -2,7 +2,7 @@
 
 typedef struct {
     ds3di_corner corner; /* a new one gets its `color` when its axis is done */
-    int32_t channels[3]; /* with 12 extra bits */
+    int32_t channels[4]; /* with 12 extra bits. The last is 0: with it, compilers use one vector. */
 } ds3di_clip_vertex;
 
 /* Passes reorder pointers, and vertices stay where they were made. */
@@ -15,25 +15,48 @@ typedef struct {
     bool clipped;
 } ds3di_clipper;
 
-DS3DI_INLINE int32_t ds3di_difference(int32_t a, int32_t b) { return ds3di_s32((uint32_t)a - (uint32_t)b); }
-
 /* The place of a crossing, from the outside vertex towards the inside one. */
 typedef struct {
     int32_t distance, length; /* m and D */
-    double half_reciprocal;   /* 0.5 / D */
+    double ratio;             /* a hair above m / D */
 } ds3di_crossing;
 
-/* 64-bit division is slow, and nearly always needless. Moved half a unit away from zero, the product gives a quotient
- * at least 0.5 / D from any integer, and below 2^48 the rounding errors of a double cannot bridge that. */
-DS3DI_INLINE int32_t ds3di_interpolate_crossing(ds3di_crossing at, int32_t outer, int32_t inner)
+/* 64-bit division is slow, and nearly always needless. The hair outweighs a double's rounding errors, so a whole
+ * quotient is reached. Any other lies at least 1 / D from the next, which the hair cannot bridge while the product is
+ * below 2^47. `modest` promises that, and that the ratio is from 0 to 1. */
+DS3DI_INLINE int32_t ds3di_interpolate_crossing(ds3di_crossing at, bool modest, int32_t outer, int32_t inner)
 {
-    const int64_t product = (int64_t)ds3di_difference(inner, outer) * at.distance, limit = (int64_t)1 << 47;
-    int64_t step;
-    if (DS3DI_LIKELY((uint64_t)(product + limit) < (uint64_t)(2 * limit)))
-        step = (int64_t)((double)(2 * product + (ds3di_shr64(product, 63) | 1)) * at.half_reciprocal);
-    else
-        step = product / at.length;
-    return ds3di_s32((uint32_t)outer + (uint32_t)step);
+    const int32_t rise = ds3di_difference(inner, outer);
+    const uint32_t step =
+        modest ? (uint32_t)(int32_t)(rise * at.ratio) : (uint32_t)((int64_t)rise * at.distance / at.length);
+    return ds3di_s32((uint32_t)outer + step);
+}
+
+DS3DI_INLINE void ds3di_interpolate_vertex(ds3di_clip_vertex *made, ds3di_crossing at, bool modest,
+                                           const ds3di_clip_vertex *outer, const ds3di_clip_vertex *inner)
+{
+    int32_t clip[4], channels[4], texcoord[2];
+    for (int c = 0; c < 4; c++)
+        clip[c] = ds3di_interpolate_crossing(at, modest, outer->corner.clip[c], inner->corner.clip[c]);
+    for (int c = 0; c < 4; c++)
+        channels[c] = ds3di_interpolate_crossing(at, modest, outer->channels[c], inner->channels[c]);
+    DS3DI_UNROLL
+    for (int c = 0; c < 2; c++)
+        texcoord[c] = ds3di_interpolate_crossing(at, modest, ds3di_half(outer->corner.texcoord, c),
+                                                 ds3di_half(inner->corner.texcoord, c));
+    memcpy(made->corner.clip, clip, sizeof clip);
+    memcpy(made->channels, channels, sizeof channels);
+    made->corner.texcoord = ds3di_halves((uint32_t)texcoord[0], (uint32_t)texcoord[1]);
+}
+
+DS3DI_INLINE bool ds3di_is_modest_crossing(ds3di_crossing at, const ds3di_clip_vertex *outer,
+                                           const ds3di_clip_vertex *inner)
+{
+    uint32_t spread = 0;
+    for (int c = 0; c < 4; c++)
+        spread |= ((uint32_t)inner->corner.clip[c] - (uint32_t)outer->corner.clip[c] + (1U << 24)) |
+                  ((uint32_t)inner->channels[c] - (uint32_t)outer->channels[c] + (1U << 24));
+    return spread >> 25 == 0 && at.distance <= 0 && at.distance >= at.length && at.distance > -(1 << 23);
 }
 
 DS3DI_INLINE int ds3di_plane_axis(int plane) { return 2 - plane / 2; }
@@ -53,8 +76,7 @@ static void ds3di_cross_plane(ds3di_clip_vertex *made, int plane, const ds3di_cl
                               const ds3di_clip_vertex *inner)
 {
     const int32_t *from = outer->corner.clip, *to = inner->corner.clip;
-    const int axis = ds3di_plane_axis(plane);
-    int32_t *clip = made->corner.clip, texcoord[2];
+    int32_t *clip = made->corner.clip;
     ds3di_crossing at;
 
     at.distance = ds3di_plane_distance(plane, from);
@@ -63,45 +85,34 @@ static void ds3di_cross_plane(ds3di_clip_vertex *made, int plane, const ds3di_cl
         at.distance = 0;
         at.length = 1;
     }
-    at.half_reciprocal = 0.5 / at.length;
-
-    const int first = axis == 0 ? 1 : 0, second = axis == 2 ? 1 : 2;
-    clip[first] = ds3di_interpolate_crossing(at, from[first], to[first]);
-    clip[second] = ds3di_interpolate_crossing(at, from[second], to[second]);
-    clip[3] = ds3di_interpolate_crossing(at, from[3], to[3]);
-    clip[axis] = ds3di_towards_plane(plane, clip[3]);
-    for (int c = 0; c < 3; c++)
-        made->channels[c] = ds3di_interpolate_crossing(at, outer->channels[c], inner->channels[c]);
-    for (int c = 0; c < 2; c++)
-        texcoord[c] = ds3di_interpolate_crossing(at, ds3di_half(outer->corner.texcoord, c),
-                                                 ds3di_half(inner->corner.texcoord, c));
-    made->corner.texcoord = ds3di_halves((uint32_t)texcoord[0], (uint32_t)texcoord[1]);
+    at.ratio = at.distance * (1 + 1.0 / ((int64_t)1 << 49)) / at.length;
+    if (DS3DI_LIKELY(ds3di_is_modest_crossing(at, outer, inner)))
+        ds3di_interpolate_vertex(made, at, true, outer, inner);
+    else
+        ds3di_interpolate_vertex(made, at, false, outer, inner);
+    clip[ds3di_plane_axis(plane)] = ds3di_towards_plane(plane, clip[3]);
     made->corner.outside = ds3di_find_outside(clip);
-}
-
-DS3DI_INLINE bool ds3di_is_inside(const ds3di_clipper *clipper, size_t index, int plane)
-{
-    return !(clipper->list[index]->corner.outside & ds3di_plane_mask(plane));
-}
-
-DS3DI_INLINE bool ds3di_is_removed(const ds3di_clipper *clipper, size_t index, int plane)
-{
-    return !ds3di_is_inside(clipper, index, plane) && index >= clipper->shared;
 }
 
 static void ds3di_clip_pass(ds3di_clipper *clipper, int plane)
 {
+    const uint64_t mask = ds3di_plane_mask(plane);
+    const size_t old_count = clipper->count, shared = clipper->shared;
     ds3di_clip_vertex *kept[2 * DS3DI_MAX_CORNERS];
     size_t count = 0;
 
-    for (size_t i = 0; i < clipper->count; i++) {
-        const size_t next = i + 1 < clipper->count ? i + 1 : 0;
-        const bool removed = ds3di_is_removed(clipper, i, plane);
-        const size_t outer = removed ? i : next, inner = removed ? next : i;
-        clipper->clipped |= removed;
-        if (!removed)
+    for (size_t i = 0; i < old_count; i++) {
+        const size_t next = i + 1 < old_count ? i + 1 : 0;
+        const bool outside = clipper->list[i]->corner.outside & mask;
+        if (!outside || i < shared)
             kept[count++] = clipper->list[i];
-        if (ds3di_is_removed(clipper, outer, plane) && ds3di_is_inside(clipper, inner, plane)) {
+        else
+            clipper->clipped = true;
+        if (outside == ((clipper->list[next]->corner.outside & mask) != 0))
+            continue;
+
+        const size_t outer = outside ? i : next, inner = outside ? next : i;
+        if (outer >= shared) {
             kept[count] = &clipper->pool[clipper->made++];
             ds3di_cross_plane(kept[count++], plane, clipper->list[outer], clipper->list[inner]);
         }
@@ -129,6 +140,8 @@ static void ds3di_fill_clipper(ds3di_clipper *clipper, const ds3di_corner *const
             vertex->corner.clip[3] = (int32_t)((uint32_t)vertex->corner.clip[3] & DS3DI_MAX_W);
             vertex->corner.outside = ds3di_find_outside(vertex->corner.clip);
         }
+        vertex->channels[3] = 0;
+        DS3DI_UNROLL
         for (int c = 0; c < 3; c++)
             vertex->channels[c] = (int32_t)(ds3di_rgb555_channel(vertex->corner.color, c) << 12 | 0xFFF);
         clipper->outside |= vertex->corner.outside;
@@ -146,11 +159,12 @@ static void ds3di_clip_axis(ds3di_clipper *clipper, int first_plane)
     for (size_t i = old; i < clipper->made; i++) {
         ds3di_clip_vertex *vertex = &clipper->pool[i];
         uint32_t color = 0;
+        DS3DI_UNROLL
         for (int c = 0; c < 3; c++) {
             vertex->channels[c] = ds3di_s32((uint32_t)vertex->channels[c] | 0xFFF);
             color |= (uint32_t)ds3di_clamp(ds3di_shr(vertex->channels[c], 12), 0, 31) << 5 * c;
         }
-        vertex->corner.color = (uint16_t)color;
+        vertex->corner.color = color;
     }
 }
 
@@ -173,7 +187,8 @@ static uint32_t ds3di_clip(ds3di_clipper *clipper, const ds3di_corner *const *co
 
     ds3di_fill_clipper(clipper, corners, count, shared);
     for (int plane = 0; plane < DS3DI_PLANES; plane += 2)
-        ds3di_clip_axis(clipper, plane);
+        if (clipper->outside & (ds3di_plane_mask(plane) | ds3di_plane_mask(plane + 1)))
+            ds3di_clip_axis(clipper, plane);
     return clipper->count ? 0 : DS3D_DROP_OUTSIDE;
 }
 

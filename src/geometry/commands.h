@@ -11,8 +11,8 @@ static void ds3di_stop_for_swap(ds3d_geometry *gx, uint32_t parameter)
 DS3DI_NOINLINE void ds3di_execute_rare(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters)
 {
     const int32_t *elements = (const int32_t *)parameters;
-    if (code >= DS3DI_MTX_POP && code <= DS3DI_SHININESS) /* all that can change the vector matrix or a light */
-        ds3di_settle_lighting(gx);
+    if (code >= DS3DI_MTX_POP && code <= DS3DI_SHININESS && code != DS3DI_MTX_STORE)
+        ds3di_settle_lighting(gx); /* these can change the vector matrix or a light */
     switch (code) {
     case DS3DI_MTX_MODE: gx->matrices.mode = parameters[0] & 3; break;
     case DS3DI_MTX_PUSH: ds3di_use_stack(&gx->matrices, code, 0); break;
@@ -22,11 +22,6 @@ DS3DI_NOINLINE void ds3di_execute_rare(ds3d_geometry *gx, uint32_t code, const u
     case DS3DI_MTX_IDENTITY: ds3di_load_matrix(&gx->matrices, ds3di_identity.at); break;
     case DS3DI_MTX_LOAD_4X4: ds3di_load_matrix(&gx->matrices, elements); break;
     case DS3DI_MTX_LOAD_4X3: ds3di_load_4x3(&gx->matrices, elements); break;
-    case DS3DI_MTX_MULT_4X4: ds3di_multiply_current(gx, elements, 0, 4, 4); break;
-    case DS3DI_MTX_MULT_4X3: ds3di_multiply_current(gx, elements, 0, 4, 3); break;
-    case DS3DI_MTX_MULT_3X3: ds3di_multiply_current(gx, elements, 0, 3, 3); break;
-    case DS3DI_MTX_SCALE: ds3di_scale_current(gx, elements); break;
-    case DS3DI_MTX_TRANS: ds3di_multiply_current(gx, elements, 3, 1, 3); break;
     case DS3DI_DIF_AMB: ds3di_set_diffuse_ambient(gx, parameters[0]); break;
     case DS3DI_SPE_EMI: ds3di_set_specular_emission(&gx->lighting, parameters[0]); break;
     case DS3DI_LIGHT_VECTOR: ds3di_set_light_vector(gx, parameters[0]); break;
@@ -42,7 +37,7 @@ DS3DI_NOINLINE void ds3di_execute_rare(ds3d_geometry *gx, uint32_t code, const u
 }
 
 /* Returns true if the command completes a polygon: the caller must then go on to ds3di_finish_polygon. */
-DS3DI_INLINE bool ds3di_execute(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters)
+DS3DI_INLINE bool ds3di_execute(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters, uint32_t backend)
 {
     ds3di_position to;
     switch (code) {
@@ -60,13 +55,21 @@ DS3DI_INLINE bool ds3di_execute(ds3d_geometry *gx, uint32_t code, const uint32_t
     case DS3DI_NORMAL: ds3di_set_normal(gx, parameters[0]); return false;
     case DS3DI_TEXCOORD: ds3di_set_texcoord(gx, parameters[0]); return false;
     case DS3DI_POLYGON_ATTR: gx->pending_attributes = parameters[0]; return false;
-    case DS3DI_TEXIMAGE_PARAM: gx->teximage_param = parameters[0]; return false;
+    case DS3DI_TEXIMAGE_PARAM:
+        gx->teximage_param = parameters[0];
+        ds3di_choose_group(gx);
+        return false;
     case DS3DI_PLTT_BASE: gx->pltt_base = ds3di_bits(parameters[0], 0, 13); return false;
     case DS3DI_BEGIN_VTXS: ds3di_begin_vertices(gx, parameters[0]); return false;
     case DS3DI_END_VTXS: return false;
+    case DS3DI_MTX_MULT_4X4:
+    case DS3DI_MTX_MULT_4X3:
+    case DS3DI_MTX_MULT_3X3:
+    case DS3DI_MTX_SCALE:
+    case DS3DI_MTX_TRANS: ds3di_multiply_current(gx, code, (const int32_t *)parameters); return false;
     default: ds3di_execute_rare(gx, code, parameters); return false;
     }
-    return ds3di_submit_vertex(gx, to);
+    return ds3di_submit_vertex(gx, to, backend);
 }
 
 /* Adds an entry's word to the one buffer that all longer commands share (registers.md, From entries to commands).
@@ -83,24 +86,37 @@ DS3DI_INLINE const uint32_t *ds3di_collect(ds3di_queue *queue, uint32_t code, co
     return queue->parameters;
 }
 
-/* Deals with the polygon that the last vertex completed. Returns whether it was stored. */
-DS3DI_NOINLINE bool ds3di_finish_polygon(ds3d_geometry *gx, const ds3d_observer *observer)
-{
-    ds3di_assembly *assembly = &gx->assembly;
-    const ds3di_polygon_shape *shape = ds3di_next_shape(assembly);
-    const ds3di_corner *const corners[4] = {
-        ds3di_recent_corner(assembly, shape->ages[0]), ds3di_recent_corner(assembly, shape->ages[1]),
-        ds3di_recent_corner(assembly, shape->ages[2]), ds3di_recent_corner(assembly, shape->ages[3])};
-    assembly->missing = shape->next_missing;
-    assembly->odd = shape->next_odd;
+/* ---- The polygon that the last vertex completed. Each function returns the signals, as ports.h does. ---- */
 
-    const size_t shared = assembly->linked ? 2 : 0;
-    const uint32_t drop_reason = ds3di_place_polygon(gx, corners, shape, observer != NULL);
-    if (DS3DI_UNLIKELY(gx->extra_columns))
+DS3DI_NOINLINE unsigned ds3di_finish_any_polygon(ds3d_geometry *gx, const ds3d_observer *observer)
+{
+    const ds3di_corner *corners[4];
+    const ds3di_polygon_shape *shape = ds3di_take_polygon(&gx->assembly, corners);
+    const size_t shared = gx->assembly.linked ? 2 : 0;
+    const uint32_t drop_reason = ds3di_place_polygon(gx, corners, shape, observer != NULL, gx->backend);
+    if (gx->extra_columns)
         ds3di_widen_polygon(gx, corners, shared, drop_reason);
-    if (drop_reason)
-        assembly->linked = false;
-    if (DS3DI_UNLIKELY(observer))
+    if (observer)
         ds3di_report_polygon(gx, observer, corners, drop_reason);
-    return !drop_reason;
+    gx->assembly.linked &= !drop_reason;
+    return gx->signals;
+}
+
+DS3DI_INLINE unsigned ds3di_finish_unobserved(ds3d_geometry *gx, uint32_t backend)
+{
+    if (backend == DS3D_BACKEND_SCALAR || DS3DI_UNLIKELY(gx->extra_columns))
+        return ds3di_finish_any_polygon(gx, NULL);
+
+    const ds3di_corner *corners[4];
+    const ds3di_polygon_shape *shape = ds3di_take_polygon(&gx->assembly, corners);
+    if (ds3di_place_polygon(gx, corners, shape, false, backend))
+        gx->assembly.linked = false;
+    return gx->signals;
+}
+
+DS3DI_INLINE unsigned ds3di_finish_polygon(ds3d_geometry *gx, const ds3d_observer *observer, uint32_t backend)
+{
+    if (DS3DI_UNLIKELY(observer))
+        return ds3di_finish_any_polygon(gx, observer);
+    DS3DI_DISPATCH(backend, return ds3di_finish, gx);
 }

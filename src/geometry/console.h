@@ -118,7 +118,7 @@ static void ds3di_inspect_lighting(const ds3di_lighting *lighting, ds3d_inspecti
 {
     for (int light = 0; light < 4; light++) {
         for (int c = 0; c < 3; c++)
-            out->lights[light].direction[c] = (int16_t)lighting->direction[c][light];
+            out->lights[light].direction[c] = (int16_t)lighting->direction[light][c];
         out->lights[light].color = (uint16_t)lighting->color[light];
     }
     out->diffuse = (uint16_t)lighting->diffuse;

@@ -26,7 +26,7 @@ static void ds3di_describe_corner(const ds3d_geometry *gx, ds3d_source_vertex *s
     source->position[0] = (int16_t)ds3di_half(corner->position.xy, 0);
     source->position[1] = (int16_t)ds3di_half(corner->position.xy, 1);
     source->position[2] = (int16_t)ds3di_half(corner->position.z, 0);
-    source->color = (uint16_t)ds3di_settled_color(gx, corner->color, corner->normal);
+    source->color = (uint16_t)ds3di_settled_color(gx, corner->color);
     source->s = (int16_t)ds3di_half(corner->texcoord, 0);
     source->t = (int16_t)ds3di_half(corner->texcoord, 1);
 }

@@ -2,8 +2,8 @@
 
 /* What commands compute. */
 #include "scalar.h"
-#include "matrices.h"
 #include "lighting.h"
+#include "matrices.h"
 #include "vertices.h"
 #include "clipping.h"
 #include "events.h"

@@ -2,142 +2,185 @@
 
 /* ---- Matrices: a lane for each column ---- */
 
-/* 64-bit sums of products, for the even and the odd columns. */
+/* 64-bit products use the even lanes, so rows and sums keep their even and their odd columns apart. */
 typedef struct {
     QUAD even, odd;
-} TIER(ds3di_row_sum);
+} TIER(ds3di_row);
 
-DS3DI_INLINE TIER(ds3di_row_sum) TIER(ds3di_row_times)(QUAD row, int32_t factor)
+/* Reads one element past the row, which the engine always has. */
+DS3DI_INLINE TIER(ds3di_row) TIER(ds3di_load_row)(const int32_t *elements)
 {
-    const QUAD factors = Q(set1_epi32)(factor);
-    const TIER(ds3di_row_sum) sum = {Q(mul_epi32)(row, factors), Q(mul_epi32)(Q(srli_epi64)(row, 32), factors)};
+    const TIER(ds3di_row) row = {QLOAD(elements), QLOAD(elements + 1)};
+    return row;
+}
+
+DS3DI_INLINE TIER(ds3di_row) TIER(ds3di_row_times)(TIER(ds3di_row) row, QUAD factor)
+{
+    const TIER(ds3di_row) sum = {Q(mul_epi32)(row.even, factor), Q(mul_epi32)(row.odd, factor)};
     return sum;
 }
 
-DS3DI_INLINE TIER(ds3di_row_sum) TIER(ds3di_add_row)(TIER(ds3di_row_sum) sum, QUAD row, int32_t factor)
+DS3DI_INLINE TIER(ds3di_row) TIER(ds3di_add_row)(TIER(ds3di_row) sum, TIER(ds3di_row) row, QUAD factor)
 {
-    const TIER(ds3di_row_sum) term = TIER(ds3di_row_times)(row, factor);
+    const TIER(ds3di_row) term = TIER(ds3di_row_times)(row, factor);
     sum.even = Q(add_epi64)(sum.even, term.even);
     sum.odd = Q(add_epi64)(sum.odd, term.odd);
     return sum;
 }
 
-DS3DI_INLINE TIER(ds3di_row_sum) TIER(ds3di_three_rows)(const QUAD *rows, int32_t x, int32_t y, int32_t z)
+/* The first three rows of a matrix, each times its factor. */
+DS3DI_INLINE TIER(ds3di_row) TIER(ds3di_three_rows)(const int32_t *at, QUAD x, QUAD y, QUAD z)
 {
-    return TIER(ds3di_add_row)(TIER(ds3di_add_row)(TIER(ds3di_row_times)(rows[0], x), rows[1], y), rows[2], z);
+    const TIER(ds3di_row) first = TIER(ds3di_row_times)(TIER(ds3di_load_row)(at), x);
+    return TIER(ds3di_add_row)(TIER(ds3di_add_row)(first, TIER(ds3di_load_row)(at + 4), y),
+                               TIER(ds3di_load_row)(at + 8), z);
 }
 
 /* Bits 12 to 43 of each sum. */
-DS3DI_INLINE QUAD TIER(ds3di_narrow_row)(TIER(ds3di_row_sum) sum)
+DS3DI_INLINE QUAD TIER(ds3di_narrow_row)(TIER(ds3di_row) sum)
 {
     return Q(blend_epi16)(Q(srli_epi64)(sum.even, 12), Q(slli_epi64)(sum.odd, 20), 0xCC);
 }
 
+DS3DI_INLINE QUAD TIER(ds3di_product_of_3)(const int32_t *a, const int32_t *at)
+{
+    return TIER(ds3di_narrow_row)(
+        TIER(ds3di_three_rows)(at, Q(set1_epi32)(a[0]), Q(set1_epi32)(a[1]), Q(set1_epi32)(a[2])));
+}
+
+DS3DI_INLINE QUAD TIER(ds3di_product_of_4)(const int32_t *a, const int32_t *at)
+{
+    const QUAD all = QLOAD(a);
+    const TIER(ds3di_row) sum = TIER(ds3di_three_rows)(at, Q(shuffle_epi32)(all, 0x00), Q(shuffle_epi32)(all, 0x55),
+                                                       Q(shuffle_epi32)(all, 0xAA));
+    return TIER(ds3di_narrow_row)(TIER(ds3di_add_row)(sum, TIER(ds3di_load_row)(at + 12), Q(shuffle_epi32)(all, 0xFF)));
+}
+
 /* A factor of 1.0 passes through the shift whole, so the operand's identity elements need no multiplication. */
-static void TIER(ds3di_multiply)(ds3di_matrix *matrix, const ds3di_operand *operand)
+static void TIER(ds3di_multiply)(ds3di_matrix *out, const ds3di_matrix *matrix, uint32_t code, const int32_t *a)
 {
-    const QUAD rows[4] = {QLOAD(matrix->at), QLOAD(matrix->at + 4), QLOAD(matrix->at + 8), QLOAD(matrix->at + 12)};
-    const int32_t *a = operand->elements;
-    const int columns = operand->columns, end = operand->first_row + operand->rows;
-
-    for (int r = operand->first_row; r < end; r++, a += columns) {
-        const TIER(ds3di_row_sum) sum = TIER(ds3di_three_rows)(rows, a[0], a[1], a[2]);
-        QUAD row;
-        if (columns == 4)
-            row = TIER(ds3di_narrow_row)(TIER(ds3di_add_row)(sum, rows[3], a[3]));
-        else if (r == 3)
-            row = Q(add_epi32)(TIER(ds3di_narrow_row)(sum), rows[3]);
-        else
-            row = TIER(ds3di_narrow_row)(sum);
-        QSTORE(&matrix->at[4 * (size_t)r], row);
+    const int32_t *at = matrix->at;
+    QUAD rows[4];
+    if (code == DS3DI_MTX_MULT_4X4) {
+        DS3DI_UNROLL
+        for (size_t r = 0; r < 4; r++)
+            rows[r] = TIER(ds3di_product_of_4)(a + 4 * r, at);
+    } else if (code == DS3DI_MTX_SCALE) {
+        DS3DI_UNROLL
+        for (size_t r = 0; r < 3; r++)
+            rows[r] =
+                TIER(ds3di_narrow_row)(TIER(ds3di_row_times)(TIER(ds3di_load_row)(at + 4 * r), Q(set1_epi32)(a[r])));
+        rows[3] = QLOAD(at + 12);
+    } else {
+        DS3DI_UNROLL
+        for (size_t r = 0; r < 3; r++)
+            rows[r] = code == DS3DI_MTX_TRANS ? QLOAD(at + 4 * r) : TIER(ds3di_product_of_3)(a + 3 * r, at);
+        rows[3] = QLOAD(at + 12);
+        if (code != DS3DI_MTX_MULT_3X3)
+            rows[3] = Q(add_epi32)(rows[3], TIER(ds3di_product_of_3)(code == DS3DI_MTX_TRANS ? a : a + 9, at));
     }
+    DS3DI_UNROLL
+    for (size_t r = 0; r < 4; r++)
+        QSTORE(out->at + 4 * r, rows[r]);
 }
 
-DS3DI_INLINE QUAD TIER(ds3di_two_columns)(const int32_t *top, QUAD x, QUAD y, QUAD z)
+static inline void TIER(ds3di_transform)(ds3di_corner *corner, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
 {
-    const QUAD sum = Q(add_epi64)(Q(mul_epi32)(QLOAD(top), x), Q(mul_epi32)(QLOAD(top + 4), y));
-    return Q(add_epi64)(sum, Q(mul_epi32)(QLOAD(top + 8), z));
-}
-
-static void TIER(ds3di_transform)(ds3di_corner *corner, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
-{
-    /* Products use the even lanes, so a load one element further on gives the odd columns. */
-    const int32_t *at = clip->at;
     const QUAD pair = Q(cvtepi16_epi32)(Q(cvtsi32_si128)(ds3di_s32(xy)));
-    const QUAD xs = Q(shuffle_epi32)(pair, 0x00), ys = Q(shuffle_epi32)(pair, 0x55),
-               zs = Q(set1_epi32)(ds3di_half(z, 0));
-    const TIER(ds3di_row_sum)
-        sum = {TIER(ds3di_two_columns)(at, xs, ys, zs), TIER(ds3di_two_columns)(at + 1, xs, ys, zs)};
-    const QUAD point = Q(add_epi32)(TIER(ds3di_narrow_row)(sum), QLOAD(at + 12));
+    const TIER(ds3di_row) sum = TIER(ds3di_three_rows)(clip->at, Q(shuffle_epi32)(pair, 0x00),
+                                                       Q(shuffle_epi32)(pair, 0x55), Q(set1_epi32)(ds3di_half(z, 0)));
+    const QUAD point = Q(add_epi32)(TIER(ds3di_narrow_row)(sum), QLOAD(clip->at + 12));
 
-    const QUAD w = Q(shuffle_epi32)(point, 0xFF);
-    const QUAD high = Q(blend_epi16)(w, Q(set1_epi32)(DS3DI_MAX_W), 0xC0);
-    const QUAD low = Q(sub_epi32)(Q(setr_epi32)(0, 0, 0, 1), Q(and_si128)(w, Q(setr_epi32)(-1, -1, -1, 0)));
-    const QUAD beyond = Q(blend_epi16)(Q(cmpgt_epi32)(point, high), Q(cmpgt_epi32)(low, point), 0xAA);
+    /* The limits are w and -w, but for w itself they are DS3DI_MAX_W and 1. */
+    const QUAD high = Q(blend_epi16)(Q(shuffle_epi32)(point, 0xFF), Q(set1_epi32)(DS3DI_MAX_W), 0xC0);
+    const QUAD low = Q(sub_epi32)(Q(setr_epi32)(0, 0, 0, DS3DI_MAX_W + 1), high);
+    QSTORE(corner->clip, point);
+    const QUAD beyond = Q(blend_epi16)(Q(cmpgt_epi32)(low, point), Q(cmpgt_epi32)(point, high), 0x55);
     const QUAD in_plane_order = Q(setr_epi8)(8, 10, 4, 6, 0, 2, 12, 14, 0, 0, 0, 0, 0, 0, 0, 0);
     const QUAD outside = Q(shuffle_epi8)(beyond, in_plane_order);
-
-    QSTORE(corner->clip, point);
     memcpy(&corner->outside, &outside, sizeof corner->outside);
 }
 
-/* ---- Lighting: weights with a lane for each light, and normals with a lane for each vertex ---- */
+/* ---- Lighting: weights with a lane for each channel, and normals with a lane for each vertex ---- */
 
-/* Adds up the lanes of each argument, into the first three lanes of the result. */
-DS3DI_INLINE QUAD TIER(ds3di_sum_lights)(QUAD red, QUAD green, QUAD blue)
+DS3DI_INLINE QUAD TIER(ds3di_channels)(uint32_t color)
 {
-    const QUAD red_green = Q(add_epi32)(Q(unpacklo_epi32)(red, green), Q(unpackhi_epi32)(red, green));
-    const QUAD blues = Q(add_epi32)(blue, Q(shuffle_epi32)(blue, 0xB1));
-    return Q(add_epi32)(Q(unpacklo_epi64)(red_green, blues), Q(unpackhi_epi64)(red_green, blues));
-}
-
-DS3DI_INLINE QUAD TIER(ds3di_weigh)(QUAD light, uint32_t material, int channel)
-{
-    return Q(mullo_epi16)(light, Q(set1_epi32)((int)ds3di_rgb555_channel(material, channel)));
+    const QUAD raised = Q(mullo_epi16)(Q(set1_epi32)((int)color), Q(setr_epi32)(1 << 11, 1 << 6, 1 << 1, 0));
+    return Q(srli_epi32)(raised, 11);
 }
 
 /* Multiplies out all that does not depend on the normal. */
 DS3DI_NOINLINE void TIER(ds3di_weigh_lights)(ds3di_lighting *lighting)
 {
-    const QUAD light_bits = Q(setr_epi32)(1, 2, 4, 8);
-    const QUAD on = Q(cmpeq_epi32)(Q(and_si128)(Q(set1_epi32)((int)lighting->enabled), light_bits), light_bits);
-    QUAD colors = Q(and_si128)(QLOAD(lighting->color), on), ambient[3];
-    int32_t emission[4] = {0};
+    const QUAD diffuse = TIER(ds3di_channels)(lighting->diffuse), specular = TIER(ds3di_channels)(lighting->specular);
+    const QUAD ambient = TIER(ds3di_channels)(lighting->ambient);
+    QUAD base = Q(slli_epi32)(TIER(ds3di_channels)(lighting->emission), 5);
 
-    for (int c = 0; c < 3; c++, colors = Q(srli_epi32)(colors, 5)) {
-        const QUAD light = Q(and_si128)(colors, Q(set1_epi32)(31));
-        const QUAD specular = TIER(ds3di_weigh)(light, lighting->specular, c);
-        QSTORE(lighting->diffuse_weight[c], TIER(ds3di_weigh)(light, lighting->diffuse, c));
-        QSTORE(lighting->specular_weight[c], specular);
-
-        ambient[c] = Q(slli_epi32)(TIER(ds3di_weigh)(light, lighting->ambient, c), 9);
-        emission[c] = (int32_t)ds3di_rgb555_channel(lighting->emission, c) << 14;
+    for (int light = 0; lighting->enabled >> light; light++) {
+        const QUAD color = TIER(ds3di_channels)(ds3di_bits(lighting->enabled, light, 1) * lighting->color[light]);
+        QSTORE(lighting->diffuse_weight[light], Q(mullo_epi16)(color, diffuse));
+        QSTORE(lighting->specular_weight[light], Q(mullo_epi16)(color, specular));
+        base = Q(add_epi32)(base, Q(mullo_epi16)(color, ambient));
     }
-    QSTORE(lighting->base, Q(add_epi32)(TIER(ds3di_sum_lights)(ambient[0], ambient[1], ambient[2]), QLOAD(emission)));
-
+    QSTORE(lighting->base, Q(slli_epi32)(base, 9));
     lighting->weights_stale = false;
 }
 
-DS3DI_INLINE QUAD TIER(ds3di_s11)(QUAD value) { return Q(srai_epi32)(Q(slli_epi32)(value, 21), 21); }
+/* Three components or channels. */
+typedef struct {
+    QUAD x, y, z;
+} TIER(ds3di_triple);
 
-DS3DI_INLINE QUAD TIER(ds3di_times)(QUAD values, int32_t factor)
+/* Each of three values in every lane. Reads four. */
+DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_spread)(const int32_t *values)
 {
-    return Q(mullo_epi32)(values, Q(set1_epi32)(factor));
+    const QUAD all = QLOAD(values);
+    const TIER(ds3di_triple)
+        spread = {Q(shuffle_epi32)(all, 0x00), Q(shuffle_epi32)(all, 0x55), Q(shuffle_epi32)(all, 0xAA)};
+    return spread;
 }
 
-/* Only bits 12 to 22 of the sum count, so 32-bit products are enough. */
-DS3DI_INLINE QUAD TIER(ds3di_turn_normals)(const QUAD *given, const int32_t *column)
+DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_add_triples)(TIER(ds3di_triple) a, TIER(ds3di_triple) b)
 {
-    const QUAD sum = Q(add_epi32)(TIER(ds3di_times)(given[0], column[0]), TIER(ds3di_times)(given[1], column[4]));
-    return Q(srai_epi32)(Q(slli_epi32)(Q(add_epi32)(sum, TIER(ds3di_times)(given[2], column[8])), 9), 21);
+    const TIER(ds3di_triple) sum = {Q(add_epi32)(a.x, b.x), Q(add_epi32)(a.y, b.y), Q(add_epi32)(a.z, b.z)};
+    return sum;
+}
+
+/* One component of the normals times its row of the vector matrix. */
+DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_turn_component)(QUAD top_aligned, const int32_t *row)
+{
+    const TIER(ds3di_triple) by = TIER(ds3di_spread)(row);
+    const QUAD given = Q(srai_epi32)(top_aligned, 22);
+    const TIER(ds3di_triple)
+        product = {Q(mullo_epi32)(by.x, given), Q(mullo_epi32)(by.y, given), Q(mullo_epi32)(by.z, given)};
+    return product;
+}
+
+/* The 11 bits from `low` on, signed, in the low half of each lane. The high half is 0, so madd multiplies by them. */
+DS3DI_INLINE QUAD TIER(ds3di_s11)(QUAD value, int low)
+{
+    return Q(srli_epi32)(Q(srai_epi32)(Q(slli_epi32)(value, 21 - low), 5), 16);
+}
+
+/* Only bits 12 to 22 of the sums count, so 32-bit products are enough. */
+DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_turn_normals)(QUAD words, const ds3di_matrix *vector)
+{
+    TIER(ds3di_triple) sum = TIER(ds3di_turn_component)(Q(slli_epi32)(words, 22), vector->at);
+    sum = TIER(ds3di_add_triples)(sum, TIER(ds3di_turn_component)(Q(slli_epi32)(words, 12), vector->at + 4));
+    sum = TIER(ds3di_add_triples)(sum, TIER(ds3di_turn_component)(Q(slli_epi32)(words, 2), vector->at + 8));
+    sum.x = TIER(ds3di_s11)(sum.x, 12);
+    sum.y = TIER(ds3di_s11)(sum.y, 12);
+    sum.z = TIER(ds3di_s11)(sum.z, 12);
+    return sum;
 }
 
 /* q has 10 bits and the specular factor at most 20, so their product fits. */
-DS3DI_INLINE QUAD TIER(ds3di_gloss)(const ds3di_lighting *lighting, int light, QUAD incidence, QUAD normal_z, QUAD lit)
+DS3DI_INLINE QUAD TIER(ds3di_gloss)(const ds3di_lighting *lighting, size_t light, QUAD incidence, QUAD normal_z,
+                                    QUAD lit)
 {
-    const QUAD sum = TIER(ds3di_s11)(Q(add_epi32)(incidence, normal_z));
-    const QUAD q = Q(and_si128)(Q(srli_epi32)(Q(mullo_epi32)(sum, sum), 10), Q(set1_epi32)(1023));
-    const QUAD scaled = Q(srai_epi32)(TIER(ds3di_times)(q, lighting->specular_factor[light]), 8);
+    const QUAD sum = Q(slli_epi16)(Q(add_epi16)(incidence, normal_z), 5); /* its 11 bits, times 32 */
+    const QUAD q = Q(and_si128)(Q(srli_epi16)(Q(mulhi_epi16)(sum, sum), 4), Q(set1_epi32)(1023));
+    const QUAD scaled = Q(srai_epi32)(Q(mullo_epi32)(q, Q(set1_epi32)(lighting->specular_factor[light])), 8);
     const QUAD e = Q(max_epi32)(Q(sub_epi32)(scaled, Q(set1_epi32)(512)), Q(setzero_si128)());
     const QUAD wrapped = Q(max_epi32)(Q(srai_epi32)(Q(slli_epi32)(e, 18), 18), Q(setzero_si128)());
     const QUAD gloss = Q(and_si128)(Q(min_epi32)(wrapped, Q(set1_epi32)(511)), lit);
@@ -146,69 +189,92 @@ DS3DI_INLINE QUAD TIER(ds3di_gloss)(const ds3di_lighting *lighting, int light, Q
 
     const uint8_t *table = lighting->shininess;
     const QUAD index = Q(srli_epi32)(gloss, 2);
-    const QUAD entries = Q(setr_epi32)(table[Q(cvtsi128_si32)(index)], table[Q(extract_epi32)(index, 1)],
-                                       table[Q(extract_epi32)(index, 2)], table[Q(extract_epi32)(index, 3)]);
+    const QUAD entries = Q(setr_epi32)(table[Q(extract_epi16)(index, 0)], table[Q(extract_epi16)(index, 2)],
+                                       table[Q(extract_epi16)(index, 4)], table[Q(extract_epi16)(index, 6)]);
     return Q(add_epi32)(entries, entries);
 }
 
-DS3DI_INLINE QUAD TIER(ds3di_add_diffuse)(QUAD sum, QUAD level, int32_t weight)
+DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_shares)(const int32_t *weights, QUAD level, int32_t kept_bits)
 {
-    return Q(add_epi32)(sum, Q(and_si128)(TIER(ds3di_times)(level, weight), Q(set1_epi32)(0xFFFFF)));
+    const TIER(ds3di_triple) by = TIER(ds3di_spread)(weights);
+    const QUAD mask = Q(set1_epi32)(kept_bits);
+    const TIER(ds3di_triple)
+        shares = {Q(and_si128)(Q(madd_epi16)(by.x, level), mask), Q(and_si128)(Q(madd_epi16)(by.y, level), mask),
+                  Q(and_si128)(Q(madd_epi16)(by.z, level), mask)};
+    return shares;
 }
 
-DS3DI_INLINE void TIER(ds3di_add_light)(QUAD *sums, const ds3di_lighting *lighting, int light, const QUAD *normal)
+DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_add_light)(TIER(ds3di_triple) sums, const ds3di_lighting *lighting,
+                                                      size_t light, TIER(ds3di_triple) normal)
 {
-    const QUAD x = Q(srai_epi32)(TIER(ds3di_times)(normal[0], lighting->direction[0][light]), 9);
-    const QUAD y = Q(srai_epi32)(TIER(ds3di_times)(normal[1], lighting->direction[1][light]), 9);
-    const QUAD z = Q(srai_epi32)(TIER(ds3di_times)(normal[2], lighting->direction[2][light]), 9);
+    const TIER(ds3di_triple) towards = TIER(ds3di_spread)(lighting->direction[light]);
+    const QUAD x = Q(srai_epi32)(Q(madd_epi16)(towards.x, normal.x), 9);
+    const QUAD y = Q(srai_epi32)(Q(madd_epi16)(towards.y, normal.y), 9);
+    const QUAD z = Q(srai_epi32)(Q(madd_epi16)(towards.z, normal.z), 9);
     const QUAD incidence = Q(add_epi32)(Q(add_epi32)(x, y), z), lit = Q(cmpgt_epi32)(incidence, Q(setzero_si128)());
-    const QUAD level = Q(and_si128)(TIER(ds3di_s11)(incidence), lit);
+    const QUAD level = Q(srai_epi16)(Q(slli_epi16)(Q(and_si128)(incidence, lit), 5), 5);
 
-    sums[0] = TIER(ds3di_add_diffuse)(sums[0], level, lighting->diffuse_weight[0][light]);
-    sums[1] = TIER(ds3di_add_diffuse)(sums[1], level, lighting->diffuse_weight[1][light]);
-    sums[2] = TIER(ds3di_add_diffuse)(sums[2], level, lighting->diffuse_weight[2][light]);
-    if (lighting->specular) {
-        const QUAD gloss = TIER(ds3di_gloss)(lighting, light, incidence, normal[2], lit);
-        sums[0] = Q(add_epi32)(sums[0], TIER(ds3di_times)(gloss, lighting->specular_weight[0][light]));
-        sums[1] = Q(add_epi32)(sums[1], TIER(ds3di_times)(gloss, lighting->specular_weight[1][light]));
-        sums[2] = Q(add_epi32)(sums[2], TIER(ds3di_times)(gloss, lighting->specular_weight[2][light]));
-    }
+    sums = TIER(ds3di_add_triples)(sums, TIER(ds3di_shares)(lighting->diffuse_weight[light], level, 0xFFFFF));
+    if (!lighting->specular)
+        return sums;
+    const QUAD gloss = TIER(ds3di_gloss)(lighting, light, incidence, normal.z, lit);
+    return TIER(ds3di_add_triples)(sums, TIER(ds3di_shares)(lighting->specular_weight[light], gloss, -1));
 }
 
 DS3DI_INLINE QUAD TIER(ds3di_lit_channel)(QUAD sum) { return Q(min_epi32)(Q(srli_epi32)(sum, 14), Q(set1_epi32)(31)); }
 
-DS3DI_INLINE void TIER(ds3di_set_lit_colors)(ds3di_corner *corners, const QUAD *sums)
+DS3DI_INLINE void TIER(ds3di_set_lit_colors)(ds3di_corner *corners, QUAD old, TIER(ds3di_triple) sums)
 {
     const QUAD green_blue =
-        Q(or_si128)(TIER(ds3di_lit_channel)(sums[1]), Q(slli_epi32)(TIER(ds3di_lit_channel)(sums[2]), 5));
-    const QUAD lit = Q(or_si128)(TIER(ds3di_lit_channel)(sums[0]), Q(slli_epi32)(green_blue, 5));
-    const QUAD old = Q(setr_epi16)((short)corners[0].color, 0, (short)corners[1].color, 0, (short)corners[2].color, 0,
-                                   (short)corners[3].color, 0);
-    const QUAD colors = Q(blendv_epi8)(old, lit, Q(srai_epi16)(old, 15));
-    corners[0].color = (uint16_t)Q(extract_epi16)(colors, 0);
-    corners[1].color = (uint16_t)Q(extract_epi16)(colors, 2);
-    corners[2].color = (uint16_t)Q(extract_epi16)(colors, 4);
-    corners[3].color = (uint16_t)Q(extract_epi16)(colors, 6);
+        Q(or_si128)(TIER(ds3di_lit_channel)(sums.y), Q(slli_epi32)(TIER(ds3di_lit_channel)(sums.z), 5));
+    const QUAD lit = Q(or_si128)(TIER(ds3di_lit_channel)(sums.x), Q(slli_epi32)(green_blue, 5));
+    const QUAD colors = Q(max_epi32)(old, Q(and_si128)(lit, Q(srai_epi32)(old, 31))); /* unlit words are negative */
+    corners[0].color = (uint32_t)Q(cvtsi128_si32)(colors);
+    corners[1].color = (uint32_t)Q(extract_epi32)(colors, 1);
+    corners[2].color = (uint32_t)Q(extract_epi32)(colors, 2);
+    corners[3].color = (uint32_t)Q(extract_epi32)(colors, 3);
 }
 
-static void TIER(ds3di_light)(ds3di_corner *corners, ds3di_lighting *lighting, const ds3di_matrix *vector)
+DS3DI_NOINLINE void TIER(ds3di_light)(ds3di_corner *corners, ds3di_lighting *lighting, const ds3di_matrix *vector)
 {
     if (DS3DI_UNLIKELY(lighting->weights_stale))
         TIER(ds3di_weigh_lights)(lighting);
 
-    const QUAD words = Q(setr_epi32)(ds3di_s32(corners[0].normal), ds3di_s32(corners[1].normal),
-                                     ds3di_s32(corners[2].normal), ds3di_s32(corners[3].normal));
-    const QUAD given[3] = {Q(srai_epi32)(Q(slli_epi32)(words, 22), 22), Q(srai_epi32)(Q(slli_epi32)(words, 12), 22),
-                           Q(srai_epi32)(Q(slli_epi32)(words, 2), 22)};
-    const QUAD normal[3] = {TIER(ds3di_turn_normals)(given, vector->at),
-                            TIER(ds3di_turn_normals)(given, vector->at + 1),
-                            TIER(ds3di_turn_normals)(given, vector->at + 2)};
-    QUAD sums[3] = {Q(set1_epi32)(lighting->base[0]), Q(set1_epi32)(lighting->base[1]),
-                    Q(set1_epi32)(lighting->base[2])};
-    for (int light = 0; lighting->enabled >> light; light++)
-        if (ds3di_bits(lighting->enabled, light, 1))
-            TIER(ds3di_add_light)(sums, lighting, light, normal);
-    TIER(ds3di_set_lit_colors)(corners, sums);
+    const QUAD words = Q(setr_epi32)(ds3di_s32(corners[0].color), ds3di_s32(corners[1].color),
+                                     ds3di_s32(corners[2].color), ds3di_s32(corners[3].color));
+    const TIER(ds3di_triple) normal = TIER(ds3di_turn_normals)(words, vector);
+    TIER(ds3di_triple) sums = TIER(ds3di_spread)(lighting->base);
+    size_t light = 0;
+    for (uint32_t left = lighting->enabled; left; left >>= 1, light++)
+        if (left & 1)
+            sums = TIER(ds3di_add_light)(sums, lighting, light, normal);
+    TIER(ds3di_set_lit_colors)(corners, words, sums);
+}
+
+/* ---- Facing ---- */
+
+static inline int64_t TIER(ds3di_facing)(const int32_t *p0, const int32_t *p1, const int32_t *p2)
+{
+    const QUAD pivot = QLOAD(p1), a = Q(sub_epi32)(QLOAD(p0), pivot), b = Q(sub_epi32)(QLOAD(p2), pivot);
+    const QUAD a_yw = Q(shuffle_epi32)(a, 0x31), a_wx = Q(shuffle_epi32)(a, 0x03);
+    const QUAD b_yw = Q(shuffle_epi32)(b, 0x31), b_wx = Q(shuffle_epi32)(b, 0x03);
+    const QUAD n_xy = Q(sub_epi64)(Q(mul_epi32)(a_yw, b_wx), Q(mul_epi32)(a_wx, b_yw));
+    const QUAD terms = Q(mul_epi32)(Q(shuffle_epi32)(a, 0x10), Q(shuffle_epi32)(b, 0x01));
+    const QUAD n_w = Q(sub_epi64)(terms, Q(shuffle_epi32)(terms, 0xEE)); /* and 0 */
+
+    const QUAD bias = Q(setr_epi32)(INT32_MIN, 0, INT32_MIN, 0);
+    const QUAD biased = Q(or_si128)(Q(add_epi64)(n_xy, bias), Q(add_epi64)(n_w, bias));
+    const QUAD high_halves = Q(shuffle_epi32)(biased, 0x0D);
+    int64_t too_large, facing;
+    memcpy(&too_large, &high_halves, sizeof too_large);
+    if (DS3DI_UNLIKELY(too_large))
+        return ds3di_facing_scalar(p0, p1, p2);
+
+    const QUAD sums = Q(add_epi64)(Q(mul_epi32)(n_xy, Q(shuffle_epi32)(pivot, 0x10)),
+                                   Q(mul_epi32)(n_w, Q(shuffle_epi32)(pivot, 0x03)));
+    const QUAD sum = Q(add_epi64)(sums, Q(shuffle_epi32)(sums, 0xEE));
+    memcpy(&facing, &sum, sizeof facing);
+    return facing;
 }
 
 /* ---- Projection: a lane for each vertex ---- */
@@ -260,8 +326,8 @@ DS3DI_INLINE void TIER(ds3di_transpose_quads)(QUAD *quads)
 }
 
 /* Needs every `outside` to be 0 and the viewport to be at most 256 wide: then nothing wraps before the division. */
-static void TIER(ds3di_project)(ds3d_vertex *out, const ds3di_corner *const *corners, const ds3di_viewport *viewport,
-                                ds3di_depth_format format)
+static inline void TIER(ds3di_project)(ds3d_vertex *out, const ds3di_corner *const *corners,
+                                       const ds3di_viewport *viewport, ds3di_depth_format format)
 {
     const ds3di_corner *a = corners[0], *b = corners[1], *c = corners[2], *d = corners[3];
     QUAD clip[4] = {QLOAD(a->clip), QLOAD(b->clip), QLOAD(c->clip), QLOAD(d->clip)}, fields[4];
@@ -282,3 +348,5 @@ static void TIER(ds3di_project)(ds3d_vertex *out, const ds3di_corner *const *cor
     QSTORE(out + 2, fields[2]);
     QSTORE(out + 3, fields[3]);
 }
+
+#include "loops.h"

@@ -41,9 +41,9 @@ static void ds3di_set_light_vector(ds3d_geometry *gx, uint32_t parameter)
     const uint32_t light = parameter >> 30;
     for (int c = 0; c < 3; c++) {
         const uint32_t turned = (uint32_t)(ds3di_turn(parameter, &gx->matrices.current[DS3DI_MTX_VECTOR], c) >> 12);
-        lighting->direction[c][light] = ds3di_signed(0 - turned, 11);
+        lighting->direction[light][c] = ds3di_signed(0 - turned, 11);
     }
-    lighting->specular_factor[light] = ds3di_specular_factor(lighting->direction[2][light]);
+    lighting->specular_factor[light] = ds3di_specular_factor(lighting->direction[light][2]);
 }
 
 static void ds3di_set_shininess(ds3di_lighting *lighting, const uint32_t *parameters)
@@ -58,26 +58,34 @@ static void ds3di_set_shininess(ds3di_lighting *lighting, const uint32_t *parame
  * its parameter, and the colour is worked out when a polygon needs it, or before anything that it depends on changes.
  */
 
-DS3DI_INLINE void ds3di_light_corners(ds3d_geometry *gx, ds3di_corner *corners)
+DS3DI_INLINE void ds3di_light_recent(ds3d_geometry *gx, uint32_t backend)
 {
-    if ((corners[0].color | corners[1].color | corners[2].color | corners[3].color) & DS3DI_UNLIT)
-        DS3DI_DISPATCH(gx->backend, ds3di_light, corners, &gx->lighting, &gx->matrices.current[DS3DI_MTX_VECTOR]);
+    DS3DI_DISPATCH(backend, ds3di_light, gx->assembly.recent, &gx->lighting, &gx->matrices.current[DS3DI_MTX_VECTOR]);
+}
+
+/* For a polygon that was just completed. Its newest vertex has the current colour, which is thus lit too. */
+DS3DI_INLINE void ds3di_light_corners(ds3d_geometry *gx, const ds3di_corner *const *corners, uint32_t backend)
+{
+    if ((corners[0]->color | corners[1]->color | corners[2]->color | corners[3]->color) & DS3DI_UNLIT) {
+        ds3di_light_recent(gx, backend);
+        gx->color = gx->assembly.recent[(gx->assembly.submitted - 1) & 3].color;
+    }
 }
 
 /* The ring's oldest place is free until the next vertex, so the current colour is lit there with the others. Only a
  * quad that is complete needs all four, and it must be dealt with first. */
-DS3DI_NOINLINE void ds3di_settle_lighting(ds3d_geometry *gx)
+DS3DI_INLINE void ds3di_settle_lighting(ds3d_geometry *gx)
 {
-    ds3di_corner *spare = &gx->assembly.recent[gx->assembly.submitted & 3];
-    spare->color = (uint16_t)gx->color;
-    spare->normal = gx->normal;
-    ds3di_light_corners(gx, gx->assembly.recent);
-    gx->color = spare->color;
+    ds3di_corner *recent = gx->assembly.recent, *spare = &recent[gx->assembly.submitted & 3];
+    spare->color = gx->color;
+    if ((recent[0].color | recent[1].color | recent[2].color | recent[3].color) & DS3DI_UNLIT) {
+        ds3di_light_recent(gx, gx->backend);
+        gx->color = spare->color;
+    }
 }
 
 /* For readers, which cannot change the engine. */
-static uint32_t ds3di_settled_color(const ds3d_geometry *gx, uint32_t color, uint32_t normal)
+static uint32_t ds3di_settled_color(const ds3d_geometry *gx, uint32_t color)
 {
-    return color == DS3DI_UNLIT ? ds3di_lit_color(&gx->lighting, &gx->matrices.current[DS3DI_MTX_VECTOR], normal)
-                                : color;
+    return color & DS3DI_UNLIT ? ds3di_lit_color(&gx->lighting, &gx->matrices.current[DS3DI_MTX_VECTOR], color) : color;
 }

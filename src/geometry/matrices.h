@@ -11,9 +11,8 @@ static void ds3di_reset_matrices(ds3di_matrices *matrices)
 DS3DI_NOINLINE void ds3di_form_clip_matrix(ds3d_geometry *gx)
 {
     ds3di_matrices *matrices = &gx->matrices;
-    const ds3di_operand position = {matrices->current[DS3DI_MTX_POSITION].at, 0, 4, 4};
-    matrices->clip = matrices->current[DS3DI_MTX_PROJECTION];
-    DS3DI_DISPATCH(gx->backend, ds3di_multiply, &matrices->clip, &position);
+    DS3DI_DISPATCH(gx->backend, ds3di_multiply, &matrices->clip, &matrices->current[DS3DI_MTX_PROJECTION],
+                   DS3DI_MTX_MULT_4X4, matrices->current[DS3DI_MTX_POSITION].at);
     matrices->clip_stale = false;
 }
 
@@ -24,10 +23,19 @@ static int32_t ds3di_clip_element(const ds3di_matrices *matrices, size_t index)
                              &matrices->current[DS3DI_MTX_PROJECTION], index % 4);
 }
 
-static void ds3di_note_matrix_change(ds3di_matrices *matrices)
+static void ds3di_note_texture_matrix(ds3di_matrices *matrices)
 {
-    if (matrices->mode != DS3DI_MTX_TEXTURE)
+    const int32_t *at = matrices->current[DS3DI_MTX_TEXTURE].at;
+    matrices->moves_texcoords =
+        (at[0] ^ DS3DI_ONE) | at[1] | at[4] | (at[5] ^ DS3DI_ONE) | at[8] | at[9] | at[12] | at[13];
+}
+
+DS3DI_INLINE void ds3di_note_matrix_change(ds3di_matrices *matrices)
+{
+    if (DS3DI_LIKELY(matrices->mode != DS3DI_MTX_TEXTURE))
         matrices->clip_stale = true;
+    else
+        ds3di_note_texture_matrix(matrices);
 }
 
 static void ds3di_load_matrix(ds3di_matrices *matrices, const int32_t *elements)
@@ -45,27 +53,22 @@ static void ds3di_load_4x3(ds3di_matrices *matrices, const int32_t *a)
     ds3di_load_matrix(matrices, elements);
 }
 
-static void ds3di_multiply_matrix(ds3d_geometry *gx, uint32_t which, const ds3di_operand *operand)
+DS3DI_INLINE void ds3di_multiply_matrix(ds3d_geometry *gx, uint32_t which, uint32_t code, const int32_t *elements)
 {
-    DS3DI_DISPATCH(gx->backend, ds3di_multiply, &gx->matrices.current[which], operand);
-    ds3di_note_matrix_change(&gx->matrices);
-}
-
-static void ds3di_multiply_current(ds3d_geometry *gx, const int32_t *elements, int first_row, int rows, int columns)
-{
-    const ds3di_operand operand = {elements, first_row, rows, columns};
-    ds3di_multiply_matrix(gx, gx->matrices.mode, &operand);
-    if (gx->matrices.mode == DS3DI_MTX_VECTOR)
-        ds3di_multiply_matrix(gx, DS3DI_MTX_POSITION, &operand);
+    ds3di_matrix *matrix = &gx->matrices.current[which];
+    DS3DI_DISPATCH(gx->backend, ds3di_multiply, matrix, matrix, code, elements);
 }
 
 /* Scaling spares the vector matrix, so that normals keep their length. */
-static void ds3di_scale_current(ds3d_geometry *gx, const int32_t *factors)
+DS3DI_NOINLINE void ds3di_multiply_current(ds3d_geometry *gx, uint32_t code, const int32_t *elements)
 {
-    const int32_t elements[9] = {factors[0], 0, 0, 0, factors[1], 0, 0, 0, factors[2]};
-    const ds3di_operand operand = {elements, 0, 3, 3};
     const uint32_t mode = gx->matrices.mode;
-    ds3di_multiply_matrix(gx, mode == DS3DI_MTX_VECTOR ? (uint32_t)DS3DI_MTX_POSITION : mode, &operand);
+    if (mode == DS3DI_MTX_VECTOR && code != DS3DI_MTX_SCALE) {
+        ds3di_settle_lighting(gx);
+        ds3di_multiply_matrix(gx, DS3DI_MTX_VECTOR, code, elements);
+    }
+    ds3di_multiply_matrix(gx, mode == DS3DI_MTX_VECTOR ? (uint32_t)DS3DI_MTX_POSITION : mode, code, elements);
+    ds3di_note_matrix_change(&gx->matrices);
 }
 
 /* ---- Stacks. An error never stops the operation. ---- */
@@ -84,7 +87,7 @@ static void ds3di_use_single_slot(ds3di_matrices *matrices, uint32_t code, ds3di
         ds3di_load_matrix(matrices, slot->at);
 }
 
-static void ds3di_use_position_stack(ds3di_matrices *matrices, uint32_t code, uint32_t parameter)
+DS3DI_INLINE void ds3di_use_position_stack(ds3di_matrices *matrices, uint32_t code, uint32_t parameter)
 {
     uint32_t place = parameter & 31;
     if (code == DS3DI_MTX_PUSH) {
@@ -105,7 +108,7 @@ static void ds3di_use_position_stack(ds3di_matrices *matrices, uint32_t code, ui
 }
 
 /* MTX_PUSH, MTX_POP, MTX_STORE and MTX_RESTORE. */
-static void ds3di_use_stack(ds3di_matrices *matrices, uint32_t code, uint32_t parameter)
+DS3DI_INLINE void ds3di_use_stack(ds3di_matrices *matrices, uint32_t code, uint32_t parameter)
 {
     if (matrices->mode == DS3DI_MTX_PROJECTION)
         ds3di_use_single_slot(matrices, code, &matrices->projection_slot, &matrices->projection_pointer);

@@ -4,6 +4,7 @@
 typedef struct {
     const ds3di_corner *const *corners; /* padded with repeats to a multiple of four */
     uint32_t count;
+    uint32_t padded;  /* the count, or a constant that includes some repeats, so that loops unroll */
     uint64_t outside; /* of any corner */
     bool back, clipped;
 } ds3di_outline;
@@ -20,32 +21,15 @@ static void ds3di_set_viewport(ds3di_viewport *viewport, uint32_t parameter)
 
 /* ---- Facing ---- */
 
-DS3DI_INLINE bool ds3di_fit_32_bits(int64_t a, int64_t b, int64_t c)
+DS3DI_INLINE int64_t ds3di_find_facing(const ds3di_corner *const *corners, uint32_t backend)
 {
-    const uint64_t bias = (uint64_t)1 << 31;
-    return (((uint64_t)a + bias) | ((uint64_t)b + bias) | ((uint64_t)c + bias)) >> 32 == 0;
-}
-
-/* Negative for a front face, positive for a back face. */
-DS3DI_INLINE int64_t ds3di_facing(const int32_t *p0, const int32_t *p1, const int32_t *p2)
-{
-    const int64_t ax = ds3di_difference(p0[0], p1[0]), bx = ds3di_difference(p2[0], p1[0]);
-    const int64_t ay = ds3di_difference(p0[1], p1[1]), by = ds3di_difference(p2[1], p1[1]);
-    const int64_t aw = ds3di_difference(p0[3], p1[3]), bw = ds3di_difference(p2[3], p1[3]);
-    int64_t nx = ay * bw - aw * by, ny = aw * bx - ax * bw, nw = ax * by - ay * bx;
-    while (!ds3di_fit_32_bits(nx, ny, nw)) {
-        nx = ds3di_shr64(nx, 4);
-        ny = ds3di_shr64(ny, 4);
-        nw = ds3di_shr64(nw, 4);
-    }
-    return ds3di_s64((uint64_t)(p1[0] * nx) + (uint64_t)(p1[1] * ny) + (uint64_t)(p1[3] * nw));
+    DS3DI_DISPATCH(backend, return ds3di_facing, corners[0]->clip, corners[1]->clip, corners[2]->clip);
 }
 
 /* A polygon seen edge-on is never culled. */
 DS3DI_INLINE bool ds3di_is_culled(int64_t facing, uint32_t attributes)
 {
-    const int sides = (facing < 0) << 1 | (facing > 0);
-    return sides & ~(ds3di_attr_keeps_front(attributes) << 1 | (int)ds3di_attr_keeps_back(attributes));
+    return facing < 0 ? !ds3di_attr_keeps_front(attributes) : facing > 0 && !ds3di_attr_keeps_back(attributes);
 }
 
 /* ---- Storing ---- */
@@ -66,19 +50,19 @@ DS3DI_INLINE int ds3di_w_bits(uint32_t w)
 DS3DI_INLINE uint32_t ds3di_any_w(const ds3di_outline *outline)
 {
     uint32_t any_w = 0;
-    for (uint32_t i = 0; i < outline->count; i++)
-        any_w |= ds3di_stored_w(outline->corners[i]);
-    return any_w;
+    DS3DI_UNROLL
+    for (uint32_t i = 0; i < outline->padded; i++)
+        any_w |= (uint32_t)outline->corners[i]->clip[3];
+    return outline->outside ? any_w & DS3DI_MAX_W : any_w;
 }
 
+/* Only the scalar back end may project corners that are outside, or a viewport wider than the screen. */
 DS3DI_INLINE void ds3di_project_outline(const ds3d_geometry *gx, ds3d_vertex *out, const ds3di_outline *outline,
-                                        uint32_t any_w, bool linked)
+                                        uint32_t any_w, bool linked, uint32_t backend)
 {
-    const bool may_wrap = outline->outside || gx->viewport.width > DS3D_WIDTH;
-    const uint32_t backend = may_wrap ? (uint32_t)DS3D_BACKEND_SCALAR : gx->backend;
     const ds3di_depth_format format = {ds3di_w_bits(any_w), gx->ram.filling.w_depth};
 
-    for (uint32_t i = 0; i < outline->count; i += 4)
+    for (uint32_t i = 0; i < outline->padded; i += 4)
         DS3DI_DISPATCH(backend, ds3di_project, out + i, outline->corners + i, &gx->viewport, format);
     if (linked) { /* shared vertices stay where they were, even if the viewport has changed */
         memcpy(&out[0], &gx->assembly.link[0], sizeof(ds3di_screen_point));
@@ -93,7 +77,8 @@ DS3DI_INLINE bool ds3di_is_dropped_dot(const ds3d_geometry *gx, const ds3di_outl
 {
     if (ds3di_attr_keeps_dots(gx->attributes))
         return false;
-    for (uint32_t i = 0; i < outline->count; i++) {
+    DS3DI_UNROLL
+    for (uint32_t i = 0; i < outline->padded; i++) {
         const bool moved = ((vertices[i].x ^ vertices[0].x) | (vertices[i].y ^ vertices[0].y)) >> DS3D_SUBPIXEL_BITS;
         if (moved || ds3di_stored_w(outline->corners[i]) <= ds3di_dot_limit(gx))
             return false;
@@ -102,14 +87,15 @@ DS3DI_INLINE bool ds3di_is_dropped_dot(const ds3d_geometry *gx, const ds3di_outl
 }
 
 /* Bottom Y in the high byte, top Y in the low one. */
-DS3DI_INLINE uint16_t ds3di_row_range(const ds3d_vertex *vertices, uint32_t count)
+DS3DI_INLINE uint32_t ds3di_row_range(const ds3d_vertex *vertices, uint32_t count)
 {
     int32_t top = ds3di_min(vertices[0].y, vertices[1].y), bottom = ds3di_max(vertices[0].y, vertices[1].y);
+    DS3DI_UNROLL
     for (uint32_t i = 2; i < count; i++) {
         top = ds3di_min(top, vertices[i].y);
         bottom = ds3di_max(bottom, vertices[i].y);
     }
-    return (uint16_t)(bottom >> DS3D_SUBPIXEL_BITS << 8 | top >> DS3D_SUBPIXEL_BITS);
+    return (uint32_t)(bottom >> DS3D_SUBPIXEL_BITS << 8 | top >> DS3D_SUBPIXEL_BITS);
 }
 
 static bool ds3di_has_zero_w(const ds3di_corner *const *corners, uint32_t count)
@@ -120,40 +106,45 @@ static bool ds3di_has_zero_w(const ds3di_corner *const *corners, uint32_t count)
     return false;
 }
 
-DS3DI_INLINE bool ds3di_sorts_as_translucent(uint32_t attributes, uint32_t teximage_param)
+/* Top Y in the low byte, and the group above it: bottom Y, plus 256 for a translucent polygon. */
+DS3DI_INLINE uint32_t ds3di_sort_key(uint32_t flags, uint32_t row_range)
 {
-    const uint32_t formats_with_alpha = 1U << DS3DI_TEXTURE_A3I5 | 1U << DS3DI_TEXTURE_A5I3;
-    return (ds3di_attr_alpha(attributes) - 1 < 30) | (formats_with_alpha >> ds3di_tex_format(teximage_param) & 1);
+    return (flags & DS3D_POLYGON_TRANSLUCENT) * (0x10000 / DS3D_POLYGON_TRANSLUCENT) | row_range;
 }
 
 /* Its vertices are in place already. */
-DS3DI_INLINE void ds3di_append_polygon(ds3di_polygon_ram *ram, ds3d_polygon polygon, uint16_t row_range)
+DS3DI_INLINE void ds3di_append_polygon(const ds3d_geometry *gx, ds3di_polygon_ram *ram, uint32_t count, uint32_t flags,
+                                       uint32_t sort_key)
 {
     ds3di_polygon_list *list = &ram->filling;
-    polygon.first_vertex = (uint16_t)list->vertex_count;
-    polygon.number = (uint16_t)list->polygon_count;
-    list->polygons[list->polygon_count] = polygon;
-    ram->row_ranges[list->polygon_count++] = row_range;
-    list->vertex_count += polygon.vertex_count;
+    const uint32_t number = list->polygon_count, first_vertex = list->vertex_count;
+    ds3d_polygon *polygon = &list->polygons[number];
+    list->polygon_count = number + 1;
+    polygon->attributes = gx->attributes;
+    polygon->first_vertex = (uint16_t)first_vertex;
+    polygon->vertex_count = (uint8_t)count;
+    polygon->flags = (uint8_t)flags;
+    polygon->texture = gx->teximage_param;
+    polygon->palette = (uint16_t)gx->pltt_base;
+    polygon->number = (uint16_t)number;
+    list->vertex_count = first_vertex + count;
+    ram->sort_keys[number] = sort_key;
 }
 
 DS3DI_INLINE void ds3di_append_outline(const ds3d_geometry *gx, ds3di_polygon_ram *ram, const ds3di_outline *outline,
                                        const ds3d_vertex *vertices)
 {
-    const uint16_t row_range = ds3di_row_range(vertices, outline->count);
-    const bool hidden =
-        row_range >> 8 > DS3D_HEIGHT || (outline->outside && ds3di_has_zero_w(outline->corners, outline->count));
-    const bool translucent = ds3di_sorts_as_translucent(gx->attributes, gx->teximage_param);
-    const int flags =
-        outline->back * DS3D_POLYGON_BACK | translucent * DS3D_POLYGON_TRANSLUCENT | hidden * DS3D_POLYGON_HIDDEN;
-    const ds3d_polygon polygon = {
-        gx->attributes, gx->teximage_param, (uint16_t)gx->pltt_base, 0, (uint8_t)outline->count, (uint8_t)flags, 0};
-    ds3di_append_polygon(ram, polygon, row_range);
+    const uint32_t row_range = ds3di_row_range(vertices, outline->padded);
+    uint32_t flags = gx->group_flag | outline->back * (uint32_t)DS3D_POLYGON_BACK;
+    if (DS3DI_UNLIKELY(row_range >> 8 > DS3D_HEIGHT ||
+                       (outline->outside && ds3di_has_zero_w(outline->corners, outline->count))))
+        flags |= DS3D_POLYGON_HIDDEN;
+    ds3di_append_polygon(gx, ram, outline->count, flags, ds3di_sort_key(gx->group_flag, row_range));
 }
 
 /* Returns a DS3D_DROP_ reason, or 0. */
 DS3DI_INLINE uint32_t ds3di_store_outline(ds3d_geometry *gx, const ds3di_outline *outline,
-                                          const ds3di_polygon_shape *shape)
+                                          const ds3di_polygon_shape *shape, uint32_t backend)
 {
     ds3di_polygon_ram *ram = &gx->ram;
     ds3di_assembly *assembly = &gx->assembly;
@@ -165,13 +156,13 @@ DS3DI_INLINE uint32_t ds3di_store_outline(ds3d_geometry *gx, const ds3di_outline
 
     ds3d_vertex *vertices = &ram->vertices[ram->bank][ram->filling.vertex_count];
     const uint32_t any_w = ds3di_any_w(outline);
-    ds3di_project_outline(gx, vertices, outline, any_w, assembly->linked);
+    ds3di_project_outline(gx, vertices, outline, any_w, assembly->linked, backend);
     if (DS3DI_UNLIKELY(any_w > ds3di_dot_limit(gx)) && ds3di_is_dropped_dot(gx, outline, vertices))
         return DS3D_DROP_ONE_DOT;
 
     ds3di_append_outline(gx, ram, outline, vertices);
     ram->ram_vertices += outline->count - (assembly->linked && !outline->clipped ? 2 : 0);
-    assembly->linked = ds3di_is_strip(assembly->primitive) && !outline->clipped;
+    assembly->linked = shape->strip && !outline->clipped;
     if (assembly->linked) {
         memcpy(&assembly->link[0], &vertices[shape->handed_on[0]], sizeof(ds3di_screen_point));
         memcpy(&assembly->link[1], &vertices[shape->handed_on[1]], sizeof(ds3di_screen_point));
@@ -182,44 +173,47 @@ DS3DI_INLINE uint32_t ds3di_store_outline(ds3d_geometry *gx, const ds3di_outline
 /* `left` is room for its corners. */
 DS3DI_INLINE ds3di_outline ds3di_clipped_outline(const ds3di_clipper *clipper, const ds3di_corner **left, bool back)
 {
-    const ds3di_outline outline = {left, (uint32_t)clipper->count, clipper->outside, back, clipper->clipped};
-    for (size_t i = 0; i < DS3DI_PADDED_CORNERS; i++)
-        left[i] = &clipper->list[i < clipper->count ? i : 0]->corner;
+    const uint32_t count = (uint32_t)clipper->count;
+    const ds3di_outline outline = {left, count, count, clipper->outside, back, clipper->clipped};
+    for (size_t i = 0; i < count; i++)
+        left[i] = &clipper->list[i]->corner;
+    left[count] = left[count + 1] = left[count + 2] = &clipper->list[0]->corner;
     return outline;
 }
 
-DS3DI_NOINLINE uint32_t ds3di_clip_and_store(ds3d_geometry *gx, const ds3di_corner *const *corners,
-                                             const ds3di_polygon_shape *shape, bool back)
+DS3DI_INLINE uint32_t ds3di_projecting_backend(const ds3d_geometry *gx, const ds3di_outline *outline)
+{
+    return outline->outside || gx->viewport.width > DS3D_WIDTH ? (uint32_t)DS3D_BACKEND_SCALAR : gx->backend;
+}
+
+DS3DI_NOINLINE uint32_t ds3di_clip_and_store(ds3d_geometry *gx, const ds3di_polygon_shape *shape, bool back)
 {
     ds3di_clipper clipper;
-    const ds3di_corner *left[DS3DI_PADDED_CORNERS];
-    const uint32_t reason = ds3di_clip(&clipper, corners, ds3di_primitive_corners(gx->assembly.primitive),
-                                       gx->assembly.linked ? 2 : 0, gx->attributes);
+    const ds3di_corner *corners[4], *left[DS3DI_PADDED_CORNERS];
+    ds3di_find_corners(&gx->assembly, shape, corners);
+    const uint32_t reason = ds3di_clip(&clipper, corners, shape->count, gx->assembly.linked ? 2 : 0, gx->attributes);
     if (reason)
         return reason;
 
     const ds3di_outline outline = ds3di_clipped_outline(&clipper, left, back);
-    return ds3di_store_outline(gx, &outline, shape);
+    return ds3di_store_outline(gx, &outline, shape, ds3di_projecting_backend(gx, &outline));
 }
 
 /* Returns a DS3D_DROP_ reason, or 0. Unless `exact_reason` is set, it may name a later step that would drop it too. */
 DS3DI_INLINE uint32_t ds3di_place_polygon(ds3d_geometry *gx, const ds3di_corner *const *corners,
-                                          const ds3di_polygon_shape *shape, bool exact_reason)
+                                          const ds3di_polygon_shape *shape, bool exact_reason, uint32_t backend)
 {
     const uint64_t any = ds3di_any_outside(corners);
     if (any && !exact_reason && ds3di_plainly_outside(any, ds3di_all_outside(corners)))
         return DS3D_DROP_OUTSIDE;
 
-    const int64_t facing = ds3di_facing(corners[0]->clip, corners[1]->clip, corners[2]->clip);
+    const int64_t facing = ds3di_find_facing(corners, backend);
     if (ds3di_is_culled(facing, gx->attributes))
         return DS3D_DROP_FACING;
-    ds3di_light_corners(gx, gx->assembly.recent);
-    if (any)
-        return ds3di_clip_and_store(gx, corners, shape, facing > 0);
+    ds3di_light_corners(gx, corners, backend);
+    if (DS3DI_UNLIKELY(any || gx->viewport.width > DS3D_WIDTH))
+        return ds3di_clip_and_store(gx, shape, facing > 0);
 
-    /* Constant counts let the compiler unroll the two cases that nearly all polygons take. */
-    const ds3di_outline triangle = {corners, 3, 0, facing > 0, false}, quad = {corners, 4, 0, facing > 0, false};
-    if (ds3di_primitive_corners(gx->assembly.primitive) == 3)
-        return ds3di_store_outline(gx, &triangle, shape);
-    return ds3di_store_outline(gx, &quad, shape);
+    const ds3di_outline outline = {corners, shape->count, 4, 0, facing > 0, false};
+    return ds3di_store_outline(gx, &outline, shape, backend);
 }

@@ -19,54 +19,78 @@ DS3DI_INLINE bool ds3di_may_bypass_queue(uint32_t code) { return code < DS3DI_SW
 
 DS3DI_NOINLINE unsigned ds3di_run_at_once(ds3d_geometry *gx, uint32_t code, uint32_t word)
 {
-    ds3di_run_entry(gx, code, &word, false, NULL);
+    ds3di_run_entry(gx, code, &word, false, NULL, gx->backend);
     return gx->signals;
 }
 
-DS3DI_NOINLINE unsigned ds3di_run_vtx_16(ds3d_geometry *gx)
+DS3DI_NOINLINE unsigned ds3di_run_any_vertex(ds3d_geometry *gx, uint32_t xy, uint32_t z)
 {
-    if (ds3di_execute(gx, DS3DI_VTX_16, gx->queue.parameters))
-        ds3di_finish_polygon(gx, NULL);
-    return gx->signals;
+    ds3di_add_any_vertex(gx, xy, z);
+    return --gx->assembly.missing ? gx->signals : ds3di_finish_polygon(gx, NULL, gx->backend);
 }
 
+DS3DI_INLINE unsigned ds3di_run_vertex(ds3d_geometry *gx, uint32_t xy, uint32_t z, uint32_t backend)
+{
+    if (ds3di_vertex_is_unusual(gx))
+        return ds3di_run_any_vertex(gx, xy, z & 0xFFFF);
+    ds3di_add_vertex(gx, xy, z & 0xFFFF, backend);
+    return --gx->assembly.missing ? gx->signals : ds3di_finish_polygon(gx, NULL, backend);
+}
+
+/* Kept apart, so that the shorter paths need save no registers. */
 DS3DI_NOINLINE unsigned ds3di_run_normal(ds3d_geometry *gx, uint32_t word)
 {
     ds3di_set_normal(gx, word);
     return gx->signals;
 }
 
-/* Kept apart, so that the shorter paths need save no registers. */
 DS3DI_NOINLINE unsigned ds3di_run_texcoord(ds3d_geometry *gx, uint32_t word)
 {
     ds3di_set_texcoord(gx, word);
     return gx->signals;
 }
 
-DS3DI_INLINE unsigned ds3di_make_entry(ds3d_geometry *gx, uint32_t code, uint32_t word, const ds3d_observer *observer)
+/* For an engine that is `immediate` and unobserved. */
+DS3DI_INLINE unsigned ds3di_bypass_queue(ds3d_geometry *gx, uint32_t code, uint32_t word)
 {
     ds3di_queue *queue = &gx->queue;
-    if (!gx->immediate || observer)
-        return ds3di_queue_entry(gx, code, word, observer);
-
-    if (code == DS3DI_VTX_16 && queue->parameter_count < 2) {
-        queue->parameters[queue->parameter_count] = word;
-        queue->parameter_count ^= 1;
-        return queue->parameter_count ? gx->signals : ds3di_run_vtx_16(gx);
-    }
-    if (code == DS3DI_TEXCOORD)
-        return ds3di_run_texcoord(gx, word);
-    if (code == DS3DI_NORMAL)
+    const uint32_t count = queue->parameter_count;
+    if (code == DS3DI_VTX_16) {
+        if (count == 0) {
+            queue->parameters[0] = word;
+            queue->parameter_count = 1;
+            return gx->signals;
+        }
+        if (DS3DI_UNLIKELY(count != 1))
+            return ds3di_run_at_once(gx, code, word);
+        queue->parameter_count = 0;
+        DS3DI_DISPATCH(gx->backend, return ds3di_vertex, gx, queue->parameters[0], word);
+    } else if (code == DS3DI_TEXCOORD) {
+        if (gx->matrices.moves_texcoords)
+            return ds3di_run_texcoord(gx, word);
+        ds3di_set_texcoord(gx, word);
+    } else if (code == DS3DI_COLOR) {
+        ds3di_execute(gx, DS3DI_COLOR, &word, gx->backend);
+    } else if (code == DS3DI_NORMAL) {
         return ds3di_run_normal(gx, word);
-    if (code == DS3DI_COLOR)
-        ds3di_execute(gx, DS3DI_COLOR, &word);
-    else if (!ds3di_may_bypass_queue(code))
+    } else if (!ds3di_may_bypass_queue(code)) {
         return ds3di_queue_entry(gx, code, word, NULL);
-    else if (queue->parameter_count + 1 < ds3di_parameter_counts[code])
-        queue->parameters[queue->parameter_count++] = word;
-    else
+    } else if (count + 1 < ds3di_parameter_counts[code]) {
+        queue->parameters[count] = word;
+        queue->parameter_count = count + 1;
+    } else {
         return ds3di_run_at_once(gx, code, word);
+    }
     return gx->signals;
+}
+
+/* `bypass` says that the engine is known to be `immediate` and unobserved. */
+DS3DI_INLINE unsigned ds3di_make_entry(ds3d_geometry *gx, uint32_t code, uint32_t word, const ds3d_observer *observer,
+                                       bool bypass)
+{
+    if (bypass || (gx->immediate && !observer))
+        return ds3di_bypass_queue(gx, code, word);
+    return ds3di_queue_entry(gx, code, word, observer);
 }
 
 /* Works through the codes of a command word up to the first that has parameters. */
@@ -74,7 +98,7 @@ DS3DI_NOINLINE unsigned ds3di_open_codes(ds3d_geometry *gx, uint32_t codes, cons
 {
     for (; codes && !ds3di_parameter_counts[codes & 0xFF]; codes >>= 8)
         if (codes & 0xFF)
-            ds3di_make_entry(gx, codes & 0xFF, 0, observer);
+            ds3di_make_entry(gx, codes & 0xFF, 0, observer, false);
     gx->queue.packed_codes = codes;
     gx->queue.packed_left = ds3di_parameter_counts[codes & 0xFF];
     return gx->signals;
@@ -84,11 +108,11 @@ DS3DI_NOINLINE unsigned ds3di_open_codes(ds3d_geometry *gx, uint32_t codes, cons
 DS3DI_NOINLINE unsigned ds3di_make_entries(ds3d_geometry *gx, uint32_t codes, uint32_t word,
                                            const ds3d_observer *observer)
 {
-    ds3di_make_entry(gx, codes & 0xFF, word, observer);
+    ds3di_make_entry(gx, codes & 0xFF, word, observer, false);
     return ds3di_open_codes(gx, codes >> 8, observer);
 }
 
-DS3DI_INLINE unsigned ds3di_write_packed(ds3d_geometry *gx, uint32_t word, const ds3d_observer *observer)
+DS3DI_INLINE unsigned ds3di_write_packed(ds3d_geometry *gx, uint32_t word, const ds3d_observer *observer, bool bypass)
 {
     ds3di_queue *queue = &gx->queue;
     const uint32_t codes = queue->packed_codes;
@@ -105,44 +129,73 @@ DS3DI_INLINE unsigned ds3di_write_packed(ds3d_geometry *gx, uint32_t word, const
         if (!queue->packed_left && queue->packed_codes)
             return ds3di_make_entries(gx, codes, word, observer);
     }
-    return ds3di_make_entry(gx, codes & 0xFF, word, observer);
+    return ds3di_make_entry(gx, codes & 0xFF, word, observer, bypass);
 }
 
 /* ---- Bursts ---- */
 
-DS3DI_INLINE const uint32_t *ds3di_run_command(ds3d_geometry *gx, uint32_t code, const uint32_t *words)
+/* Returns the word after its parameters. */
+DS3DI_INLINE const uint32_t *ds3di_run_in_place(ds3d_geometry *gx, uint32_t code, const uint32_t *words,
+                                                uint32_t backend)
 {
-    if (ds3di_execute(gx, code, words))
-        ds3di_finish_polygon(gx, NULL);
+    ds3di_run_command(gx, code, words, false, NULL, backend);
     return words + ds3di_parameter_counts[code];
 }
 
-/* Runs whole commands from a command word on, until one is cut short or needs the queue. Returns the next word.
- * Tests for the commonest codes are predicted better than a jump through a table. */
-DS3DI_NOINLINE const uint32_t *ds3di_run_burst(ds3d_geometry *gx, const uint32_t *words, const uint32_t *end)
+/* Runs the leading codes of a command word that are among the commonest, and returns the rest. Needs eight words. Tests
+ * are predicted better than a jump through a table. */
+DS3DI_INLINE uint32_t ds3di_run_common_codes(ds3d_geometry *gx, uint32_t codes, const uint32_t **words,
+                                             uint32_t backend)
 {
-    const uint32_t *const last = end - 1; /* before it, two words are left */
+    for (;; codes >>= 8) {
+        if ((codes & 0xFF) == DS3DI_TEXCOORD) {
+            *words = ds3di_run_in_place(gx, DS3DI_TEXCOORD, *words, backend);
+            codes >>= 8;
+        }
+        if ((codes & 0xFF) == DS3DI_VTX_16)
+            *words = ds3di_run_in_place(gx, DS3DI_VTX_16, *words, backend);
+        else if ((codes & 0xFF) == DS3DI_NORMAL)
+            *words = ds3di_run_in_place(gx, DS3DI_NORMAL, *words, backend);
+        else if (!codes)
+            return 0;
+        else if ((codes & 0xFF) == DS3DI_COLOR)
+            *words = ds3di_run_in_place(gx, DS3DI_COLOR, *words, backend);
+        else if ((codes & 0xFF) == DS3DI_VTX_XY)
+            *words = ds3di_run_in_place(gx, DS3DI_VTX_XY, *words, backend);
+        else
+            return codes;
+    }
+}
+
+DS3DI_NOINLINE const uint32_t *ds3di_run_any_in_place(ds3d_geometry *gx, uint32_t code, const uint32_t *words)
+{
+    return ds3di_run_in_place(gx, code, words, gx->backend);
+}
+
+/* Runs whole commands from a command word on, until one is cut short or needs the queue. Returns the next word. */
+DS3DI_INLINE const uint32_t *ds3di_run_burst(ds3d_geometry *gx, const uint32_t *words, const uint32_t *end,
+                                             uint32_t backend)
+{
+    const uint32_t *const roomy_end = end - words > 8 ? end - 8 : words;
     while (words != end) {
         for (uint32_t codes = *words++; codes; codes >>= 8) {
-            const uint32_t code = codes & 0xFF;
-
-            if (code == DS3DI_VTX_16 && DS3DI_LIKELY(words < last)) {
-                words = ds3di_run_command(gx, DS3DI_VTX_16, words);
-            } else if (code == DS3DI_TEXCOORD && DS3DI_LIKELY(words < last)) {
-                words = ds3di_run_command(gx, DS3DI_TEXCOORD, words);
-            } else if (code == DS3DI_NORMAL && DS3DI_LIKELY(words < last)) {
-                words = ds3di_run_command(gx, DS3DI_NORMAL, words);
-            } else if (code == DS3DI_COLOR && DS3DI_LIKELY(words < last)) {
-                words = ds3di_run_command(gx, DS3DI_COLOR, words);
-            } else if (ds3di_parameter_counts[code] <= end - words && ds3di_may_bypass_queue(code)) {
-                words = ds3di_run_command(gx, code, words);
-            } else {
+            if (DS3DI_LIKELY(words < roomy_end))
+                codes = ds3di_run_common_codes(gx, codes, &words, backend);
+            if (DS3DI_LIKELY(!codes))
+                break;
+            if (ds3di_parameter_counts[codes & 0xFF] > end - words || !ds3di_may_bypass_queue(codes & 0xFF)) {
                 ds3di_open_codes(gx, codes, NULL);
                 return words;
             }
+            words = ds3di_run_any_in_place(gx, codes & 0xFF, words);
         }
     }
     return words;
+}
+
+static const uint32_t *ds3di_start_burst(ds3d_geometry *gx, const uint32_t *words, const uint32_t *end)
+{
+    DS3DI_DISPATCH(gx->backend, return ds3di_burst, gx, words, end);
 }
 
 /* Queues the commands of one command word, as far as they are whole and fit in the FIFO. Returns the codes left. */
@@ -205,11 +258,11 @@ unsigned ds3d_write_fifo(ds3d_geometry *geometry, const uint32_t *words, size_t 
         if (!geometry->geometry_power)
             done = count;
         else if (!queue->packed_codes && geometry->immediate && !observer && !queue->parameter_count)
-            done = (size_t)(ds3di_run_burst(geometry, words + done, words + count) - words);
+            done = (size_t)(ds3di_start_burst(geometry, words + done, words + count) - words);
         else if (!queue->packed_codes && takes_none && words[done])
             done = (size_t)(ds3di_queue_burst(geometry, words + done, words + count) - words);
         else
-            ds3di_write_packed(geometry, words[done++], observer);
+            ds3di_write_packed(geometry, words[done++], observer, false);
     }
     if (taken)
         *taken = done;

@@ -178,14 +178,28 @@ DS3DI_NOINLINE unsigned ds3di_write_register(ds3d_geometry *gx, uint32_t address
     return ds3di_update_signals(gx);
 }
 
-unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, uint32_t value,
-                    const ds3d_observer *observer)
+DS3DI_NOINLINE unsigned ds3di_write_anything(ds3d_geometry *gx, uint32_t address, unsigned width, uint32_t value,
+                                             const ds3d_observer *observer)
 {
     const uint32_t offset = address - DS3DI_IO_BASE;
     if (!ds3di_in_range(offset, DS3DI_REG_GXFIFO, DS3DI_REG_PORTS_END) || width != 4 || offset & 3 ||
-        !geometry->geometry_power)
-        return ds3di_write_register(geometry, address, width, value);
+        !gx->geometry_power)
+        return ds3di_write_register(gx, address, width, value);
     if (offset < DS3DI_REG_PORTS)
-        return ds3di_write_packed(geometry, value, observer);
-    return ds3di_make_entry(geometry, (offset - DS3DI_REG_GXFIFO) / 4, value, observer);
+        return ds3di_write_packed(gx, value, observer, false);
+    return ds3di_make_entry(gx, (offset - DS3DI_REG_GXFIFO) / 4, value, observer, false);
+}
+
+unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, uint32_t value,
+                    const ds3d_observer *observer)
+{
+    /* Rotated, so that a misaligned address is far out of range. */
+    const uint32_t offset = address - DS3DI_IO_BASE - DS3DI_REG_GXFIFO, code = offset >> 2 | offset << 30;
+    if (DS3DI_LIKELY(width == 4) && DS3DI_LIKELY(!observer) && DS3DI_LIKELY(geometry->immediate)) {
+        if (code == 0)
+            return ds3di_write_packed(geometry, value, NULL, true);
+        if (DS3DI_LIKELY(ds3di_in_range(code, DS3DI_MTX_MODE, DS3DI_SWAP_BUFFERS)))
+            return ds3di_bypass_queue(geometry, code, value);
+    }
+    return ds3di_write_anything(geometry, address, width, value, observer);
 }

@@ -5,12 +5,13 @@
 static const ds3di_matrix ds3di_identity = {
     {DS3DI_ONE, 0, 0, 0, 0, DS3DI_ONE, 0, 0, 0, 0, DS3DI_ONE, 0, 0, 0, 0, DS3DI_ONE}};
 
-static void ds3di_fill_operand(ds3di_matrix *matrix, const ds3di_operand *operand)
+/* The elements that a multiplying command gives, row by row. The rest are those of the identity. */
+static void ds3di_fill_operand(ds3di_matrix *matrix, uint32_t code, const int32_t *elements)
 {
+    const int columns = code == DS3DI_MTX_MULT_4X4 ? 4 : 3, first_row = code == DS3DI_MTX_TRANS ? 3 : 0;
     *matrix = ds3di_identity;
-    for (int r = 0; r < operand->rows; r++)
-        for (int c = 0; c < operand->columns; c++)
-            matrix->at[4 * (operand->first_row + r) + c] = operand->elements[operand->columns * r + c];
+    for (int i = 0; i < ds3di_parameter_counts[code]; i++)
+        matrix->at[code == DS3DI_MTX_SCALE ? 5 * i : 4 * (first_row + i / columns) + i % columns] = elements[i];
 }
 
 /* One element of a row times a matrix. The sum is shifted once, and wraps. */
@@ -22,14 +23,14 @@ DS3DI_INLINE int32_t ds3di_row_product(const int32_t *row, const ds3di_matrix *m
     return ds3di_s32((uint32_t)(sum >> 12));
 }
 
-/* matrix = operand x matrix */
-static void ds3di_multiply_scalar(ds3di_matrix *matrix, const ds3di_operand *operand)
+/* out = operand x matrix. The two may be the same. */
+static void ds3di_multiply_scalar(ds3di_matrix *out, const ds3di_matrix *matrix, uint32_t code, const int32_t *elements)
 {
     const ds3di_matrix old = *matrix;
     ds3di_matrix left;
-    ds3di_fill_operand(&left, operand);
+    ds3di_fill_operand(&left, code, elements);
     for (size_t i = 0; i < 16; i++)
-        matrix->at[i] = ds3di_row_product(&left.at[i / 4 * 4], &old, i % 4);
+        out->at[i] = ds3di_row_product(&left.at[i / 4 * 4], &old, i % 4);
 }
 
 DS3DI_INLINE uint64_t ds3di_plane_mask(int plane) { return (uint64_t)0xFF << 8 * plane; }
@@ -47,7 +48,7 @@ static uint64_t ds3di_find_outside(const int32_t *clip)
 }
 
 /* Sets a corner's `clip` and `outside`. */
-static void ds3di_transform_scalar(ds3di_corner *corner, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
+DS3DI_NOINLINE void ds3di_transform_scalar(ds3di_corner *corner, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
 {
     const int32_t point[4] = {ds3di_half(xy, 0), ds3di_half(xy, 1), ds3di_half(z, 0), DS3DI_ONE};
     for (size_t c = 0; c < 4; c++)
@@ -81,7 +82,7 @@ static void ds3di_add_light(uint32_t *sums, const ds3di_lighting *lighting, int 
     int32_t incidence = 0;
     uint32_t level = 0, gloss = 0;
     for (int c = 0; c < 3; c++)
-        incidence += ds3di_shr(lighting->direction[c][light] * normal[c], 9);
+        incidence += ds3di_shr(lighting->direction[light][c] * normal[c], 9);
     if (incidence > 0) {
         level = (uint32_t)ds3di_signed((uint32_t)incidence, 11);
         gloss = (uint32_t)ds3di_gloss_level(incidence, normal[2], lighting->specular_factor[light]);
@@ -116,11 +117,37 @@ static uint32_t ds3di_lit_color(const ds3di_lighting *lighting, const ds3di_matr
 }
 
 /* Gives a colour to each of four corners that is unlit. */
-static void ds3di_light_scalar(ds3di_corner *corners, const ds3di_lighting *lighting, const ds3di_matrix *vector)
+DS3DI_NOINLINE void ds3di_light_scalar(ds3di_corner *corners, const ds3di_lighting *lighting,
+                                       const ds3di_matrix *vector)
 {
     for (int i = 0; i < 4; i++)
-        if (corners[i].color == DS3DI_UNLIT)
-            corners[i].color = (uint16_t)ds3di_lit_color(lighting, vector, corners[i].normal);
+        if (corners[i].color & DS3DI_UNLIT)
+            corners[i].color = ds3di_lit_color(lighting, vector, corners[i].color);
+}
+
+/* ---- Facing ---- */
+
+DS3DI_INLINE int32_t ds3di_difference(int32_t a, int32_t b) { return ds3di_s32((uint32_t)a - (uint32_t)b); }
+
+DS3DI_INLINE bool ds3di_fit_32_bits(int64_t a, int64_t b, int64_t c)
+{
+    const uint64_t bias = (uint64_t)1 << 31;
+    return (((uint64_t)a + bias) | ((uint64_t)b + bias) | ((uint64_t)c + bias)) >> 32 == 0;
+}
+
+/* Negative for a front face, positive for a back face. */
+DS3DI_NOINLINE int64_t ds3di_facing_scalar(const int32_t *p0, const int32_t *p1, const int32_t *p2)
+{
+    const int64_t ax = ds3di_difference(p0[0], p1[0]), bx = ds3di_difference(p2[0], p1[0]);
+    const int64_t ay = ds3di_difference(p0[1], p1[1]), by = ds3di_difference(p2[1], p1[1]);
+    const int64_t aw = ds3di_difference(p0[3], p1[3]), bw = ds3di_difference(p2[3], p1[3]);
+    int64_t nx = ay * bw - aw * by, ny = aw * bx - ax * bw, nw = ax * by - ay * bx;
+    while (!ds3di_fit_32_bits(nx, ny, nw)) {
+        nx = ds3di_shr64(nx, 4);
+        ny = ds3di_shr64(ny, 4);
+        nw = ds3di_shr64(nw, 4);
+    }
+    return ds3di_s64((uint64_t)(p1[0] * nx) + (uint64_t)(p1[1] * ny) + (uint64_t)(p1[3] * nw));
 }
 
 /* ---- Projection ---- */
@@ -154,15 +181,22 @@ static void ds3di_project_corner(ds3d_vertex *out, const ds3di_corner *corner, c
     out->y = (uint16_t)ds3di_bits(y, 0, 8 + DS3D_SUBPIXEL_BITS);
     out->w = (uint16_t)(w << spare_bits >> 8);
     out->depth = format.w_depth ? (uint32_t)out->w << 8 >> spare_bits : ds3di_z_depth(corner->clip[2], w);
-    out->color = corner->color;
+    out->color = (uint16_t)corner->color;
     out->s = (int16_t)ds3di_half(corner->texcoord, 0);
     out->t = (int16_t)ds3di_half(corner->texcoord, 1);
 }
 
 /* Makes the stored form of four corners. */
-static void ds3di_project_scalar(ds3d_vertex *out, const ds3di_corner *const *corners, const ds3di_viewport *viewport,
-                                 ds3di_depth_format format)
+DS3DI_NOINLINE void ds3di_project_scalar(ds3d_vertex *out, const ds3di_corner *const *corners,
+                                         const ds3di_viewport *viewport, ds3di_depth_format format)
 {
     for (int i = 0; i < 4; i++)
         ds3di_project_corner(&out[i], corners[i], viewport, format);
 }
+
+#pragma push_macro("TIER")
+#undef TIER
+#define TIER(name) name##_scalar
+#include "loops.h"
+#undef TIER
+#pragma pop_macro("TIER")

@@ -2,8 +2,24 @@
 
 DS3DI_INLINE bool ds3di_is_stopped(const ds3d_geometry *gx) { return gx->ram.swap_waits || !gx->geometry_power; }
 
+DS3DI_INLINE void ds3di_run_command(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters, bool timed,
+                                    const ds3d_observer *observer, uint32_t backend)
+{
+    if (timed)
+        ds3di_spend_work(gx, code);
+    const bool completes_polygon = ds3di_execute(gx, code, parameters, backend);
+    if (DS3DI_UNLIKELY(observer))
+        ds3di_report_command(gx, observer, code, parameters);
+    if (completes_polygon) {
+        const uint32_t polygon_count = gx->ram.filling.polygon_count;
+        ds3di_finish_polygon(gx, observer, backend);
+        if (timed)
+            ds3di_start_setup(gx, gx->ram.filling.polygon_count != polygon_count);
+    }
+}
+
 DS3DI_INLINE void ds3di_run_entry(ds3d_geometry *gx, uint32_t code, const uint32_t *word, bool timed,
-                                  const ds3d_observer *observer)
+                                  const ds3d_observer *observer, uint32_t backend)
 {
     if (timed) {
         if (ds3di_parameter_counts[code] > 1 && gx->queue.parameter_count)
@@ -13,50 +29,48 @@ DS3DI_INLINE void ds3di_run_entry(ds3d_geometry *gx, uint32_t code, const uint32
     }
 
     const uint32_t *parameters = ds3di_collect(&gx->queue, code, word);
-    if (!parameters)
-        return;
-    if (timed)
-        ds3di_spend_work(gx, code);
-    const bool completes_polygon = ds3di_execute(gx, code, parameters);
-    if (DS3DI_UNLIKELY(observer))
-        ds3di_report_command(gx, observer, code, parameters);
-    if (completes_polygon) {
-        const bool stored = ds3di_finish_polygon(gx, observer);
-        if (timed)
-            ds3di_start_setup(gx, stored);
-    }
+    if (parameters)
+        ds3di_run_command(gx, code, parameters, timed, observer, backend);
 }
 
 DS3DI_NOINLINE void ds3di_run_any_entry(ds3d_geometry *gx, const ds3di_entry *entry, const ds3d_observer *observer)
 {
-    ds3di_run_entry(gx, entry->code, &entry->word, gx->timed, observer);
+    ds3di_run_entry(gx, entry->code, &entry->word, gx->timed, observer, gx->backend);
 }
 
-/* Nine entries in ten have one of these codes. A constant folds the cost and the command into straight code. */
-DS3DI_INLINE bool ds3di_run_common_timed_entry(ds3d_geometry *gx, const ds3di_entry *entry)
-{
-    if (entry->code == DS3DI_VTX_16)
-        ds3di_run_entry(gx, DS3DI_VTX_16, &entry->word, true, NULL);
-    else if (entry->code == DS3DI_TEXCOORD)
-        ds3di_run_entry(gx, DS3DI_TEXCOORD, &entry->word, true, NULL);
-    else if (entry->code == DS3DI_NORMAL)
-        ds3di_run_entry(gx, DS3DI_NORMAL, &entry->word, true, NULL);
-    else if (entry->code == DS3DI_COLOR)
-        ds3di_run_entry(gx, DS3DI_COLOR, &entry->word, true, NULL);
-    else
-        return false;
-    return true;
-}
-
-/* Takes such entries while they are due. No test may be about, since this leaves the test bit alone. */
-DS3DI_INLINE void ds3di_take_common_entries(ds3d_geometry *gx)
+/* Nine entries in ten have one of four codes. This takes such entries while they are due, with a constant to fold the
+ * cost and the command into straight code. No test may be about, since it leaves the test bit alone. */
+DS3DI_INLINE void ds3di_take_common_entries(ds3d_geometry *gx, uint32_t backend)
 {
     ds3di_queue *queue = &gx->queue;
     const uint64_t tail = queue->tail;
+    const int64_t now = gx->clock.now;
     uint64_t head = queue->head;
-    while (head != tail && gx->clock.free_at <= gx->clock.now &&
-           ds3di_run_common_timed_entry(gx, ds3di_entry_at(queue, head)))
-        head++;
+    if (queue->parameter_count)
+        return;
+
+    for (; head != tail && gx->clock.free_at <= now; head++) {
+        const ds3di_entry *entry = ds3di_entry_at(queue, head);
+        if (entry->code == DS3DI_VTX_16) {
+            const ds3di_entry *second = ds3di_entry_at(queue, ++head);
+            const uint32_t parameters[2] = {entry->word, head != tail ? second->word : 0};
+            ds3di_issue(&gx->clock, DS3DI_VTX_16);
+            if (DS3DI_UNLIKELY(head == tail || gx->clock.free_at > now || second->code != DS3DI_VTX_16)) {
+                ds3di_collect(queue, DS3DI_VTX_16, &entry->word);
+                break;
+            }
+            gx->clock.free_at++;
+            ds3di_run_command(gx, DS3DI_VTX_16, parameters, true, NULL, backend);
+        } else if (entry->code == DS3DI_TEXCOORD) {
+            ds3di_run_entry(gx, DS3DI_TEXCOORD, &entry->word, true, NULL, backend);
+        } else if (entry->code == DS3DI_NORMAL) {
+            ds3di_run_entry(gx, DS3DI_NORMAL, &entry->word, true, NULL, backend);
+        } else if (entry->code == DS3DI_COLOR) {
+            ds3di_run_entry(gx, DS3DI_COLOR, &entry->word, true, NULL, backend);
+        } else {
+            break;
+        }
+    }
     queue->head = head;
 }
 
@@ -81,7 +95,7 @@ DS3DI_NOINLINE void ds3di_catch_up(ds3d_geometry *gx, const ds3d_observer *obser
             return;
         }
         if (timed_and_unobserved && !queue->test_busy && !queue->held_tests)
-            ds3di_take_common_entries(gx);
+            DS3DI_DISPATCH(gx->backend, ds3di_take_common, gx);
     }
 }
 

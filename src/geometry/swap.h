@@ -7,6 +7,7 @@ DS3DI_INLINE bool ds3di_swap_selects_w(uint32_t parameter) { return ds3di_bits(p
 static void ds3di_sizes_to_starts(uint16_t *groups, size_t count)
 {
     unsigned start = 0;
+    DS3DI_UNROLL
     for (size_t i = 0; i < count; i++) {
         const unsigned size = groups[i];
         groups[i] = (uint16_t)start;
@@ -14,32 +15,37 @@ static void ds3di_sizes_to_starts(uint16_t *groups, size_t count)
     }
 }
 
-DS3DI_INLINE uint32_t ds3di_sort_group(const ds3d_polygon *polygon, uint32_t row_range)
+static void ds3di_forget_translucent_rows(uint32_t *keys, size_t count)
 {
-    return (polygon->flags & DS3D_POLYGON_TRANSLUCENT ? 256U : 0U) | row_range >> 8;
+    const uint32_t first_translucent = ds3di_sort_key(DS3D_POLYGON_TRANSLUCENT, 0);
+    DS3DI_UNROLL
+    for (size_t i = 0; i < count; i++)
+        keys[i] = keys[i] < first_translucent ? keys[i] : first_translucent;
 }
 
-/* Two stable counting passes: by top Y, then by translucency and bottom Y. Uses up the row ranges. */
+/* Two stable counting passes: by top Y, then by group. Uses up the keys. */
 static void ds3di_sort_polygons(ds3di_polygon_ram *ram)
 {
-    const ds3d_polygon *polygons = ram->filling.polygons;
-    const uint32_t count = ram->filling.polygon_count;
-    const uint32_t unsorted = ds3di_swap_keeps_order(ram->swap_parameter) ? DS3D_POLYGON_TRANSLUCENT : 0;
+    const size_t count = ram->filling.polygon_count;
+    const uint32_t *keys = ram->sort_keys;
     uint16_t by_top[256] = {0}, by_group[512] = {0};
 
-    for (uint32_t i = 0; i < count; i++) {
-        const uint16_t range = ram->row_ranges[i] = polygons[i].flags & unsorted ? (uint16_t)0 : ram->row_ranges[i];
-        by_top[range & 0xFF]++;
-        by_group[ds3di_sort_group(&polygons[i], range)]++;
+    if (ds3di_swap_keeps_order(ram->swap_parameter))
+        ds3di_forget_translucent_rows(ram->sort_keys, count);
+    DS3DI_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        by_top[keys[i] & 0xFF]++;
+        by_group[keys[i] >> 8]++;
     }
     ds3di_sizes_to_starts(by_top, 256);
     ds3di_sizes_to_starts(by_group, 512);
-    for (uint32_t i = 0; i < count; i++)
-        ram->sort_order[by_top[ram->row_ranges[i] & 0xFF]++] = (uint16_t)i;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t number = ram->sort_order[i];
-        ram->shown.polygons[by_group[ds3di_sort_group(&polygons[number], ram->row_ranges[number])]++] =
-            polygons[number];
+    DS3DI_UNROLL
+    for (size_t i = 0; i < count; i++)
+        ram->sort_order[by_top[keys[i] & 0xFF]++] = (uint16_t)i;
+    DS3DI_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        const size_t number = ram->sort_order[i];
+        ram->shown.polygons[by_group[keys[number] >> 8]++] = ram->filling.polygons[number];
     }
 }
 

@@ -1,5 +1,12 @@
 /* BOX_TEST, POS_TEST and VEC_TEST (geometry.md, Tests). */
 
+static void ds3di_transform_position(ds3d_geometry *gx, ds3di_corner *corner, ds3di_position position)
+{
+    if (gx->matrices.clip_stale)
+        ds3di_form_clip_matrix(gx);
+    DS3DI_DISPATCH(gx->backend, ds3di_transform, corner, &gx->matrices.clip, position.xy, position.z);
+}
+
 /* Bits 0, 1 and 2 of a corner's number say whether it lies at the far end in x, y and z. */
 static void ds3di_make_box(ds3d_geometry *gx, ds3di_corner *box, const uint32_t *parameters)
 {

@@ -10,12 +10,6 @@ typedef struct {
 
 enum { DS3DI_MTX_PROJECTION, DS3DI_MTX_POSITION, DS3DI_MTX_VECTOR, DS3DI_MTX_TEXTURE }; /* also the matrix modes */
 
-/* The elements of an operand that a command gives, row by row. The rest are those of the identity. */
-typedef struct {
-    const int32_t *elements;
-    int first_row, rows, columns;
-} ds3di_operand;
-
 typedef struct {
     ds3di_matrix current[4];
     ds3di_matrix clip; /* derived, and out of date while `clip_stale` */
@@ -25,18 +19,18 @@ typedef struct {
     uint32_t projection_pointer, texture_pointer, position_pointer;
     bool stack_error;
     bool clip_stale;
+    bool moves_texcoords; /* derived: the texture matrix is not the identity to TEXCOORD */
 } ds3di_matrices;
 
 /* ---- Lighting ---- */
 
-/* Arrays end in the light's number, so that a vector holds one value of all four lights. */
 typedef struct {
-    int32_t direction[3][4];
+    int32_t direction[4][4]; /* of each light: x, y, z and a spare */
     int32_t specular_factor[4];
     uint32_t color[4];
 
-    /* Derived by the vector back ends, and out of date while `weights_stale`. By channel; 0 for a light that is off. */
-    int32_t diffuse_weight[3][4], specular_weight[3][4];
+    /* Derived by the vector back ends, and out of date while `weights_stale`. By light, then by channel. */
+    int32_t diffuse_weight[4][4], specular_weight[4][4];
     int32_t base[4]; /* emission and ambient light, a lane for each channel */
 
     uint32_t diffuse, ambient, specular, emission;
@@ -64,10 +58,10 @@ enum {
 
 #define DS3DI_PLANE_MASKS (((uint64_t)1 << 8 * DS3DI_PLANES) - 1)
 
-enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_MAX_CORNERS = 10, DS3DI_PADDED_CORNERS = 12 };
+enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_MAX_CORNERS = 10, DS3DI_PADDED_CORNERS = DS3DI_MAX_CORNERS + 3 };
 
-/* In place of a colour: NORMAL has set it, and the lighting has not been worked out yet (lighting.h). */
-enum { DS3DI_UNLIT = 0x8000 };
+/* With this bit, a colour is NORMAL's parameter: the lighting has not been worked out yet (lighting.h). */
+#define DS3DI_UNLIT 0x80000000U
 
 /* Three signed 16-bit coordinates, packed as VTX_16 gives them. */
 typedef struct {
@@ -78,9 +72,8 @@ typedef struct {
     int32_t clip[4];
     uint64_t outside;  /* derived */
     uint32_t texcoord; /* s in the low half, t in the high one */
-    uint16_t color; /* as a word, gcc copies it with `texcoord` in one wide load, which stalls on their recent stores */
     ds3di_position position;
-    uint32_t normal; /* counts while `color` is DS3DI_UNLIT */
+    uint32_t color;
 } ds3di_corner;
 
 enum { DS3DI_TRIANGLES, DS3DI_QUADS, DS3DI_TRIANGLE_STRIP, DS3DI_QUAD_STRIP };
@@ -123,10 +116,10 @@ typedef struct {
     bool overflowed;       /* DISP3DCNT bit 13 */
     bool swap_waits;
     uint32_t swap_parameter;
-    ds3di_polygon_list filling;             /* in the order sent */
-    ds3di_polygon_list shown;               /* in drawing order */
-    uint16_t row_ranges[DS3D_MAX_POLYGONS]; /* derived, for `filling`: bottom Y in the high byte, top Y in the low */
-    uint16_t sort_order[DS3D_MAX_POLYGONS]; /* scratch */
+    ds3di_polygon_list filling;                     /* in the order sent */
+    ds3di_polygon_list shown;                       /* in drawing order */
+    uint32_t sort_keys[DS3D_MAX_POLYGONS];          /* derived, for `filling`: see ds3di_sort_key */
+    uint16_t sort_order[DS3D_MAX_POLYGONS];         /* scratch */
     ds3d_vertex vertices[2][DS3D_MAX_VERTICES + 4]; /* projection writes whole groups of four */
 } ds3di_polygon_ram;
 
@@ -183,10 +176,10 @@ struct ds3d_geometry {
 
     ds3di_position position; /* the current vertex */
     uint32_t color;
-    uint32_t normal; /* counts while `color` is DS3DI_UNLIT */
     uint32_t given_texcoord, texcoord;
     uint32_t pending_attributes, attributes;
     uint32_t teximage_param, pltt_base;
+    uint32_t group_flag; /* derived: DS3D_POLYGON_TRANSLUCENT or 0, for the next polygon */
     uint32_t one_dot_depth;
     ds3di_viewport viewport;
 

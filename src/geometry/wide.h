@@ -32,7 +32,7 @@ static void ds3di_copy_to_wide(ds3d_geometry *gx)
         to[i] = from[i];
         to[i].x = ds3di_shifted_x(gx, from[i].x);
     }
-    ds3di_append_polygon(wide, *polygon, ram->row_ranges[last]);
+    ds3di_append_polygon(gx, wide, polygon->vertex_count, polygon->flags, ram->sort_keys[last]);
 }
 
 /* ds3di_screen_coordinate for a full viewport, continued past the screen's sides as far as the wide ones. */
@@ -90,7 +90,8 @@ static void ds3di_clip_to_wide(ds3d_geometry *gx, const ds3di_corner *const *cor
         return;
 
     const ds3di_outline outline = ds3di_clipped_outline(&clipper, left, back);
-    ds3di_project_outline(gx, vertices, &outline, ds3di_any_w(&outline), shared);
+    ds3di_project_outline(gx, vertices, &outline, ds3di_any_w(&outline), shared,
+                          ds3di_projecting_backend(gx, &outline));
     for (size_t i = 0; i < outline.count; i++)
         vertices[i].x = ds3di_shifted_x(gx, i < shared ? vertices[i].x : xs[clipper.list[i] - clipper.pool]);
     if (ds3di_is_dropped_dot(gx, &outline, vertices))
@@ -118,9 +119,9 @@ DS3DI_NOINLINE void ds3di_widen_polygon(ds3d_geometry *gx, const ds3di_corner *c
         ds3di_drops_at_far_plane(corners, 4, shared, gx->attributes))
         return;
 
-    const int64_t facing = ds3di_facing(corners[0]->clip, corners[1]->clip, corners[2]->clip);
+    const int64_t facing = ds3di_find_facing(corners, gx->backend);
     if (!ds3di_is_culled(facing, gx->attributes)) {
-        ds3di_light_corners(gx, gx->assembly.recent);
+        ds3di_light_corners(gx, corners, gx->backend);
         ds3di_clip_to_wide(gx, corners, shared, facing > 0);
     }
 }

@@ -7,9 +7,9 @@ static void ds3di_move_position(ds3di_stream *stream, ds3di_position *position)
     ds3di_move_word(stream, &position->z, 0xFFFF);
 }
 
-static uint32_t ds3di_move_color(ds3di_stream *stream, const ds3d_geometry *gx, uint32_t color, uint32_t normal)
+static uint32_t ds3di_move_color(ds3di_stream *stream, const ds3d_geometry *gx, uint32_t color)
 {
-    return ds3di_move_value(stream, ds3di_settled_color(gx, color, normal), 0x7FFF);
+    return ds3di_move_value(stream, ds3di_settled_color(gx, color), 0x7FFF);
 }
 
 static void ds3di_move_settings(ds3di_stream *stream, ds3d_geometry *gx)
@@ -17,7 +17,7 @@ static void ds3di_move_settings(ds3di_stream *stream, ds3d_geometry *gx)
     ds3di_move_flag(stream, &gx->geometry_power);
     ds3di_move_flag(stream, &gx->rendering_power);
     ds3di_move_position(stream, &gx->position);
-    const uint32_t color = ds3di_move_color(stream, gx, gx->color, gx->normal);
+    const uint32_t color = ds3di_move_color(stream, gx, gx->color);
     ds3di_move_word(stream, &gx->given_texcoord, UINT32_MAX);
     ds3di_move_word(stream, &gx->texcoord, UINT32_MAX);
     ds3di_move_word(stream, &gx->pending_attributes, UINT32_MAX);
@@ -37,6 +37,7 @@ static void ds3di_move_settings(ds3di_stream *stream, ds3d_geometry *gx)
     if (stream->pass == DS3DI_LOADING) {
         gx->color = color;
         gx->lighting.enabled = ds3di_attr_lights(gx->attributes);
+        ds3di_choose_group(gx);
     }
 }
 
@@ -64,13 +65,15 @@ static void ds3di_move_matrices(ds3di_stream *stream, ds3di_matrices *matrices)
     ds3di_move_words(stream, &matrices->projection_slot, sizeof matrices->projection_slot);
     ds3di_move_words(stream, &matrices->texture_slot, sizeof matrices->texture_slot);
     ds3di_move_words(stream, matrices->position_slots, sizeof matrices->position_slots);
+    if (stream->pass == DS3DI_LOADING)
+        ds3di_note_texture_matrix(matrices);
 }
 
 static void ds3di_move_lighting(ds3di_stream *stream, ds3di_lighting *lighting)
 {
     for (int light = 0; light < 4; light++) {
         for (int c = 0; c < 3; c++)
-            ds3di_move_signed(stream, &lighting->direction[c][light], -1024, 1023);
+            ds3di_move_signed(stream, &lighting->direction[light][c], -1024, 1023);
         ds3di_move_signed(stream, &lighting->specular_factor[light], -(1 << 18), 1 << 18);
         ds3di_move_word(stream, &lighting->color[light], 0x7FFF);
     }
@@ -85,11 +88,11 @@ static void ds3di_move_lighting(ds3di_stream *stream, ds3di_lighting *lighting)
 static void ds3di_move_corner(ds3di_stream *stream, const ds3d_geometry *gx, ds3di_corner *corner)
 {
     ds3di_move_words(stream, corner->clip, sizeof corner->clip);
-    const uint32_t color = ds3di_move_color(stream, gx, corner->color, corner->normal);
+    const uint32_t color = ds3di_move_color(stream, gx, corner->color);
     ds3di_move_word(stream, &corner->texcoord, UINT32_MAX);
     ds3di_move_position(stream, &corner->position);
     if (stream->pass == DS3DI_LOADING) {
-        corner->color = (uint16_t)color;
+        corner->color = color;
         corner->outside = ds3di_find_outside(corner->clip);
     }
 }
@@ -212,7 +215,8 @@ static void ds3di_move_filling(ds3di_stream *stream, ds3di_polygon_ram *ram)
         return;
     for (uint32_t i = 0; i < ram->filling.polygon_count; i++) {
         const ds3d_polygon *polygon = &ram->filling.polygons[i];
-        ram->row_ranges[i] = ds3di_row_range(&ram->vertices[ram->bank][polygon->first_vertex], polygon->vertex_count);
+        const ds3d_vertex *vertices = &ram->vertices[ram->bank][polygon->first_vertex];
+        ram->sort_keys[i] = ds3di_sort_key(polygon->flags, ds3di_row_range(vertices, polygon->vertex_count));
     }
 }
 
