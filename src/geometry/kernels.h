@@ -132,7 +132,7 @@ typedef struct {
 } TIER(ds3di_triple);
 
 /* Each of three values in every lane. Reads four. */
-DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_spread)(const int32_t *values)
+DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_spread_three)(const int32_t *values)
 {
     const QUAD all = QLOAD(values);
     const TIER(ds3di_triple)
@@ -149,7 +149,7 @@ DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_add_triples)(TIER(ds3di_triple) a, TI
 /* One component of the normals times its row of the vector matrix. */
 DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_turn_component)(QUAD top_aligned, const int32_t *row)
 {
-    const TIER(ds3di_triple) by = TIER(ds3di_spread)(row);
+    const TIER(ds3di_triple) by = TIER(ds3di_spread_three)(row);
     const QUAD given = Q(srai_epi32)(top_aligned, 22);
     const TIER(ds3di_triple)
         product = {Q(mullo_epi32)(by.x, given), Q(mullo_epi32)(by.y, given), Q(mullo_epi32)(by.z, given)};
@@ -196,7 +196,7 @@ DS3DI_INLINE QUAD TIER(ds3di_gloss)(const ds3di_lighting *lighting, size_t light
 
 DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_shares)(const int32_t *weights, QUAD level, int32_t kept_bits)
 {
-    const TIER(ds3di_triple) by = TIER(ds3di_spread)(weights);
+    const TIER(ds3di_triple) by = TIER(ds3di_spread_three)(weights);
     const QUAD mask = Q(set1_epi32)(kept_bits);
     const TIER(ds3di_triple)
         shares = {Q(and_si128)(Q(madd_epi16)(by.x, level), mask), Q(and_si128)(Q(madd_epi16)(by.y, level), mask),
@@ -207,7 +207,7 @@ DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_shares)(const int32_t *weights, QUAD 
 DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_add_light)(TIER(ds3di_triple) sums, const ds3di_lighting *lighting,
                                                       size_t light, TIER(ds3di_triple) normal)
 {
-    const TIER(ds3di_triple) towards = TIER(ds3di_spread)(lighting->direction[light]);
+    const TIER(ds3di_triple) towards = TIER(ds3di_spread_three)(lighting->direction[light]);
     const QUAD x = Q(srai_epi32)(Q(madd_epi16)(towards.x, normal.x), 9);
     const QUAD y = Q(srai_epi32)(Q(madd_epi16)(towards.y, normal.y), 9);
     const QUAD z = Q(srai_epi32)(Q(madd_epi16)(towards.z, normal.z), 9);
@@ -243,7 +243,7 @@ DS3DI_NOINLINE void TIER(ds3di_light)(ds3di_corner *corners, ds3di_lighting *lig
     const QUAD words = Q(setr_epi32)(ds3di_s32(corners[0].color), ds3di_s32(corners[1].color),
                                      ds3di_s32(corners[2].color), ds3di_s32(corners[3].color));
     const TIER(ds3di_triple) normal = TIER(ds3di_turn_normals)(words, vector);
-    TIER(ds3di_triple) sums = TIER(ds3di_spread)(lighting->base);
+    TIER(ds3di_triple) sums = TIER(ds3di_spread_three)(lighting->base);
     size_t light = 0;
     for (uint32_t left = lighting->enabled; left; left >>= 1, light++)
         if (left & 1)

@@ -12,9 +12,6 @@ DS3DI_NOINLINE unsigned ds3di_queue_entry(ds3d_geometry *gx, uint32_t code, uint
     return ds3di_update_signals(gx);
 }
 
-/* The codes from SWAP_BUFFERS on include all that stop the engine or count towards the test balance. */
-DS3DI_INLINE bool ds3di_may_bypass_queue(uint32_t code) { return code < DS3DI_SWAP_BUFFERS; }
-
 /* ---- Word by word. Each step returns the signals, so that it can end in a jump to the next. ---- */
 
 DS3DI_NOINLINE unsigned ds3di_run_at_once(ds3d_geometry *gx, uint32_t code, uint32_t word)
@@ -198,32 +195,52 @@ static const uint32_t *ds3di_start_burst(ds3d_geometry *gx, const uint32_t *word
     DS3DI_DISPATCH(gx->backend, return ds3di_burst, gx, words, end);
 }
 
+/* Whether all four codes of a command word lie from COLOR to PLTT_BASE, and so take one word or two. */
+DS3DI_INLINE bool ds3di_are_short_codes(uint32_t codes)
+{
+    const uint32_t each = 0x01010101, raised = codes + (0x2F - DS3DI_PLTT_BASE) * each;
+    return (((codes ^ DS3DI_COLOR * each) | (raised ^ DS3DI_COLOR * each)) & 0xF0 * each) == 0;
+}
+
+/* Queues command words of four short codes, while they surely fit. Returns the next word. */
+DS3DI_INLINE const uint32_t *ds3di_queue_short_commands(ds3di_queue *queue, const uint32_t *words, const uint32_t *end,
+                                                        uint64_t held_from)
+{
+    const size_t first = queue->tail % DS3DI_RING_SIZE;
+    const int32_t limit =
+        ds3di_min((int32_t)first + ds3di_s32((uint32_t)(held_from - queue->tail)), DS3DI_RING_SIZE) - 8;
+    size_t at = first;
+    while (end - words > 8 && (int32_t)at <= limit && ds3di_are_short_codes(*words)) {
+        const uint32_t codes = *words++;
+        memcpy(&queue->words[at], words, 8 * sizeof *words); /* spare entries are cheaper than asking how many */
+        DS3DI_UNROLL
+        for (int i = 0; i < 4; i++) {
+            const uint32_t code = ds3di_bits(codes, 8 * i, 8), twice = code * 0x10001;
+            memcpy(&queue->codes[at], &twice, sizeof twice);
+            at += ds3di_parameter_counts[code];
+            words += ds3di_parameter_counts[code];
+        }
+    }
+    queue->tail += at - first;
+    return words;
+}
+
 /* Queues the commands of one command word, as far as they are whole and fit in the FIFO. Returns the codes left. */
 DS3DI_INLINE uint32_t ds3di_queue_commands(ds3di_queue *queue, uint32_t codes, const uint32_t **words,
                                            const uint32_t *end, uint64_t held_from)
 {
     const uint32_t *word = *words;
     uint64_t tail = queue->tail;
-    bool roomy = end - word >= 8 && tail + 8 <= held_from; /* for four short commands */
     for (; codes; codes >>= 8) {
         const uint32_t code = codes & 0xFF, count = ds3di_parameter_counts[code];
-        if (DS3DI_LIKELY(code >= DS3DI_COLOR && code <= DS3DI_PLTT_BASE && roomy)) {
-            /* One or two words: writing a spare entry is cheaper than asking which. */
-            ds3di_put_entry(queue, tail, code, word[0]);
-            ds3di_put_entry(queue, tail + 1, code, word[1]);
-            tail += count;
-            word += count;
-            continue;
-        }
-        const uint32_t entries = count ? count : code != DS3DI_NOP;
-        if (DS3DI_UNLIKELY((ptrdiff_t)count > end - word || tail + entries > held_from ||
-                           !ds3di_may_bypass_queue(code)))
+        if (DS3DI_UNLIKELY((ptrdiff_t)count > end - word || tail + count >= held_from || !ds3di_may_bypass_queue(code)))
             break;
-        for (uint32_t i = 0; i < entries; i++)
-            ds3di_put_entry(queue, tail++, code, count ? *word++ : 0);
+        for (const uint32_t *next = word + count; word != next; word++)
+            ds3di_put_entry(queue, tail++, code, *word);
+        if (!count && code != DS3DI_NOP)
+            ds3di_put_entry(queue, tail++, code, 0);
         if (ds3di_is_push_or_pop(code))
             queue->stack_end = tail;
-        roomy &= count <= 2;
     }
     queue->tail = tail;
     *words = word;
@@ -239,7 +256,10 @@ DS3DI_NOINLINE const uint32_t *ds3di_queue_burst(ds3d_geometry *gx, const uint32
         queue->pipe_full_at = queue->head;
 
     const uint64_t held_from = ds3di_held_from(queue);
-    while (!codes && words != end && *words) {
+    while (!codes) {
+        words = ds3di_queue_short_commands(queue, words, end, held_from);
+        if (words == end || !*words)
+            break;
         codes = *words++;
         codes = ds3di_queue_commands(queue, codes, &words, end, held_from);
     }

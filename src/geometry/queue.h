@@ -2,9 +2,9 @@
 
 DS3DI_INLINE uint32_t ds3di_queue_length(const ds3di_queue *queue) { return (uint32_t)(queue->tail - queue->head); }
 
-DS3DI_INLINE const ds3di_entry *ds3di_entry_at(const ds3di_queue *queue, uint64_t place)
+DS3DI_INLINE uint32_t ds3di_code_at(const ds3di_queue *queue, uint64_t place)
 {
-    return &queue->ring[place % DS3DI_RING_SIZE];
+    return queue->codes[place % DS3DI_RING_SIZE];
 }
 
 /* A refill moves two entries whenever two are left. So while the FIFO lasts, the PIPE holds four and three in turn,
@@ -57,7 +57,7 @@ static bool ds3di_push_or_pop_waits(const ds3di_queue *queue)
     if (queue->stack_end <= held_from)
         return queue->stack_end > queue->head;
     for (uint64_t place = queue->head; place < held_from; place++)
-        if (ds3di_is_push_or_pop(ds3di_entry_at(queue, place)->code))
+        if (ds3di_is_push_or_pop(ds3di_code_at(queue, place)))
             return true;
     return false;
 }
@@ -82,7 +82,7 @@ DS3DI_NOINLINE void ds3di_advance_past_tests(ds3di_queue *queue)
     ds3di_settle_test_bit(queue);
     queue->head++;
     for (; place < ds3di_held_from(queue) && place < queue->tail; place++) {
-        if (ds3di_is_test(ds3di_entry_at(queue, place)->code)) {
+        if (ds3di_is_test(ds3di_code_at(queue, place))) {
             queue->held_tests--;
             ds3di_test_enters(queue);
         }
@@ -91,21 +91,21 @@ DS3DI_NOINLINE void ds3di_advance_past_tests(ds3di_queue *queue)
 
 /* ---- Adding and taking ---- */
 
-/* The entry stays readable until the next one is added. */
-DS3DI_INLINE const ds3di_entry *ds3di_take_entry(ds3di_queue *queue)
+/* Returns its place, where the entry stays readable until the next one is added. */
+DS3DI_INLINE uint64_t ds3di_take_entry(ds3di_queue *queue)
 {
-    const ds3di_entry *entry = ds3di_entry_at(queue, queue->head);
+    const uint64_t place = queue->head;
     if (DS3DI_UNLIKELY(queue->test_busy || queue->held_tests))
         ds3di_advance_past_tests(queue);
     else
         queue->head++;
-    return entry;
+    return place;
 }
 
 DS3DI_INLINE void ds3di_put_entry(ds3di_queue *queue, uint64_t place, uint32_t code, uint32_t word)
 {
-    queue->ring[place % DS3DI_RING_SIZE].code = code;
-    queue->ring[place % DS3DI_RING_SIZE].word = word;
+    queue->codes[place % DS3DI_RING_SIZE] = (uint16_t)code;
+    queue->words[place % DS3DI_RING_SIZE] = word;
 }
 
 /* An entry that finds no room, even among the held ones, is lost. */

@@ -33,45 +33,60 @@ DS3DI_INLINE void ds3di_run_entry(ds3d_geometry *gx, uint32_t code, const uint32
         ds3di_run_command(gx, code, parameters, timed, observer, backend);
 }
 
-DS3DI_NOINLINE void ds3di_run_any_entry(ds3d_geometry *gx, const ds3di_entry *entry, const ds3d_observer *observer)
+/* The codes from SWAP_BUFFERS on include all that stop the engine or count towards the test balance. */
+DS3DI_INLINE bool ds3di_may_bypass_queue(uint32_t code) { return code < DS3DI_SWAP_BUFFERS; }
+
+DS3DI_NOINLINE void ds3di_run_any_entry(ds3d_geometry *gx, uint64_t place, const ds3d_observer *observer)
 {
-    ds3di_run_entry(gx, entry->code, &entry->word, gx->timed, observer, gx->backend);
+    ds3di_run_entry(gx, ds3di_code_at(&gx->queue, place), &gx->queue.words[place % DS3DI_RING_SIZE], gx->timed,
+                    observer, gx->backend);
 }
 
-/* Nine entries in ten have one of four codes. This takes such entries while they are due, with a constant to fold the
- * cost and the command into straight code. No test may be about, since it leaves the test bit alone. */
+/* Takes a VTX_16's first entry, and its second if that is due at once. Returns how many it took. */
+DS3DI_INLINE uint32_t ds3di_take_vtx_16(ds3d_geometry *gx, size_t at, int64_t now, uint32_t backend)
+{
+    ds3di_queue *queue = &gx->queue;
+    ds3di_issue(&gx->clock, DS3DI_VTX_16);
+    if (DS3DI_UNLIKELY(gx->clock.free_at > now || queue->codes[at + 1] != DS3DI_VTX_16)) {
+        ds3di_collect(queue, DS3DI_VTX_16, &queue->words[at]);
+        return 1;
+    }
+    gx->clock.free_at++;
+    ds3di_run_command(gx, DS3DI_VTX_16, &queue->words[at], true, NULL, backend);
+    return 2;
+}
+
+/* A timed engine's busiest loop. Nine entries in ten have one of four codes, and a constant folds the cost and the
+ * command into straight code. It leaves the test bit alone, so no test may be about. It stops short of the last entry
+ * and of the ring's end, so that the next entry always lies beside this one. */
 DS3DI_INLINE void ds3di_take_common_entries(ds3d_geometry *gx, uint32_t backend)
 {
     ds3di_queue *queue = &gx->queue;
-    const uint64_t tail = queue->tail;
     const int64_t now = gx->clock.now;
-    uint64_t head = queue->head;
-    if (queue->parameter_count)
-        return;
+    const size_t first = queue->head % DS3DI_RING_SIZE;
+    const size_t last = (size_t)ds3di_min((int32_t)(first + ds3di_queue_length(queue)), DS3DI_RING_SIZE) - 1;
+    size_t at = first;
 
-    for (; head != tail && gx->clock.free_at <= now; head++) {
-        const ds3di_entry *entry = ds3di_entry_at(queue, head);
-        if (entry->code == DS3DI_VTX_16) {
-            const ds3di_entry *second = ds3di_entry_at(queue, ++head);
-            const uint32_t parameters[2] = {entry->word, head != tail ? second->word : 0};
-            ds3di_issue(&gx->clock, DS3DI_VTX_16);
-            if (DS3DI_UNLIKELY(head == tail || gx->clock.free_at > now || second->code != DS3DI_VTX_16)) {
-                ds3di_collect(queue, DS3DI_VTX_16, &entry->word);
-                break;
-            }
+    while (at < last && gx->clock.free_at <= now) {
+        const uint32_t code = queue->codes[at];
+        if (code == DS3DI_VTX_16 && DS3DI_LIKELY(!queue->parameter_count)) {
+            at += ds3di_take_vtx_16(gx, at, now, backend);
+        } else if (code == DS3DI_TEXCOORD) {
+            ds3di_run_entry(gx, DS3DI_TEXCOORD, &queue->words[at++], true, NULL, backend);
+        } else if (code == DS3DI_NORMAL) {
+            ds3di_run_entry(gx, DS3DI_NORMAL, &queue->words[at++], true, NULL, backend);
+        } else if (code == DS3DI_COLOR) {
+            ds3di_run_entry(gx, DS3DI_COLOR, &queue->words[at++], true, NULL, backend);
+        } else if (queue->parameter_count && queue->parameter_count + 1 < ds3di_parameter_counts[code]) {
+            queue->parameters[queue->parameter_count++] = queue->words[at++];
             gx->clock.free_at++;
-            ds3di_run_command(gx, DS3DI_VTX_16, parameters, true, NULL, backend);
-        } else if (entry->code == DS3DI_TEXCOORD) {
-            ds3di_run_entry(gx, DS3DI_TEXCOORD, &entry->word, true, NULL, backend);
-        } else if (entry->code == DS3DI_NORMAL) {
-            ds3di_run_entry(gx, DS3DI_NORMAL, &entry->word, true, NULL, backend);
-        } else if (entry->code == DS3DI_COLOR) {
-            ds3di_run_entry(gx, DS3DI_COLOR, &entry->word, true, NULL, backend);
+        } else if (ds3di_may_bypass_queue(code)) {
+            ds3di_run_any_entry(gx, at++, NULL);
         } else {
             break;
         }
     }
-    queue->head = head;
+    queue->head += at - first;
 }
 
 /* Takes every entry that is due. An untimed engine's clock stays at 0, so there all of them are. */
@@ -89,13 +104,16 @@ DS3DI_NOINLINE void ds3di_catch_up(ds3d_geometry *gx, const ds3d_observer *obser
             ds3di_settle_test_bit(queue);
             return;
         }
+        if (timed_and_unobserved && ds3di_queue_length(queue) > 1 && !queue->test_busy && !queue->held_tests) {
+            DS3DI_DISPATCH(gx->backend, ds3di_take_common, gx);
+            if (clock->free_at > clock->now || queue->head == queue->tail)
+                continue;
+        }
         ds3di_run_any_entry(gx, ds3di_take_entry(queue), observer);
         if (gx->ram.swap_waits) {
             clock->now = clock->free_at; /* the clock stands still until the swap completes */
             return;
         }
-        if (timed_and_unobserved && !queue->test_busy && !queue->held_tests)
-            DS3DI_DISPATCH(gx->backend, ds3di_take_common, gx);
     }
 }
 

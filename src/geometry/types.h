@@ -132,10 +132,6 @@ enum {
     DS3DI_RING_SIZE = 512
 };
 
-typedef struct {
-    uint32_t code, word;
-} ds3di_entry;
-
 /* PIPE, FIFO and held entries lie one after another in one ring. Places count up for ever, and never wrap. */
 typedef struct {
     uint64_t head, tail;
@@ -149,7 +145,8 @@ typedef struct {
     uint32_t packed_left;  /* the words that this code still takes */
     uint32_t parameter_count;
     uint32_t parameters[DS3DI_MAX_PARAMETERS];
-    ds3di_entry ring[DS3DI_RING_SIZE];
+    uint32_t words[DS3DI_RING_SIZE]; /* the ring */
+    uint16_t codes[DS3DI_RING_SIZE]; /* bytes could alias anything, which costs loads */
 } ds3di_queue;
 
 /* Moments on the engine's own clock, so that nothing has to be counted down. All zero in an untimed engine. */

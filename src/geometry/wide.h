@@ -3,7 +3,7 @@
 
 DS3DI_INLINE ds3di_polygon_ram *ds3di_wide_ram(ds3d_geometry *gx) { return &((ds3di_wide_geometry *)gx)->ram; }
 
-/* With 128 extra columns, the right edge is one step more than a vertex can hold. */
+/* A viewport that reaches far past the screen can lie further right than a vertex can hold. */
 DS3DI_INLINE uint16_t ds3di_shifted_x(const ds3d_geometry *gx, int32_t native_x)
 {
     return (uint16_t)ds3di_min(native_x + (int32_t)(gx->extra_columns << DS3D_SUBPIXEL_BITS), UINT16_MAX);

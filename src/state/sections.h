@@ -116,12 +116,12 @@ static void ds3di_move_assembly(ds3di_stream *stream, ds3d_geometry *gx)
 
 static void ds3di_move_entry(ds3di_stream *stream, ds3di_queue *queue, uint64_t place)
 {
-    ds3di_entry *entry = &queue->ring[place % DS3DI_RING_SIZE];
-    const uint32_t code = ds3di_move_word(stream, &entry->code, 0xFF);
+    const uint32_t code = ds3di_move_value(stream, ds3di_code_at(queue, place), 0xFF);
     if (ds3di_parameter_counts[code])
-        ds3di_move_word(stream, &entry->word, UINT32_MAX);
+        ds3di_move_word(stream, &queue->words[place % DS3DI_RING_SIZE], UINT32_MAX);
     if (stream->pass != DS3DI_LOADING)
         return;
+    queue->codes[place % DS3DI_RING_SIZE] = (uint16_t)code;
     if (ds3di_is_push_or_pop(code))
         queue->stack_end = place + 1;
     queue->held_tests += ds3di_is_test(code) && place >= ds3di_held_from(queue);

@@ -189,7 +189,8 @@ static void test_extra_columns_change_nothing_else(void **state)
     unsigned fuller = 0;
     (void)state;
     for (unsigned seed = 0; seed < SEEDS; seed++)
-        fuller += compare_widths(seed, seed / WAYS % 2 ? DS3D_TIMED : 0, seed % WAYS, 128 - 2 * seed);
+        fuller +=
+            compare_widths(seed, seed / WAYS % 2 ? DS3D_TIMED : 0, seed % WAYS, DS3D_MAX_EXTRA_COLUMNS - 2 * seed);
     assert_true(fuller > SEEDS);
 }
 
