@@ -46,6 +46,17 @@ def crc(path):
     return f"{zlib.crc32(bytes(value for pixel in pixels(path) for value in pixel)):08x}"
 
 
+def content_hash(path):
+    """ds3d_hash_texture, as docs/embedding.md defines it, of a PNG. Invisible texels count with their colours."""
+    picture = Image.open(path).convert("RGBA")
+    texels = [r >> 2 | g >> 2 << 8 | b >> 2 << 16 | a >> 3 << 24 for r, g, b, a in picture.getdata()]
+    words, value = [*picture.size, *texels, 0, 0], 0
+    for low, high in zip(words[::2], words[1::2]):
+        value = (value ^ (low | high << 32)) * 0x9E3779B97F4A7C15 % 2**64
+        value ^= value >> 32
+    return f"{value:016x}"
+
+
 def draw_letter(source, target):
     """An L in a colour of its own, within the first 4x4 block. Returns which pixels lie away from it."""
     picture = Image.open(source).convert("RGBA")
@@ -155,6 +166,7 @@ class Reference(CommandTest):
         for trace in sorted((SHARED / "traces" / "homebrew").glob("*.zst")):
             self.ds3d("texture", "export", trace, "-o", trace.name)
             for picture in sorted(Path(trace.name).iterdir())[:2]:
+                self.assertEqual(content_hash(picture), picture.stem)
                 self.ds3d("texture", "replace", trace, picture.stem, picture, "-o", "new")
                 self.assertEqual(Path("new").read_bytes(), trace.read_bytes())
                 count += 1
