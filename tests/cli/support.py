@@ -44,13 +44,18 @@ def unfilter(kind, row, above):
     return row
 
 
-def read_png(path):
-    """The rows of an 8-bit RGBA file, as lists of pixels."""
+def chunks_of(path):
     data, at, chunks = Path(path).read_bytes(), 8, {}
     while at < len(data):
         size, tag = struct.unpack_from(">I4s", data, at)
         chunks[tag] = chunks.get(tag, b"") + data[at + 8 : at + 8 + size]
         at += 12 + size
+    return chunks
+
+
+def read_png(path):
+    """The rows of an 8-bit RGBA file, as lists of pixels."""
+    chunks = chunks_of(path)
     width, height, depth, colour_type = struct.unpack_from(">IIBB", chunks[b"IHDR"])
     assert (depth, colour_type) == (8, 6) and b"IEND" in chunks
     filtered, stride = zlib.decompress(chunks[b"IDAT"]), 1 + 4 * width

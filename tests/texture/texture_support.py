@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 
 import samples
-from support import CommandTest, read_png
+from support import CommandTest, chunks_of, read_png
 
 CLEAR = (0, 0, 0, 0)
 PINK = (255, 12, 255, 255)  # the console can show it: 31, 1, 31
@@ -18,15 +18,6 @@ def level(value):
 
 def look(colour):
     return (level(colour & 31), level(colour >> 5 & 31), level(colour >> 10 & 31), 255)
-
-
-def chunks_of(path):
-    data, at, chunks = Path(path).read_bytes(), 8, {}
-    while at < len(data):
-        size, tag = struct.unpack_from(">I4s", data, at)
-        chunks[tag] = chunks.get(tag, b"") + data[at + 8 : at + 8 + size]
-        at += 12 + size
-    return chunks
 
 
 def read_indexed(path):
