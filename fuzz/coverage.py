@@ -15,7 +15,7 @@ OPTIONS = ["-Dc_args=-fprofile-instr-generate -fcoverage-mapping", "-Dc_link_arg
 
 # The other targets' inputs reach nothing that these do not.
 ENGINE_TARGETS = ["backends", "commands", "frames", "states", "textures", "traces"]
-HEADER = ["base.h", "config.h", "fields.h", "geometry", "render", "simd", "state"]
+PARTS, LOOSE_FILES = ["geometry", "render", "simd", "state"], ["base.h", "config.h", "fields.h"]
 
 
 def replay(target: str, folder: Path) -> Path:
@@ -25,8 +25,9 @@ def replay(target: str, folder: Path) -> Path:
     return profile
 
 
-def share(counts: dict[str, int]) -> str:
-    return f"{counts['covered']:5} of {counts['count']:5} {100 * counts['covered'] / max(counts['count'], 1):6.2f}%"
+def share(summaries: list[dict[str, dict[str, int]]], kind: str) -> str:
+    covered, count = (sum(summary[kind][figure] for summary in summaries) for figure in ("covered", "count"))
+    return f"{covered:5} of {count:5} {100 * covered / count:6.2f}%"
 
 
 def report(jobs: int) -> None:
@@ -37,13 +38,15 @@ def report(jobs: int) -> None:
         profiles = [str(replay(target, Path(folder))) for target in ENGINE_TARGETS]
         subprocess.run(["llvm-profdata", "merge", "-o", str(merged), *profiles], check=True)
 
-    def llvm_cov(verb: str, option: str, parts: list[str]) -> bytes:
-        command = ["llvm-cov", verb, option, f"-instr-profile={merged}", str(targets.program(BUILD, "backends"))]
-        return subprocess.check_output(command + [str(ROOT / "src" / part) for part in parts])
+    def llvm_cov(*arguments: str) -> bytes:
+        program = str(targets.program(BUILD, "backends"))
+        return subprocess.check_output(["llvm-cov", *arguments, f"-instr-profile={merged}", program])
 
+    files = json.loads(llvm_cov("export", "-summary-only"))["data"][0]["files"]
+    summaries = {Path(file["filename"]).resolve(): file["summary"] for file in files}
     print(f"{'':10}{'lines':>22}{'branches':>24}")
-    for name, parts in [(part, [part]) for part in HEADER] + [("the header", HEADER)]:
-        totals = json.loads(llvm_cov("export", "-summary-only", parts))["data"][0]["totals"]
-        print(f"{name:10}{share(totals['lines'])}  {share(totals['branches'])}")
-    (listing := WORK / "coverage.txt").write_bytes(llvm_cov("show", "-show-branches=count", HEADER))
+    for name, parts in [(part, [part]) for part in PARTS] + [("the header", PARTS + LOOSE_FILES)]:
+        chosen = [summaries[path] for part in parts for path in summaries if path.is_relative_to(ROOT / "src" / part)]
+        print(f"{name:10}{share(chosen, 'lines')}  {share(chosen, 'branches')}")
+    (listing := WORK / "coverage.txt").write_bytes(llvm_cov("show", "-show-branches=count"))
     print(f"The annotated source is in {listing}")
