@@ -178,20 +178,6 @@ DS3DI_INLINE bool ds3di_drops_at_far_plane(const ds3di_corner *const *corners, s
     return false;
 }
 
-/* Returns a DS3D_DROP_ reason, or 0 if something is left in the clipper's list. */
-static uint32_t ds3di_clip(ds3di_clipper *clipper, const ds3di_corner *const *corners, size_t count, size_t shared,
-                           uint32_t attributes)
-{
-    if (ds3di_drops_at_far_plane(corners, count, shared, attributes))
-        return DS3D_DROP_FAR_PLANE;
-
-    ds3di_fill_clipper(clipper, corners, count, shared);
-    for (int plane = 0; plane < DS3DI_PLANES; plane += 2)
-        if (clipper->outside & (ds3di_plane_mask(plane) | ds3di_plane_mask(plane + 1)))
-            ds3di_clip_axis(clipper, plane);
-    return clipper->count ? 0 : DS3D_DROP_OUTSIDE;
-}
-
 /* The planes that any, and that all, of four corners lie beyond. */
 DS3DI_INLINE uint64_t ds3di_any_outside(const ds3di_corner *const *corners)
 {
@@ -201,6 +187,43 @@ DS3DI_INLINE uint64_t ds3di_any_outside(const ds3di_corner *const *corners)
 DS3DI_INLINE uint64_t ds3di_all_outside(const ds3di_corner *const *corners)
 {
     return corners[0]->outside & corners[1]->outside & corners[2]->outside & corners[3]->outside;
+}
+
+/* Whether all four corners lie so far beyond one plane that no rounding of crossings can bring a vertex inside it.
+ * Each pass moves a distance by less than 2, provided that nothing wraps. */
+DS3DI_INLINE bool ds3di_surely_outside(const ds3di_corner *const *corners)
+{
+    const uint64_t all = ds3di_all_outside(corners) & DS3DI_PLANE_MASKS;
+    int plane = 0;
+    if (!all)
+        return false;
+    while (!(all & ds3di_plane_mask(plane)))
+        plane++;
+    for (size_t i = 0; i < 4; i++) {
+        uint32_t spread = 0;
+        for (int c = 0; c < 4; c++)
+            spread |= (uint32_t)corners[i]->clip[c] + (1U << 24);
+        if (spread >> 25 || ds3di_plane_distance(plane, corners[i]->clip) > -16)
+            return false;
+    }
+    return true;
+}
+
+/* `corners` has four, with a triangle's last repeated. Returns a DS3D_DROP_ reason, or 0 if something is left in the
+ * clipper's list. */
+static uint32_t ds3di_clip(ds3di_clipper *clipper, const ds3di_corner *const *corners, size_t count, size_t shared,
+                           uint32_t attributes)
+{
+    if (ds3di_drops_at_far_plane(corners, count, shared, attributes))
+        return DS3D_DROP_FAR_PLANE;
+    if (!shared && ds3di_surely_outside(corners))
+        return DS3D_DROP_OUTSIDE;
+
+    ds3di_fill_clipper(clipper, corners, count, shared);
+    for (int plane = 0; plane < DS3DI_PLANES; plane += 2)
+        if (clipper->outside & (ds3di_plane_mask(plane) | ds3di_plane_mask(plane + 1)))
+            ds3di_clip_axis(clipper, plane);
+    return clipper->count ? 0 : DS3D_DROP_OUTSIDE;
 }
 
 /* Whether the first pass that removes anything removes everything, given the planes that any and that all vertices

@@ -294,16 +294,14 @@ DS3DI_INLINE QUADF TIER(ds3di_reciprocal_of)(QUAD value) { return Q(div_ps)(Q(se
 /* X in the low half of each lane and Y in the high one. Halving both sides of a quotient is clearing their low bits. */
 DS3DI_INLINE QUAD TIER(ds3di_screen_points)(const ds3di_viewport *viewport, QUAD x, QUAD y, QUAD w)
 {
-    const QUAD fields = Q(slli_epi32)(QLOAD(viewport), DS3D_SUBPIXEL_BITS), half_sizes = Q(srli_epi32)(fields, 1);
     const QUAD lost_bit = Q(srli_epi32)(Q(cmpgt_epi32)(w, Q(set1_epi32)(0xFFFF)), 31);
     const QUAD divisor = Q(andnot_si128)(lost_bit, w);
     const QUADF reciprocal = TIER(ds3di_reciprocal_of)(divisor);
     const QUAD across = TIER(ds3di_scaled_quotient)(Q(andnot_si128)(lost_bit, Q(add_epi32)(w, x)),
-                                                    Q(shuffle_epi32)(half_sizes, 0xAA), divisor, reciprocal);
+                                                    QLOAD(viewport->half_sizes[0]), divisor, reciprocal);
     const QUAD down = TIER(ds3di_scaled_quotient)(Q(andnot_si128)(lost_bit, Q(sub_epi32)(w, y)),
-                                                  Q(shuffle_epi32)(half_sizes, 0xFF), divisor, reciprocal);
-    const QUAD origin = Q(shuffle_epi8)(fields, Q(set1_epi32)(0x05040100));
-    const QUAD points = Q(add_epi16)(Q(or_si128)(across, Q(slli_epi32)(down, 16)), origin);
+                                                  QLOAD(viewport->half_sizes[1]), divisor, reciprocal);
+    const QUAD points = Q(add_epi16)(Q(or_si128)(across, Q(slli_epi32)(down, 16)), QLOAD(viewport->origins));
     return Q(and_si128)(points, Q(set1_epi32)(INT32_MAX));
 }
 
@@ -335,7 +333,7 @@ static inline void TIER(ds3di_project)(ds3d_vertex *out, const ds3di_corner *con
 
     const QUAD shift = Q(cvtsi32_si128)(24 - format.w_bits);
     const QUAD w = Q(srli_epi32)(Q(sll_epi32)(clip[3], shift), 8);
-    const QUAD colors = Q(setr_epi16)(0, (short)a->color, 0, (short)b->color, 0, (short)c->color, 0, (short)d->color);
+    const QUAD colors = Q(slli_epi32)(Q(setr_epi32)((int)a->color, (int)b->color, (int)c->color, (int)d->color), 16);
     fields[0] = TIER(ds3di_screen_points)(viewport, clip[0], clip[1], clip[3]);
     fields[1] = format.w_depth ? Q(srl_epi32)(Q(slli_epi32)(w, 8), shift) : TIER(ds3di_z_depths)(clip[2], clip[3]);
     fields[2] = Q(or_si128)(w, colors);

@@ -9,6 +9,15 @@ typedef struct {
     bool back, clipped;
 } ds3di_outline;
 
+static void ds3di_spread_viewport(ds3di_viewport *viewport)
+{
+    for (int i = 0; i < 4; i++) {
+        viewport->half_sizes[0][i] = (int32_t)viewport->width << (DS3D_SUBPIXEL_BITS - 1);
+        viewport->half_sizes[1][i] = (int32_t)viewport->height << (DS3D_SUBPIXEL_BITS - 1);
+        viewport->origins[i] = ds3di_halves(viewport->left, viewport->top) << DS3D_SUBPIXEL_BITS;
+    }
+}
+
 static void ds3di_set_viewport(ds3di_viewport *viewport, uint32_t parameter)
 {
     const uint32_t x1 = ds3di_bits(parameter, 0, 8), y1 = ds3di_bits(parameter, 8, 8);
@@ -17,6 +26,7 @@ static void ds3di_set_viewport(ds3di_viewport *viewport, uint32_t parameter)
     viewport->top = (DS3D_HEIGHT - 1 - y2) & 0xFF;
     viewport->width = (x2 - x1 + 1) & 0x1FF;
     viewport->height = (y2 - y1 + 1) & 0xFF;
+    ds3di_spread_viewport(viewport);
 }
 
 /* ---- Facing ---- */

@@ -235,10 +235,16 @@ DS3DI_INLINE uint32_t ds3di_queue_commands(ds3di_queue *queue, uint32_t codes, c
         const uint32_t code = codes & 0xFF, count = ds3di_parameter_counts[code];
         if (DS3DI_UNLIKELY((ptrdiff_t)count > end - word || tail + count >= held_from || !ds3di_may_bypass_queue(code)))
             break;
-        for (const uint32_t *next = word + count; word != next; word++)
-            ds3di_put_entry(queue, tail++, code, *word);
-        if (!count && code != DS3DI_NOP)
-            ds3di_put_entry(queue, tail++, code, 0);
+        if (DS3DI_LIKELY(count <= 2 && end - word >= 2)) {
+            ds3di_put_entry(queue, tail, code, word[0]);
+            ds3di_put_entry(queue, tail + 1, code, word[1]);
+        } else {
+            ds3di_put_entry(queue, tail, code, 0);
+            for (uint32_t i = 0; i < count; i++)
+                ds3di_put_entry(queue, tail + i, code, word[i]);
+        }
+        tail += count ? count : code != DS3DI_NOP;
+        word += count;
         if (ds3di_is_push_or_pop(code))
             queue->stack_end = tail;
     }

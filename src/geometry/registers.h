@@ -196,8 +196,14 @@ unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, u
     /* Rotated, so that a misaligned address is far out of range. */
     const uint32_t offset = address - DS3DI_IO_BASE - DS3DI_REG_GXFIFO, code = offset >> 2 | offset << 30;
     if (DS3DI_LIKELY(width == 4) && DS3DI_LIKELY(!observer) && DS3DI_LIKELY(geometry->immediate)) {
-        if (code == 0)
+        if (offset == 0)
             return ds3di_write_packed(geometry, value, NULL, true);
+        if (offset == 4 * DS3DI_VTX_16)
+            return ds3di_bypass_queue(geometry, DS3DI_VTX_16, value);
+        if (offset == 4 * DS3DI_TEXCOORD)
+            return ds3di_bypass_queue(geometry, DS3DI_TEXCOORD, value);
+        if (offset == 4 * DS3DI_COLOR)
+            return ds3di_bypass_queue(geometry, DS3DI_COLOR, value);
         if (DS3DI_LIKELY(ds3di_in_range(code, DS3DI_MTX_MODE, DS3DI_SWAP_BUFFERS)))
             return ds3di_bypass_queue(geometry, code, value);
     }

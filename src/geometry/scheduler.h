@@ -42,6 +42,21 @@ DS3DI_NOINLINE void ds3di_run_any_entry(ds3d_geometry *gx, uint64_t place, const
                     observer, gx->backend);
 }
 
+/* The same for a timed engine that nobody observes, with straight code for what comes between primitives. */
+DS3DI_NOINLINE void ds3di_run_timed_entry(ds3d_geometry *gx, size_t at)
+{
+    const uint32_t *word = &gx->queue.words[at];
+    switch (gx->queue.codes[at]) {
+    case DS3DI_BEGIN_VTXS: ds3di_run_entry(gx, DS3DI_BEGIN_VTXS, word, true, NULL, gx->backend); break;
+    case DS3DI_END_VTXS: ds3di_run_entry(gx, DS3DI_END_VTXS, word, true, NULL, gx->backend); break;
+    case DS3DI_POLYGON_ATTR: ds3di_run_entry(gx, DS3DI_POLYGON_ATTR, word, true, NULL, gx->backend); break;
+    case DS3DI_TEXIMAGE_PARAM: ds3di_run_entry(gx, DS3DI_TEXIMAGE_PARAM, word, true, NULL, gx->backend); break;
+    case DS3DI_PLTT_BASE: ds3di_run_entry(gx, DS3DI_PLTT_BASE, word, true, NULL, gx->backend); break;
+    case DS3DI_VTX_XY: ds3di_run_entry(gx, DS3DI_VTX_XY, word, true, NULL, gx->backend); break;
+    default: ds3di_run_any_entry(gx, at, NULL); break;
+    }
+}
+
 /* Takes a VTX_16's first entry, and its second if that is due at once. Returns how many it took. */
 DS3DI_INLINE uint32_t ds3di_take_vtx_16(ds3d_geometry *gx, size_t at, int64_t now, uint32_t backend)
 {
@@ -81,7 +96,7 @@ DS3DI_INLINE void ds3di_take_common_entries(ds3d_geometry *gx, uint32_t backend)
             queue->parameters[queue->parameter_count++] = queue->words[at++];
             gx->clock.free_at++;
         } else if (ds3di_may_bypass_queue(code)) {
-            ds3di_run_any_entry(gx, at++, NULL);
+            ds3di_run_timed_entry(gx, at++);
         } else {
             break;
         }

@@ -4,13 +4,13 @@ DS3DI_INLINE bool ds3di_swap_keeps_order(uint32_t parameter) { return ds3di_bits
 DS3DI_INLINE bool ds3di_swap_selects_w(uint32_t parameter) { return ds3di_bits(parameter, 1, 1); }
 
 /* Turns the size of each group into the place where it starts. */
-static void ds3di_sizes_to_starts(uint16_t *groups, size_t count)
+static void ds3di_sizes_to_starts(uint32_t *groups, size_t count)
 {
-    unsigned start = 0;
+    uint32_t start = 0;
     DS3DI_UNROLL
     for (size_t i = 0; i < count; i++) {
-        const unsigned size = groups[i];
-        groups[i] = (uint16_t)start;
+        const uint32_t size = groups[i];
+        groups[i] = start;
         start += size;
     }
 }
@@ -28,7 +28,7 @@ static void ds3di_sort_polygons(ds3di_polygon_ram *ram)
 {
     const size_t count = ram->filling.polygon_count;
     const uint32_t *keys = ram->sort_keys;
-    uint16_t by_top[256] = {0}, by_group[512] = {0};
+    uint32_t by_top[256] = {0}, by_group[512] = {0};
 
     if (ds3di_swap_keeps_order(ram->swap_parameter))
         ds3di_forget_translucent_rows(ram->sort_keys, count);

@@ -104,7 +104,7 @@ static int ds3di_matrix_work(uint32_t code, uint32_t mode)
     return totals[code - DS3DI_MTX_PUSH][mode ? mode - 1 : 0] - ds3di_max(ds3di_parameter_counts[code], 1);
 }
 
-static int ds3di_rare_work(uint32_t code, uint32_t matrix_mode)
+DS3DI_INLINE int ds3di_rare_work(uint32_t code, uint32_t matrix_mode)
 {
     switch (code) {
     case DS3DI_LIGHT_COLOR: return 1;

@@ -94,6 +94,10 @@ typedef struct {
 
 typedef struct {
     uint32_t left, top, width, height;
+
+    /* Derived, with sub-pixel bits and four times over, for the vector back ends. */
+    int32_t half_sizes[2][4];
+    uint32_t origins[4]; /* left in the low half, top in the high one */
 } ds3di_viewport;
 
 /* How a polygon's vertices get their W and depth. */
@@ -171,9 +175,8 @@ struct ds3d_geometry {
     uint32_t extra_columns; /* if there are any, this is part of a ds3di_wide_geometry */
     bool shows_wide;        /* the wide list that is shown is complete */
 
-    ds3di_position position; /* the current vertex */
-    uint32_t color;
-    uint32_t given_texcoord, texcoord;
+    ds3di_position position;                  /* the current vertex */
+    uint32_t given_texcoord, color, texcoord; /* side by side, gcc would store the two pairs through a vector */
     uint32_t pending_attributes, attributes;
     uint32_t teximage_param, pltt_base;
     uint32_t group_flag; /* derived: DS3D_POLYGON_TRANSLUCENT or 0, for the next polygon */

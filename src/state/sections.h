@@ -38,6 +38,7 @@ static void ds3di_move_settings(ds3di_stream *stream, ds3d_geometry *gx)
         gx->color = color;
         gx->lighting.enabled = ds3di_attr_lights(gx->attributes);
         ds3di_choose_group(gx);
+        ds3di_spread_viewport(&gx->viewport);
     }
 }
 
