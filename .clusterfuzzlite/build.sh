@@ -12,7 +12,7 @@ export objects
 compile() {
     local hot=()
     [[ $1 == src/ds3d.c || $1 == tests/* ]] && hot=(-fno-sanitize-coverage=trace-cmp -U__OPTIMIZE__) # see meson.build
-    $CC $CFLAGS "${hot[@]}" -std=c11 -D_XOPEN_SOURCE=700 -ffp-contract=off -Iinclude -Isrc -Itests -Ifuzz \
+    $CC $CFLAGS "${hot[@]}" -std=c11 -D_XOPEN_SOURCE=700 -ffp-contract=off -Iinclude -Isrc -Itests \
         -c "$1" -o "$objects/${1//\//-}.o"
 }
 export -f compile

@@ -62,7 +62,7 @@ static void try_other_forms(const ds3d_vram *vram, const image *shown, unsigned 
 
     REQUIRE(hash == ds3d_hash_texture(vram, shown->param ^ 0xC00F0000, shown->palette ^ 0x8000));
     REQUIRE(shown->texels || hash == 0);
-    for (size_t i = 0; bytes && format == DS3D_FORMAT_RGBA8888 && i < out.size / 4; i++)
+    for (size_t i = 0; shown->texels && bytes && format == DS3D_FORMAT_RGBA8888 && i < out.size / 4; i++)
         REQUIRE(bytes[4 * i] >> 2 == (shown->texels[i] & 63) && bytes[4 * i + 3] >> 3 == shown->texels[i] >> 24);
 }
 

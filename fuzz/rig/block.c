@@ -3,7 +3,7 @@
 #include <sanitizer/asan_interface.h>
 #include <string.h>
 
-#include "fuzz.h"
+#include "../fuzz.h"
 
 void *block_resize(block *self, size_t size)
 {

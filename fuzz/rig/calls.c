@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "fuzz.h"
+#include "../fuzz.h"
 
 static block output;
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "fuzz.h"
+#include "../fuzz.h"
 #include "random/compare.h"
 #include "support/hardware.h"
 
@@ -13,6 +13,7 @@ unsigned choose_backend(choices *from)
     if (count == 0)
         while ((usable[count] = ds3d_usable_backend(count)) != 0)
             count++;
+    REQUIRE(count > 0);
     return usable[choose_up_to(from, 2 * count - 2) % count];
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "engines.h"
-#include "fuzz.h"
+#include "../fuzz.h"
 #include "random/compare.h"
 #include "random/pack.h"
 #include "support/hardware.h"

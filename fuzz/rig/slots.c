@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "fuzz.h"
+#include "../fuzz.h"
 #include "support/choices.h"
 
 static uint32_t slot_size(size_t slot)
