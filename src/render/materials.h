@@ -20,12 +20,12 @@ static uint32_t ds3di_choose_shader(const ds3di_material *material, bool highlig
     const bool modulates = material->cached && !ds3di_wireframe(material->attr);
 
     if (!material->texture)
-        return mode == DS3DI_MODE_TOON ? DS3DI_SHADER_TOON : 0;
+        return mode == DS3DI_MODE_TOON ? DS3DI_TOON : 0;
     if (modulates && mode == DS3DI_MODE_MODULATE)
-        return DS3DI_SHADER_TEXTURED;
+        return DS3DI_TEXTURED;
     if (modulates && mode == DS3DI_MODE_TOON && !highlight)
-        return DS3DI_SHADER_TEXTURED | DS3DI_SHADER_TOON;
-    return DS3DI_SHADER_GENERAL;
+        return DS3DI_TEXTURED | DS3DI_TOON;
+    return DS3DI_GENERAL;
 }
 
 static uint32_t ds3di_choose_writer(const ds3di_material *material)
@@ -82,7 +82,7 @@ DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polyg
                                                                           : DS3DI_KIND_SHADOW);
     material->writer = (uint8_t)ds3di_choose_writer(material);
     material->stamp = ds3di_stamp(ds3di_attr_id(attr), ds3di_attr_fog(attr));
-    material->traits = (replaced ? (uint32_t)DS3DI_SHADER_GENERAL
+    material->traits = (replaced ? (uint32_t)DS3DI_GENERAL
                                  : ds3di_choose_shader(material, ds3di_highlight(&renderer->frame.registers))) |
                        ds3di_polygon_alpha(attr) << DS3DI_TRAIT_ALPHA_SHIFT;
     if (ds3di_draws_all_edges(&renderer->frame.registers, attr))

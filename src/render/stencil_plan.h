@@ -37,7 +37,6 @@ static void ds3di_group_rows(const ds3di_plan *plan, ds3di_row_group *groups)
 
 static void ds3di_plan_stencil(ds3di_plan *plan, int32_t height)
 {
-    enum { CLEARS = 8, DEPENDENT = 16, MASKED_ABOVE = 32 }; /* beside the DS3DI_ROW_ bits */
     ds3di_row_group groups[DS3DI_TALLEST / 32];
     bool in_mask = false, masked[2] = {false, false};
 
@@ -52,14 +51,17 @@ static void ds3di_plan_stencil(ds3di_plan *plan, int32_t height)
         const uint32_t row = 1U << y % 32;
         const bool clears_first = group->starts_mask & row && !in_mask;
         plan->rows[y] =
-            (uint8_t)((in_mask ? DS3DI_ROW_IN_MASK : 0) | (clears_first || group->clears & row ? CLEARS : 0) |
-                      (!clears_first && group->dependent & row ? DEPENDENT : 0) | (masked[y % 2] ? MASKED_ABOVE : 0));
+            (uint8_t)((in_mask ? DS3DI_ROW_IN_MASK : 0) | (clears_first || group->clears & row ? DS3DI_ROW_CLEARS : 0) |
+                      (!clears_first && group->dependent & row ? DS3DI_ROW_DEPENDENT : 0) |
+                      (masked[y % 2] ? DS3DI_ROW_MASKED_ABOVE : 0));
         in_mask = group->touched & row ? (group->ends_mask & row) != 0 : in_mask;
         masked[y % 2] |= (group->masked & row) != 0;
     }
 
     /* A row that never clears passes on what it was given. */
     for (int32_t y = height - 1; y >= 0; y--)
-        if (plan->rows[y] & DEPENDENT || (!(plan->rows[y] & CLEARS) && plan->rows[y + 2] & DS3DI_ROW_INHERITS))
-            plan->rows[y] |= (uint8_t)(plan->rows[y] & MASKED_ABOVE ? DS3DI_ROW_INHERITS : DS3DI_ROW_ZERO_STENCIL);
+        if (plan->rows[y] & DS3DI_ROW_DEPENDENT ||
+            (!(plan->rows[y] & DS3DI_ROW_CLEARS) && plan->rows[y + 2] & DS3DI_ROW_INHERITS))
+            plan->rows[y] |=
+                (uint8_t)(plan->rows[y] & DS3DI_ROW_MASKED_ABOVE ? DS3DI_ROW_INHERITS : DS3DI_ROW_ZERO_STENCIL);
 }

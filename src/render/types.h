@@ -85,7 +85,10 @@ typedef struct {
 enum {
     DS3DI_ROW_IN_MASK = 1,      /* the last polygon before this row was a mask */
     DS3DI_ROW_ZERO_STENCIL = 2, /* its starting stencil matters, and is zero */
-    DS3DI_ROW_INHERITS = 4      /* its starting stencil matters, and is what the row two above leaves */
+    DS3DI_ROW_INHERITS = 4,     /* its starting stencil matters, and is what the row two above leaves */
+    DS3DI_ROW_CLEARS = 8,       /* these three are steps towards the two above */
+    DS3DI_ROW_DEPENDENT = 16,
+    DS3DI_ROW_MASKED_ABOVE = 32
 };
 
 enum { DS3DI_BLOCK_SHAPES = 16 };

@@ -53,13 +53,14 @@ enum { DS3DI_STENCIL_UPPER = 1, DS3DI_STENCIL_LOWER = 2 };
 
 /* A material's shader. A span adds what it knows of its own interpolation. */
 enum {
-    DS3DI_SHADER_TEXTURED = 1, /* the colour modulates a cached texel */
-    DS3DI_SHADER_TOON = 2,     /* the colour comes from the toon table */
-    DS3DI_SHADER_GENERAL = 4,  /* decals, highlights, uncached textures: the two bits above say nothing */
-    DS3DI_SHADER_FLAT = 8,     /* the span has one vertex colour */
-    DS3DI_SHADER_LEVEL = 16,   /* it has one w, so f needs no division */
-    DS3DI_SHADER_WHITE = 64,   /* its one colour is opaque white, so modulation leaves the texel as it is */
-    DS3DI_SHADER_SLOW = 32     /* it needs the slower interpolator, which suits any span */
+    DS3DI_TEXTURED = 1, /* the colour modulates a cached texel */
+    DS3DI_TOON = 2,     /* the colour comes from the toon table */
+    DS3DI_GENERAL = 4,  /* decals, highlights, uncached textures: the two bits above say nothing */
+    DS3DI_MATERIAL_SHADER = 7,
+    DS3DI_FLAT = 8,   /* the span has one vertex colour */
+    DS3DI_LEVEL = 16, /* it has one w, so f needs no division */
+    DS3DI_SLOW = 32,  /* it needs the slower interpolator, which suits any span */
+    DS3DI_WHITE = 64  /* its one colour is opaque white, so modulation leaves the texel as it is */
 };
 
 enum {

@@ -106,7 +106,7 @@ DS3DI_INLINE void TIER(ds3di_shade_segment_as)(const ds3d_renderer *renderer, ds
     for (size_t k = 0, count = (size_t)segment->count; k < count; k += LANES) {
         const VEC x = VLOAD(xs + k);
         TIER(ds3di_leave_shaded)
-        (renderer, out, place + k, shader & DS3DI_SHADER_FLAT ? first_tint : TIER(ds3di_segment_tint)(&slopes, x),
+        (renderer, out, place + k, shader & DS3DI_FLAT ? first_tint : TIER(ds3di_segment_tint)(&slopes, x),
          TIER(ds3di_texel_numbers)(&sampler, TIER(ds3di_segment_st)(&slopes, x)), shader);
     }
 }
@@ -120,26 +120,26 @@ DS3DI_INLINE uint32_t TIER(ds3di_flat_color)(const ds3di_segment *segment, uint3
 DS3DI_INLINE size_t TIER(ds3di_shade_segment)(const ds3d_renderer *renderer, ds3di_vector_band *band,
                                               const ds3di_segment *segment, uint32_t material_number)
 {
-    enum { TEX = DS3DI_SHADER_TEXTURED, TOON = DS3DI_SHADER_TOON, FLAT = DS3DI_SHADER_FLAT };
     const ds3di_material *material = &renderer->plan.materials[material_number];
     const uint32_t shader = material->traits & DS3DI_TRAIT_SHADER;
     const bool flat = (segment->step[DS3DI_RED] | segment->step[DS3DI_GREEN] | segment->step[DS3DI_BLUE]) == 0;
     const size_t count = ((size_t)segment->count + LANES - 1) / LANES * LANES;
-    size_t *end = shader & TEX ? &band->run.tinted : &band->run.finished;
+    size_t *end = shader & DS3DI_TEXTURED ? &band->run.tinted : &band->run.finished;
     const size_t place = *end;
 
     *end += count;
-    if (shader == TEX && flat)
-        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TEX | FLAT);
-    else if (shader == TEX)
-        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TEX);
-    else if (shader == (TEX | TOON))
-        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TEX | TOON);
+    if (shader == DS3DI_TEXTURED && flat)
+        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, DS3DI_TEXTURED | DS3DI_FLAT);
+    else if (shader == DS3DI_TEXTURED)
+        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, DS3DI_TEXTURED);
+    else if (shader == (DS3DI_TEXTURED | DS3DI_TOON))
+        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, DS3DI_TEXTURED | DS3DI_TOON);
     else if (shader == 0 && flat)
         TIER(ds3di_fill_span)
     (band->shaded.color + place, count, VSPLAT(TIER(ds3di_flat_color)(segment, material->attr)));
     else if (shader == 0) TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, 0);
-    else if (shader == TOON) TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, TOON);
+    else if (shader == DS3DI_TOON)
+        TIER(ds3di_shade_segment_as)(renderer, &band->shaded, segment, material, place, DS3DI_TOON);
     else TIER(ds3di_shade_any_segment)(renderer, segment, material_number, band->shaded.color + place, count);
     return place;
 }

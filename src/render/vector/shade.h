@@ -129,14 +129,14 @@ DS3DI_INLINE void TIER(ds3di_fill_span)(uint32_t *colors, size_t count, VEC colo
 DS3DI_INLINE void TIER(ds3di_leave_shaded)(const ds3d_renderer *renderer, ds3di_shaded *out, size_t place,
                                            TIER(ds3di_tint) tint, VEC texel_numbers, uint32_t shader)
 {
-    if (!(shader & DS3DI_SHADER_TEXTURED)) {
-        VSTORE(out->color + place, shader & DS3DI_SHADER_TOON ? TIER(ds3di_bare_toon)(&renderer->tables, tint)
-                                                              : TIER(ds3di_tint_color)(tint));
+    if (!(shader & DS3DI_TEXTURED)) {
+        VSTORE(out->color + place,
+               shader & DS3DI_TOON ? TIER(ds3di_bare_toon)(&renderer->tables, tint) : TIER(ds3di_tint_color)(tint));
         return;
     }
-    if (shader & DS3DI_SHADER_TOON)
+    if (shader & DS3DI_TOON)
         tint = TIER(ds3di_toon_tint)(TIER(ds3di_toon_entry)(renderer->tables.toon, tint), tint);
-    if (!(shader & DS3DI_SHADER_WHITE)) {
+    if (!(shader & DS3DI_WHITE)) {
         VSTORE(out->rb + place, tint.rb);
         VSTORE(out->ga + place, tint.ga);
     }
@@ -148,7 +148,7 @@ DS3DI_INLINE void TIER(ds3di_leave_shaded)(const ds3d_renderer *renderer, ds3di_
 DS3DI_INLINE size_t TIER(ds3di_shade_span)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
                                            size_t place, uint32_t shader)
 {
-    const bool quick = !(shader & DS3DI_SHADER_SLOW), flat = shader & DS3DI_SHADER_FLAT;
+    const bool quick = !(shader & DS3DI_SLOW), flat = shader & DS3DI_FLAT;
     const bool w_depth = ds3di_w_depth(renderer);
     const ds3di_spans *spans = &band->spans;
     const TIER(ds3di_gradients) span = TIER(ds3di_load_gradients)(spans, row, quick);
@@ -160,13 +160,13 @@ DS3DI_INLINE size_t TIER(ds3di_shade_span)(const ds3d_renderer *renderer, ds3di_
     const size_t count = spans->count[row], end = position + count;
 
     band->spans.place[row] = (uint32_t)place;
-    if (flat && !(shader & DS3DI_SHADER_TEXTURED)) {
+    if (flat && !(shader & DS3DI_TEXTURED)) {
         TIER(ds3di_fill_span)(out->color + place, count, TIER(ds3di_tint_color)(first_tint));
         return place + (count + LANES - 1) / LANES * LANES;
     }
     for (; position < end; position += LANES, place += LANES) {
         const VEC multiplier =
-            shader & DS3DI_SHADER_LEVEL
+            shader & DS3DI_LEVEL
                 ? TIER(ds3di_level_multiplier)(&renderer->tables, &span, position, out->factor + place)
                 : TIER(ds3di_multiplier)(&renderer->tables, &span, position, out->factor + place, w_depth, quick);
         TIER(ds3di_leave_shaded)
@@ -197,7 +197,7 @@ DS3DI_NOINLINE size_t TIER(ds3di_shade_any_span)(const ds3d_renderer *renderer, 
 {
     const ds3di_spans *spans = &band->spans;
     const ds3di_material *material = &renderer->plan.materials[spans->material[row]];
-    const bool quick = !(spans->shader[row] & DS3DI_SHADER_SLOW), w_depth = ds3di_w_depth(renderer);
+    const bool quick = !(spans->shader[row] & DS3DI_SLOW), w_depth = ds3di_w_depth(renderer);
     const TIER(ds3di_gradients) span = TIER(ds3di_load_gradients)(spans, row, quick);
     const TIER(ds3di_sampler) sampler = TIER(ds3di_load_sampler)(material);
     const size_t first = spans->first[row], count = (spans->count[row] + LANES - 1) / LANES * LANES;
@@ -234,9 +234,7 @@ DS3DI_NOINLINE void TIER(ds3di_fetch_texels)(const uint32_t *decoded, ds3di_shad
 DS3DI_INLINE void TIER(ds3di_shade_as)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
                                        ds3di_run *ends, uint32_t shader)
 {
-    size_t *end = !(shader & DS3DI_SHADER_TEXTURED) ? &ends->finished
-                  : shader & DS3DI_SHADER_WHITE     ? &ends->untinted
-                                                    : &ends->tinted;
+    size_t *end = !(shader & DS3DI_TEXTURED) ? &ends->finished : shader & DS3DI_WHITE ? &ends->untinted : &ends->tinted;
     *end = TIER(ds3di_shade_span)(renderer, band, row, *end, shader);
 }
 
@@ -244,39 +242,44 @@ DS3DI_INLINE void TIER(ds3di_shade_as)(const ds3d_renderer *renderer, ds3di_vect
 DS3DI_INLINE void TIER(ds3di_choose_loop)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t row,
                                           ds3di_run *ends)
 {
-    enum {
-        BASE = DS3DI_TRAIT_SHADER,
-        TEX = DS3DI_SHADER_TEXTURED,
-        TOON = DS3DI_SHADER_TOON,
-        FLAT = DS3DI_SHADER_FLAT,
-        WHITE = DS3DI_SHADER_FLAT | DS3DI_SHADER_WHITE,
-        LEVEL = DS3DI_SHADER_LEVEL,
-        SLOW = DS3DI_SHADER_SLOW
-    };
     const uint32_t shader = band->spans.shader[row];
 
     switch (shader) {
-    case TEX: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX); return;
-    case TEX | FLAT: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | FLAT); return;
-    case TEX | WHITE: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | WHITE); return;
-    case TEX | LEVEL: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | LEVEL); return;
-    case TEX | LEVEL | FLAT: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | LEVEL | FLAT); return;
-    case TEX | LEVEL | WHITE: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | LEVEL | WHITE); return;
-    case TEX | SLOW:
-    case TEX | SLOW | FLAT: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | SLOW); return;
-    case TEX | SLOW | WHITE: TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | SLOW | WHITE); return;
+    case DS3DI_TEXTURED: TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_TEXTURED); return;
+    case DS3DI_TEXTURED | DS3DI_FLAT:
+        TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_TEXTURED | DS3DI_FLAT);
+        return;
+    case DS3DI_TEXTURED | DS3DI_FLAT | DS3DI_WHITE:
+        TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_TEXTURED | DS3DI_FLAT | DS3DI_WHITE);
+        return;
+    case DS3DI_TEXTURED | DS3DI_LEVEL:
+        TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_TEXTURED | DS3DI_LEVEL);
+        return;
+    case DS3DI_TEXTURED | DS3DI_LEVEL | DS3DI_FLAT:
+        TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_TEXTURED | DS3DI_LEVEL | DS3DI_FLAT);
+        return;
+    case DS3DI_TEXTURED | DS3DI_LEVEL | DS3DI_FLAT | DS3DI_WHITE:
+        TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_TEXTURED | DS3DI_LEVEL | DS3DI_FLAT | DS3DI_WHITE);
+        return;
+    case DS3DI_TEXTURED | DS3DI_SLOW:
+    case DS3DI_TEXTURED | DS3DI_SLOW | DS3DI_FLAT:
+        TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_TEXTURED | DS3DI_SLOW);
+        return;
+    case DS3DI_TEXTURED | DS3DI_SLOW | DS3DI_FLAT | DS3DI_WHITE:
+        TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_TEXTURED | DS3DI_SLOW | DS3DI_FLAT | DS3DI_WHITE);
+        return;
     default: break;
     }
-    if ((shader & (BASE | FLAT)) == FLAT && !ds3di_w_depth(renderer))
-        TIER(ds3di_shade_as)(renderer, band, row, ends, FLAT);
-    else if ((shader & (BASE | SLOW)) == 0)
+    if ((shader & (DS3DI_MATERIAL_SHADER | DS3DI_FLAT)) == DS3DI_FLAT && !ds3di_w_depth(renderer))
+        TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_FLAT);
+    else if ((shader & (DS3DI_MATERIAL_SHADER | DS3DI_SLOW)) == 0)
         TIER(ds3di_shade_as)(renderer, band, row, ends, 0);
-    else if ((shader & (BASE | SLOW)) == (TEX | TOON))
-        TIER(ds3di_shade_as)(renderer, band, row, ends, TEX | TOON);
-    else if ((shader & (BASE | SLOW)) == TOON)
-        TIER(ds3di_shade_as)(renderer, band, row, ends, TOON);
-    else if ((shader & (BASE | SLOW)) == SLOW)
-        TIER(ds3di_shade_as)(renderer, band, row, ends, SLOW);
+    else if ((shader & (DS3DI_MATERIAL_SHADER | DS3DI_SLOW)) == (DS3DI_TEXTURED | DS3DI_TOON))
+        TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_TEXTURED | DS3DI_TOON);
+    else if ((shader & (DS3DI_MATERIAL_SHADER | DS3DI_SLOW)) == DS3DI_TOON)
+        TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_TOON);
+    else if ((shader & (DS3DI_MATERIAL_SHADER | DS3DI_SLOW)) == DS3DI_SLOW)
+        TIER(ds3di_shade_as)(renderer, band, row, ends, DS3DI_SLOW);
     else
         ends->finished = TIER(ds3di_shade_any_span)(renderer, band, row, ends->finished);
 }

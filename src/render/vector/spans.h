@@ -81,7 +81,7 @@ DS3DI_INLINE void TIER(ds3di_hollow_wireframes)(const TIER(ds3di_outline) * outl
 DS3DI_INLINE VEC TIER(ds3di_set_up_parts)(ds3di_spans *spans, size_t row, const TIER(ds3di_outline) * outline,
                                           TIER(ds3di_ends) ramps, VEC end, bool antialiasing)
 {
-    enum { WORTH_A_LOOP = 3 * LANES };
+    const int worth_a_loop = 3 * LANES;
     const VEC sided = VOR(outline->top_row, outline->last_row);
     const VEC middle = VAND(sided, antialiasing ? VSPLAT(DS3DI_DEPTH_EDGE | 31)
                                                 : VSELECT(outline->top_row, VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_DETAIL_TOP),
@@ -96,7 +96,7 @@ DS3DI_INLINE VEC TIER(ds3di_set_up_parts)(ds3di_spans *spans, size_t row, const 
 
     const VEC inner_first = VAND(V(add_epi32)(outline->opening_end, VSPLAT(LANES - 1)), VSPLAT(-LANES));
     const VEC inner_end = VAND(V(min_epi32)(outline->closing_first, end), VSPLAT(-LANES));
-    const VEC worthwhile = V(cmpgt_epi32)(V(sub_epi32)(inner_end, inner_first), VSPLAT(WORTH_A_LOOP - 1));
+    const VEC worthwhile = V(cmpgt_epi32)(V(sub_epi32)(inner_end, inner_first), VSPLAT(worth_a_loop - 1));
     VSTORE(spans->inner_first + row, inner_first);
     VSTORE(spans->inner_end + row,
            VAND(VANDNOT(VOR(sided, VHAS(outline->traits, DS3DI_TRAIT_WIREFRAME)), worthwhile), inner_end));
@@ -194,8 +194,8 @@ DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t 
         VAND(VAND(pairs[DS3DI_RB].from, VOR(pairs[DS3DI_GA].from, VOR(alpha, VSPLAT(0x107 << 16)))), flat),
         VSPLAT(511 | 511 << 16));
     VEC shader = VOR(VAND(V(srli_epi32)(material_traits, 16), VSPLAT(DS3DI_TRAIT_SHADER)),
-                     VOR(VAND(flat, VSPLAT(DS3DI_SHADER_FLAT)), VAND(level, VSPLAT(DS3DI_SHADER_LEVEL))));
-    shader = VOR(shader, VAND(white, VSPLAT(DS3DI_SHADER_WHITE)));
+                     VOR(VAND(flat, VSPLAT(DS3DI_FLAT)), VAND(level, VSPLAT(DS3DI_LEVEL))));
+    shader = VOR(shader, VAND(white, VSPLAT(DS3DI_WHITE)));
 
     VSTORE(spans->level_step + row,
            V(add_epi32)(V(cvttps_epi32)(VDIVIDE(V(set1_ps)(16777216.0F), V(cvtepi32_ps)(n))), VSPLAT(1)));
@@ -206,8 +206,8 @@ DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t 
         for (int which = DS3DI_RB; which <= DS3DI_ST; which++)
             TIER(ds3di_widen_steps)(spans, row, which, pairs[which], slow, linear, n);
         VSTORE(spans->linear_length + row, linear_length);
-        shader = VOR(VOR(shader, VAND(slow, VSPLAT(DS3DI_SHADER_SLOW))),
-                     VAND(V(cmpgt_epi32)(linear_length, VSPLAT(256)), VSPLAT(DS3DI_SHADER_GENERAL)));
+        shader = VOR(VOR(shader, VAND(slow, VSPLAT(DS3DI_SLOW))),
+                     VAND(V(cmpgt_epi32)(linear_length, VSPLAT(256)), VSPLAT(DS3DI_GENERAL)));
     }
     VSTORE(spans->shader + row, shader);
 }

@@ -113,10 +113,10 @@ DS3DI_INLINE VEC TIER(ds3di_plain_texel)(VEC cached)
 
 static void TIER(ds3di_decode_image)(const uint8_t *vram, uint32_t param, uint32_t palette, uint32_t *texels)
 {
-    enum { PIECE = 64 }; /* the smallest image */
-    for (uint32_t first = 0; first < ds3di_texel_count(param); first += PIECE) {
-        for (uint32_t k = first; k < first + PIECE; k += LANES)
+    const uint32_t piece = 64; /* the smallest image */
+    for (uint32_t first = 0; first < ds3di_texel_count(param); first += piece) {
+        for (uint32_t k = first; k < first + piece; k += LANES)
             VSTORE(texels + k, V(add_epi32)(VSPLAT(k), VRAMP));
-        TIER(ds3di_decode_texels)(vram, param, palette, texels + first, PIECE);
+        TIER(ds3di_decode_texels)(vram, param, palette, texels + first, piece);
     }
 }
