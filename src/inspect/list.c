@@ -283,14 +283,12 @@ void inspect_list_add_command(inspect_list *list, const ds3d_event *event, const
 
 /* ---- Polygons ---- */
 
-/* Which of the last four vertices each corner is (geometry.md, Polygon assembly). */
-static const uint8_t *corner_order(const inspect_list *list, uint32_t primitive, uint32_t corners)
+/* Which of the last four vertices a corner is (geometry.md, Polygon assembly). */
+static uint32_t recent_place(const inspect_polygon *polygon, uint32_t primitive, uint32_t corner)
 {
-    static const uint8_t plain[] = {0, 1, 2, 3}, odd_triangle[] = {2, 1, 3}, strip_quad[] = {0, 1, 3, 2};
-
-    if (primitive == TRIANGLE_STRIP && list->odd_polygon)
-        return odd_triangle;
-    return primitive == QUAD_STRIP ? strip_quad : plain + 4 - corners;
+    const bool is_swapped =
+        primitive == QUAD_STRIP ? corner >= 2 : primitive == TRIANGLE_STRIP && polygon->is_odd && corner < 2;
+    return 4U - polygon->vertex_count + (corner ^ is_swapped);
 }
 
 /* A saved state does not tell how far a triangle strip has come, but the place of the last triangle's vertex does. */
@@ -320,11 +318,9 @@ void inspect_list_add_polygon(inspect_list *list, const ds3d_event *event)
     if (primitive == TRIANGLE_STRIP)
         learn_parity(list, event);
     polygon->is_odd = list->odd_polygon;
-
-    const uint8_t *order = corner_order(list, primitive, event->source_count);
     for (uint32_t i = 0; i < event->source_count; i++) {
         inspect_vertex *vertex = &polygon->vertices[i];
-        *vertex = list->recent[order[i]];
+        *vertex = list->recent[recent_place(polygon, primitive, i)];
         vertex->source = event->sources[i];
         if (vertex->state == INSPECT_NONE) /* it was sent before the last swap */
             vertex->state = polygon->state;

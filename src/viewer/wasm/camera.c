@@ -132,7 +132,9 @@ double camera_pivot_depth(const inspect_list *list)
     if (count == 0)
         return 0;
     qsort(depths, count, sizeof *depths, compare_depths);
-    return ((double)depths[(count - 1) / 2] + depths[count / 2]) / 2;
+
+    const size_t below = (count - 1) / 2, above = count / 2;
+    return ((double)depths[below] + depths[above]) / 2;
 }
 
 double camera_tilt(const inspect_list *list)
