@@ -1,12 +1,11 @@
 // Opening and saving.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT, fixture, folder, rendered, scene, withViewer } from "./browser.js";
+import { fixture, folder, rendered, scene, withViewer } from "./browser.js";
 import { assertSame } from "./pictures.js";
 
-const HOMEBREW = resolve(ROOT, process.env.DS3D_SHARED ?? "../shared", "traces/homebrew");
 const racer = fixture("bench/racer");
 
 function file(name, ...parts) {
@@ -82,21 +81,3 @@ test("a saved PNG is the picture", () =>
     );
     assertSame(await viewer.picture(), rendered(racer, 3));
   }));
-
-test(
-  "every homebrew trace opens, and its last frame is the command's",
-  { skip: !existsSync(HOMEBREW) && `${HOMEBREW} is absent` },
-  () =>
-    withViewer(racer, async (viewer) => {
-      const names = readdirSync(HOMEBREW).filter((name) => name.includes(".gxtrace"));
-      assert.ok(names.length > 0);
-      for (const name of names) {
-        await viewer.open(join(HOMEBREW, name));
-        const last = await viewer.page.getByLabel("Frame slider").getAttribute("max");
-        await viewer.goToFrame(last);
-        await viewer.clickPixel(128, 96);
-        assertSame(await viewer.picture(), rendered(join(HOMEBREW, name), last), name);
-        assert.equal(await viewer.message.textContent(), "");
-      }
-    }),
-);

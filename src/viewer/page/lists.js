@@ -66,6 +66,7 @@ function editableCells(item) {
   return [
     make("span", "number", `@${item.offset ?? "-"}`),
     make("span", `name-${family}`, name),
+    item.earlier && make("span", { className: "chip dim", title: "Sent in an earlier frame" }, "earlier"),
     isEdited && make("span", { className: "warn", title: "Edited" }, "●"),
     color >= 0 && swatch(item.texts[color].split(",").map(Number)),
     make("span", "dim clipped", values.join(" ")),
