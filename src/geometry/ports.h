@@ -195,11 +195,25 @@ static const uint32_t *ds3di_start_burst(ds3d_geometry *gx, const uint32_t *word
     DS3DI_DISPATCH(gx->backend, return ds3di_burst, gx, words, end);
 }
 
-/* Whether all four codes of a command word lie from COLOR to PLTT_BASE, and so take one word or two. */
-DS3DI_INLINE bool ds3di_are_short_codes(uint32_t codes)
+/* The words of a short code, which takes one or two and is nothing to the queue but its entries; otherwise 16. */
+DS3DI_INLINE size_t ds3di_short_length(uint32_t code)
 {
-    const uint32_t each = 0x01010101, raised = codes + (0x2F - DS3DI_PLTT_BASE) * each;
-    return (((codes ^ DS3DI_COLOR * each) | (raised ^ DS3DI_COLOR * each)) & 0xF0 * each) == 0;
+    /* clang-format off */
+    static const uint8_t words_short_of_16[256] = {
+        /* 00 */  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0, 0, 0, 0, 0,
+        /* 10 */ 15,  0,  0, 15, 15,  0,  0,  0,  0,  0,  0,  0, 0, 0, 0, 0,
+        /* 20 */ 15, 15, 15, 14, 15, 15, 15, 15, 15, 15, 15, 15, 0, 0, 0, 0,
+        /* 30 */ 15, 15, 15, 15,  0,  0,  0,  0,  0,  0,  0,  0, 0, 0, 0, 0,
+        /* 40 */ 15
+    };
+    /* clang-format on */
+    return 16U - words_short_of_16[code];
+}
+
+DS3DI_INLINE void ds3di_put_code_twice(ds3di_queue *queue, size_t at, uint32_t code)
+{
+    const uint32_t twice = code * 0x10001;
+    memcpy(&queue->codes[at], &twice, sizeof twice);
 }
 
 /* Queues command words of four short codes, while they surely fit. Returns the next word. */
@@ -210,16 +224,19 @@ DS3DI_INLINE const uint32_t *ds3di_queue_short_commands(ds3di_queue *queue, cons
     const int32_t limit =
         ds3di_min((int32_t)first + ds3di_s32((uint32_t)(held_from - queue->tail)), DS3DI_RING_SIZE) - 8;
     size_t at = first;
-    while (end - words > 8 && (int32_t)at <= limit && ds3di_are_short_codes(*words)) {
-        const uint32_t codes = *words++;
-        memcpy(&queue->words[at], words, 8 * sizeof *words); /* spare entries are cheaper than asking how many */
-        DS3DI_UNROLL
-        for (int i = 0; i < 4; i++) {
-            const uint32_t code = ds3di_bits(codes, 8 * i, 8), twice = code * 0x10001;
-            memcpy(&queue->codes[at], &twice, sizeof twice);
-            at += ds3di_parameter_counts[code];
-            words += ds3di_parameter_counts[code];
-        }
+    while (end - words > 8 && (int32_t)at <= limit) {
+        const uint32_t codes = *words, a = codes & 0xFF, b = codes >> 8 & 0xFF, c = codes >> 16 & 0xFF, d = codes >> 24;
+        const size_t at_b = ds3di_short_length(a), at_c = at_b + ds3di_short_length(b);
+        const size_t at_d = at_c + ds3di_short_length(c), length = at_d + ds3di_short_length(d);
+        if (length > 8)
+            break;
+        memcpy(&queue->words[at], words + 1, 8 * sizeof *words); /* spare entries are cheaper than asking how many */
+        ds3di_put_code_twice(queue, at, a);
+        ds3di_put_code_twice(queue, at + at_b, b);
+        ds3di_put_code_twice(queue, at + at_c, c);
+        ds3di_put_code_twice(queue, at + at_d, d);
+        at += length;
+        words += 1 + length;
     }
     queue->tail += at - first;
     return words;
@@ -253,23 +270,46 @@ DS3DI_INLINE uint32_t ds3di_queue_commands(ds3di_queue *queue, uint32_t codes, c
     return codes;
 }
 
+/* Queues the parameters of the open command word's short codes, where a burst has cut it. Returns the next word. */
+DS3DI_INLINE const uint32_t *ds3di_queue_open_codes(ds3di_queue *queue, const uint32_t *words, const uint32_t *end,
+                                                    uint64_t held_from)
+{
+    uint32_t codes = queue->packed_codes, left = queue->packed_left;
+    uint64_t tail = queue->tail;
+
+    for (; words != end && tail < held_from && ds3di_short_length(codes & 0xFF) <= 2; tail++) {
+        if (left == 1 && codes >> 8 && !ds3di_parameter_counts[codes >> 8 & 0xFF])
+            break; /* the next code makes an entry at once */
+        ds3di_put_entry(queue, tail, codes & 0xFF, *words++);
+        codes = left == 1 ? codes >> 8 : codes;
+        left = left == 1 ? ds3di_parameter_counts[codes & 0xFF] : left - 1;
+    }
+    queue->packed_codes = codes;
+    queue->packed_left = left;
+    queue->tail = tail;
+    return words;
+}
+
 /* The same as ds3di_run_burst for an engine that is occupied or stopped, and so takes no entry meanwhile. */
 DS3DI_NOINLINE const uint32_t *ds3di_queue_burst(ds3d_geometry *gx, const uint32_t *words, const uint32_t *end)
 {
     ds3di_queue *queue = &gx->queue;
-    uint32_t codes = 0;
     if (ds3di_queue_length(queue) < DS3DI_PIPE_SIZE)
         queue->pipe_full_at = queue->head;
 
     const uint64_t held_from = ds3di_held_from(queue);
-    while (!codes) {
+    words = ds3di_queue_open_codes(queue, words, end, held_from);
+    while (!queue->packed_codes && ds3di_queue_length(queue) < DS3DI_FIFO_SIZE) {
         words = ds3di_queue_short_commands(queue, words, end, held_from);
         if (words == end || !*words)
             break;
-        codes = *words++;
+        uint32_t codes = *words++;
         codes = ds3di_queue_commands(queue, codes, &words, end, held_from);
+        if (codes) {
+            ds3di_open_codes(gx, codes, NULL);
+            words = ds3di_queue_open_codes(queue, words, end, held_from);
+        }
     }
-    ds3di_open_codes(gx, codes, NULL);
     ds3di_update_signals(gx);
     return words;
 }
@@ -281,13 +321,14 @@ unsigned ds3d_write_fifo(ds3d_geometry *geometry, const uint32_t *words, size_t 
     size_t done = 0;
     while (done < count && !(geometry->signals & DS3D_STALL)) {
         const bool takes_none = geometry->ram.swap_waits || geometry->clock.free_at > geometry->clock.now;
+        const size_t before = done;
         if (!geometry->geometry_power)
             done = count;
         else if (!queue->packed_codes && geometry->immediate && !observer && !queue->parameter_count)
             done = (size_t)(ds3di_start_burst(geometry, words + done, words + count) - words);
-        else if (!queue->packed_codes && takes_none && words[done])
+        else if (takes_none)
             done = (size_t)(ds3di_queue_burst(geometry, words + done, words + count) - words);
-        else
+        if (done == before)
             ds3di_write_packed(geometry, words[done++], observer, false);
     }
     if (taken)

@@ -104,6 +104,11 @@ DS3DI_INLINE void ds3di_take_common_entries(ds3d_geometry *gx, uint32_t backend)
     queue->head += at - first;
 }
 
+DS3DI_INLINE bool ds3di_may_take_common(const ds3di_queue *queue)
+{
+    return ds3di_queue_length(queue) > 1 && !queue->test_busy && !queue->held_tests;
+}
+
 /* Takes every entry that is due. An untimed engine's clock stays at 0, so there all of them are. */
 DS3DI_NOINLINE void ds3di_catch_up(ds3d_geometry *gx, const ds3d_observer *observer)
 {
@@ -119,7 +124,7 @@ DS3DI_NOINLINE void ds3di_catch_up(ds3d_geometry *gx, const ds3d_observer *obser
             ds3di_settle_test_bit(queue);
             return;
         }
-        if (timed_and_unobserved && ds3di_queue_length(queue) > 1 && !queue->test_busy && !queue->held_tests) {
+        if (timed_and_unobserved && ds3di_may_take_common(queue)) {
             DS3DI_DISPATCH(gx->backend, ds3di_take_common, gx);
             if (clock->free_at > clock->now || queue->head == queue->tail)
                 continue;
@@ -149,11 +154,14 @@ unsigned ds3d_run(ds3d_geometry *geometry, uint32_t cycles, const ds3d_observer 
     geometry->clock.now += cycles;
     if (geometry->clock.free_at > geometry->clock.now)
         return geometry->signals;
-    ds3di_catch_up(geometry, observer);
+    if (!observer && ds3di_may_take_common(&geometry->queue)) /* which is usually all that falls due */
+        DS3DI_DISPATCH(geometry->backend, ds3di_take_common, geometry);
+    if (geometry->clock.free_at <= geometry->clock.now)
+        ds3di_catch_up(geometry, observer);
     return ds3di_update_signals(geometry);
 }
 
-/* Every entry costs at least one cycle. */
+/* Every entry costs at least one cycle. Adding up the codes' least costs wakes a host less often, but is no faster. */
 uint32_t ds3d_next_event(const ds3d_geometry *geometry)
 {
     const uint32_t entries = ds3di_entries_until_signal(&geometry->queue);
