@@ -13,7 +13,7 @@ void find_in_pack(void *user, uint64_t hash, ds3d_picture *picture)
                                                 {255, 257}, {LONGEST, 1}, {1, LONGEST},     {LONGEST - 1, 5},
                                                 {0, 4},     {4, 0},       {LONGEST + 1, 1}, {1, LONGEST + 1}};
     static uint8_t *pixels[PICTURES];
-    const size_t index = (hash + *(const uint32_t *)user) % (PICTURES + 3);
+    const size_t index = (size_t)((hash + *(const uint32_t *)user) % (PICTURES + 3));
 
     if (index >= PICTURES)
         return;
