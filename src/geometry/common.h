@@ -25,3 +25,4 @@ DS3DI_INLINE unsigned ds3di_run_vertex(ds3d_geometry *gx, uint32_t xy, uint32_t 
 DS3DI_INLINE const uint32_t *ds3di_run_burst(ds3d_geometry *gx, const uint32_t *words, const uint32_t *end,
                                              uint32_t backend);
 DS3DI_INLINE void ds3di_take_common_entries(ds3d_geometry *gx, uint32_t backend);
+DS3DI_INLINE unsigned ds3di_wake_unobserved(ds3d_geometry *gx, uint32_t backend);

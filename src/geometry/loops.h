@@ -15,4 +15,6 @@ DS3DI_FLATTEN const uint32_t *TIER(ds3di_burst)(ds3d_geometry *gx, const uint32_
     return ds3di_run_burst(gx, words, end, TIER(ds3di_backend));
 }
 
+DS3DI_FLATTEN unsigned TIER(ds3di_wake)(ds3d_geometry *gx) { return ds3di_wake_unobserved(gx, TIER(ds3di_backend)); }
+
 DS3DI_FLATTEN void TIER(ds3di_take_common)(ds3d_geometry *gx) { ds3di_take_common_entries(gx, TIER(ds3di_backend)); }

@@ -206,6 +206,9 @@ unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, u
             return ds3di_bypass_queue(geometry, DS3DI_COLOR, value);
         if (DS3DI_LIKELY(ds3di_in_range(code, DS3DI_MTX_MODE, DS3DI_SWAP_BUFFERS)))
             return ds3di_bypass_queue(geometry, code, value);
+    } else if (width == 4 && !geometry->immediate && geometry->geometry_power &&
+               ds3di_in_range(code, DS3DI_MTX_MODE, DS3DI_SWAP_BUFFERS)) {
+        return ds3di_queue_entry(geometry, code, value, observer);
     }
     return ds3di_write_anything(geometry, address, width, value, observer);
 }

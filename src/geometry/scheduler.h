@@ -57,18 +57,28 @@ DS3DI_NOINLINE void ds3di_run_timed_entry(ds3d_geometry *gx, size_t at)
     }
 }
 
-/* Takes a VTX_16's first entry, and its second if that is due at once. Returns how many it took. */
+/* Takes what is due of a VTX_16, whose first entry an earlier slice of time may have taken. Returns how many entries
+ * that was. */
 DS3DI_INLINE uint32_t ds3di_take_vtx_16(ds3d_geometry *gx, size_t at, int64_t now, uint32_t backend)
 {
     ds3di_queue *queue = &gx->queue;
-    ds3di_issue(&gx->clock, DS3DI_VTX_16);
-    if (DS3DI_UNLIKELY(gx->clock.free_at > now || queue->codes[at + 1] != DS3DI_VTX_16)) {
-        ds3di_collect(queue, DS3DI_VTX_16, &queue->words[at]);
-        return 1;
+    uint32_t parameters[2] = {queue->words[at], queue->words[at + 1]}, taken = 2;
+
+    if (DS3DI_UNLIKELY(queue->parameter_count)) {
+        parameters[1] = parameters[0];
+        parameters[0] = queue->parameters[0];
+        queue->parameter_count = 0;
+        taken = 1;
+    } else {
+        ds3di_issue(&gx->clock, DS3DI_VTX_16);
+        if (DS3DI_UNLIKELY(gx->clock.free_at > now || queue->codes[at + 1] != DS3DI_VTX_16)) {
+            queue->parameters[queue->parameter_count++] = parameters[0];
+            return 1;
+        }
     }
     gx->clock.free_at++;
-    ds3di_run_command(gx, DS3DI_VTX_16, &queue->words[at], true, NULL, backend);
-    return 2;
+    ds3di_run_command(gx, DS3DI_VTX_16, parameters, true, NULL, backend);
+    return taken;
 }
 
 /* A timed engine's busiest loop. Nine entries in ten have one of four codes, and a constant folds the cost and the
@@ -84,7 +94,7 @@ DS3DI_INLINE void ds3di_take_common_entries(ds3d_geometry *gx, uint32_t backend)
 
     while (at < last && gx->clock.free_at <= now) {
         const uint32_t code = queue->codes[at];
-        if (code == DS3DI_VTX_16 && DS3DI_LIKELY(!queue->parameter_count)) {
+        if (code == DS3DI_VTX_16 && DS3DI_LIKELY(queue->parameter_count < 2)) {
             at += ds3di_take_vtx_16(gx, at, now, backend);
         } else if (code == DS3DI_TEXCOORD) {
             ds3di_run_entry(gx, DS3DI_TEXCOORD, &queue->words[at++], true, NULL, backend);
@@ -147,6 +157,16 @@ static unsigned ds3di_resume(ds3d_geometry *gx, const ds3d_observer *observer)
     return ds3di_update_signals(gx);
 }
 
+/* For a timed engine that nobody observes. The common entries are usually all that falls due. */
+DS3DI_INLINE unsigned ds3di_wake_unobserved(ds3d_geometry *gx, uint32_t backend)
+{
+    if (DS3DI_LIKELY(ds3di_may_take_common(&gx->queue)))
+        ds3di_take_common_entries(gx, backend);
+    if (DS3DI_UNLIKELY(gx->clock.free_at <= gx->clock.now))
+        ds3di_catch_up(gx, NULL);
+    return ds3di_update_signals(gx);
+}
+
 unsigned ds3d_run(ds3d_geometry *geometry, uint32_t cycles, const ds3d_observer *observer)
 {
     if (!geometry->timed || ds3di_is_stopped(geometry))
@@ -154,11 +174,9 @@ unsigned ds3d_run(ds3d_geometry *geometry, uint32_t cycles, const ds3d_observer 
     geometry->clock.now += cycles;
     if (geometry->clock.free_at > geometry->clock.now)
         return geometry->signals;
-    if (!observer && ds3di_may_take_common(&geometry->queue)) /* which is usually all that falls due */
-        DS3DI_DISPATCH(geometry->backend, ds3di_take_common, geometry);
-    if (geometry->clock.free_at <= geometry->clock.now)
-        ds3di_catch_up(geometry, observer);
-    return ds3di_update_signals(geometry);
+    if (DS3DI_UNLIKELY(observer))
+        return ds3di_resume(geometry, observer);
+    DS3DI_DISPATCH(geometry->backend, return ds3di_wake, geometry);
 }
 
 /* Every entry costs at least one cycle. Adding up the codes' least costs wakes a host less often, but is no faster. */
