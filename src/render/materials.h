@@ -91,6 +91,8 @@ DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polyg
         material->traits |= DS3DI_TRAIT_WIREFRAME;
     if (texture)
         material->traits |= DS3DI_TRAIT_TEXTURED;
+    if (material->traits & DS3DI_TRAIT_SHADER || ds3di_w_depth(renderer))
+        material->traits |= DS3DI_TRAIT_VARYING;
     ds3di_set_wrapping(material);
 
     plan->has_shadows |= material->kind == DS3DI_KIND_SHADOW;

@@ -5,6 +5,17 @@ DS3DI_INLINE int32_t ds3di_lead_key(const ds3d_vertex *vertices, int32_t k)
     return 16 * ds3di_vertex_y(&vertices[k]) + k;
 }
 
+DS3DI_INLINE bool ds3di_has_one_color(const ds3d_vertex *vertices, int32_t last)
+{
+    const uint32_t color = vertices[0].color;
+    uint32_t differences =
+        (vertices[1].color ^ color) | (vertices[last - 1].color ^ color) | (vertices[last].color ^ color);
+
+    for (int32_t k = 2; k < last - 1; k++)
+        differences |= vertices[k].color ^ color;
+    return differences == 0;
+}
+
 static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
 {
     const ds3d_polygon *polygon = &renderer->polygons[index];
@@ -34,6 +45,10 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     }
 
     const uint32_t material = ds3di_find_material(renderer, polygon), number = plan->shape_count++;
+    uint32_t traits = plan->materials[material].traits;
+    if (!(traits & DS3DI_TRAIT_VARYING))
+        traits |= ds3di_has_one_color(vertices, last) ? 0 : (uint32_t)DS3DI_TRAIT_VARYING;
+
     ds3di_shape *shape = &plan->shapes[number];
     shape->first_vertex = polygon->first_vertex;
     shape->vertex_count = polygon->vertex_count;
@@ -41,8 +56,7 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     shape->top = (uint16_t)top;
     shape->bottom = (uint16_t)bottom;
     shape->material = (uint16_t)material;
-    shape->traits = (uint16_t)(plan->materials[material].traits |
-                               (polygon->flags & DS3D_POLYGON_BACK ? (uint32_t)DS3DI_TRAIT_BACK : 0));
+    shape->traits = (uint16_t)(traits | (polygon->flags & DS3D_POLYGON_BACK ? (uint32_t)DS3DI_TRAIT_BACK : 0));
     shape->stamp = plan->materials[material].stamp;
     plan->first_row[number] = (int16_t)first_row;
     plan->end_row[number] = (int16_t)end_row;

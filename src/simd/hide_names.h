@@ -47,6 +47,8 @@
 #undef VSELECT
 #pragma push_macro("VANY")
 #undef VANY
+#pragma push_macro("VALIGNED")
+#undef VALIGNED
 #pragma push_macro("VALL")
 #undef VALL
 #pragma push_macro("VPAIR")

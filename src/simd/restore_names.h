@@ -23,6 +23,7 @@
 #pragma pop_macro("VBITS")
 #pragma pop_macro("VSELECT")
 #pragma pop_macro("VANY")
+#pragma pop_macro("VALIGNED")
 #pragma pop_macro("VALL")
 #pragma pop_macro("VPAIR")
 #pragma pop_macro("VRAMP")

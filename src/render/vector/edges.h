@@ -118,15 +118,21 @@ DS3DI_INLINE VEC TIER(ds3di_nine_bits)(VEC times16)
     return VOR(channel, V(min_epi16)(channel, VSPLAT(0x000F000F)));
 }
 
+/* For pairs of equal colours. */
+DS3DI_INLINE void TIER(ds3di_cross_one_color)(ds3di_crossings *out, size_t row, VEC colors)
+{
+    VSTORE(out->rb + row,
+           TIER(ds3di_nine_bits)(V(blend_epi16)(V(slli_epi16)(colors, 4), V(srli_epi16)(colors, 6), 0xAA)));
+    VSTORE(out->g + row, TIER(ds3di_nine_bits)(V(srli_epi32)(colors, 16 + 1)));
+}
+
 DS3DI_INLINE void TIER(ds3di_cross_attributes)(ds3di_crossings *out, size_t row, const ds3di_edge_ends *ends,
                                                const TIER(ds3di_blend) * blend, bool any_linear, bool textured)
 {
-    const VEC colors = VLOAD(ends->colors + row);
+    const VEC colors = VALIGNED(ends->colors + row);
 
     if (VALL(V(cmpeq_epi32)(colors, VTWICE(colors)))) {
-        VSTORE(out->rb + row,
-               TIER(ds3di_nine_bits)(V(blend_epi16)(V(slli_epi16)(colors, 4), V(srli_epi16)(colors, 6), 0xAA)));
-        VSTORE(out->g + row, TIER(ds3di_nine_bits)(V(srli_epi32)(colors, 16 + 1)));
+        TIER(ds3di_cross_one_color)(out, row, colors);
     } else {
         const VEC red = TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(slli_epi16)(colors, 4)), blend, any_linear);
         const VEC blue = TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(srli_epi16)(colors, 6)), blend, any_linear);
@@ -134,13 +140,14 @@ DS3DI_INLINE void TIER(ds3di_cross_attributes)(ds3di_crossings *out, size_t row,
         VSTORE(out->g + row, TIER(ds3di_between)(TIER(ds3di_nine_bits)(V(srli_epi16)(colors, 1)), blend, any_linear));
     }
     if (textured)
-        VSTORE(out->st + row, VPAIR(TIER(ds3di_between)(VLOAD(ends->s + row), blend, any_linear),
-                                    TIER(ds3di_between)(VLOAD(ends->t + row), blend, any_linear)));
+        VSTORE(out->st + row, VPAIR(TIER(ds3di_between)(VALIGNED(ends->s + row), blend, any_linear),
+                                    TIER(ds3di_between)(VALIGNED(ends->t + row), blend, any_linear)));
 }
 
 /* ---- The three loops. Apart, each fits the registers, and its steps' dependent chains are short. ---- */
 
-DS3DI_INLINE void TIER(ds3di_fetch_ends)(const ds3d_renderer *renderer, ds3di_vector_band *band, int chain)
+DS3DI_INLINE void TIER(ds3di_fetch_ends)(const ds3d_renderer *renderer, ds3di_vector_band *band, int chain,
+                                         bool varying)
 {
     ds3di_crossings *out = &band->crossings[chain];
     ds3di_edge_ends *ends = &band->ends;
@@ -153,9 +160,11 @@ DS3DI_INLINE void TIER(ds3di_fetch_ends)(const ds3d_renderer *renderer, ds3di_ve
         VSTORE(out->b + row, V(srli_epi16)(b[DS3DI_VERTEX_XY], DS3D_SUBPIXEL_BITS));
         VSTORE(ends->z0 + row, a[DS3DI_VERTEX_DEPTH]);
         VSTORE(ends->z1 + row, b[DS3DI_VERTEX_DEPTH]);
+        VSTORE(ends->colors + row, TIER(ds3di_high_halves)(a[DS3DI_VERTEX_W_COLOR], b[DS3DI_VERTEX_W_COLOR]));
+        if (!varying)
+            continue;
         VSTORE(ends->w0 + row, TIER(ds3di_low_half)(a[DS3DI_VERTEX_W_COLOR]));
         VSTORE(ends->w1 + row, TIER(ds3di_low_half)(b[DS3DI_VERTEX_W_COLOR]));
-        VSTORE(ends->colors + row, TIER(ds3di_high_halves)(a[DS3DI_VERTEX_W_COLOR], b[DS3DI_VERTEX_W_COLOR]));
         VSTORE(ends->s + row, VPAIR(a[DS3DI_VERTEX_S_T], b[DS3DI_VERTEX_S_T]));
         VSTORE(ends->t + row, TIER(ds3di_high_halves)(a[DS3DI_VERTEX_S_T], b[DS3DI_VERTEX_S_T]));
     }
@@ -167,8 +176,9 @@ DS3DI_INLINE void TIER(ds3di_cross_runs)(const ds3d_renderer *renderer, ds3di_ve
     ds3di_crossings *out = &band->crossings[right_chain];
 
     for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
-        const VEC a = VLOAD(out->a + row);
-        const TIER(ds3di_slope) slope = TIER(ds3di_find_slope)(a, VLOAD(out->b + row), VLOAD(band->lanes.y + row));
+        const VEC a = VALIGNED(out->a + row);
+        const TIER(ds3di_slope) slope =
+            TIER(ds3di_find_slope)(a, VALIGNED(out->b + row), VALIGNED(band->lanes.y + row));
 
         /* Outward edges lead with the far end of their run, and take their values a row ahead. */
         const VEC outward = right_chain ? V(cmpeq_epi32)(slope.leftward, VZERO) : slope.leftward;
@@ -192,15 +202,15 @@ DS3DI_INLINE void TIER(ds3di_cross_values)(const ds3d_renderer *renderer, ds3di_
     ds3di_crossings *out = &band->crossings[chain];
 
     for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
-        const VEC i = VLOAD(ends->i + row), h = VLOAD(ends->h + row), w0 = VLOAD(ends->w0 + row),
-                  w1 = VLOAD(ends->w1 + row);
+        const VEC i = VALIGNED(ends->i + row), h = VALIGNED(ends->h + row), w0 = VALIGNED(ends->w0 + row),
+                  w1 = VALIGNED(ends->w1 + row);
         const VEC linear = V(cmpeq_epi32)(VOR(VXOR(w0, w1), VAND(w0, VSPLAT(0x7E))), VZERO);
         const VEC f = !w_depth && VALL(linear) ? VZERO : TIER(ds3di_edge_factor)(i, h, w0, w1);
-        const VEC z0 = VLOAD(ends->z0 + row), z1 = VLOAD(ends->z1 + row);
+        const VEC z0 = VALIGNED(ends->z0 + row), z1 = VALIGNED(ends->z1 + row);
         TIER(ds3di_blend) blend = {VPAIR(V(sub_epi32)(VSPLAT(512), f), f), V(set1_ps)(512.0F)};
 
         VSTORE(out->z + row, w_depth ? TIER(ds3di_w_mode_edge_depth)(f, z0, z1)
-                                     : TIER(ds3di_z_mode_edge_depth)(i, h, VLOAD(ends->r + row), z0, z1));
+                                     : TIER(ds3di_z_mode_edge_depth)(i, h, VALIGNED(ends->r + row), z0, z1));
         VSTORE(out->w + row, V(add_epi32)(w0, V(srai_epi32)(V(mullo_epi32)(V(sub_epi32)(w1, w0), f), 9)));
         if (!VANY(linear)) {
             TIER(ds3di_cross_attributes)(out, row, ends, &blend, false, textured);
@@ -212,14 +222,37 @@ DS3DI_INLINE void TIER(ds3di_cross_values)(const ds3d_renderer *renderer, ds3di_
     }
 }
 
+/* In place of that, for a batch in which nothing else varies. Its spans take their colour from the left chain. */
+DS3DI_INLINE void TIER(ds3di_cross_depths)(ds3di_vector_band *band, int chain)
+{
+    const ds3di_edge_ends *ends = &band->ends;
+    ds3di_crossings *out = &band->crossings[chain];
+
+    for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
+        VSTORE(out->z + row,
+               TIER(ds3di_z_mode_edge_depth)(VALIGNED(ends->i + row), VALIGNED(ends->h + row), VALIGNED(ends->r + row),
+                                             VALIGNED(ends->z0 + row), VALIGNED(ends->z1 + row)));
+        if (chain == 0)
+            TIER(ds3di_cross_one_color)(out, row, VALIGNED(ends->colors + row));
+    }
+}
+
 DS3DI_NOINLINE void TIER(ds3di_cross_rows)(const ds3d_renderer *renderer, ds3di_vector_band *band)
 {
+    const bool varying = band->rows.traits & DS3DI_TRAIT_VARYING;
+
     for (int chain = 0; chain < 2; chain++) {
-        TIER(ds3di_fetch_ends)(renderer, band, chain);
+        if (varying)
+            TIER(ds3di_fetch_ends)(renderer, band, chain, true);
+        else
+            TIER(ds3di_fetch_ends)(renderer, band, chain, false);
         if (chain == 0)
             TIER(ds3di_cross_runs)(renderer, band, false);
         else
             TIER(ds3di_cross_runs)(renderer, band, true);
-        TIER(ds3di_cross_values)(renderer, band, chain);
+        if (varying)
+            TIER(ds3di_cross_values)(renderer, band, chain);
+        else
+            TIER(ds3di_cross_depths)(band, chain);
     }
 }

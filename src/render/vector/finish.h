@@ -24,13 +24,14 @@ static void TIER(ds3di_antialias_row)(const ds3d_renderer *renderer, const ds3di
 
     for (size_t k = 0; k < count; k++) {
         const size_t x = (size_t)vectors[k] * LANES;
-        const VEC color = VLOAD(lower_colors + x);
+        const VEC color = VALIGNED(lower_colors + x);
         const VEC lower =
-            fogging ? TIER(ds3di_fogged)(
-                          &fog, TIER(ds3di_fog_weights)(&fog, TIER(ds3di_fog_distance)(&fog, VLOAD(lower_depths + x))),
-                          color)
-                    : TIER(ds3di_pixel_of)(color);
-        VSTORE(out + x, TIER(ds3di_antialias)(VLOAD(out + x), lower, VLOAD(depths + x)));
+            fogging
+                ? TIER(ds3di_fogged)(
+                      &fog, TIER(ds3di_fog_weights)(&fog, TIER(ds3di_fog_distance)(&fog, VALIGNED(lower_depths + x))),
+                      color)
+                : TIER(ds3di_pixel_of)(color);
+        VSTORE(out + x, TIER(ds3di_antialias)(VLOAD(out + x), lower, VALIGNED(depths + x)));
     }
 }
 
@@ -49,8 +50,8 @@ static size_t TIER(ds3di_list_edges)(const uint32_t *depths, size_t width, uint1
     for (size_t first = 0; first * LANES < width; first += 4) {
         const uint32_t *from = depths + first * LANES;
         const VEC edge = VSPLAT(DS3DI_DEPTH_EDGE);
-        const uint32_t set = VNONZERO(VAND(VLOAD(from), edge), VAND(VLOAD(from + LANES), edge),
-                                      VAND(VLOAD(from + 2 * LANES), edge), VAND(VLOAD(from + 3 * LANES), edge));
+        const uint32_t set = VNONZERO(VAND(VALIGNED(from), edge), VAND(VALIGNED(from + LANES), edge),
+                                      VAND(VALIGNED(from + 2 * LANES), edge), VAND(VALIGNED(from + 3 * LANES), edge));
         const uint64_t listed = members[set] + first * UINT64_C(0x0001000100010001);
         memcpy(vectors + count, &listed, sizeof listed);
         count += counts[set];

@@ -49,7 +49,7 @@ DS3DI_INLINE void TIER(ds3di_output_sixteen)(const uint32_t *colors, uint32_t *o
 {
     DS3DI_UNROLL
     for (size_t k = 0; k < 16; k += LANES)
-        VSTORE(out + k, TIER(ds3di_pixel_of)(VLOAD(colors + k)));
+        VSTORE(out + k, TIER(ds3di_pixel_of)(VALIGNED(colors + k)));
 }
 
 DS3DI_INLINE void TIER(ds3di_fog_sixteen)(const TIER(ds3di_fog) * fog, const uint32_t *depths, const uint32_t *colors,
@@ -59,7 +59,7 @@ DS3DI_INLINE void TIER(ds3di_fog_sixteen)(const TIER(ds3di_fog) * fog, const uin
 
     DS3DI_UNROLL
     for (size_t k = 0; k < 16 / LANES; k++) {
-        weights[k] = TIER(ds3di_fog_distance)(fog, VLOAD(depths + k * LANES));
+        weights[k] = TIER(ds3di_fog_distance)(fog, VALIGNED(depths + k * LANES));
         spread = VOR(spread, VXOR(weights[k], weights[0]));
     }
     /* Wide stretches have one density: level floors, and all that lies before or beyond the table. */
@@ -72,7 +72,7 @@ DS3DI_INLINE void TIER(ds3di_fog_sixteen)(const TIER(ds3di_fog) * fog, const uin
     DS3DI_UNROLL
     for (size_t k = 0; k < 16 / LANES; k++) {
         const VEC weight = even || k == 0 ? weights[0] : TIER(ds3di_fog_weights)(fog, weights[k]);
-        VSTORE(out + k * LANES, TIER(ds3di_fogged)(fog, weight, VLOAD(colors + k * LANES)));
+        VSTORE(out + k * LANES, TIER(ds3di_fogged)(fog, weight, VALIGNED(colors + k * LANES)));
     }
 }
 
@@ -89,9 +89,9 @@ static void TIER(ds3di_output_fogged)(const ds3d_renderer *renderer, const uint3
         VEC differences = VZERO, any_color = VZERO;
         DS3DI_UNROLL
         for (size_t k = 0; k < 16; k += LANES) {
-            differences =
-                VOR(differences, VOR(VXOR(VLOAD(depths + x + k), rear_depth), VXOR(VLOAD(colors + x + k), rear_color)));
-            any_color = VOR(any_color, VLOAD(colors + x + k));
+            differences = VOR(differences, VOR(VXOR(VALIGNED(depths + x + k), rear_depth),
+                                               VXOR(VALIGNED(colors + x + k), rear_color)));
+            any_color = VOR(any_color, VALIGNED(colors + x + k));
         }
         if (VALL(V(cmpeq_epi32)(differences, VZERO))) {
             DS3DI_UNROLL

@@ -85,7 +85,7 @@ DS3DI_INLINE TIER(ds3di_targets)
 DS3DI_INLINE void TIER(ds3di_write_any)(const TIER(ds3di_canvas) * canvas, TIER(ds3di_stroke) * stroke, size_t at,
                                         bool translucent)
 {
-    const VEC color = VLOAD(stroke->colors + at), opaque = translucent ? VZERO : TIER(ds3di_is_opaque)(color);
+    const VEC color = VALIGNED(stroke->colors + at), opaque = translucent ? VZERO : TIER(ds3di_is_opaque)(color);
     const VEC drawn = VAND(V(cmpgt_epi32)(color, canvas->threshold), VLOAD(stroke->drawn + at));
     VEC depth = TIER(ds3di_depth_word)(stroke, at);
     const TIER(ds3di_targets) to = TIER(ds3di_find_targets)(canvas, stroke, at, depth, drawn);

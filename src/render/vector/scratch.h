@@ -78,6 +78,7 @@ enum {
     DS3DI_TRAIT_CLOSING = 32, /* a wireframe is listed twice: for its closing parts, and for the rest */
     DS3DI_TRAIT_BACK = DS3DI_DEPTH_BACK,
     DS3DI_TRAIT_TEXTURED = 128,
+    DS3DI_TRAIT_VARYING = 256,   /* more than depth in Z mode has to be interpolated */
     DS3DI_TRAIT_ALPHA_SHIFT = 11 /* five bits: the polygon's alpha, 31 for a wireframe */
 };
 
@@ -180,6 +181,7 @@ DS3DI_INLINE bool ds3di_run_is_full(const ds3di_run *run)
     return run->tinted + run->untinted + run->finished >= (size_t)DS3DI_UNTINTED + DS3DI_FINISHED + DS3DI_RUN_PIXELS;
 }
 
+/* The first members are arrays of whole vectors, so that they can be read as aligned. */
 typedef struct {
     ds3di_spans spans;
     ds3di_crossings crossings[2];

@@ -214,7 +214,7 @@ DS3DI_NOINLINE size_t TIER(ds3di_shade_any_span)(const ds3d_renderer *renderer, 
     TIER(ds3di_fetch_any_texels)(renderer, material, colors, count);
     for (size_t k = 0; k < count; k += LANES) {
         const TIER(ds3di_tint) tint = TIER(ds3di_vertex_tint)(&span, VLOAD(multipliers + k), quick, true);
-        VSTORE(colors + k, TIER(ds3di_any_color)(renderer, material->attr, VLOAD(colors + k), tint));
+        VSTORE(colors + k, TIER(ds3di_any_color)(renderer, material->attr, VALIGNED(colors + k), tint));
     }
     return place + count;
 }
@@ -223,7 +223,7 @@ DS3DI_NOINLINE void TIER(ds3di_fetch_texels)(const uint32_t *decoded, ds3di_shad
                                              size_t untinted_end)
 {
     for (size_t place = DS3DI_TINTED; place < tinted_end; place += LANES) {
-        const TIER(ds3di_tint) tint = {VLOAD(shaded->rb + place), VLOAD(shaded->ga + place)};
+        const TIER(ds3di_tint) tint = {VALIGNED(shaded->rb + place), VALIGNED(shaded->ga + place)};
         VSTORE(shaded->color + place, TIER(ds3di_modulate)(VGATHER(decoded, shaded->color + place, 4), tint));
     }
     for (size_t place = DS3DI_UNTINTED; place < untinted_end; place += LANES)

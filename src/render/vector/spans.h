@@ -26,23 +26,23 @@ typedef struct {
 DS3DI_INLINE TIER(ds3di_outline) TIER(ds3di_find_outline)(const ds3di_vector_band *band, size_t row)
 {
     const ds3di_crossings *left = &band->crossings[0], *right = &band->crossings[1];
-    const VEC xl = VLOAD(left->x + row), rightmost = VLOAD(right->x + row), one = VSPLAT(1);
+    const VEC xl = VALIGNED(left->x + row), rightmost = VALIGNED(right->x + row), one = VSPLAT(1);
     const VEC stays =
-        VOR(V(cmpeq_epi32)(rightmost, VZERO), VAND(VLOAD(left->vertical + row), V(cmpeq_epi32)(xl, rightmost)));
-    const VEC xr = V(add_epi32)(rightmost, VANDNOT(stays, VLOAD(right->vertical + row)));
-    const VEC y = VLOAD(band->lanes.y + row), top_bottom = VLOAD(band->lanes.top_bottom + row);
+        VOR(V(cmpeq_epi32)(rightmost, VZERO), VAND(VALIGNED(left->vertical + row), V(cmpeq_epi32)(xl, rightmost)));
+    const VEC xr = V(add_epi32)(rightmost, VANDNOT(stays, VALIGNED(right->vertical + row)));
+    const VEC y = VALIGNED(band->lanes.y + row), top_bottom = VALIGNED(band->lanes.top_bottom + row);
     TIER(ds3di_outline) outline;
 
     outline.swapped = V(cmpgt_epi32)(xl, xr);
     outline.x0 = V(min_epi32)(xl, xr);
     const VEC last = V(abs_epi32)(V(sub_epi32)(xr, xl));
     outline.n = V(add_epi32)(last, one);
-    outline.opening_end = V(add_epi32)(V(min_epi32)(VANDNOT(outline.swapped, VLOAD(left->run + row)), last), one);
+    outline.opening_end = V(add_epi32)(V(min_epi32)(VANDNOT(outline.swapped, VALIGNED(left->run + row)), last), one);
     outline.closing_first =
-        V(max_epi32)(outline.opening_end, V(sub_epi32)(last, VANDNOT(outline.swapped, VLOAD(right->run + row))));
+        V(max_epi32)(outline.opening_end, V(sub_epi32)(last, VANDNOT(outline.swapped, VALIGNED(right->run + row))));
     outline.top_row = V(cmpeq_epi32)(y, TIER(ds3di_low_half)(top_bottom));
     outline.last_row = V(cmpeq_epi32)(V(add_epi32)(y, one), V(srli_epi32)(top_bottom, 16));
-    outline.traits = V(srli_epi32)(VLOAD(band->lanes.material_traits + row), 16);
+    outline.traits = V(srli_epi32)(VALIGNED(band->lanes.material_traits + row), 16);
     return outline;
 }
 
@@ -51,16 +51,16 @@ DS3DI_INLINE TIER(ds3di_ends) TIER(ds3di_fill_rules)(const ds3di_vector_band *ba
                                                      const TIER(ds3di_outline) * outline, TIER(ds3di_ends) sides)
 {
     const ds3di_crossings *left = &band->crossings[0], *right = &band->crossings[1];
-    const VEC b_differs = VXOR(VLOAD(left->b + row), VLOAD(right->b + row));
+    const VEC b_differs = VXOR(VALIGNED(left->b + row), VALIGNED(right->b + row));
     const VEC base_row = VANDNOT(V(cmpeq_epi32)(TIER(ds3di_low_half)(b_differs), VZERO), outline->last_row);
-    const VEC line_row = V(cmpeq_epi32)(VOR(b_differs, VXOR(VLOAD(left->a + row), VLOAD(right->a + row))), VZERO);
+    const VEC line_row = V(cmpeq_epi32)(VOR(b_differs, VXOR(VALIGNED(left->a + row), VALIGNED(right->a + row))), VZERO);
     const VEC all_edges = VHAS(outline->traits, DS3DI_TRAIT_ALL_EDGES),
               shallow_rightward = VSPLAT(DS3DI_DETAIL_BOTTOM << 5);
 
     const VEC opening_left_out =
         VANDNOT(VOR(VOR(base_row, line_row), all_edges), V(cmpeq_epi32)(sides.from, shallow_rightward));
     const VEC shallow_drawn = VOR(base_row, V(cmpeq_epi32)(sides.to, shallow_rightward));
-    const VEC closing_drawn = VSELECT(V(cmpeq_epi32)(sides.to, VZERO), VLOAD(right->vertical + row), shallow_drawn);
+    const VEC closing_drawn = VSELECT(V(cmpeq_epi32)(sides.to, VZERO), VALIGNED(right->vertical + row), shallow_drawn);
     const TIER(ds3di_ends) drawn = {VAND(opening_left_out, outline->opening_end),
                                     VSELECT(VOR(closing_drawn, all_edges), outline->n, outline->closing_first)};
     return drawn;
@@ -157,6 +157,18 @@ DS3DI_INLINE void TIER(ds3di_widen_steps)(ds3di_spans *spans, size_t row, int wh
     VSTORE(spans->fraction[which] + row, VPAIR(low, high));
 }
 
+/* The colour at a span's first position, and its material. Returns the pair (green, alpha). */
+DS3DI_INLINE VEC TIER(ds3di_start_color)(ds3di_vector_band *band, size_t row, VEC rb, VEC g)
+{
+    const VEC material_traits = VALIGNED(band->lanes.material_traits + row), raise = VSPLAT(8 | 8 << 16);
+    const VEC ga = VOR(g, V(slli_epi32)(V(srli_epi32)(material_traits, 16 + DS3DI_TRAIT_ALPHA_SHIFT), 16 + 3));
+
+    VSTORE(band->spans.start[DS3DI_RB] + row, V(add_epi32)(rb, raise));
+    VSTORE(band->spans.start[DS3DI_GA] + row, V(add_epi32)(ga, raise));
+    VSTORE(band->spans.material + row, TIER(ds3di_low_half)(material_traits));
+    return ga;
+}
+
 DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t row, VEC n, VEC swapped)
 {
     const ds3di_crossings *left = &band->crossings[0], *right = &band->crossings[1];
@@ -164,8 +176,8 @@ DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t 
     const TIER(ds3di_ends) pairs[3] = {TIER(ds3di_in_span_order)(left->rb + row, right->rb + row, swapped),
                                        TIER(ds3di_in_span_order)(left->g + row, right->g + row, swapped),
                                        TIER(ds3di_in_span_order)(left->st + row, right->st + row, swapped)};
-    const VEC material_traits = VLOAD(band->lanes.material_traits + row), raise = VSPLAT(8 | 8 << 16);
-    const VEC alpha = V(slli_epi32)(V(srli_epi32)(material_traits, 16 + DS3DI_TRAIT_ALPHA_SHIFT), 16 + 3);
+    const VEC material_traits = VALIGNED(band->lanes.material_traits + row);
+    const VEC first_ga = TIER(ds3di_start_color)(band, row, pairs[DS3DI_RB].from, pairs[DS3DI_GA].from);
     const VEC rb_step = V(slli_epi16)(V(sub_epi16)(pairs[DS3DI_RB].to, pairs[DS3DI_RB].from), 1);
     const VEC ga_step = V(slli_epi16)(V(sub_epi16)(pairs[DS3DI_GA].to, pairs[DS3DI_GA].from), 1);
     const VEC st_difference = V(subs_epi16)(pairs[DS3DI_ST].to, pairs[DS3DI_ST].from),
@@ -176,13 +188,10 @@ DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t 
     VSTORE(spans->float_dividend + row, VBITS(V(mul_ps)(V(cvtepi32_ps)(w.from), V(set1_ps)(256.0625F))));
     VSTORE(spans->divisor + row, V(mullo_epi32)(n, w.to));
     VSTORE(spans->divisor_step + row, V(sub_epi32)(w.from, w.to));
-    VSTORE(spans->start[DS3DI_RB] + row, V(add_epi32)(pairs[DS3DI_RB].from, raise));
-    VSTORE(spans->start[DS3DI_GA] + row, V(add_epi32)(VOR(pairs[DS3DI_GA].from, alpha), raise));
     VSTORE(spans->start[DS3DI_ST] + row, pairs[DS3DI_ST].from);
     VSTORE(spans->step[DS3DI_RB] + row, rb_step);
     VSTORE(spans->step[DS3DI_GA] + row, ga_step);
     VSTORE(spans->step[DS3DI_ST] + row, st_step);
-    VSTORE(spans->material + row, TIER(ds3di_low_half)(material_traits));
 
     /* The quick interpolator needs f < 256, and differences that can be doubled within 16 bits. */
     const VEC linear = V(cmpeq_epi32)(VOR(VXOR(w.from, w.to), VAND(w.from, VSPLAT(0x7F))), VZERO);
@@ -190,9 +199,8 @@ DS3DI_INLINE void TIER(ds3di_set_up_attributes)(ds3di_vector_band *band, size_t 
     const VEC slow = VOR(VOR(linear, V(cmpeq_epi32)(w.to, VZERO)), overflows);
     const VEC level = VANDNOT(VOR(slow, V(cmpgt_epi32)(n, VSPLAT(256))), V(cmpeq_epi32)(w.from, w.to));
     const VEC flat = V(cmpeq_epi32)(VOR(rb_step, ga_step), VZERO);
-    const VEC white = V(cmpeq_epi32)(
-        VAND(VAND(pairs[DS3DI_RB].from, VOR(pairs[DS3DI_GA].from, VOR(alpha, VSPLAT(0x107 << 16)))), flat),
-        VSPLAT(511 | 511 << 16));
+    const VEC white = V(cmpeq_epi32)(VAND(VAND(pairs[DS3DI_RB].from, VOR(first_ga, VSPLAT(0x107 << 16))), flat),
+                                     VSPLAT(511 | 511 << 16));
     VEC shader = VOR(VAND(V(srli_epi32)(material_traits, 16), VSPLAT(DS3DI_TRAIT_SHADER)),
                      VOR(VAND(flat, VSPLAT(DS3DI_FLAT)), VAND(level, VSPLAT(DS3DI_LEVEL))));
     shader = VOR(shader, VAND(white, VSPLAT(DS3DI_WHITE)));
@@ -218,6 +226,7 @@ DS3DI_NOINLINE void TIER(ds3di_set_up_spans)(const ds3d_renderer *renderer, ds3d
     const bool two_layers = ds3di_two_layers(&renderer->frame.registers),
                antialiasing = ds3di_antialiasing(&renderer->frame.registers);
     const bool w_depth = ds3di_w_depth(renderer), wireframes = band->rows.traits & DS3DI_TRAIT_WIREFRAME;
+    const bool varying = band->rows.traits & DS3DI_TRAIT_VARYING;
     const VEC stride = VSPLAT(band->stride);
     ds3di_spans *spans = &band->spans;
 
@@ -236,7 +245,7 @@ DS3DI_NOINLINE void TIER(ds3di_set_up_spans)(const ds3d_renderer *renderer, ds3d
         if (two_layers)
             low_bits = VOR(low_bits, TIER(ds3di_set_up_parts)(spans, row, &outline, ramps, end, antialiasing));
 
-        const VEC ring_row = VAND(VLOAD(band->lanes.y + row), VSPLAT(DS3DI_RING_ROWS - 1));
+        const VEC ring_row = VAND(VALIGNED(band->lanes.y + row), VSPLAT(DS3DI_RING_ROWS - 1));
         const VEC x =
             V(add_epi32)(V(min_epi32)(V(add_epi32)(outline.x0, first), VSPLAT(DS3D_WIDTH)), VSPLAT(DS3DI_MARGIN));
         VSTORE(spans->first + row, first);
@@ -245,6 +254,11 @@ DS3DI_NOINLINE void TIER(ds3di_set_up_spans)(const ds3d_renderer *renderer, ds3d
         TIER(ds3di_set_up_depth)
         (spans, row, TIER(ds3di_in_span_order)(left->z + row, right->z + row, outline.swapped), outline.n, first,
          low_bits, w_depth);
-        TIER(ds3di_set_up_attributes)(band, row, outline.n, outline.swapped);
+        if (varying) {
+            TIER(ds3di_set_up_attributes)(band, row, outline.n, outline.swapped);
+        } else {
+            TIER(ds3di_start_color)(band, row, VALIGNED(left->rb + row), VALIGNED(left->g + row));
+            VSTORE(spans->shader + row, VSPLAT(DS3DI_FLAT));
+        }
     }
 }

@@ -107,7 +107,7 @@ DS3DI_INLINE void TIER(ds3di_write_plane)(uint32_t *upper, uint32_t *lower, VEC 
 DS3DI_INLINE void TIER(ds3di_write_opaque)(TIER(ds3di_stroke) * stroke, size_t at, bool inner, bool two_layers,
                                            bool ramping)
 {
-    const VEC shaded = VLOAD(stroke->colors + at), stored = VLOAD(stroke->upper.depth + at);
+    const VEC shaded = VALIGNED(stroke->colors + at), stored = VLOAD(stroke->upper.depth + at);
     VEC depth = TIER(ds3di_depth_word)(stroke, at);
     const VEC tested = TIER(ds3di_as_tested)(depth), color = VOR(shaded, stroke->stamp);
     const VEC solid = V(cmpgt_epi32)(shaded, VLOAD(stroke->opacity + at));
