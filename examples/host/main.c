@@ -102,7 +102,7 @@ int main(int argc, char **argv)
 {
     static session self;
     static const recording *rom;
-    const char *rewind_text = NULL, *record_path = NULL, *from_text = NULL;
+    static const char *rewind_text, *record_path, *from_text;
     struct poptOption options[] = {
         OPTION_TEXT("rewind", '\0', &rewind_text, "N", "while the game sends frame N, go back three refreshes"),
         OPTION_TEXT("record", '\0', &record_path, "FILE", "record a trace of the running game"),

@@ -1,5 +1,6 @@
 #include "recording.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "input.h"
@@ -40,5 +41,19 @@ recording *recording_load(const char *path)
     recording *self = allocate(sizeof *self);
     self->name = input_short_name(input);
     read_records(self, input_reader(input));
-    return input_close(input) && (self->frame_count > 0 || report("%s: the trace has no frames", path)) ? self : NULL;
+    if (input_close(input) && (self->frame_count > 0 || report("%s: the trace has no frames", path)))
+        return self;
+    recording_free(self);
+    return NULL;
+}
+
+void recording_free(recording *self)
+{
+    if (!self)
+        return;
+    for (size_t k = 0; k < self->record_count; k++)
+        free((void *)self->records[k].words);
+    free(self->records);
+    free(self->name);
+    free(self);
 }

@@ -10,7 +10,8 @@ typedef struct recording {
     size_t record_count, frame_count;
 } recording;
 
-/* Returns null, after reporting why, for a trace that is malformed or has no frames. It is never freed. */
+/* Returns null, after reporting why, for a trace that is malformed or has no frames. */
 recording *recording_load(const char *path);
+void recording_free(recording *self);
 
 #endif

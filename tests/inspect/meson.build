@@ -6,7 +6,7 @@ foreach group, traces : fixtures
   test(f'inspect @group@ traces', each_trace, args: [program, traces], suite: 'inspect', timeout: 300)
 endforeach
 folder = meson.project_source_root() / '../shared/traces/homebrew'
-test('inspect shared homebrew traces', each_trace, args: [program, folder], suite: 'inspect', timeout: 900)
+test('inspect shared homebrew traces', each_trace, args: [program, folder], suite: ['inspect', 'slow'], timeout: 900)
 test(
   'inspect recordings of a wayward host',
   find_program('sh'),
@@ -22,7 +22,7 @@ test(
   workdir: meson.current_source_dir(),
   env: {
     'DS3D': ds3d_exe.full_path(),
-    'DS3D_HAS_PAGE': viewer_option.allowed().to_string('1', ''),
+    'DS3D_HAS_PAGE': viewer_option.allowed() ? '1' : '',
     'PYTHONPATH': '@0@/scripts:@0@/tests/cli'.format(meson.project_source_root()),
   },
   depends: ds3d_exe,

@@ -67,8 +67,9 @@ int main(int argc, char **argv)
     bool passed = argc > 2;
 
     for (int k = 2; k < argc; k++) {
-        const recording *trace = recording_load(argv[k]);
+        recording *trace = recording_load(argv[k]);
         passed = trace && resembles(trace, strtod(argv[1], NULL)) && passed;
+        recording_free(trace);
     }
     return !passed;
 }
