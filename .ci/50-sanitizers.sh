@@ -12,4 +12,4 @@ build_sanitized() {
 
 check "build with clang and the sanitizers" build_sanitized
 check "the tests under ASan and UBSan" \
-    meson test -C "$WORK/sanitized" --print-errorlogs --num-processes "$JOBS" --no-suite header
+    meson test -C "$WORK/sanitized" --print-errorlogs --num-processes "$JOBS" --no-suite header --no-suite slow

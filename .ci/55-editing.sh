@@ -1,11 +1,11 @@
 # shellcheck shell=bash
-# The companion header, and cut, text, assemble and gltf on every trace. Uses the builds of 10-tests and 50-sanitizers.
+# The companion header, and cut, text, assemble and gltf on every trace. It uses the build in build/.
 need_packages g++ clang zstd
 command -v npm >/dev/null || need_packages nodejs npm
 
 EDITING=$WORK/editing
-rm -rf "$EDITING/exports" "$EDITING/seeds"
-mkdir -p "$EDITING/exports" "$EDITING/seeds"
+rm -rf "$EDITING/exports"
+mkdir -p "$EDITING/exports"
 
 g3_compiles_alone() {
     local compiler
@@ -50,21 +50,7 @@ validate_exports() {
     NODE_PATH=$EDITING/node_modules node tests/editing/validate.cjs "$EDITING"/exports/*.glb
 }
 
-fuzz_text() {
-    local scene
-    for scene in $(build/ds3d demo | cut -d ' ' -f 1); do
-        build/ds3d demo "$scene" --frame 0 -o - | build/ds3d text - | awk '!seen[$1 ~ /^@/ ? $2 : $1]++' >"$EDITING/seeds/$scene"
-    done
-    cp tests/editing/version1.* "$EDITING/seeds"
-    "$WORK/sanitized/fuzz/fuzz_text" -seed=1 -runs=5000 -artifact_prefix="$WORK/" "$EDITING/seeds"
-}
-
 check_beside "ds3d_g3.h compiles alone" g3_compiles_alone
-if [[ -x $WORK/sanitized/fuzz/fuzz_text ]]; then
-    check_beside "fuzz the text form" fuzz_text
-else
-    skip "fuzz the text form" "50-sanitizers has not built it"
-fi
 check_beside "cut and export the recordings" cut_and_export tests/traces/recorded/*.zst
 if has_shared "text, cut and glTF on the shared traces"; then
     for group in "$SHARED"/traces/*/; do

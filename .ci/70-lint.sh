@@ -8,10 +8,12 @@ mapfile -t python_source < <(project_files '*.py' ':!tests')
 mapfile -t shell_files < <(project_files | xargs -d '\n' grep -lIE '^(#!.*bash|# shellcheck shell)')
 
 # It goes by the build's own commands; a file that the build leaves out borrows those of a neighbour.
-# One file to a process, since the analyser loses track of va_start in any later one.
+# One file to a process, since the analyser loses track of va_start in any later one. It gets the budget of its shallow
+# mode for each function, since the full one takes a fifth of CI's time.
 tidy() {
     project_files '*.c' '*.cc' | xargs -d '\n' -n 1 -P "$JOBS" \
-        clang-tidy --quiet -p build --extra-arg={-Wno-unknown-warning-option,-I"$PWD"/{include,src,tests}}
+        clang-tidy --quiet -p build --extra-arg={-Wno-unknown-warning-option,-I"$PWD"/{include,src,tests}} \
+        --extra-arg={-fno-caret-diagnostics,-Xclang,-analyzer-config,-Xclang,max-nodes=75000}
 }
 
 check "clang-tidy" tidy

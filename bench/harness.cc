@@ -51,12 +51,10 @@ void bench_run_all(void)
 
 bool bench_keep_running(bench_state *state) { return state->library.KeepRunning(); }
 
-void bench_require(bool condition, const char *otherwise)
+void bench_fail(const char *cause)
 {
-    if (!condition) {
-        std::fprintf(stderr, "ds3d-bench: %s\n", otherwise);
-        std::exit(EXIT_FAILURE);
-    }
+    std::fprintf(stderr, "ds3d-bench: %s\n", cause);
+    std::exit(EXIT_FAILURE);
 }
 
 void bench_report(bench_state *state, const char *name, double value) { state->library.counters[name] = value; }

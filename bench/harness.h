@@ -28,8 +28,14 @@ void bench_run_all(void);
 
 bool bench_keep_running(bench_state *state);
 
+__attribute__((noreturn)) void bench_fail(const char *cause);
+
 /* Ends the program if a benchmark is not measuring what it says. */
-void bench_require(bool condition, const char *otherwise);
+static inline void bench_require(bool condition, const char *otherwise)
+{
+    if (!condition)
+        bench_fail(otherwise);
+}
 
 /* Reports a figure beside the time. */
 void bench_report(bench_state *state, const char *name, double value);

@@ -19,7 +19,6 @@ foreach target : ['backends', 'commands', 'frames', 'states', 'textures']
 endforeach
 executable('fuzz_traces', 'traces.c', c_args: cli_args, dependencies: [inspect_dep, engine_dep], link_args: fuzzer_link_args)
 
-# tests/texture/write_seeds.py writes their seeds.
 foreach target : ['containers', 'lz']
   executable('fuzz_' + target, target + '.c', dependencies: texture_dep, c_args: texture_args, link_args: fuzzer_link_args)
 endforeach

@@ -103,7 +103,8 @@ def traces() -> list[bytes]:
 
 
 def samples(name: str) -> Callable[[], list[bytes]]:
-    return lambda: list(getattr(__import__("write_seeds"), name)())
+    """Imported by name, since the tests are not type-checked."""
+    return lambda: list(getattr(__import__("fuzz_seeds"), name)())
 
 
 def texts() -> list[bytes]:

@@ -1,8 +1,4 @@
-#!/usr/bin/env python3
-"""Writes seeds for the containers and lz fuzzers: write_seeds.py containers|lz FOLDER"""
-
-import sys
-from pathlib import Path
+"""The first inputs of the fuzz targets `containers` and `lz`."""
 
 from samples import FORMATS, Texture, all_formats, lz, mdl0, narc, nitro, noise, nsbtx, tex0
 
@@ -22,10 +18,3 @@ def packed() -> list[bytes]:
     lz10 = b"\x10\x28\0\0\x30ab\xf0\x01\x00\x03"
     lz11 = b"\x11\x00\x02\0\x38ab\x20\x01\x01\x00\x01\x10\x10\x00\x01"
     return [lz10 + bytes(32), b"LZ77" + lz10 + bytes(32), lz11, lz(all_formats(8)), bytes(600)]
-
-
-if __name__ == "__main__":
-    folder = Path(sys.argv[2])
-    folder.mkdir(parents=True, exist_ok=True)
-    for number, seed in enumerate({"containers": containers, "lz": packed}[sys.argv[1]]()):
-        (folder / f"seed-{number}").write_bytes(seed)
