@@ -129,11 +129,14 @@ DS3DI_INLINE VECF VESTIMATE(VECF dividend, VECF divisor) { return V(div_ps)(divi
 /* The unaligned word at `base` + `scale` * index, for four indices. These inserts beat AVX2's gather instruction. */
 DS3DI_INLINE QUAD TIER(ds3di_quad_gather)(const void *base, const uint32_t *indices, size_t scale)
 {
+    uint64_t pairs[2]; /* loads are what limits a gather */
     int32_t words[4];
-    memcpy(&words[0], (const char *)base + scale * indices[0], 4);
-    memcpy(&words[1], (const char *)base + scale * indices[1], 4);
-    memcpy(&words[2], (const char *)base + scale * indices[2], 4);
-    memcpy(&words[3], (const char *)base + scale * indices[3], 4);
+    memcpy(&pairs[0], indices, 8);
+    memcpy(&pairs[1], indices + 2, 8);
+    memcpy(&words[0], (const char *)base + scale * (uint32_t)pairs[0], 4);
+    memcpy(&words[1], (const char *)base + scale * (uint32_t)(pairs[0] >> 32), 4);
+    memcpy(&words[2], (const char *)base + scale * (uint32_t)pairs[1], 4);
+    memcpy(&words[3], (const char *)base + scale * (uint32_t)(pairs[1] >> 32), 4);
     return Q(setr_epi32)(words[0], words[1], words[2], words[3]);
 }
 
