@@ -32,7 +32,8 @@ def build(folder: Path, options: list[str], targets: list[str], jobs: int, sourc
     if not (folder / "build.ninja").exists():
         unused = [f"-D{part}=disabled" for part in ("tests", "benchmarks", "viewer")]
         command = ["meson", "setup", "-Dfuzzers=true", "-Doptimization=1", *unused, *options, str(folder), str(source)]
-        subprocess.run(command, env={**os.environ, "CC": "clang", "CXX": "clang++"}, stdout=2, check=True)
+        folder.mkdir(parents=True, exist_ok=True)  # meson's trial programs leave a profile where they run
+        subprocess.run(command, cwd=folder, env={**os.environ, "CC": "clang", "CXX": "clang++"}, stdout=2, check=True)
     programs = [f"fuzz/fuzz_{target}" for target in targets]
     subprocess.run(["ninja", "-C", str(folder), f"-j{jobs}", *programs], stdout=2, check=True)
 
