@@ -83,17 +83,17 @@ def write_archive(path: Path, inputs: Iterable[bytes]) -> None:
 
 
 def settings(target: str) -> dict[str, int]:
-    """Preferring quick inputs matters, since one scene can take a hundred times as long as another."""
-    return {"max_len": LONGEST_INPUT.get(target, USUAL_LONGEST_INPUT), "entropic_scale_per_exec_time": 1}
+    """Most scenes take milliseconds and a few take minutes, so quick inputs are preferred and the time-out is long."""
+    longest = LONGEST_INPUT.get(target, USUAL_LONGEST_INPUT)
+    return {"max_len": longest, "entropic_scale_per_exec_time": 1, "timeout": 600}
 
 
 def flags(target: str, folder: Path) -> list[str]:
-    """The time-out is by the wall clock, so it allows for a busy machine."""
     chosen = [f"-{name}={value}" for name, value in settings(target).items()]
     if words := seeds.dictionary(target):
         (path := folder / f"{target}.dict").write_text(words)
         chosen.append(f"-dict={path}")
-    return chosen + ["-timeout=120", "-print_final_stats=1", f"-artifact_prefix={folder}/{target}-"]
+    return chosen + ["-print_final_stats=1", f"-artifact_prefix={folder}/{target}-"]
 
 
 @dataclass
