@@ -26,8 +26,8 @@
 #define VZERO VWHOLE(setzero)()
 #define VSPLAT(word) V(set1_epi32)(ds3di_s32((uint32_t)(word)))
 #define VLOAD(from) VWHOLE(loadu)((const VEC *)(const void *)(from))
-#define VALIGNED(from) VWHOLE(load)((const VEC *)(const void *)(from)) /* SSE needs no instruction of its own for it   \
-                                                                        */
+/* SSE folds an aligned load into the instruction that uses it. */
+#define VALIGNED(from) VWHOLE(load)((const VEC *)(const void *)(from))
 #define VSTORE(to, value) VWHOLE(storeu)((VEC *)(void *)(to), value)
 #define QLOAD(from) Q(loadu_si128)((const QUAD *)(const void *)(from))
 #define QSTORE(to, value) Q(storeu_si128)((QUAD *)(void *)(to), value)
