@@ -33,9 +33,8 @@ subdir('examples/scenes')
 ds3d_exe = executable('ds3d', cli_sources, dependencies: [cli_dep, gltf_dep, text_dep, scenes_dep], install: true)
 
 subdir('scripts')
-install_headers('include/ds3d_g3.h', 'include/ds3d_record.h')
+install_headers('include/ds3d_bus.h', 'include/ds3d_g3.h', 'include/ds3d_record.h')
 subdir('packaging')
-subdir('examples/host')
 
 # The project's own traces, by group.
 fixtures = {}

@@ -1,6 +1,6 @@
 #include "least.h"
 
-#include "cli/report.h"
+#include "io/report.h"
 
 least_times least_times_new(size_t frame_count)
 {

@@ -1,5 +1,5 @@
-#include "cli/options.h"
-#include "cli/report.h"
+#include "io/options.h"
+#include "io/report.h"
 #include "suites.h"
 
 bench_settings settings;

@@ -2,7 +2,7 @@
 #ifndef BENCH_RECORDING_H
 #define BENCH_RECORDING_H
 
-#include "cli/recording.h"
+#include "io/recording.h"
 #include "trace/player.h"
 
 /* A new player. If there can be none, the program says so and exits. */

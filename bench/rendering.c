@@ -2,7 +2,7 @@
  * includes `empty`, and the finishing passes cost what they add to `finish-none`. */
 #include <stdlib.h>
 
-#include "cli/report.h"
+#include "io/report.h"
 #include "suites.h"
 #include "textures.h"
 

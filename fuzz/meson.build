@@ -7,7 +7,7 @@ rig_lib = static_library(
   c_args: hot_loop_args,
   dependencies: support_dep,
 )
-foreach target : ['backends', 'commands', 'frames', 'states', 'textures']
+foreach target : ['backends', 'bus', 'commands', 'frames', 'states', 'textures']
   executable(
     'fuzz_' + target,
     target + '.c',

@@ -134,6 +134,7 @@ def tags(*globs: str) -> list[bytes]:
 
 SEEDS: dict[str, Callable[[], list[bytes]]] = {
     "backends": lambda: noise(96, 3000),
+    "bus": lambda: noise(64, 3000),
     "commands": commands,
     "containers": samples("containers"),
     "frames": lambda: noise(96, 1024),

@@ -78,6 +78,9 @@ typedef struct ds3d_config {
     uint32_t scale; /* renderer: 1 to DS3D_MAX_SCALE. Only scale 1 with no extra columns is the console's picture. */
 } ds3d_config;
 
+/* Why a configuration is refused, as a constant sentence for the user; null if it is accepted. */
+const char *ds3d_config_error(const ds3d_config *config);
+
 /* ---- Frames: what the geometry engine makes and the renderer draws ---- */
 
 /* Screen positions have this many fraction bits. The console has none: it draws at x >> 7, y >> 7. */
@@ -212,7 +215,27 @@ typedef struct ds3d_inspection {
     uint16_t viewport_left, viewport_top, viewport_width, viewport_height;
 } ds3d_inspection;
 
-/* The bytes that an engine needs, or 0 if the configuration is invalid or its back end is not usable. */
+/* What else a later command or read depends on: the stacks, and what earlier commands have left behind. */
+typedef struct ds3d_context {
+    uint32_t size;
+    uint32_t projection_pointer, texture_pointer; /* 0 or 1 */
+    uint32_t position_pointer;                    /* 0 to 63 */
+    uint32_t stack_error;                         /* GXSTAT bit 15 */
+    int32_t projection_stack[16], texture_stack[16], position_stack[32][16], vector_stack[32][16];
+    int16_t position[3];                    /* the last vertex, before any matrix */
+    uint16_t color;                         /* RGB555, for the next vertex */
+    int16_t given_texcoord[2], texcoord[2]; /* s and t as TEXCOORD gave them, and after the texture matrix */
+    uint32_t pending_polygon_attr;          /* which the next BEGIN_VTXS makes active */
+    uint32_t open_codes;                    /* the codes of GXFIFO's command word that are to come, next one lowest */
+    uint32_t open_words;                    /* the parameters that the lowest of those still takes */
+    uint32_t parameter_count;               /* what the engine has taken of a longer command, 0 to 31 words */
+    uint32_t parameters[32];
+    int32_t position_result[4]; /* of POS_TEST, VEC_TEST and BOX_TEST */
+    int16_t vector_result[3];
+    uint16_t box_result;
+} ds3d_context;
+
+/* The bytes that an engine needs, or 0 if the configuration is refused: ds3d_config_error says why. */
 size_t ds3d_geometry_size(const ds3d_config *config);
 
 /* Builds an engine in its reset state, with both power bits on, at `memory`; call it again to reset. Returns
@@ -226,7 +249,8 @@ unsigned ds3d_set_power(ds3d_geometry *geometry, uint32_t powcnt1);
 uint32_t ds3d_read(const ds3d_geometry *geometry, uint32_t address, unsigned width);
 
 /* One bus write of 1, 2 or 4 bytes. Any address or width is safe: what does not work is ignored. A write to a full
- * FIFO is held and raises DS3D_STALL; 64 entries can be held, and further ones are lost. Returns the signals. */
+ * FIFO is held and raises DS3D_STALL. 64 entries can be held; further ones are lost, which ds3d_lost_entries tells.
+ * A host that cannot stop in time loses nothing through ds3d_bus.h. Returns the signals. */
 unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, uint32_t value,
                     const ds3d_observer *observer);
 
@@ -235,11 +259,19 @@ unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, u
 unsigned ds3d_write_fifo(ds3d_geometry *geometry, const uint32_t *words, size_t count, size_t *taken,
                          const ds3d_observer *observer);
 
+/* How many entries the host has lost, since the last reset or load, by writing on through a stall. Anything but 0 means
+ * that the picture may be wrong, and that the fault is the host's. */
+uint32_t ds3d_lost_entries(const ds3d_geometry *geometry);
+
 /* Lets `cycles` bus cycles (33.51 MHz) pass, running the commands that fall due. Any count is valid, and dividing it
  * among several calls changes nothing. An untimed engine ignores it. Returns the signals. */
 unsigned ds3d_run(ds3d_geometry *geometry, uint32_t cycles, const ds3d_observer *observer);
 
-/* How many cycles can pass before a signal may change, at least 1; DS3D_NEVER if time alone will change none. */
+/* How many cycles can pass before one of `signals` may change, at least 1; DS3D_NEVER if time alone will change none.
+ * A host leaves out those that nothing waits for, such as DS3D_DMA while no channel is in GXFIFO mode. */
+uint32_t ds3d_next_change(const ds3d_geometry *geometry, unsigned signals);
+
+/* The same for all three signals. */
 uint32_t ds3d_next_event(const ds3d_geometry *geometry);
 
 unsigned ds3d_signals(const ds3d_geometry *geometry);
@@ -257,6 +289,13 @@ void ds3d_get_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
 void ds3d_get_wide_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
 
 void ds3d_inspect(const ds3d_geometry *geometry, ds3d_inspection *out);
+void ds3d_get_context(const ds3d_geometry *geometry, ds3d_context *out);
+
+/* The inverses of those two, which bring in another engine's state. Any value is safe: it is cut to the hardware's
+ * bits. `clip` is worked out afresh. Registers, the queue and the lists stay as they are, and so does an unfinished
+ * polygon, unless `primitive` changes. Not for use inside an observer. */
+void ds3d_restore(ds3d_geometry *geometry, const ds3d_inspection *in);
+void ds3d_set_context(ds3d_geometry *geometry, const ds3d_context *in);
 
 /* Writes a state, at any moment but inside an observer, and returns its length, or 0 if `size` is too small. With a
  * null `out` it returns a constant upper bound, and needs no engine. Equal states give equal bytes on every platform,
@@ -306,7 +345,7 @@ uint64_t ds3d_hash_texture(const ds3d_vram *vram, uint32_t param, uint32_t palet
  * the host's memory: they copy what they need, so the host has nothing to keep still while rows render. */
 typedef struct ds3d_renderer ds3d_renderer;
 
-/* The bytes that a renderer needs, or 0 if the configuration is invalid or its back end is not usable. */
+/* The bytes that a renderer needs, or 0 if the configuration is refused: ds3d_config_error says why. */
 size_t ds3d_renderer_size(const ds3d_config *config);
 
 /* Builds a renderer within `memory`, which needs no alignment. Returns null if that is null or too small, or the
@@ -365,8 +404,13 @@ unsigned ds3d_update_vram(ds3d_renderer *renderer);
  * same pixels, and is cheapest when a band goes on where it stopped. Rows and bands out of range are ignored. */
 void ds3d_render_rows(ds3d_renderer *renderer, unsigned band, unsigned first, unsigned count);
 
-/* A finished row in DS3D_FORMAT_6665, or null if there is no such row. Rows are contiguous, so row 0 is also the
- * whole picture. A row keeps its pixels until it is rendered again. */
+/* Draws into the host's `pixels` from now on, in DS3D_FORMAT_6665, with rows that start `pitch` pixels apart; null
+ * goes back to the renderer's own. No row then counts as rendered, so call it again after overwriting the buffer.
+ * Returns 0, and changes nothing, if `pitch` is less than the picture's width. */
+int ds3d_set_output(ds3d_renderer *renderer, uint32_t *pixels, size_t pitch);
+
+/* A finished row in DS3D_FORMAT_6665, or null if there is no such row. The renderer's own rows are contiguous, so row 0
+ * is also the whole picture. A row keeps its pixels until it is rendered again. */
 const uint32_t *ds3d_get_row(const ds3d_renderer *renderer, unsigned y);
 
 /* Copies a finished row as the 2D engine sees it: scrolled by the low nine bits of BG0HOFS, in a DS3D_FORMAT_. */

@@ -1,6 +1,8 @@
 /* ds3d_record: writes what a host does to ds3d as a .gxtrace, which replays to the same pixels. MIT licence.
  *
- * Include it in the source file that defines DS3D_IMPLEMENTATION, or define DS3D_RECORD_IMPLEMENTATION in another.
+ * A host that uses ds3d_bus.h only calls ds3d_bus_record, which makes all the calls below. They are for one that
+ * drives the engine itself. Include this file where DS3D_IMPLEMENTATION is defined, or define
+ * DS3D_RECORD_IMPLEMENTATION in another source file.
  *
  *     ds3d_record_output output = {sizeof output, 0, write_to_file, file};
  *     size_t size = ds3d_recorder_size(&output);
@@ -97,7 +99,7 @@ struct ds3d_recorder {
     size_t capacity, used;
     size_t last; /* where the last record in the buffer starts */
     int timed, failed, stopped, frame;
-    uint32_t crc_table[256];
+    uint32_t crc_table[4][256];
     uint8_t texture[4][DS3D_TEXTURE_SLOT_SIZE], palette[8][DS3D_PALETTE_SLOT_SIZE]; /* as a replay will have them */
 };
 
@@ -239,29 +241,34 @@ void ds3d_record_update_vram(ds3d_recorder *recorder, const ds3d_vram *vram, uns
     ds3di_record_vram(recorder, vram);
 }
 
-/* zlib's CRC-32. */
-static void ds3di_record_fill_crc_table(uint32_t *table)
+/* zlib's CRC-32, a word at a time: `table[n][byte]` is what that byte adds when n more follow it. */
+static void ds3di_record_fill_crc_table(uint32_t (*table)[256])
 {
     for (uint32_t byte = 0; byte < 256; byte++) {
-        table[byte] = byte;
-        for (int bit = 0; bit < 8; bit++)
-            table[byte] = table[byte] >> 1 ^ (table[byte] & 1 ? 0xEDB88320U : 0);
+        uint32_t crc = byte;
+        for (int bit = 0; bit < 32; bit++)
+            table[bit / 8][byte] = crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320U : 0);
     }
 }
 
-static uint32_t ds3di_record_crc(const uint32_t *table, const uint32_t *pixels)
+/* Pixel `at` of a picture whose rows start `pitch` pixels apart. */
+static uint32_t ds3di_record_pixel(const uint32_t *pixels, size_t pitch, size_t at)
+{
+    return pixels[at / DS3D_WIDTH * pitch + at % DS3D_WIDTH];
+}
+
+static uint32_t ds3di_record_crc(uint32_t (*table)[256], const uint32_t *pixels, size_t pitch)
 {
     uint32_t crc = UINT32_MAX;
 
     for (size_t at = 0; at < DS3DI_RECORD_PIXEL_COUNT; at++) {
-        crc ^= pixels[at];
-        for (int byte = 0; byte < 4; byte++)
-            crc = crc >> 8 ^ table[crc & 255];
+        crc ^= ds3di_record_pixel(pixels, pitch, at);
+        crc = table[3][crc & 255] ^ table[2][crc >> 8 & 255] ^ table[1][crc >> 16 & 255] ^ table[0][crc >> 24];
     }
     return ~crc;
 }
 
-void ds3d_record_picture(ds3d_recorder *recorder, const uint32_t *pixels)
+static void ds3di_record_rows(ds3d_recorder *recorder, const uint32_t *pixels, size_t pitch)
 {
     if (!recorder || !pixels || recorder->frame == DS3DI_RECORD_NO_FRAME)
         return;
@@ -269,10 +276,15 @@ void ds3d_record_picture(ds3d_recorder *recorder, const uint32_t *pixels)
     if (recorder->output.flags & DS3D_RECORD_PIXELS) {
         uint8_t *payload = ds3di_record_add(recorder, "PIXL", sizeof *pixels * DS3DI_RECORD_PIXEL_COUNT);
         for (size_t at = 0; at < DS3DI_RECORD_PIXEL_COUNT; at++)
-            ds3di_record_put(payload + 4 * at, pixels[at]);
+            ds3di_record_put(payload + 4 * at, ds3di_record_pixel(pixels, pitch, at));
     } else {
-        ds3di_record_add_word(recorder, "FCRC", ds3di_record_crc(recorder->crc_table, pixels));
+        ds3di_record_add_word(recorder, "FCRC", ds3di_record_crc(recorder->crc_table, pixels, pitch));
     }
+}
+
+void ds3d_record_picture(ds3d_recorder *recorder, const uint32_t *pixels)
+{
+    ds3di_record_rows(recorder, pixels, DS3D_WIDTH);
 }
 
 /* ---- The geometry engine ---- */
@@ -356,11 +368,13 @@ static size_t ds3di_record_capacity(void)
     return DS3DI_RECORD_HEADER_BYTES + ((state > picture ? state : picture) + 3) / 4 * 4;
 }
 
+static size_t ds3di_recorder_bytes(void) { return sizeof(ds3d_recorder) + ds3di_record_capacity(); }
+
 size_t ds3d_recorder_size(const ds3d_record_output *output)
 {
     ds3d_record_output whole;
 
-    return ds3di_record_read_output(&whole, output) ? sizeof(ds3d_recorder) + ds3di_record_capacity() : 0;
+    return ds3di_record_read_output(&whole, output) ? ds3di_recorder_bytes() : 0;
 }
 
 ds3d_recorder *ds3d_record_start(void *memory, size_t size, const ds3d_geometry *geometry, const ds3d_config *config,

@@ -20,6 +20,10 @@
 #define DS3DI_UNLIKELY(condition) (condition)
 #endif
 
+/* A macro's value as a string literal. */
+#define DS3DI_TEXT_OF(macro) DS3DI_QUOTE(macro)
+#define DS3DI_QUOTE(text) #text
+
 /* Before a loop of a few constant steps. */
 #if defined(__clang__) && defined(__OPTIMIZE__)
 #define DS3DI_UNROLL _Pragma("clang loop unroll_count(5)")

@@ -1,5 +1,7 @@
 /* Checks a host's configuration and fills in its defaults. */
-static bool ds3di_read_config(ds3d_config *config, const ds3d_config *given)
+
+/* Returns why it is refused, or null. */
+static const char *ds3di_check_config(ds3d_config *config, const ds3d_config *given)
 {
     const uint32_t known_flags = DS3D_TIMED | DS3D_REPORTS_DIRTY | DS3D_KEEP_PLANES | DS3D_WHOLE_PIXELS;
 
@@ -10,7 +12,25 @@ static bool ds3di_read_config(ds3d_config *config, const ds3d_config *given)
         config->bands = 1;
     if (config->scale == 0)
         config->scale = 1;
-    return config->scale <= DS3D_MAX_SCALE && ds3di_backend_usable(config->backend) &&
-           !(config->flags & ~known_flags) && config->bands <= DS3D_MAX_BANDS &&
-           config->extra_columns <= DS3D_MAX_EXTRA_COLUMNS;
+
+    if (config->scale > DS3D_MAX_SCALE)
+        return "the scale is above " DS3DI_TEXT_OF(DS3D_MAX_SCALE);
+    if (config->extra_columns > DS3D_MAX_EXTRA_COLUMNS)
+        return "there are more than " DS3DI_TEXT_OF(DS3D_MAX_EXTRA_COLUMNS) " extra columns";
+    if (config->bands > DS3D_MAX_BANDS)
+        return "there are more than " DS3DI_TEXT_OF(DS3D_MAX_BANDS) " bands";
+    if (config->flags & ~known_flags)
+        return "a flag is unknown to this version";
+    return ds3di_backend_usable(config->backend) ? NULL : "this build or this processor lacks the back end";
+}
+
+static bool ds3di_read_config(ds3d_config *config, const ds3d_config *given)
+{
+    return !ds3di_check_config(config, given);
+}
+
+const char *ds3d_config_error(const ds3d_config *config)
+{
+    ds3d_config whole;
+    return ds3di_check_config(&whole, config);
 }

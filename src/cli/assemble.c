@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "commands.h"
-#include "options.h"
-#include "report.h"
+#include "io/options.h"
+#include "io/report.h"
 #include "text/text.h"
 #include "trace_output.h"
 

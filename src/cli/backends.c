@@ -2,8 +2,8 @@
 
 #include "commands.h"
 #include "ds3d.h"
-#include "options.h"
-#include "report.h"
+#include "io/options.h"
+#include "io/report.h"
 
 int command_backends(int argc, const char **argv)
 {

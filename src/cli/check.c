@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "output.h"
-#include "progress.h"
-#include "replay.h"
-#include "report.h"
+#include "io/output.h"
+#include "io/progress.h"
+#include "io/replay.h"
+#include "io/report.h"
 #include "trace/check.h"
 
 static const char *diff_folder;

@@ -6,8 +6,8 @@
 
 #include "commands.h"
 #include "inspect/commands.h"
-#include "replay.h"
-#include "report.h"
+#include "io/replay.h"
+#include "io/report.h"
 #include "trace/writer.h"
 #include "trace_output.h"
 

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "commands.h"
-#include "replay.h"
-#include "report.h"
+#include "io/replay.h"
+#include "io/report.h"
 #include "scenes/scene.h"
 #include "trace/crc32.h"
 #include "trace/writer.h"

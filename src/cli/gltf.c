@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "commands.h"
-#include "replay.h"
-#include "report.h"
+#include "io/replay.h"
+#include "io/report.h"
 #include "trace_output.h"
 
 static const char *output_path = "-", *frame_text;

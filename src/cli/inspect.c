@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "commands.h"
-#include "progress.h"
-#include "replay.h"
-#include "report.h"
+#include "io/progress.h"
+#include "io/replay.h"
+#include "io/report.h"
 
 static const char *frame_text, *pixel_text, *polygon_text;
 static int as_json, only_budget;

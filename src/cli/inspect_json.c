@@ -2,7 +2,7 @@
 
 #include "inspect.h"
 #include "inspect/describe.h"
-#include "report.h"
+#include "io/report.h"
 
 enum { DEEPEST = 12 };
 

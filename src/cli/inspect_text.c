@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "inspect.h"
-#include "report.h"
+#include "io/report.h"
 
 /* The polygon under which each state was first printed, plus one. */
 typedef struct printer {

@@ -3,8 +3,8 @@
 
 #include "commands.h"
 #include "ds3d.h"
-#include "output.h"
-#include "report.h"
+#include "io/output.h"
+#include "io/report.h"
 
 static const struct command {
     const char *name, *summary;

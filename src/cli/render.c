@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "commands.h"
-#include "output.h"
-#include "replay.h"
-#include "report.h"
-#include "texture_pack.h"
+#include "io/output.h"
+#include "io/replay.h"
+#include "io/report.h"
+#include "io/texture_pack.h"
 
 static const char *output_path, *frame_text, *scale_text, *columns_text, *pack_path;
 static int raw, opaque, show_time, whole_pixels;

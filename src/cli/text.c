@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "commands.h"
-#include "input.h"
-#include "options.h"
-#include "output.h"
-#include "report.h"
+#include "io/input.h"
+#include "io/options.h"
+#include "io/output.h"
+#include "io/report.h"
 
 static const char *output_path = "-";
 static int no_labels;

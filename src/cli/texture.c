@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "commands.h"
-#include "report.h"
+#include "io/report.h"
 
 static const struct subcommand {
     const char *name, *summary;

@@ -2,7 +2,9 @@
 #ifndef CLI_TEXTURE_H
 #define CLI_TEXTURE_H
 
-#include "options.h"
+#include "io/options.h"
+#include "io/picture_file.h"
+#include "io/whole_file.h"
 #include "texture/encode.h"
 #include "texture/files/catalog.h"
 
@@ -64,18 +66,7 @@ const stored_palette *source_find_palette(const texture_source *self, const stor
 /* The file that goes with a file of texels by ptexconv's or grit's naming, for the caller to free; or null. */
 char *sibling_path(const char *texels_path, piece which);
 
-/* A whole file, or standard input for "-". */
-bool read_whole_file(const char *path, size_t limit, blob *out);
-
 /* ---- texture_png.c ---- */
-
-typedef struct picture {
-    rgba *pixels; /* for the caller to free */
-    unsigned width, height;
-} picture;
-
-/* Any PNG that is not too large. Its numbers are taken as they are, whatever profile or gamma it names. */
-bool picture_read(const char *path, unsigned longest_side, picture *out);
 
 /* Indexed if the format is, with each texel's value as its index. */
 bool texture_write_png(const char *path, const texture *from, color_model model);

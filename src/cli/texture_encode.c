@@ -1,9 +1,9 @@
 #include <stdio.h>
 
 #include "ds3d.h"
-#include "output.h"
-#include "progress.h"
-#include "report.h"
+#include "io/output.h"
+#include "io/progress.h"
+#include "io/report.h"
 #include "texture.h"
 
 enum { PALETTE_STEP = 8 }; /* palettes start every 16 bytes */

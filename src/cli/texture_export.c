@@ -1,7 +1,7 @@
 #include <stdio.h>
 
-#include "output.h"
-#include "report.h"
+#include "io/output.h"
+#include "io/report.h"
 #include "texture.h"
 
 typedef struct export_job {

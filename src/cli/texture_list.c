@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "report.h"
+#include "io/report.h"
 #include "texture.h"
 
 static int name_width(const catalog *from)

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "png_file.h"
-#include "progress.h"
-#include "report.h"
+#include "io/png_file.h"
+#include "io/progress.h"
+#include "io/report.h"
 #include "texture.h"
 
 const char *const piece_endings[PIECE_COUNT] = {"_tex.bin", "_idx.bin", "_pal.bin"};

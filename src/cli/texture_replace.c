@@ -1,8 +1,8 @@
 #include <stdio.h>
 
-#include "output.h"
-#include "progress.h"
-#include "report.h"
+#include "io/output.h"
+#include "io/progress.h"
+#include "io/report.h"
 #include "texture.h"
 #include "texture/replace.h"
 

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "output.h"
-#include "report.h"
+#include "io/output.h"
+#include "io/report.h"
 #include "texture.h"
 
 #define FILE_LIMIT ((size_t)CATALOG_LIMIT_MIB << 20)
@@ -37,39 +37,6 @@ struct poptOption source_options[] = {
     OPTION_TABLE(raw_options, "Raw data:"),
     POPT_TABLEEND,
 };
-
-static bool read_stream(FILE *file, const char *path, size_t limit, blob *out)
-{
-    struct stat status;
-    const bool has_size = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
-    const uint64_t size = has_size ? (uint64_t)status.st_size : 0;
-
-    for (size_t room = (size_t)size + 1; size <= limit && out->size <= limit; room = MIN(2 * room + 4096, limit + 1)) {
-        out->data = resize(out->data, room);
-        out->size += fread(out->data + out->size, 1, room - out->size, file);
-        if (out->size < room)
-            return !ferror(file) || report_errno(path);
-    }
-    return report("%s: it is larger than the limit of %zu KiB", path, limit >> 10);
-}
-
-bool read_whole_file(const char *path, size_t limit, blob *out)
-{
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-
-    *out = (blob){NULL, 0};
-    if (!file)
-        return report_errno(path);
-
-    const bool good = read_stream(file, path, limit, out);
-    if (file != stdin)
-        fclose(file);
-    if (!good) {
-        free(out->data);
-        *out = (blob){NULL, 0};
-    }
-    return good;
-}
 
 /* It takes the path over. */
 static bool add_file(texture_source *self, piece which, char *path)

@@ -5,7 +5,7 @@
 #include <strings.h>
 #include <zstd.h>
 
-#include "report.h"
+#include "io/report.h"
 
 bool path_has_suffix(const char *path, const char *suffix)
 {

@@ -2,7 +2,7 @@
 #ifndef CLI_TRACE_OUTPUT_H
 #define CLI_TRACE_OUTPUT_H
 
-#include "output.h"
+#include "io/output.h"
 
 typedef struct trace_output {
     FILE *stream; /* takes the plain trace */

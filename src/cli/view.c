@@ -3,10 +3,10 @@
 #include <zstd.h>
 
 #include "commands.h"
-#include "input.h"
-#include "options.h"
-#include "output.h"
-#include "report.h"
+#include "io/input.h"
+#include "io/options.h"
+#include "io/output.h"
+#include "io/report.h"
 #include "viewer/page.h"
 
 /* The page holds the whole trace in 32-bit memory; page/files.js has the same limit. */

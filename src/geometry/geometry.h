@@ -20,5 +20,6 @@
 #include "ports.h"
 #include "registers.h"
 #include "console.h"
+#include "inspection.h"
 
 #include "../state/state.h"

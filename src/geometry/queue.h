@@ -37,14 +37,14 @@ DS3DI_INLINE uint32_t ds3di_queue_signals(const ds3di_queue *queue)
     return (uint32_t)(irq * DS3D_IRQ | low * DS3D_DMA | (backlog > DS3DI_FIFO_SIZE) * DS3D_STALL);
 }
 
-/* How many entries must be taken before a signal changes; 0 if none will. */
-static uint32_t ds3di_entries_until_signal(const ds3di_queue *queue)
+/* How many entries must be taken before one of `signals` changes; 0 if none will. */
+static uint32_t ds3di_entries_until_signal(const ds3di_queue *queue, unsigned signals)
 {
-    const uint32_t backlog = ds3di_backlog(queue);
-    uint32_t excess = queue->irq_condition == DS3DI_IRQ_WHEN_EMPTY ? backlog : 0;
-    if (backlog > DS3DI_FIFO_SIZE)
+    const uint32_t backlog = ds3di_backlog(queue), irq_condition = signals & DS3D_IRQ ? queue->irq_condition : 0;
+    uint32_t excess = irq_condition == DS3DI_IRQ_WHEN_EMPTY ? backlog : 0;
+    if (backlog > DS3DI_FIFO_SIZE && signals & DS3D_STALL)
         excess = backlog - DS3DI_FIFO_SIZE;
-    else if (backlog >= DS3DI_FIFO_HALF)
+    else if (backlog >= DS3DI_FIFO_HALF && (signals & DS3D_DMA || irq_condition == DS3DI_IRQ_WHEN_LOW))
         excess = backlog - DS3DI_FIFO_HALF + 1;
     return excess ? (excess + 1) / 2 * 2 - (DS3DI_PIPE_SIZE - ds3di_pipe_room(queue)) : 0;
 }
@@ -112,10 +112,12 @@ DS3DI_INLINE void ds3di_put_entry(ds3di_queue *queue, uint64_t place, uint32_t c
 DS3DI_INLINE void ds3di_add_entry(ds3di_queue *queue, uint32_t code, uint32_t word)
 {
     const uint32_t length = ds3di_queue_length(queue);
-    if (length < DS3DI_PIPE_SIZE)
+    if (length < DS3DI_PIPE_SIZE) {
         queue->pipe_full_at = queue->head;
-    else if (DS3DI_UNLIKELY(length + DS3DI_PIPE_SIZE - ds3di_pipe_room(queue) >= DS3DI_QUEUE_SIZE))
+    } else if (DS3DI_UNLIKELY(length + DS3DI_PIPE_SIZE - ds3di_pipe_room(queue) >= DS3DI_QUEUE_SIZE)) {
+        queue->lost_entries += queue->lost_entries < UINT32_MAX;
         return;
+    }
 
     ds3di_put_entry(queue, queue->tail++, code, word);
     if (ds3di_is_push_or_pop(code)) {

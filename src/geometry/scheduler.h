@@ -180,12 +180,19 @@ unsigned ds3d_run(ds3d_geometry *geometry, uint32_t cycles, const ds3d_observer 
 }
 
 /* Every entry costs at least one cycle. Adding up the codes' least costs wakes a host less often, but is no faster. */
-uint32_t ds3d_next_event(const ds3d_geometry *geometry)
+uint32_t ds3d_next_change(const ds3d_geometry *geometry, unsigned signals)
 {
-    const uint32_t entries = ds3di_entries_until_signal(&geometry->queue);
+    const uint32_t entries = ds3di_entries_until_signal(&geometry->queue, signals);
     if (!entries || ds3di_is_stopped(geometry))
         return DS3D_NEVER;
     return (uint32_t)(geometry->clock.free_at - geometry->clock.now) + entries - 1;
 }
+
+uint32_t ds3d_next_event(const ds3d_geometry *geometry)
+{
+    return ds3d_next_change(geometry, DS3D_IRQ | DS3D_DMA | DS3D_STALL);
+}
+
+uint32_t ds3d_lost_entries(const ds3d_geometry *geometry) { return geometry->queue.lost_entries; }
 
 unsigned ds3d_signals(const ds3d_geometry *geometry) { return geometry->signals; }

@@ -142,6 +142,7 @@ typedef struct {
     uint64_t pipe_full_at; /* a value of `head` at which the PIPE could hold four: see ds3di_pipe_room */
     uint64_t stack_end;    /* derived: one past the last MTX_PUSH or MTX_POP */
     uint32_t held_tests;   /* derived: test entries that a stall holds */
+    uint32_t lost_entries; /* for the host, and not saved */
     uint32_t test_balance;
     bool test_busy;
     uint32_t irq_condition;

@@ -21,7 +21,7 @@ DS3DI_INLINE void ds3di_store_rgb555(uint8_t *out, uint32_t pixel)
     memcpy(out, &halfword, sizeof halfword);
 }
 
-static void ds3di_convert_pixels(const uint32_t *pixels, size_t count, unsigned format, uint8_t *out)
+static void ds3di_convert_pixels_scalar(const uint32_t *pixels, size_t count, unsigned format, uint8_t *out)
 {
     if (format == DS3D_FORMAT_6665)
         memcpy(out, pixels, 4 * count);

@@ -30,7 +30,7 @@ size_t ds3d_decode_texture(const ds3d_vram *vram, uint32_t param, uint32_t palet
     for (uint32_t first = 0; first < ds3di_texel_count(param); first += DS3DI_NARROWEST_TEXTURE) {
         uint32_t texels[DS3DI_NARROWEST_TEXTURE];
         ds3di_decode_eight(&slots, param, ds3di_palette_address(param, palette), first, texels);
-        ds3di_convert_pixels(texels, DS3DI_NARROWEST_TEXTURE, format, (uint8_t *)out + first * texel_bytes);
+        ds3di_convert_pixels_scalar(texels, DS3DI_NARROWEST_TEXTURE, format, (uint8_t *)out + first * texel_bytes);
     }
     return length;
 }

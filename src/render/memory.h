@@ -67,7 +67,8 @@ static ds3d_renderer *ds3di_lay_out_renderer(ds3di_arena *arena, const ds3d_conf
         renderer->width = (int32_t)width;
         renderer->height = (int32_t)height;
         renderer->enlarged = (ds3di_enlargement *)enlarged;
-        renderer->picture = (uint32_t *)picture;
+        renderer->picture = renderer->own_picture = (uint32_t *)picture;
+        renderer->pitch = width;
         renderer->kept_depths = (uint32_t *)kept_depths;
         renderer->kept_ids = (uint16_t *)kept_ids;
     }

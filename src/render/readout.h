@@ -3,9 +3,19 @@
 unsigned ds3d_picture_width(const ds3d_renderer *renderer) { return (unsigned)renderer->width; }
 unsigned ds3d_picture_height(const ds3d_renderer *renderer) { return (unsigned)renderer->height; }
 
+int ds3d_set_output(ds3d_renderer *renderer, uint32_t *pixels, size_t pitch)
+{
+    if (pixels && pitch < (size_t)renderer->width)
+        return 0;
+    renderer->picture = pixels ? pixels : renderer->own_picture;
+    renderer->pitch = pixels ? pitch : (size_t)renderer->width;
+    memset(renderer->row_rendered, 0, (size_t)renderer->height);
+    return 1;
+}
+
 const uint32_t *ds3d_get_row(const ds3d_renderer *renderer, unsigned y)
 {
-    return y < (unsigned)renderer->height ? renderer->picture + (size_t)y * (size_t)renderer->width : NULL;
+    return y < (unsigned)renderer->height ? renderer->picture + (size_t)y * renderer->pitch : NULL;
 }
 
 /* The layer scrolls round 512 columns, of which the frame fills the first 256 (rendering.md, 11). */
@@ -20,7 +30,8 @@ void ds3d_copy_row(const ds3d_renderer *renderer, unsigned y, uint32_t scroll, u
         return;
     if (shift != 0)
         memset(out, 0, width * bytes);
-    ds3di_convert_pixels(row + skipped, width - skipped - blank, format, (uint8_t *)out + blank * bytes);
+    DS3DI_DISPATCH(renderer->config.backend, ds3di_convert_pixels, row + skipped, width - skipped - blank, format,
+                   (uint8_t *)out + blank * bytes);
 }
 
 int ds3d_copy_plane(const ds3d_renderer *renderer, unsigned y, unsigned plane, uint32_t *out)

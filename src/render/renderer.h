@@ -1,5 +1,4 @@
 /* The rest of the renderer, and its life cycle. */
-#include "formats.h"
 #include "image.h"
 #include "scalar/edges.h"
 #include "scalar/pixels.h"

@@ -160,7 +160,8 @@ struct ds3d_renderer {
     ds3di_band *bands[DS3D_MAX_BANDS];
     ds3di_enlargement *enlarged; /* null for the console's own picture */
     bool pack_changed;
-    uint32_t *picture;
+    uint32_t *picture, *own_picture;     /* where rows go, which is the second unless the host gave a buffer */
+    size_t pitch;                        /* of `picture`, in pixels */
     uint32_t *kept_depths;               /* with DS3D_KEEP_PLANES */
     uint16_t *kept_ids;                  /* likewise: the opaque ID, and the translucent one times 256 */
     uint8_t row_rendered[DS3DI_TALLEST]; /* from the present inputs */

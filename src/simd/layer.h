@@ -196,6 +196,16 @@ DS3DI_INLINE VEC TIER(ds3di_vec_load_record)(const char *base, const uint32_t *o
 }
 #endif
 
+/* The lanes of `first` and then of `second`, as halfwords. They must be below 65,536. */
+DS3DI_INLINE VEC TIER(ds3di_vec_narrow)(VEC first, VEC second)
+{
+#if LANES == 8
+    return _mm256_permute4x64_epi64(V(packus_epi32)(first, second), 0xD8);
+#else
+    return V(packus_epi32)(first, second);
+#endif
+}
+
 /* A byte for each lane. Reads sixteen. */
 DS3DI_INLINE VEC VBYTES(const uint8_t *bytes) { return V(cvtepu8_epi32)(QLOAD(bytes)); }
 

@@ -62,6 +62,44 @@ RIG_TEST(test_formats_convert_as_documented, 0)
     }
 }
 
+/* The vector back ends convert rows with code of their own, and ds3d_decode_texture uses the plain rule. */
+RIG_TEST(test_rows_convert_as_textures_do, 0)
+{
+    const uint32_t image = texture_image(FORMAT_DIRECT, 5, 0) | 2 * DS3D_TEXTURE_SLOT_SIZE / 8;
+    uint8_t row[4 * DS3D_WIDTH], texels[8 * sizeof row];
+
+    draw_ramp(self);
+    for (unsigned format = DS3D_FORMAT_6665; format <= DS3D_FORMAT_RGB555; format++) {
+        const size_t size = ds3d_decode_texture(&self->vram, image, 0, format, texels, sizeof texels);
+        ds3d_copy_row(self->renderer, 0, 0, format, row);
+        assert_memory_equal(row, texels, size / 8);
+    }
+}
+
+RIG_TEST(test_rows_go_to_the_hosts_buffer, 0)
+{
+    enum { PITCH = DS3D_WIDTH + 3, UNTOUCHED = 0x55555555 };
+    static uint32_t buffer[1 + PITCH * DS3D_HEIGHT];
+
+    self->frame.registers.clear_color = attr_alpha(31) | RED;
+    rig_draw(self);
+    memset(buffer, 0x55, sizeof buffer);
+    assert_false(ds3d_set_output(self->renderer, buffer, DS3D_WIDTH - 1));
+    assert_int_equal(rig_draw(self), DS3D_FRAME_UNCHANGED);
+
+    assert_true(ds3d_set_output(self->renderer, buffer + 1, PITCH));
+    assert_int_equal(rig_draw(self), DS3D_FRAME_CHANGED);
+    assert_ptr_equal(ds3d_get_row(self->renderer, 2), buffer + 1 + 2 * PITCH);
+    for (size_t at = 0; at < COUNT(buffer); at++)
+        assert_int_equal(buffer[at], (at + PITCH - 1) % PITCH < DS3D_WIDTH ? RED_PIXEL : UNTOUCHED);
+
+    assert_true(ds3d_set_output(self->renderer, NULL, 0));
+    self->frame.registers.clear_color = attr_alpha(31) | BLUE;
+    rig_draw(self);
+    assert_rows(self, 0, DS3D_HEIGHT, BLUE_PIXEL);
+    assert_int_equal(buffer[1], RED_PIXEL);
+}
+
 RIG_TEST(test_what_does_not_exist_is_left_alone, 0)
 {
     uint32_t out[DS3D_WIDTH] = {1};
@@ -154,6 +192,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_scroll_in_every_format),
         cmocka_unit_test(test_formats_convert_as_documented),
+        cmocka_unit_test(test_rows_convert_as_textures_do),
+        cmocka_unit_test(test_rows_go_to_the_hosts_buffer),
         cmocka_unit_test(test_what_does_not_exist_is_left_alone),
         cmocka_unit_test(test_planes_hold_depths_and_ids),
         cmocka_unit_test(test_textures_decode_and_hash_by_content),

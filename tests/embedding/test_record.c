@@ -5,48 +5,8 @@
 #include <string.h>
 
 #include "support/hardware.h"
-#include "trace/check.h"
+#include "tape.h"
 #include "wayward_host.h"
-
-typedef struct tape {
-    uint8_t *bytes;
-    size_t size, calls;
-    bool full;
-} tape;
-
-static int append(void *user, const void *bytes, size_t count)
-{
-    tape *self = user;
-
-    self->calls++;
-    if (self->full)
-        return 0;
-    uint8_t *larger = realloc(self->bytes, self->size + count);
-    assert_non_null(larger);
-    self->bytes = larger;
-    memcpy(self->bytes + self->size, bytes, count);
-    self->size += count;
-    return 1;
-}
-
-static ds3d_record_output output_to(tape *self)
-{
-    return (ds3d_record_output){.size = sizeof(ds3d_record_output), .write = append, .user = self};
-}
-
-static trace_tally replay(const tape *self, const ds3d_config *config)
-{
-    trace_memory memory = {self->bytes, self->size};
-    trace_player *player = trace_player_new(config);
-    trace_reader reader;
-
-    trace_reader_init(&reader, trace_memory_source(&memory));
-    const trace_tally tally = trace_check(&reader, player, &(trace_listener){0});
-    assert_string_equal(reader.error, "");
-    trace_reader_free(&reader);
-    trace_player_free(player);
-    return tally;
-}
 
 /* Adds to a count for each kind of record. */
 static void count_records(const tape *self, size_t *counts)
@@ -75,7 +35,7 @@ static void test_recordings_from_random_moments_replay(void **state)
 
         output.flags = seed % 5 == 0 ? DS3D_RECORD_PIXELS : 0;
         const unsigned stored = record_wayward_host(seed, &output);
-        const trace_tally tally = replay(&recorded, &config);
+        const trace_tally tally = replay(&recorded, &config, NULL);
         if (tally.failed > 0 || tally.passed - tally.unchecked != stored)
             fail_msg("seed %u: of %u pictures, %d failed", seed, stored, (int)tally.failed);
         pictures += stored;
@@ -136,7 +96,7 @@ static void test_one_frame_needs_no_blank_and_a_wrong_picture_fails(void **state
     }
     stop(self);
 
-    const trace_tally tally = replay(&self->tape, NULL);
+    const trace_tally tally = replay(&self->tape, NULL, NULL);
     assert_true(tally.passed == 1 && tally.failed == 1 && tally.unchecked == 0);
 }
 

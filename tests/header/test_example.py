@@ -13,9 +13,15 @@ EXAMPLE = ROOT / "examples" / "triangle.c"
 
 class ExampleTest(unittest.TestCase):
     def test_it_draws_its_triangle_beside_the_header_alone(self):
+        self.assert_draws_the_triangle(EXAMPLE)
+
+    def test_so_does_the_renderer_alone(self):
+        self.assert_draws_the_triangle(EXAMPLE.with_name("renderer_only.c"))
+
+    def assert_draws_the_triangle(self, source):
         with tempfile.TemporaryDirectory() as folder:
             shutil.copy(os.environ["DS3D_HEADER"], Path(folder) / "ds3d.h")
-            shutil.copy(EXAMPLE, Path(folder) / "example.c")
+            shutil.copy(source, Path(folder) / "example.c")
             compiler = subprocess.run(["cc", "example.c"], cwd=folder, capture_output=True, text=True)
             self.assertEqual((compiler.returncode, compiler.stderr), (0, ""))
             header, *lines = subprocess.check_output(["./a.out"], cwd=folder, text=True).splitlines()

@@ -6,8 +6,8 @@ foreach name : ['spans', 'pixels', 'texels', 'enlarged', 'meshes']
   test('render ' + name, program, suite: 'render', timeout: 300)
 endforeach
 
-resemblance = executable('resemblance', 'resemblance.c', dependencies: cli_dep)
+resemblance = executable('resemblance', 'resemblance.c', dependencies: io_dep)
 test('4x resembles the native picture', resemblance, args: ['2', fixtures['bench']], suite: 'render', timeout: 300)
 
-sprites = executable('test_render_sprites', 'test_sprites.c', link_with: canvas, dependencies: [canvas_deps, cli_dep])
+sprites = executable('test_render_sprites', 'test_sprites.c', link_with: canvas, dependencies: [canvas_deps, io_dep])
 test('enlarged sprites', sprites, args: files('../traces/bench/sprites.gxtrace.zst'), suite: 'render', timeout: 300)

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/recording.h"
+#include "io/recording.h"
 #include "trace/player.h"
 
 enum { SCALE = 4, BLOCK = 4, FRAMES_PER_TRACE = 16 };

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "canvas.h"
-#include "cli/recording.h"
+#include "io/recording.h"
 #include "trace/player.h"
 
 static const recording *trace;

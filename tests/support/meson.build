@@ -4,7 +4,7 @@ support_lib = static_library(
   'ds3d_support',
   files('choices.c', 'command_list.c'),
   files('../random/builder.c', '../random/rivals.c', '../random/scene.c', '../random/shapes.c'),
-  files('../random/compare.c', '../random/pack.c', '../random/surroundings.c'),
+  files('../random/bus_trial.c', '../random/compare.c', '../random/pack.c', '../random/surroundings.c'),
   c_args: hot_loop_args,
   include_directories: tests_include,
   dependencies: trace_dep,

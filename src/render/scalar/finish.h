@@ -133,7 +133,7 @@ static void ds3di_finish_row_scalar(ds3d_renderer *renderer, ds3di_band *band, i
     const ds3di_pixel *upper = band->scalar.upper + ds3di_scalar_row(renderer, y);
     const ds3di_pixel *lower = band->scalar.lower + ds3di_scalar_row(renderer, y);
     const int32_t width = renderer->width;
-    uint32_t *out = renderer->picture + (size_t)y * (size_t)width;
+    uint32_t *out = renderer->picture + (size_t)y * renderer->pitch;
 
     for (int32_t x = 0; x < width; x++) {
         if (upper[x].side == DS3DI_SIDE_NONE) {

@@ -65,7 +65,7 @@ static void TIER(ds3di_finish_row)(ds3d_renderer *renderer, ds3di_band *whole_ba
     const ds3di_vector_band *band = &whole_band->vector;
     const size_t width = (size_t)renderer->width, row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
     const uint32_t *depths = band->upper.depth + row, *colors = band->upper.color + row;
-    uint32_t *finished = renderer->picture + (size_t)y * width,
+    uint32_t *finished = renderer->picture + (size_t)y * renderer->pitch,
              *out = whole_band->spare_row ? whole_band->spare_row : finished;
     uint16_t vectors[DS3DI_WIDEST / LANES + 4];
     const size_t count = ds3di_two_layers(registers) ? TIER(ds3di_list_edges)(depths, width, vectors) : 0;

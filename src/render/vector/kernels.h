@@ -1,5 +1,6 @@
 /* The vector renderer, from the last stage to the first. Section numbers in these files refer to rendering.md. */
 #include "arithmetic.h"
+#include "formats.h"
 #include "texels.h"
 #include "colors.h"
 #include "rear_plane.h"

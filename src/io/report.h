@@ -1,6 +1,6 @@
 /* Exit statuses, and messages on standard error. */
-#ifndef CLI_REPORT_H
-#define CLI_REPORT_H
+#ifndef IO_REPORT_H
+#define IO_REPORT_H
 
 #include <stdbool.h>
 #include <stddef.h>

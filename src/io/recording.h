@@ -1,6 +1,6 @@
 /* A trace's input records in memory. */
-#ifndef CLI_RECORDING_H
-#define CLI_RECORDING_H
+#ifndef IO_RECORDING_H
+#define IO_RECORDING_H
 
 #include "trace/format.h"
 

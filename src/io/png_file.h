@@ -1,6 +1,6 @@
 /* PNG files, through libpng. */
-#ifndef CLI_PNG_FILE_H
-#define CLI_PNG_FILE_H
+#ifndef IO_PNG_FILE_H
+#define IO_PNG_FILE_H
 
 #include <stdbool.h>
 #include <stdint.h>

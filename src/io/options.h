@@ -1,6 +1,6 @@
 /* Command lines, through popt. */
-#ifndef CLI_OPTIONS_H
-#define CLI_OPTIONS_H
+#ifndef IO_OPTIONS_H
+#define IO_OPTIONS_H
 
 #include <popt.h>
 #include <stdbool.h>

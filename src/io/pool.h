@@ -1,6 +1,6 @@
 /* Renders a frame's rows on several threads, one band each. The calling thread is one of them. */
-#ifndef CLI_POOL_H
-#define CLI_POOL_H
+#ifndef IO_POOL_H
+#define IO_POOL_H
 
 #include "trace/player.h"
 

@@ -1,6 +1,6 @@
 /* What the subcommands that replay a trace share: the engine's options, and a player on its threads. */
-#ifndef CLI_REPLAY_H
-#define CLI_REPLAY_H
+#ifndef IO_REPLAY_H
+#define IO_REPLAY_H
 
 #include "input.h"
 #include "options.h"

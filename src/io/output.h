@@ -1,6 +1,6 @@
 /* Output files that appear whole or not at all, whether the disk fills up or a signal ends the program. */
-#ifndef CLI_OUTPUT_H
-#define CLI_OUTPUT_H
+#ifndef IO_OUTPUT_H
+#define IO_OUTPUT_H
 
 #include <stdbool.h>
 #include <stdio.h>

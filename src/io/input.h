@@ -1,6 +1,6 @@
 /* A trace from a file or standard input, plain or Zstandard-compressed whatever its name. */
-#ifndef CLI_INPUT_H
-#define CLI_INPUT_H
+#ifndef IO_INPUT_H
+#define IO_INPUT_H
 
 #include "trace/reader.h"
 

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "picture_file.h"
 #include "report.h"
-#include "texture.h"
 
 enum { HASH_DIGITS = 16 };
 

@@ -1,6 +1,6 @@
 /* A line of progress on standard error, if that is a terminal and the work takes long enough to need one. */
-#ifndef CLI_PROGRESS_H
-#define CLI_PROGRESS_H
+#ifndef IO_PROGRESS_H
+#define IO_PROGRESS_H
 
 #include <stdbool.h>
 

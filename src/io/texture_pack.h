@@ -1,6 +1,6 @@
 /* A folder of PNG files, each named by the content hash of the texture that it replaces. */
-#ifndef CLI_TEXTURE_PACK_H
-#define CLI_TEXTURE_PACK_H
+#ifndef IO_TEXTURE_PACK_H
+#define IO_TEXTURE_PACK_H
 
 #include <stdbool.h>
 

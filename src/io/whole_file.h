@@ -1,0 +1,10 @@
+/* Reading a file into memory. */
+#ifndef IO_WHOLE_FILE_H
+#define IO_WHOLE_FILE_H
+
+#include "texture/support.h"
+
+/* The path "-" is standard input. Reports its own errors, and a file of more than `limit` bytes. */
+bool read_whole_file(const char *path, size_t limit, blob *out);
+
+#endif

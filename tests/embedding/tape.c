@@ -1,0 +1,42 @@
+#include "tape.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/test.h"
+
+static int append(void *user, const void *bytes, size_t count)
+{
+    tape *self = user;
+
+    self->calls++;
+    if (self->full)
+        return 0;
+    uint8_t *larger = realloc(self->bytes, self->size + count);
+    assert_non_null(larger);
+    self->bytes = larger;
+    memcpy(self->bytes + self->size, bytes, count);
+    self->size += count;
+    return 1;
+}
+
+ds3d_record_output output_to(tape *self)
+{
+    return (ds3d_record_output){.size = sizeof(ds3d_record_output), .write = append, .user = self};
+}
+
+trace_tally replay(const tape *self, const ds3d_config *config, uint8_t *state)
+{
+    trace_memory memory = {self->bytes, self->size};
+    trace_player *player = trace_player_new(config);
+    trace_reader reader;
+
+    trace_reader_init(&reader, trace_memory_source(&memory));
+    const trace_tally tally = trace_check(&reader, player, &(trace_listener){0});
+    assert_string_equal(reader.error, "");
+    if (state)
+        ds3d_save(player->geometry, state, ds3d_save(NULL, NULL, 0));
+    trace_reader_free(&reader);
+    trace_player_free(player);
+    return tally;
+}
