@@ -32,6 +32,7 @@ subdir('src')
 subdir('examples/scenes')
 ds3d_exe = executable('ds3d', cli_sources, dependencies: [cli_dep, gltf_dep, text_dep, scenes_dep], install: true)
 
+subdir('integrations/desmume')
 subdir('scripts')
 install_headers('include/ds3d_bus.h', 'include/ds3d_g3.h', 'include/ds3d_record.h')
 subdir('packaging')

@@ -17,5 +17,6 @@ if osmesa_dep.found()
   osmesa_dep = declare_dependency(compile_args: '-DHAVE_OSMESA', dependencies: osmesa_dep)
 endif
 
+executable('ds3d-bench-emulator', files('emulator.c', 'harness.cc', 'least.c'), dependencies: [frontend_dep, benchmark_dep])
 bench_exe = executable('ds3d-bench', bench_sources, dependencies: [support_dep, io_dep, benchmark_dep, osmesa_dep])
 benchmark('all', bench_exe, args: ['--benchmark_min_time=0.1', fixtures['bench']], timeout: 0, verbose: true)

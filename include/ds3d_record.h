@@ -4,7 +4,7 @@
  * drives the engine itself. Include this file where DS3D_IMPLEMENTATION is defined, or define
  * DS3D_RECORD_IMPLEMENTATION in another source file.
  *
- *     ds3d_record_output output = {sizeof output, 0, write_to_file, file};
+ *     ds3d_record_output output = {.size = sizeof output, .write = write_to_file, .user = file};
  *     size_t size = ds3d_recorder_size(&output);
  *     recorder = ds3d_record_start(malloc(size), size, gx, &config, &output);        at any moment of a game
  *
@@ -37,6 +37,9 @@ typedef struct ds3d_record_output {
      * that it is not called again. */
     int (*write)(void *user, const void *bytes, size_t count);
     void *user;
+    /* Frames that begin before this many vertical blanks have passed are left out, but their commands are kept. A list
+     * is sent frames before it is shown, so this gives the trace's first frame all the commands behind it. */
+    uint32_t lead_in;
 } ds3d_record_output;
 
 /* The bytes that a recorder needs, or 0 if `output` is null, has no function or has an unknown flag. */
@@ -225,7 +228,7 @@ static void ds3di_record_vram(ds3d_recorder *recorder, const ds3d_vram *vram)
 
 void ds3d_record_begin_frame(ds3d_recorder *recorder, const ds3d_vram *vram)
 {
-    if (!recorder)
+    if (!recorder || recorder->output.lead_in > 0)
         return;
     ds3di_record_end_frame(recorder);
     ds3di_record_flush(recorder); /* so that a host which crashes has handed over its earlier frames */
@@ -338,6 +341,7 @@ void ds3d_record_vblank(ds3d_recorder *recorder)
         return;
     ds3di_record_end_frame(recorder);
     ds3di_record_add(recorder, "LTCH", 0);
+    recorder->output.lead_in -= recorder->output.lead_in > 0;
 }
 
 void ds3d_record_state(ds3d_recorder *recorder, const ds3d_geometry *geometry)

@@ -10,6 +10,7 @@ static const struct command {
     const char *name, *summary;
     int (*run)(int argc, const char **argv);
 } commands[] = {
+    {"record", "run a ROM in an emulator, and record a trace of its 3D", command_record},
     {"render", "draw a trace's frames as PNG files or raw pixels", command_render},
     {"check", "replay traces and compare them with their expected results", command_check},
     {"inspect", "show a frame's commands, polygons and budget, or a pixel's history", command_inspect},

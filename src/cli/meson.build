@@ -1,4 +1,4 @@
-cli_dep = declare_dependency(dependencies: [io_dep, dependency('jansson'), inspect_dep])
+cli_dep = declare_dependency(dependencies: [io_dep, frontend_dep, dependency('jansson'), inspect_dep])
 
 cli_sources = files(
   'assemble.c',
@@ -11,6 +11,7 @@ cli_sources = files(
   'inspect_json.c',
   'inspect_text.c',
   'main.c',
+  'record.c',
   'render.c',
   'text.c',
   'trace_output.c',

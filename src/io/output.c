@@ -25,7 +25,7 @@ static void remove_temporary(struct temporary_file *temporary)
     temporary->exists = 0;
 }
 
-static void remove_temporaries(void)
+void output_abandon_all(void)
 {
     for (size_t i = 0; i < OUTPUT_MOST_OPEN; i++)
         remove_temporary(&temporaries[i]);
@@ -43,7 +43,7 @@ static sigset_t hold_signals(void)
 
 static void die_cleanly(int number)
 {
-    remove_temporaries();
+    output_abandon_all();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -55,7 +55,7 @@ static void guard_temporary(void)
     if (guarded)
         return;
     guarded = true;
-    atexit(remove_temporaries);
+    atexit(output_abandon_all);
     signal(SIGXFSZ, SIG_IGN); /* so that a write past the file size limit fails like any other */
     for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
         struct sigaction action;
@@ -191,6 +191,31 @@ bool output_spares(const char *path, const char *input_path)
     if (has_input && stat(path, &output) == 0 && output.st_dev == input.st_dev && output.st_ino == input.st_ino)
         return report("%s: the output would overwrite the input", path);
     return true;
+}
+
+/* Where a file of this name would be, with links followed; for the caller to free. */
+static char *real_place(const char *path)
+{
+    char *place = realpath(path, NULL);
+    if (place)
+        return place;
+
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char *folder = format_text("%.*s.", (int)(name - path), path), *real_folder = realpath(folder, NULL);
+    place = format_text("%s/%s", real_folder ? real_folder : folder, name);
+    free(folder);
+    free(real_folder);
+    return place;
+}
+
+bool output_differ(const char *path, const char *other_path)
+{
+    char *place = real_place(path), *other_place = real_place(other_path);
+    const bool differ = strcmp(place, other_place) != 0 || strcmp(place, "/dev/null") == 0;
+
+    free(place);
+    free(other_place);
+    return differ || report("%s: two outputs would go to this one file", other_path);
 }
 
 bool output_folder(const char *path)

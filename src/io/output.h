@@ -37,6 +37,12 @@ bool output_save_all(const output_item *items, size_t count);
 /* Refuses an output path that names the input's own file. */
 bool output_spares(const char *path, const char *input_path);
 
+/* Refuses two outputs that name one file, whether it exists yet or not. */
+bool output_differ(const char *path, const char *other_path);
+
+/* Removes what has been written of every open file, for a program that is about to end. Safe in a signal handler. */
+void output_abandon_all(void);
+
 /* Makes a folder, unless it is there already. */
 bool output_folder(const char *path);
 

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "output.h"
+
 /* Four bytes a pixel, row after row. */
 typedef struct rgba_image {
     uint8_t *bytes;
@@ -13,6 +15,9 @@ typedef struct rgba_image {
 
 /* A transparent image, whose `bytes` the caller frees. */
 rgba_image rgba_image_new(unsigned width, unsigned height);
+
+/* Writes it to a file that is open, and reports a failure. */
+bool png_file_put(output_file *file, rgba_image image);
 
 /* Writes the whole file or, after reporting why, nothing. */
 bool png_file_write(const char *path, rgba_image image);

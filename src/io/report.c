@@ -8,16 +8,26 @@
 
 #include "progress.h"
 
+static void (*message_sink)(const char *message);
+
+void report_to(void (*sink)(const char *message)) { message_sink = sink; }
+
 bool report(const char *format, ...)
 {
     va_list arguments;
 
-    progress_clear();
-    fputs("ds3d: ", stderr);
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    if (message_sink) {
+        char message[1024];
+        vsnprintf(message, sizeof message, format, arguments);
+        message_sink(message);
+    } else {
+        progress_clear();
+        fputs("ds3d: ", stderr);
+        vfprintf(stderr, format, arguments);
+        fputc('\n', stderr);
+    }
     va_end(arguments);
-    fputc('\n', stderr);
     return false;
 }
 

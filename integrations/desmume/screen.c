@@ -1,0 +1,53 @@
+#include "screen.h"
+
+#include <stdlib.h>
+
+#include "io/pool.h"
+#include "io/report.h"
+#include "io/texture_pack.h"
+
+static void open_pack(core_screen *self, unsigned scale)
+{
+    char *path = settings_pack_folder();
+
+    if (scale == 1)
+        report("a texture pack shows only at an internal resolution of 512x384 or more");
+    else
+        self->pack = pack_folder_open(path);
+    if (self->pack) {
+        const ds3d_texture_pack hook = pack_folder_hook(self->pack);
+        ds3d_set_texture_pack(self->renderer, &hook);
+    }
+    free(path);
+}
+
+void screen_open(core_screen *self, unsigned scale, const core_settings *settings)
+{
+    const ds3d_config config = {.size = sizeof config, .bands = settings->threads, .scale = scale};
+    const size_t size = ds3d_renderer_size(&config);
+
+    screen_close(self);
+    self->memory = allocate(size);
+    self->renderer = ds3d_renderer_init(self->memory, size, &config);
+    self->pool = settings->threads > 1 ? pool_new(settings->threads) : NULL;
+    if (settings->uses_pack)
+        open_pack(self, scale);
+}
+
+void screen_close(core_screen *self)
+{
+    pool_free(self->pool);
+    pack_folder_close(self->pack);
+    free(self->memory);
+    *self = (core_screen){0};
+}
+
+void screen_render(core_screen *self)
+{
+    const unsigned height = ds3d_picture_height(self->renderer);
+
+    if (self->pool)
+        pool_scheduler(self->pool).render(self->pool, self->renderer, height);
+    else
+        ds3d_render_rows(self->renderer, 0, 0, height);
+}

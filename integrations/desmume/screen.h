@@ -1,0 +1,31 @@
+/* The core's renderer, with its threads and its texture pack. */
+#ifndef DESMUME_SCREEN_H
+#define DESMUME_SCREEN_H
+
+#include "ds3d.h"
+#include "settings.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* All zero while it is closed. */
+typedef struct core_screen {
+    ds3d_renderer *renderer;
+    void *memory;
+    struct band_pool *pool; /* null with one thread */
+    struct pack_folder *pack;
+} core_screen;
+
+/* Closes it first. Threads or a pack that cannot be had are reported, and done without. */
+void screen_open(core_screen *self, unsigned scale, const core_settings *settings);
+void screen_close(core_screen *self);
+
+/* All rows of the frame that has begun. */
+void screen_render(core_screen *self);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

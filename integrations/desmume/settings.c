@@ -1,0 +1,96 @@
+#include "settings.h"
+
+#include <libretro.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "ds3d.h"
+#include "io/report.h"
+
+/* DeSmuME's own. */
+extern retro_environment_t environ_cb;
+extern retro_log_printf_t log_cb;
+
+enum { MESSAGE_FRAMES = 360, VIDEO_WANTED = 1 };
+
+static char *game_name;
+
+static void show_message(const char *text)
+{
+    if (log_cb)
+        log_cb(RETRO_LOG_WARN, "ds3d: %s\n", text);
+    environ_cb(RETRO_ENVIRONMENT_SET_MESSAGE, &(struct retro_message){text, MESSAGE_FRAMES});
+}
+
+/* Empty if the front end has none. */
+static const char *option(const char *key)
+{
+    struct retro_variable variable = {key, NULL};
+
+    return environ_cb(RETRO_ENVIRONMENT_GET_VARIABLE, &variable) && variable.value ? variable.value : "";
+}
+
+core_settings settings_read(void)
+{
+    const unsigned long threads = strtoul(option("ds3d_threads"), NULL, 10);
+
+    return (core_settings){
+        .uses_ds3d = strcmp(option("ds3d_engine"), "desmume") != 0,
+        .timed = strcmp(option("ds3d_timing"), "disable") != 0,
+        .uses_pack = strcmp(option("ds3d_texture_pack"), "enable") == 0,
+        .fixed_clock = strcmp(option("ds3d_clock"), "fixed") == 0,
+        .threads = threads >= 1 && threads <= DS3D_MAX_BANDS ? (unsigned)threads : 1,
+        .frames_to_record = (unsigned)strtoul(option("ds3d_record"), NULL, 10),
+    };
+}
+
+core_settings settings_start(void)
+{
+    core_settings settings = settings_read();
+
+    report_to(show_message);
+    settings_take_back_recording(&settings);
+    return settings;
+}
+
+void settings_take_back_recording(core_settings *settings)
+{
+    if (settings->frames_to_record > 0 &&
+        environ_cb(RETRO_ENVIRONMENT_SET_VARIABLE, &(struct retro_variable){"ds3d_record", "off"}))
+        settings->frames_to_record = 0;
+}
+
+bool settings_hide_frame(void)
+{
+    int wanted = VIDEO_WANTED;
+
+    return environ_cb(RETRO_ENVIRONMENT_GET_AUDIO_VIDEO_ENABLE, &wanted) && !(wanted & VIDEO_WANTED);
+}
+
+void settings_name_game(const char *path)
+{
+    free(game_name);
+    game_name = NULL;
+    if (!path)
+        return;
+
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    game_name = format_text("%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+}
+
+static const char *folder(unsigned request)
+{
+    const char *path = NULL;
+
+    return environ_cb(request, (void *)&path) && path ? path : ".";
+}
+
+char *settings_pack_folder(void)
+{
+    return format_text("%s/ds3d/%s", folder(RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY), game_name);
+}
+
+char *settings_trace_path(unsigned number)
+{
+    return format_text("%s/%s-%03u.gxtrace", folder(RETRO_ENVIRONMENT_GET_SAVE_DIRECTORY), game_name, number);
+}

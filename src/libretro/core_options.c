@@ -1,0 +1,65 @@
+#include "core_options.h"
+
+#include "io/report.h"
+#include "texture/support.h"
+
+/* A declaration is "Title; one|two|three". */
+core_options core_options_declare(const struct retro_variable *variables)
+{
+    core_options self = {0};
+
+    for (; variables->key; variables++) {
+        const char *title_end = strstr(variables->value, "; "), *choices = title_end ? title_end + 2 : "";
+        char *first = format_text("%.*s", (int)strcspn(choices, "|"), choices);
+        APPEND(self.all, self.count, (core_option){variables->key, choices, first});
+    }
+    return self;
+}
+
+void core_options_free(core_options *self)
+{
+    for (size_t i = 0; i < self->count; i++)
+        free(self->all[i].value);
+    free(self->all);
+    *self = (core_options){0};
+}
+
+static core_option *find(const core_options *self, const char *key, size_t length)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (strlen(self->all[i].key) == length && memcmp(self->all[i].key, key, length) == 0)
+            return &self->all[i];
+    return NULL;
+}
+
+const char *core_options_get(const core_options *self, const char *key)
+{
+    const core_option *option = find(self, key, strlen(key));
+
+    return option ? option->value : NULL;
+}
+
+static bool offers(const core_option *option, const char *value)
+{
+    for (const char *choice = option->choices; *choice; choice += *choice == '|') {
+        const size_t length = strcspn(choice, "|");
+        if (strlen(value) == length && memcmp(choice, value, length) == 0)
+            return true;
+        choice += length;
+    }
+    return false;
+}
+
+bool core_options_set(core_options *self, const char *assignment)
+{
+    const size_t key_length = strcspn(assignment, "=");
+    core_option *option = find(self, assignment, key_length);
+
+    if (!option)
+        return report("%s: the core has no such option", assignment);
+    if (!assignment[key_length] || !offers(option, assignment + key_length + 1))
+        return report("%s: the values of %s are %s", assignment, option->key, option->choices);
+    free(option->value);
+    option->value = format_text("%s", assignment + key_length + 1);
+    return true;
+}
