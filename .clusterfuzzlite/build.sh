@@ -18,7 +18,7 @@ compile() {
 export -f compile
 
 # shellcheck disable=SC2016 # the inner shell expands it
-find src/{ds3d.c,trace,inspect,text,texture} tests/{support,random} fuzz -name '*.c' ! -name 'test_*' ! -name agreement.c -print0 |
+find src/{ds3d.c,trace,inspect,text,texture,libretro/{game_files,script}.c} tests/{support,random} fuzz -name '*.c' ! -name 'test_*' ! -name agreement.c -print0 |
     xargs -0 -n 1 -P "$(nproc)" bash -c 'compile "$0"'
 ar rc "$objects/all.a" "$objects"/{src,tests,fuzz-rig}-*.o
 
@@ -26,6 +26,6 @@ for source in fuzz/*.c; do
     target=$(basename "$source" .c)
     # The machines that run the targets lack libzstd.
     # shellcheck disable=SC2086
-    $CXX $CXXFLAGS "$objects/fuzz-$target.c.o" "$objects/all.a" $LIB_FUZZING_ENGINE -l:libzstd.a -lm -o "${OUT:?}/fuzz_$target"
+    $CXX $CXXFLAGS "$objects/fuzz-$target.c.o" "$objects/all.a" $LIB_FUZZING_ENGINE -l:libzstd.a -l:libz.a -lm -o "${OUT:?}/fuzz_$target"
 done
 python3 -B fuzz/bundle.py "$OUT"

@@ -23,4 +23,8 @@ foreach target : ['containers', 'lz']
   executable('fuzz_' + target, target + '.c', dependencies: texture_dep, c_args: texture_args, link_args: fuzzer_link_args)
 endforeach
 
+foreach target : ['game_files', 'script']
+  executable('fuzz_' + target, target + '.c', dependencies: frontend_dep, link_args: fuzzer_link_args)
+endforeach
+
 executable('fuzz_text', 'text.c', c_args: cli_args, dependencies: [text_dep, engine_dep], link_args: fuzzer_link_args)

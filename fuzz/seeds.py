@@ -3,7 +3,9 @@
 import random
 import re
 import struct
+import subprocess
 import sys
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -114,6 +116,15 @@ def texts() -> list[bytes]:
     return traces() + [("DS3D_TEXT 1\n" + body).encode() for body in bodies]
 
 
+def game_files() -> list[bytes]:
+    """A ROM's header, and a state in each of its wrappings."""
+    header = struct.pack("<32x8I", 0x160, 0x2000000, 0x2000000, 4, 0x164, 0x37F8000, 0x37F8000, 4).ljust(0x168, b"\0")
+    contained = b"RASTATE\1RPLY" + struct.pack("<I8x4sI", 3, b"MEM ", 5) + b"state\0\0\0END \0\0\0\0"
+    packed = zlib.compress(contained)
+    rzip = b"#RZIPv\1#" + struct.pack("<IQI", 1 << 17, len(contained), len(packed)) + packed
+    return [header, contained, rzip, subprocess.check_output(["zstd"], input=rzip)]
+
+
 def source_words(pattern: str, *globs: str) -> list[bytes]:
     """What a parser looks for, taken from its source so that the list cannot go out of date."""
     text = "".join(path.read_text() for glob in globs for path in sorted(ROOT.glob(glob)))
@@ -138,7 +149,9 @@ SEEDS: dict[str, Callable[[], list[bytes]]] = {
     "commands": commands,
     "containers": samples("containers"),
     "frames": lambda: noise(96, 1024),
+    "game_files": game_files,
     "lz": samples("packed"),
+    "script": lambda: [path.read_bytes() for path in sorted(ROOT.glob("tests/core/inputs/*.txt"))],
     "states": states,
     "text": texts,
     "textures": lambda: noise(64, 128),
@@ -149,6 +162,7 @@ WORDS_OF: dict[str, Callable[[], list[bytes]]] = {
     "commands": guest_words,
     "containers": lambda: tags("src/texture/files/*.c"),
     "lz": lambda: tags("src/texture/files/lz.c"),
+    "script": lambda: source_words(r'"([A-Z]+|touch)"', "src/libretro/script.c"),
     "states": guest_words,
     "text": lambda: source_words(r'"([\w-]{2,32})"', "src/text/*.[ch]", "src/inspect/commands.c", "src/trace/format.c"),
     "traces": lambda: tags("src/trace/*.c", "src/state/*.h"),

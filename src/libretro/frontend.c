@@ -35,7 +35,7 @@
 static struct frontend {
     CORE_FUNCTIONS(DECLARE)
     void *library;
-    bool initialised, has_game;
+    bool has_folder, initialised, has_game;
     core_options options;
     char *folder;        /* for the core's own files, while the game starts */
     const char *subject; /* the file that the core's messages are about */
@@ -110,11 +110,28 @@ static int16_t on_input(unsigned port, unsigned device, unsigned index, unsigned
 
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status;
+    (void)kind;
+    (void)place;
+    return remove(path);
+}
+
+static void remove_folder(void)
+{
+    if (core.has_folder)
+        nftw(core.folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    core.has_folder = false;
+}
+
+/* The folder goes last, since removing it needs a sound heap. */
 static void on_crash(int number)
 {
     (void)number;
     output_abandon_all();
     (void)!write(STDERR_FILENO, core.crash_message, strlen(core.crash_message));
+    remove_folder();
     _exit(STATUS_BAD_INPUT);
 }
 
@@ -235,26 +252,19 @@ static bool boot(const frontend_game *game, blob state)
     return good;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
-/* The core keeps its save file open, so the folder can go at once, and nothing is left however the program ends. */
+/* The core keeps its save file open, so the folder can go at once, and a run that is killed leaves nothing. */
 static bool boot_in_scratch_folder(const frontend_game *game, blob state)
 {
     const char *temporary = getenv("TMPDIR");
 
     core.folder = format_text("%s/ds3d-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-    if (!mkdtemp(core.folder))
+    core.has_folder = mkdtemp(core.folder);
+    if (!core.has_folder)
         return report_errno(core.folder);
     send_stdout_to(core.no_stdout);
     const bool good = boot(game, state);
     send_stdout_to(core.real_stdout);
-    nftw(core.folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    remove_folder();
     return good;
 }
 

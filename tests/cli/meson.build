@@ -4,7 +4,7 @@ cli_environment = {
   'DS3D_VERSION': meson.project_version(),
   'PYTHONPATH': meson.project_source_root() / 'scripts',
 }
-foreach name : ['check', 'limits', 'enlarging', 'render', 'usage'] + ['cut', 'demo', 'gltf', 'jobs', 'text']
+foreach name : ['check', 'limits', 'enlarging', 'record', 'render', 'usage'] + ['cut', 'demo', 'gltf', 'jobs', 'text']
   test(
     'ds3d ' + name,
     python,

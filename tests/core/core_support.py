@@ -1,0 +1,76 @@
+"""What the tests of the core share. scripts/test-core sets their environment."""
+
+import functools
+import os
+import random
+import unittest
+from array import array
+from pathlib import Path
+
+from libretro import Console
+from pictures import PICTURES
+
+ROMS = Path(os.environ["DS3D_ROMS"])
+TIMINGS = [{"ds3d_timing": "enable"}, {"ds3d_timing": "disable"}]
+MODES = [{**timing, "desmume_cpu_mode": cpu} for timing in TIMINGS for cpu in ("jit", "interpreter")]
+
+# Both screens have had a list by then.
+FIRST_FRAME = 2
+
+RGB565 = [(v & 31) << 11 | (v >> 5 & 31) << 6 | (v >> 9 & 1) << 5 | v >> 10 for v in range(1 << 15)]
+
+
+def rom(name):
+    return ROMS / f"{name}.nds"
+
+
+def at_scale(scale):
+    return {"desmume_internal_resolution": f"{256 * scale}x{192 * scale}"}
+
+
+@functools.cache
+def expected(name, frame):
+    """In the core's format."""
+    return array("H", [RGB565[value] for row in PICTURES[name](frame - 1) for value in row]).tobytes()
+
+
+def middles(screens, scale):
+    """Of each block of `scale` x `scale` pixels, the one in the middle."""
+    pixels, width = array("H", screens), 256 * scale
+    rows = range(scale // 2, len(pixels) // width, scale)
+    return b"".join(pixels[y * width + scale // 2 : (y + 1) * width : scale].tobytes() for y in rows)
+
+
+class CoreTest(unittest.TestCase):
+    def assert_same(self, screens, wanted, frame):
+        """As far as `wanted` goes, which may be the upper screen alone."""
+        if screens[: len(wanted)] != wanted:
+            pairs = list(zip(array("H", screens), array("H", wanted)))
+            wrong = [at for at, (got, want) in enumerate(pairs) if got != want]
+            first = "number %d is %04X, not %04X" % (wrong[0], *pairs[wrong[0]])
+            self.fail(f"frame {frame}: {len(wrong)} pixels differ; {first}")
+
+    def assert_plays(self, console, name, frames):
+        for _ in range(frames):
+            self.assert_same(console.run(), expected(name, console.frame - 1), console.frame - 1)
+
+    def assert_states_change_nothing(self, path, first, count, seed, **options):
+        """At random frames it saves, or loads any earlier state; last, a new core loads one."""
+        with Console(path, **options) as console:
+            console.run_to(first)
+            undisturbed = {frame: console.run() for frame in range(first, first + count)}
+        choose = random.Random(seed)
+        with Console(path, **options) as console:
+            console.run_to(first)
+            states, loads = [console.save()], 4
+            while console.frame < first + count:
+                self.assert_same(console.run(), undisturbed[console.frame - 1], console.frame - 1)
+                if choose.random() < 6 / count and console.frame < first + count - 4:
+                    states.append(console.save())
+                elif loads and (choose.random() < 6 / count or console.frame == first + count):
+                    self.assertTrue(console.load(*choose.choice(states)))
+                    loads -= 1
+        with Console(path, **options) as console:
+            self.assertTrue(console.load(*states[-1]))
+            while console.frame < first + count:
+                self.assert_same(console.run(), undisturbed[console.frame - 1], console.frame - 1)

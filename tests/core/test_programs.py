@@ -1,0 +1,66 @@
+"""Real programs, from the reference data in $DS3D_SHARED. One test needs Debian's package libretro-desmume."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from core_support import MODES, CoreTest
+from libretro import Console
+from support import CommandTest, read_png
+
+SHARED = Path(os.environ["DS3D_SHARED"]).resolve()
+NAMES = ["bitbox", "clown3d", "space-adventure"]
+
+
+def rom(name):
+    return SHARED / "roms" / f"{name}.nds"
+
+
+def script(name):
+    return Path(__file__).resolve().parent / "inputs" / f"{name}.txt"
+
+
+class RecordTest(CommandTest):
+    def test_each_gives_a_trace_that_passes_in_every_mode(self):
+        for name in NAMES:
+            for mode in ([], ["--untimed"], ["--interpreter"], ["--untimed", "--interpreter"]):
+                with self.subTest(name, mode=mode):
+                    record = ["record", rom(name), "--input", script(name), "--from", "700", "--count", "60", *mode]
+                    self.ds3d(*record, "-o", "t.gxtrace")
+                    result = self.ds3d("check", "t.gxtrace")
+                    self.assertEqual(result.stdout + result.stderr, b"60 passed, 0 failed\n")
+                    if not mode:
+                        self.assertTrue(self.ds3d(*record, "-o", "-").stdout == Path("t.gxtrace").read_bytes())
+
+    def test_a_touch_starts_the_game(self):
+        """Only in play is there a green energy bar."""
+        for touch, plays in [("128 140", True), ("128 20", False)]:
+            record = ["record", rom("space-adventure"), "--input", "-", "--from", "700", "--screenshot", "s.png"]
+            self.ds3d(*record, input=f"330-337 touch {touch}".encode())
+            self.assertEqual(read_png("s.png")[12][50] == (0, 255, 0, 255), plays)
+
+
+class StateTest(CoreTest):
+    def test_saving_and_loading_at_random_frames_changes_no_later_frame(self):
+        for seed, (name, mode) in enumerate((name, mode) for name in NAMES for mode in MODES):
+            with self.subTest(name, **mode):
+                self.assert_states_change_nothing(rom(name), 480, 120, seed, script=script(name), **mode)
+
+    def test_states_of_debians_own_core_go_on_as_if_ds3d_had_run_all_along(self):
+        """From the fourth frame on. Until then the screens show a list that the state lacks, or DeSmuME's vertices."""
+        (stock_core,) = Path("/usr/lib").glob("*/libretro/desmume_libretro.so")
+        for name in NAMES:
+            with self.subTest(name), Console(rom(name), script=script(name)) as console:
+                with Console(rom(name), core=stock_core, script=script(name)) as stock:
+                    stock.run_to(700)
+                    states = [stock.save()]
+                if name == "bitbox":  # it takes no input, so the reference data's state is of the same run
+                    stored = SHARED / "states" / "desmume" / "bitbox.state.zst"
+                    states.append((subprocess.check_output(["zstd", "-dc", stored]), 700))
+                console.run_to(703)
+                undisturbed = [console.run() for _ in range(20)]
+                for state in states:
+                    self.assertTrue(console.load(*state))
+                    console.run_to(703)
+                    for wanted in undisturbed:
+                        self.assert_same(console.run(), wanted, console.frame - 1)
