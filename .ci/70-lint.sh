@@ -11,8 +11,10 @@ mapfile -t shell_files < <(project_files | xargs -d '\n' grep -lIE '^(#!.*bash|#
 # One file to a process, since the analyser loses track of va_start in any later one. It gets the budget of its shallow
 # mode for each function, since the full one takes a fifth of CI's time.
 tidy() {
+    local host=$PWD/build/desmume/patched/desmume/src # the adapter includes its headers; 58-core.sh has fetched it
     project_files '*.c' '*.cc' | xargs -d '\n' -n 1 -P "$JOBS" \
         clang-tidy --quiet -p build --extra-arg={-Wno-unknown-warning-option,-I"$PWD"/{include,src,tests}} \
+        --extra-arg=-idirafter{"$host","$host/libretro-common/include"} \
         --extra-arg={-fno-caret-diagnostics,-Xclang,-analyzer-config,-Xclang,max-nodes=75000}
 }
 

@@ -1,5 +1,6 @@
-/* emulator/GAME/scale:N: a whole frame of the libretro core, with ds3d (timed) and with DeSmuME's own 3D engine. The two
- * take turns, each pass boots the game afresh, and a figure is the mean over frames of each frame's least CPU time. */
+/* emulator/GAME/scale:N: a whole frame of the libretro core, with ds3d (timed) and with DeSmuME's own 3D engine. The
+ * two take turns, each pass boots the game afresh, and a figure is the mean over frames of each frame's least CPU time.
+ */
 #include "harness.h"
 #include "io/clock.h"
 #include "io/options.h"
@@ -72,7 +73,8 @@ int main(int argc, char **argv)
 
     const char *slash = strrchr(rom_path, '/');
     for (size_t i = 0; i < sizeof scales / sizeof *scales; i++)
-        bench_add_self_timed(compare_engines, &scales[i], "emulator/%s/scale:%u", slash ? slash + 1 : rom_path, scales[i]);
+        bench_add_self_timed(compare_engines, &scales[i], "emulator/%s/scale:%u", slash ? slash + 1 : rom_path,
+                             scales[i]);
     bench_run_all();
     return STATUS_OK;
 }

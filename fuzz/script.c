@@ -12,8 +12,8 @@ static bool same_pad(pad_state a, pad_state b)
 
 static blob print(const input_script *script)
 {
-    static const char *const names[] = {"b", "y", "select", "start", "up", "down", "left", "right",
-                                        "a", "x", "l",      "r",     "lid", "",    "mic"};
+    static const char *const names[] = {"b", "y", "select", "start", "up",  "down", "left", "right",
+                                        "a", "x", "l",      "r",     "lid", "",     "mic"};
     blob text = {resize(NULL, 128 * script->count + 1), 0};
 
     for (size_t i = 0; i + 1 < script->count; i++) {

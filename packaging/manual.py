@@ -19,8 +19,9 @@ runs the DS's geometry engine and renderer, exact to the pixel.
 Its usual input is a
 .I .gxtrace
 file, which holds all that a program sent to the engine.
-An emulator records one with
-.IR ds3d_record.h .
+.B ds3d record
+makes one from a ROM, and an emulator with
+.IR ds3d_bus.h .
 Results go to standard output, and messages and progress to standard error.
 .SH COMMANDS"""
 

@@ -54,7 +54,8 @@ static void take_signals(unsigned signals)
     if (signals != adapter.signals)
         pass_on(signals);
 
-    const uint64_t deadline = ds3d_bus_deadline(adapter.bus, DS3D_IRQ | DS3D_STALL | (adapter.dma_waits ? DS3D_DMA : 0));
+    const uint64_t deadline =
+        ds3d_bus_deadline(adapter.bus, DS3D_IRQ | DS3D_STALL | (adapter.dma_waits ? DS3D_DMA : 0));
     if (deadline < adapter.deadline) {
         adapter.deadline = deadline;
         NDS_RescheduleGXFIFO(0);
@@ -290,9 +291,6 @@ int64_t ds3d_fixed_clock() { return settings.fixed_clock ? (int64_t)(adapter_now
 
 /* ---- For `ds3d record` ---- */
 
-int retro_ds3d_record(const ds3d_record_output *output)
-{
-    return ds3d_active && recording_start(adapter.bus, output);
-}
+int retro_ds3d_record(const ds3d_record_output *output) { return ds3d_active && recording_start(adapter.bus, output); }
 
 unsigned retro_ds3d_last_frame(void) { return frame.kind; }

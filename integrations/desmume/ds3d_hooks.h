@@ -57,6 +57,9 @@ enum { DS3D_STATE_CHUNK = 0x64337364 };
 
 void ds3d_write_chunk(EMUFILE *file);
 
+/* What a state can need beyond the room that DeSmuME asks for. */
+size_t ds3d_extra_state_bytes();
+
 /* In the place of DeSmuME's own retro_unserialize. */
 bool ds3d_load_state(const void *data, size_t size);
 

@@ -9,7 +9,7 @@
 
 static struct recording {
     bool running;
-    FILE *file;       /* null if a front end has the output */
+    FILE *file; /* null if a front end has the output */
     char *path;
     uint32_t frames, frames_wanted;
 } recording;

@@ -1,10 +1,10 @@
 /* Save states. ds3d's part is a chunk of its own, which comes first so that it can be judged before DeSmuME starts to
  * load, after which there is no way back. docs/core.md has its layout. */
+#include <bitset>
 #include <cstring>
 #include <vector>
 
 #include "GPU.h"
-#include "MMU.h"
 #include "adapter.h"
 #include "emufile.h"
 #include "io/report.h"
@@ -14,6 +14,8 @@
 enum { CHUNK_VERSION = 1, STATE_FORMAT = 12, EMULATOR_VERSION = 91100 };
 enum { CAPTURE_BANKS = 4, BANK_BYTES = 0x20000 };
 
+extern unsigned scale;
+
 /* How a state starts. The core runs on little-endian machines only. */
 struct state_header {
     char magic[16];
@@ -21,18 +23,34 @@ struct state_header {
     uint32_t first_chunk, chunk_length;
 };
 
-/* A state of ds3d_bus follows it. */
+/* The enlarged copies of the banks in `captured_banks` follow it, and then a state of ds3d_bus. DeSmuME keeps such a
+ * copy of each picture that it captures, but leaves it out of its own chunks. */
 struct chunk_header {
     uint32_t version, dma_waits;
     uint64_t now, deadline;
+    uint32_t scale, captured_banks;
 };
+
+static size_t enlarged_bank_bytes(size_t at_scale) { return BANK_BYTES * at_scale * at_scale; }
+
+static uint8_t *enlarged_bank(size_t bank)
+{
+    return (uint8_t *)GPU->GetCustomVRAMBuffer() + bank * enlarged_bank_bytes(scale);
+}
+
+size_t ds3d_extra_state_bytes() { return ds3d_active && scale > 1 ? CAPTURE_BANKS * enlarged_bank_bytes(scale) : 0; }
 
 void ds3d_write_chunk(EMUFILE *file)
 {
-    const chunk_header header = {CHUNK_VERSION, adapter.dma_waits, adapter_now(), adapter.deadline};
+    chunk_header header = {CHUNK_VERSION, adapter.dma_waits, adapter_now(), adapter.deadline, scale, 0};
     std::vector<uint8_t> state(ds3d_bus_save(adapter.bus, header.now, nullptr, 0));
 
+    for (size_t bank = 0; bank < CAPTURE_BANKS && scale > 1; bank++)
+        header.captured_banks |= GPU->GetVRAM3DUsageProperties().isBlockUsed[bank] << bank;
     file->fwrite(&header, sizeof header);
+    for (size_t bank = 0; bank < CAPTURE_BANKS; bank++)
+        if (header.captured_banks >> bank & 1)
+            file->fwrite(enlarged_bank(bank), enlarged_bank_bytes(scale));
     file->fwrite(state.data(), ds3d_bus_save(adapter.bus, header.now, state.data(), state.size()));
 }
 
@@ -50,60 +68,68 @@ static const char *check_header(const state_header &header, size_t size)
     return nullptr;
 }
 
-static const char *load_chunk(const uint8_t *bytes, size_t size)
+/* Loads the bus, all or nothing. Returns why not, or null. */
+static const char *load_bus(const uint8_t *chunk, size_t size, chunk_header *header)
 {
-    chunk_header header;
+    static const char damaged[] = "its 3D state is damaged", too_new[] = "a later version of ds3d saved it";
 
-    if (size < sizeof header)
-        return "its 3D state is damaged";
-    memcpy(&header, bytes, sizeof header);
+    if (size < sizeof *header)
+        return damaged;
+    memcpy(header, chunk, sizeof *header);
+    if (header->version > CHUNK_VERSION)
+        return too_new;
 
-    const unsigned result = header.version > CHUNK_VERSION
-                                ? (unsigned)DS3D_STATE_TOO_NEW
-                                : ds3d_bus_load(adapter.bus, header.now, bytes + sizeof header, size - sizeof header);
+    const size_t banks = std::bitset<CAPTURE_BANKS>(header->captured_banks).count();
+    const size_t start = sizeof *header + banks * enlarged_bank_bytes(header->scale);
+    if (header->scale > DS3D_MAX_SCALE || start > size)
+        return damaged;
+    const unsigned result = ds3d_bus_load(adapter.bus, header->now, chunk + start, size - start);
     if (result != DS3D_LOADED)
-        return result == DS3D_STATE_TOO_NEW ? "a later version of ds3d saved it" : "its 3D state is damaged";
-    adapter.dma_waits = header.dma_waits;
-    adapter.deadline = header.deadline;
+        return result == DS3D_STATE_TOO_NEW ? too_new : damaged;
+    adapter.dma_waits = header->dma_waits;
+    adapter.deadline = header->deadline;
     return nullptr;
 }
 
-/* A state lacks DeSmuME's enlarged copies of captured pictures. A copy is still right if the load leaves its bank as it
- * was, which is how run-ahead finds the bank that is on screen. */
-static bool load_keeping_captures(const void *data, size_t size)
+/* At another scale, captured pictures show at the console's size until they are captured again. */
+static void load_captures(const chunk_header &header, const uint8_t *bytes)
 {
-    VRAM3DUsageProperties &usage = GPU->GetVRAM3DUsageProperties();
-    std::vector<uint8_t> before[CAPTURE_BANKS];
+    for (size_t bank = 0; bank < CAPTURE_BANKS && header.scale == scale; bank++) {
+        if (header.captured_banks >> bank & 1) {
+            memcpy(enlarged_bank(bank), bytes, enlarged_bank_bytes(scale));
+            bytes += enlarged_bank_bytes(scale);
+            GPU->GetVRAM3DUsageProperties().isBlockUsed[bank] = true;
+        }
+    }
+}
 
-    for (size_t bank = 0; bank < CAPTURE_BANKS; bank++)
-        if (ds3d_active && usage.isBlockUsed[bank])
-            before[bank].assign(MMU.ARM9_LCD + bank * BANK_BYTES, MMU.ARM9_LCD + (bank + 1) * BANK_BYTES);
-
+static bool load_host(const void *data, size_t size)
+{
     EMUFILE_MEMORY file(const_cast<void *>(data), (s32)size);
+
     adapter.loading = true;
     const bool loaded = savestate_load(&file);
     adapter.loading = false;
-
-    for (size_t bank = 0; bank < CAPTURE_BANKS; bank++)
-        usage.isBlockUsed[bank] =
-            !before[bank].empty() && memcmp(before[bank].data(), MMU.ARM9_LCD + bank * BANK_BYTES, BANK_BYTES) == 0;
     return loaded;
 }
 
 bool ds3d_load_state(const void *data, size_t size)
 {
     state_header header = {};
+    chunk_header chunk = {};
 
     memcpy(&header, data, size < sizeof header ? size : sizeof header);
     const bool has_chunk = header.first_chunk == DS3D_STATE_CHUNK;
     const char *refusal = check_header(header, size);
     if (!refusal && has_chunk)
-        refusal = load_chunk((const uint8_t *)data + sizeof header, header.chunk_length);
+        refusal = load_bus((const uint8_t *)data + sizeof header, header.chunk_length, &chunk);
     if (refusal)
         return report("the state does not load: %s", refusal);
 
-    const bool loaded = load_keeping_captures(data, header.length);
-    if (ds3d_active && loaded && !has_chunk) {
+    const bool loaded = load_host(data, header.length);
+    if (has_chunk) {
+        load_captures(chunk, (const uint8_t *)data + sizeof header + sizeof chunk);
+    } else if (ds3d_active && loaded) {
         take_over_stock_state(adapter.bus, adapter_now());
         adapter.dma_waits = true;
         adapter.deadline = DS3D_NO_DEADLINE;

@@ -156,7 +156,7 @@ static void restore_settings(ds3d_geometry *engine, const list_chunk_end &rest)
     for (size_t i = 0; i < 4; i++) {
         memcpy(matrices[i], field<int32_t>("GMCU") + 16 * i, sizeof state.position);
         for (int axis = 0; axis < 3; axis++)
-            state.lights[i].direction[axis] = (int16_t)-(rest.light_directions[i][axis] >> 3);
+            state.lights[i].direction[axis] = (int16_t) - (rest.light_directions[i][axis] >> 3);
         state.lights[i].color = (uint16_t)field<uint32_t>("GLCO")[i];
     }
     state.diffuse = *field<uint16_t>("GMDI");

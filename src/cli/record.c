@@ -81,8 +81,8 @@ static bool play(session *self)
         if (!write_pending(self))
             return false;
         if (progress_due())
-            progress_show("%3" PRIu64 "%%  frame %" PRIu32 " of %" PRIu32 "%s", (uint64_t)frame * 100 / self->end, frame,
-                          self->end, trace_path && frame >= self->first ? ", recording" : "");
+            progress_show("%3" PRIu64 "%%  frame %" PRIu32 " of %" PRIu32 "%s", (uint64_t)frame * 100 / self->end,
+                          frame, self->end, trace_path && frame >= self->first ? ", recording" : "");
     }
     progress_clear();
     if (trace_path && !(frontend_record(NULL) && write_pending(self)))
@@ -118,7 +118,8 @@ static bool run_core(session *self, const char *core)
         APPEND(options, count, *given);
     APPEND(options, count, NULL);
 
-    const bool good = frontend_start(&(frontend_game){core, self->rom_path, state_path, options}) && play_to_files(self);
+    const bool good =
+        frontend_start(&(frontend_game){core, self->rom_path, state_path, options}) && play_to_files(self);
     frontend_stop();
     free((void *)options);
     return good;
@@ -126,7 +127,8 @@ static bool run_core(session *self, const char *core)
 
 static bool check_outputs(const char *rom_path, const char *core)
 {
-    const char *const outputs[] = {trace_path, screenshot_path}, *const inputs[] = {rom_path, core, state_path, script_path};
+    const char *const outputs[] = {trace_path, screenshot_path}, *const inputs[] = {rom_path, core, state_path,
+                                                                                    script_path};
 
     for (size_t out = 0; out < 2; out++)
         for (size_t in = 0; in < sizeof inputs / sizeof *inputs; in++)
@@ -145,9 +147,11 @@ static bool record(const char *rom_path)
         !options_number("--count", count_text, 1, MOST_FRAMES, &count))
         return false;
 
-    session self = {.rom_path = rom_path, .first = (uint32_t)first, .end = (uint32_t)(first + count), .last_with_3d = -1};
+    session self = {
+        .rom_path = rom_path, .first = (uint32_t)first, .end = (uint32_t)(first + count), .last_with_3d = -1};
     char *core = NULL;
-    const bool good = frontend_check_rom(rom_path) && (!script_path || frontend_read_script(script_path, &self.script)) &&
+    const bool good = frontend_check_rom(rom_path) &&
+                      (!script_path || frontend_read_script(script_path, &self.script)) &&
                       (core = core_path ? format_text("%s", core_path) : find_core()) &&
                       check_outputs(rom_path, core) && run_core(&self, core);
     free(core);
@@ -172,8 +176,8 @@ int command_record(int argc, const char **argv)
         POPT_TABLEEND,
     };
     const command_syntax syntax = {
-        "ds3d record", "GAME.nds", "Runs a ROM in an emulator without a window, and records a trace of its 3D.",
-        1,             1,          options,
+        "ds3d record", "GAME.nds", "Runs a ROM in an emulator without a window, and records a trace of its 3D.", 1, 1,
+        options,
     };
 
     return record(options_parse(&syntax, argc, argv)[0]) ? STATUS_OK : STATUS_BAD_INPUT;

@@ -39,10 +39,16 @@ static ssize_t take_plain(void *user, const char *bytes, size_t size)
 }
 
 #if defined(__APPLE__)
-static int take_some(void *self, const char *bytes, int size) { return take_plain(self, bytes, (size_t)size) ? size : -1; }
+static int take_some(void *self, const char *bytes, int size)
+{
+    return take_plain(self, bytes, (size_t)size) ? size : -1;
+}
 static FILE *open_stream(trace_output *self) { return fwopen(self, take_some); }
 #else
-static FILE *open_stream(trace_output *self) { return fopencookie(self, "w", (cookie_io_functions_t){.write = take_plain}); }
+static FILE *open_stream(trace_output *self)
+{
+    return fopencookie(self, "w", (cookie_io_functions_t){.write = take_plain});
+}
 #endif
 
 bool trace_output_open(trace_output *self, const char *path)

@@ -277,7 +277,8 @@ bool frontend_start(const frontend_game *game)
     core.no_stdout = open("/dev/null", O_WRONLY);
     core.crash_message = format_text("ds3d: %s: the emulator has crashed; the ROM%s may be damaged\n", game->rom_path,
                                      game->state_path ? " or the state" : "");
-    bool good = (!game->state_path || read_state(game->state_path, &state)) && open_core(game->core_path) && set_options(game->options);
+    bool good = (!game->state_path || read_state(game->state_path, &state)) && open_core(game->core_path) &&
+                set_options(game->options);
     catch_crashes(on_crash);
     good = good && boot_in_scratch_folder(game, state);
     free(state.data);
@@ -335,7 +336,4 @@ rgba_image frontend_screens(void)
     return core.screens;
 }
 
-bool frontend_record(const ds3d_record_output *output)
-{
-    return core.retro_ds3d_record(output);
-}
+bool frontend_record(const ds3d_record_output *output) { return core.retro_ds3d_record(output); }

@@ -60,8 +60,8 @@ static bool unpack_zstd(blob in, blob *out, failure *why)
     return !ZSTD_isError(out->size) || fail_with(why, "cannot decompress: %s", ZSTD_getErrorName(out->size));
 }
 
-/* "#RZIPv", version 1, "#", a chunk's size in 32 bits and the whole size in 64. Each chunk is its packed size in 32 bits
- * and a zlib stream. */
+/* "#RZIPv", version 1, "#", a chunk's size in 32 bits and the whole size in 64. Each chunk is its packed size in 32
+ * bits and a zlib stream. */
 static bool unpack_rzip(blob in, blob *out, failure *why)
 {
     const size_t whole = u32_at(in, 12);
@@ -82,7 +82,8 @@ static bool unpack_rzip(blob in, blob *out, failure *why)
 /* "RASTATE", version 1, then blocks: four characters, a size in 32 bits, and the bytes, padded to a multiple of 8. */
 static bool open_container(blob in, blob *out, failure *why)
 {
-    for (size_t at = 8; blob_holds(in, at + 8, u32_at(in, at + 4)); at += 8 + ((size_t)u32_at(in, at + 4) + 7) / 8 * 8) {
+    for (size_t at = 8; blob_holds(in, at + 8, u32_at(in, at + 4));
+         at += 8 + ((size_t)u32_at(in, at + 4) + 7) / 8 * 8) {
         if (memcmp(in.data + at, "MEM ", 4) == 0) {
             *out = blob_copy(in.data + at + 8, u32_at(in, at + 4));
             return true;

@@ -4,7 +4,7 @@
 
 #include "texture/support.h"
 
-enum { ROM_HEADER_BYTES = 0x160, STATE_LIMIT_MIB = 64 };
+enum { ROM_HEADER_BYTES = 0x160, STATE_LIMIT_MIB = 64 /* a state at scale 8 has 44 */ };
 
 /* `start` is the file's first ROM_HEADER_BYTES, or all of a shorter one. A core would run any bytes at all. */
 bool rom_check(blob start, uint64_t file_size, failure *why);

@@ -82,7 +82,8 @@ static bool parse_press(parser *self, char *word, pad_state *pad)
         }
     }
     if (strcasecmp(word, "touch") != 0)
-        return refuse_word(self, word, "is none of A B X Y L R UP DOWN LEFT RIGHT START SELECT LID MIC and 'touch X Y'");
+        return refuse_word(self, word,
+                           "is none of A B X Y L R UP DOWN LEFT RIGHT START SELECT LID MIC and 'touch X Y'");
     if (pad->touches)
         return fail_with(self->why, "line %zu: the screen takes one touch at a time", self->line);
     pad->touches = true;

@@ -36,9 +36,9 @@ def crc(colour):
     return (b"FCRC", words(zlib.crc32(picture(colour))))
 
 
-def unfilter(kind, row, above):
+def unfilter(kind, row, above, channels):
     for i in range(len(row)):
-        left, corner = (row[i - 4], above[i - 4]) if i >= 4 else (0, 0)
+        left, corner = (row[i - channels], above[i - channels]) if i >= channels else (0, 0)
         paeth = min((left, above[i], corner), key=lambda near: abs(left + above[i] - corner - near))
         row[i] = (row[i] + (0, left, above[i], (left + above[i]) // 2, paeth)[kind]) & 255
     return row
@@ -53,16 +53,16 @@ def chunks_of(path):
     return chunks
 
 
-def read_png(path):
-    """The rows of an 8-bit RGBA file, as lists of pixels."""
+def read_png(path, channels=4):
+    """The rows of an 8-bit RGBA or RGB file, as lists of pixels."""
     chunks = chunks_of(path)
     width, height, depth, colour_type = struct.unpack_from(">IIBB", chunks[b"IHDR"])
-    assert (depth, colour_type) == (8, 6) and b"IEND" in chunks
-    filtered, stride = zlib.decompress(chunks[b"IDAT"]), 1 + 4 * width
-    rows, row = [], bytes(4 * width)
+    assert (depth, colour_type) == (8, {3: 2, 4: 6}[channels]) and b"IEND" in chunks
+    filtered, stride = zlib.decompress(chunks[b"IDAT"]), 1 + channels * width
+    rows, row = [], bytes(channels * width)
     for start in range(0, height * stride, stride):
-        row = unfilter(filtered[start], bytearray(filtered[start + 1 : start + stride]), row)
-        rows.append(list(struct.iter_unpack("4B", row)))
+        row = unfilter(filtered[start], bytearray(filtered[start + 1 : start + stride]), row, channels)
+        rows.append(list(struct.iter_unpack(f"{channels}B", row)))
     return rows
 
 

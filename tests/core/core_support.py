@@ -9,6 +9,7 @@ from pathlib import Path
 
 from libretro import Console
 from pictures import PICTURES
+from support import read_png
 
 ROMS = Path(os.environ["DS3D_ROMS"])
 TIMINGS = [{"ds3d_timing": "enable"}, {"ds3d_timing": "disable"}]
@@ -26,6 +27,15 @@ def rom(name):
 
 def at_scale(scale):
     return {"desmume_internal_resolution": f"{256 * scale}x{192 * scale}"}
+
+
+def rgb555(red, green, blue, spare_bits):
+    return red >> spare_bits | green >> spare_bits << 5 | blue >> spare_bits << 10
+
+
+def screens_of(path, channels=4):
+    """A screenshot, in the form of pictures.py."""
+    return [[rgb555(*pixel[:3], 3) for pixel in row] for row in read_png(path, channels)]
 
 
 @functools.cache

@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from core_support import MODES, CoreTest
+from core_support import MODES, CoreTest, at_scale
 from libretro import Console
 from support import CommandTest, read_png
 
@@ -46,21 +46,38 @@ class StateTest(CoreTest):
             with self.subTest(name, **mode):
                 self.assert_states_change_nothing(rom(name), 480, 120, seed, script=script(name), **mode)
 
+    def test_nor_does_a_load_before_every_frame_with_the_jit(self):
+        """A load empties the JIT's cache, and this game shows when its code takes a few cycles more."""
+        path, keys = rom("space-adventure"), script("space-adventure")
+        with Console(path, script=keys) as undisturbed, Console(path, script=keys) as console:
+            undisturbed.run_to(495)
+            console.run_to(495)
+            for frame in range(495, 530):
+                self.assertTrue(console.load(*console.save()))
+                self.assert_same(console.run(), undisturbed.run(), frame)
+
+    def test_nor_does_it_when_enlarged(self):
+        for name in ("bitbox", "space-adventure"):
+            with self.subTest(name):
+                self.assert_states_change_nothing(rom(name), 500, 60, 1, script=script(name), **at_scale(2))
+
     def test_states_of_debians_own_core_go_on_as_if_ds3d_had_run_all_along(self):
         """From the fourth frame on. Until then the screens show a list that the state lacks, or DeSmuME's vertices."""
         (stock_core,) = Path("/usr/lib").glob("*/libretro/desmume_libretro.so")
         for name in NAMES:
             with self.subTest(name), Console(rom(name), script=script(name)) as console:
-                with Console(rom(name), core=stock_core, script=script(name)) as stock:
+                # This game takes its random numbers from the clock, which the stock core cannot fix.
+                saver = {"ds3d_engine": "desmume"} if name == "space-adventure" else {"core": stock_core}
+                with Console(rom(name), script=script(name), **saver) as stock:
                     stock.run_to(700)
                     states = [stock.save()]
                 if name == "bitbox":  # it takes no input, so the reference data's state is of the same run
                     stored = SHARED / "states" / "desmume" / "bitbox.state.zst"
-                    states.append((subprocess.check_output(["zstd", "-dc", stored]), 700))
-                console.run_to(703)
+                    states.append((subprocess.check_output(["zstd", "-dc", stored]), 701))
+                console.run_to(704)
                 undisturbed = [console.run() for _ in range(20)]
                 for state in states:
                     self.assertTrue(console.load(*state))
-                    console.run_to(703)
+                    console.run_to(704)
                     for wanted in undisturbed:
                         self.assert_same(console.run(), wanted, console.frame - 1)

@@ -10,18 +10,10 @@ import subprocess
 import zlib
 from pathlib import Path
 
-from core_support import rom
+from core_support import rgb555, rom, screens_of
 from libretro import CORE, Console
 from pictures import PICTURES
-from support import DS3D, PIXELS, CommandTest, read_png
-
-
-def rgb555(red, green, blue, spare_bits):
-    return red >> spare_bits | green >> spare_bits << 5 | blue >> spare_bits << 10
-
-
-def screens_of(path):
-    return [[rgb555(*pixel[:3], 3) for pixel in row] for row in read_png(path)]
+from support import DS3D, PIXELS, CommandTest
 
 
 def retroarch_state(state):
@@ -110,12 +102,10 @@ class RecordTest(CommandTest):
 
         os.remove("t.gxtrace")
         unknown_chunk = state.replace(struct.pack("<I", 90), struct.pack("<I", 99))
-        too_many_vertices = state.replace(struct.pack("<4I", 91, 4264, 4, 0), struct.pack("<4I", 91, 4264, 4, 1 << 30))
         cases = [
             (b"no", "s.state: the state does not load: it is not one of DeSmuME's"),
             (retroarch_state(state)[:5000], "s.state: RetroArch's compressed data is damaged or cut short"),
             (unknown_chunk, "s.state: the state does not load: it is damaged"),
-            (too_many_vertices, "the emulator has crashed; the ROM or the state may be damaged"),
         ]
         for content, cause in cases:
             Path("s.state").write_bytes(content)
@@ -141,14 +131,17 @@ class RecordTest(CommandTest):
             self.refused(message, "record", rom("fifo_dma"), "--option", option, "-o", "t.gxtrace")
         self.assert_files()
 
-    def test_it_shows_progress_and_an_interrupt_leaves_nothing(self):
-        terminal, its_end = pty.openpty()
+    def test_it_shows_progress_and_an_interrupt_or_a_crash_leaves_nothing(self):
         command = [DS3D, "record", rom("scroll"), "--count", "1000000", "-o", "t.gxtrace.zst", "--screenshot", "s.png"]
-        with subprocess.Popen(command, stderr=its_end, env={"TMPDIR": os.getcwd()}) as process:
-            shown = os.read(terminal, 100)
-            process.terminate()
-        self.assertRegex(shown, rb"\d+%  frame \d+ of 1000000, recording")
-        self.assertEqual(process.returncode, -signal.SIGTERM)
-        self.assert_files()
-        os.close(terminal)
-        os.close(its_end)
+        for sent, status in [(signal.SIGTERM, -signal.SIGTERM), (signal.SIGSEGV, 2)]:
+            terminal, its_end = pty.openpty()
+            with subprocess.Popen(command, stderr=its_end, env={"TMPDIR": os.getcwd()}) as process:
+                shown = os.read(terminal, 100)
+                process.send_signal(sent)
+            self.assertRegex(shown, rb"\d+%  frame \d+ of 1000000, recording")
+            self.assertEqual(process.returncode, status)
+            if sent == signal.SIGSEGV:
+                self.assertIn(b"scroll.nds: the emulator has crashed", os.read(terminal, 10000))
+            self.assert_files()
+            os.close(terminal)
+            os.close(its_end)

@@ -22,6 +22,15 @@ class StateTest(CoreTest):
                 with self.subTest(name, **mode):
                     self.assert_states_change_nothing(rom(name), 0, 24, seed, **mode)
 
+    def test_nor_does_it_when_captures_are_enlarged(self):
+        self.assert_states_change_nothing(rom("both_screens"), 0, 24, 0, **at_scale(3))
+
+    def test_a_state_loads_at_another_scale(self):
+        with Console(rom("both_screens"), **at_scale(2)) as first, Console(rom("both_screens")) as second:
+            first.run_to(5)
+            self.assertTrue(second.load(*first.save()))
+            self.assert_plays(second, "both_screens", 3)
+
     def test_run_ahead_shows_each_frame_one_sooner_even_enlarged(self):
         for name, scale in [("stalled_dma", 1), ("both_screens", 1), ("both_screens", 2)]:
             with self.subTest(name, scale=scale):
@@ -59,7 +68,8 @@ class StateTest(CoreTest):
                 (changed(state, 20, 91400), "another DeSmuME"),
                 (changed(state, 28, 1000), "another DeSmuME"),
                 (changed(state, CHUNK_AT, 2), "a later version of ds3d"),
-                (changed(state, CHUNK_AT + 24 + 12, 0), "3D state is damaged"),
+                (changed(state, CHUNK_AT + 28, 15), "3D state is damaged"),
+                (changed(state, CHUNK_AT + 32 + 12, 0), "3D state is damaged"),
             ]
             for damaged, cause in cases:
                 self.assertFalse(console.load(damaged, frame))

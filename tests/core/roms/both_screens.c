@@ -2,7 +2,13 @@
  * shows the capture in the next frame: from bank C as a bitmap background, and from bank D as sprites. */
 #include "console.h"
 
-enum { DISPCAPCNT = 0x04000064, DISPCNT_B = 0x04001000, BG2CNT_B = 0x0400100C, BG2PA_B = 0x04001020, OAM_B = 0x07000400 };
+enum {
+    DISPCAPCNT = 0x04000064,
+    DISPCNT_B = 0x04001000,
+    BG2CNT_B = 0x0400100C,
+    BG2PA_B = 0x04001020,
+    OAM_B = 0x07000400
+};
 enum { BANK_C = 2, BANK_D = 3, TO_CPU = 0x80, TO_ENGINE_B = 0x84 };
 
 static void set_up_engine_b(void)

@@ -11,7 +11,10 @@ void wait_for_line(unsigned line)
 }
 
 /* The viewport takes x from -1 to 1 onto 256 columns and y from 1 to -1 onto 192 rows, and rounds down. */
-uint32_t corner_at(int x, int y) { return two_halves(32 * x - ONE, ONE - (int32_t)((unsigned)y * 43691 + 1023) / 1024); }
+uint32_t corner_at(int x, int y)
+{
+    return two_halves(32 * x - ONE, ONE - (int32_t)((unsigned)y * 43691 + 1023) / 1024);
+}
 
 uint32_t tile_color(unsigned number, unsigned n) { return RGB(number + n, number / 8 + 3 * n, 31 - number / 16); }
 

@@ -1,5 +1,5 @@
-/* A texture of 32 x 32 texels and 256 colours, repeated over a rectangle. Each vertical blank maps its banks to the CPU,
- * uploads a new row of texels and a new palette, and maps them back. */
+/* A texture of 32 x 32 texels and 256 colours, repeated over a rectangle. Each vertical blank maps its banks to the
+ * CPU, uploads a new row of texels and a new palette, and maps them back. */
 #include "console.h"
 
 enum { BANK_B = 0x06820000, BANK_F = 0x06890000, TO_CPU = 0x80, TO_SLOT_1 = 0x8B, SIDE = 32 };
