@@ -3,8 +3,6 @@ bench_sources = files(
   'feed.c',
   'frames.c',
   'geometry.c',
-  'harness.cc',
-  'least.c',
   'main.c',
   'recording.c',
   'rendering.c',
@@ -17,6 +15,9 @@ if osmesa_dep.found()
   osmesa_dep = declare_dependency(compile_args: '-DHAVE_OSMESA', dependencies: osmesa_dep)
 endif
 
-executable('ds3d-bench-emulator', files('emulator.c', 'harness.cc', 'least.c'), dependencies: [frontend_dep, benchmark_dep])
-bench_exe = executable('ds3d-bench', bench_sources, dependencies: [support_dep, io_dep, benchmark_dep, osmesa_dep])
+harness_lib = static_library('harness', 'harness.cc', 'least.c', dependencies: [io_dep, benchmark_dep])
+harness_dep = declare_dependency(link_with: harness_lib, dependencies: [io_dep, benchmark_dep])
+
+executable('ds3d-bench-emulator', 'emulator.c', dependencies: [frontend_dep, harness_dep])
+bench_exe = executable('ds3d-bench', bench_sources, dependencies: [support_dep, harness_dep, osmesa_dep])
 benchmark('all', bench_exe, args: ['--benchmark_min_time=0.1', fixtures['bench']], timeout: 0, verbose: true)
