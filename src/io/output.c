@@ -110,16 +110,52 @@ static FILE *open_replacement(output_file *file, const struct stat *old)
     return fdopen(descriptor, "wb");
 }
 
+/* One of the two streams that the program was started with, if the path leads to it; or null. A name such as
+ * /dev/stdout can lead to a file that the shell opened for appending, which must be neither replaced nor opened afresh.
+ */
+static FILE *own_stream(const char *path)
+{
+    FILE *const streams[] = {stdout, stderr};
+    struct stat named, open;
+
+    if (strcmp(path, "-") == 0)
+        return stdout;
+    if (stat(path, &named) != 0 || strcmp(path, "/dev/null") == 0)
+        return NULL;
+    for (size_t i = 0; i < 2; i++)
+        if (fstat(fileno(streams[i]), &open) == 0 && open.st_dev == named.st_dev && open.st_ino == named.st_ino)
+            return streams[i];
+    return NULL;
+}
+
+bool output_is_stdout(const char *path) { return path && own_stream(path) == stdout; }
+
+/* /dev/fd/3 and its like name a descriptor that the shell has opened. Returns its number, or -1. */
+static int named_descriptor(const char *path)
+{
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        const char *number = strncmp(path, folders[i], strlen(folders[i])) == 0 ? path + strlen(folders[i]) : "";
+        if (*number && strlen(number) < 8 && !number[strspn(number, "0123456789")])
+            return (int)strtol(number, NULL, 10);
+    }
+    return -1;
+}
+
 bool output_open(output_file *file, const char *path)
 {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
+    const int descriptor = own_stream(path) == stderr ? STDERR_FILENO : named_descriptor(path);
 
     *file = (output_file){.path = path};
-    if (strcmp(path, "-") == 0) {
+    if (output_is_stdout(path)) {
         *file = (output_file){.stream = stdout, .path = "standard output"};
         return !isatty(STDOUT_FILENO) || report("standard output is a terminal: redirect it, or name a file with -o");
     }
+    if (descriptor >= 0)
+        return (file->stream = fdopen(dup(descriptor), "wb")) || report_errno(path);
     file->stream = exists && !S_ISREG(old.st_mode) ? fopen(path, "wb") : open_replacement(file, exists ? &old : NULL);
     if (file->stream)
         return true;
@@ -160,27 +196,43 @@ bool output_save(const char *path, const void *bytes, size_t size)
     return output_save_all(&(output_item){path, bytes, size}, 1);
 }
 
+bool output_close_all(output_file *files, size_t count, bool keep)
+{
+    for (size_t i = 0; i < count; i++)
+        keep = close_stream(&files[i], keep);
+
+    const sigset_t before = hold_signals();
+    for (size_t i = 0; i < count; i++)
+        keep = take_name(&files[i], keep);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return keep;
+}
+
+bool output_all_differ(const char *const *paths, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < i; k++)
+            if (paths[i] && paths[k] && !output_differ(paths[k], paths[i]))
+                return false;
+    return true;
+}
+
 bool output_save_all(const output_item *items, size_t count)
 {
     output_file files[OUTPUT_MOST_OPEN];
+    const char *paths[OUTPUT_MOST_OPEN];
+    const output_item *written[OUTPUT_MOST_OPEN];
     size_t opened = 0;
-    bool good = true;
 
-    for (const output_item *item = items; good && item < items + count; item++) {
-        if (!item->path)
-            continue;
-        good = output_open(&files[opened], item->path);
-        if (good) {
-            good = close_stream(&files[opened], output_write(&files[opened], item->bytes, item->size));
-            opened++;
-        }
-    }
-
-    const sigset_t before = hold_signals();
-    for (size_t i = 0; i < opened; i++)
-        good = take_name(&files[i], good);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return good;
+    for (size_t i = 0; i < count; i++)
+        paths[i] = items[i].path;
+    bool good = output_all_differ(paths, count);
+    for (const output_item *item = items; good && item < items + count; item++)
+        if (item->path && (good = output_open(&files[opened], item->path)))
+            written[opened++] = item;
+    for (size_t i = 0; good && i < opened; i++)
+        good = output_write(&files[i], written[i]->bytes, written[i]->size);
+    return output_close_all(files, opened, good);
 }
 
 bool output_spares(const char *path, const char *input_path)
@@ -211,7 +263,8 @@ static char *real_place(const char *path)
 bool output_differ(const char *path, const char *other_path)
 {
     char *place = real_place(path), *other_place = real_place(other_path);
-    const bool differ = strcmp(place, other_place) != 0 || strcmp(place, "/dev/null") == 0;
+    const bool differ = (strcmp(place, other_place) != 0 || strcmp(place, "/dev/null") == 0) &&
+                        !(output_is_stdout(path) && output_is_stdout(other_path));
 
     free(place);
     free(other_place);
