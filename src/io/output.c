@@ -220,7 +220,7 @@ bool output_all_differ(const char *const *paths, size_t count)
 bool output_save_all(const output_item *items, size_t count)
 {
     output_file files[OUTPUT_MOST_OPEN];
-    const char *paths[OUTPUT_MOST_OPEN];
+    const char *paths[OUTPUT_MOST_OPEN] = {NULL};
     const output_item *written[OUTPUT_MOST_OPEN];
     size_t opened = 0;
 
