@@ -35,7 +35,7 @@ cut_and_export() {
         cut=$EDITING/exports/$(echo "$trace" | tr -c 'a-zA-Z0-9\n' -)
         build/ds3d cut "$trace" --frame "$middle" -o "$cut"
         build/ds3d render "$cut" --raw | cmp - <(build/ds3d render "$trace" --frame "$middle" --raw)
-        build/ds3d check "$cut"
+        build/ds3d check "$cut" 2>"$cut.log" || grep 'the trace has no expectations' "$cut.log"
         build/ds3d gltf "$cut" -o "$cut.glb" 2>"$cut.log" || grep -E 'no polygons to export|from a saved state' "$cut.log"
         rm "$cut"
     done

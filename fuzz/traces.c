@@ -9,7 +9,7 @@
 
 enum { MOST_FRAMES = 4 };
 
-/* Returns whether it is a whole trace that is quick to replay. */
+/* Returns whether it is a trace, whole or cut short, that is quick to replay. */
 static bool read_and_rewrite(const uint8_t *data, size_t size)
 {
     trace_memory memory = {data, size};
@@ -29,7 +29,7 @@ static bool read_and_rewrite(const uint8_t *data, size_t size)
                        4 + 4 * record.word_count + record.byte_count) == 0);
         frames += record.kind == TRACE_VBLK || record.kind == TRACE_DRAW;
     }
-    REQUIRE(reader.offset <= size && (trace_reader_failed(&reader) || reader.offset == size));
+    REQUIRE(reader.offset <= size && (!trace_reader_is_sound(&reader) || reader.offset == size));
     for (const char *c = reader.error; *c; c++)
         REQUIRE(*c >= ' ' && *c <= '~');
     trace_reader_free(&reader);
@@ -56,7 +56,7 @@ static void check(trace_reader *reader, trace_player *player)
 {
     player->scheduler.render = render_one_row;
     const trace_tally tally = trace_check(reader, player, &(trace_listener){.judged = judged});
-    REQUIRE(player->frames == 0 || tally.passed + tally.failed == player->frames);
+    REQUIRE(player->frames == 0 || trace_reader_failed(reader) || tally.passed + tally.failed == player->frames);
 }
 
 static void inspect(trace_reader *reader, trace_player *player)
@@ -88,6 +88,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     REQUIRE(player);
     trace_reader_init(&reader, trace_memory_source(&memory));
+    reader.looks_ahead = true;
     (size % 8 ? inspect : check)(&reader, player); /* one or the other, since a new player is what takes the time */
     trace_reader_free(&reader);
     trace_player_free(player);

@@ -233,6 +233,10 @@ typedef struct ds3d_context {
     int32_t position_result[4]; /* of POS_TEST, VEC_TEST and BOX_TEST */
     int16_t vector_result[3];
     uint16_t box_result;
+
+    /* ds3d_set_context ignores these. */
+    uint32_t queue_room; /* the entries that can be written before one is lost; DS3D_NEVER while the power is off */
+    uint32_t swap_due;   /* 1 if ds3d_vblank would carry out a swap */
 } ds3d_context;
 
 /* The bytes that an engine needs, or 0 if the configuration is refused: ds3d_config_error says why. */

@@ -74,7 +74,20 @@ static void on_wrong_picture(void *user, uint64_t frame, const trace_record *exp
     free(expected);
 }
 
-/* Returns false if the trace could not be read, or a picture not written. */
+/* Returns false, after saying so, if the trace had no expectation at all. Its frames have then not passed. */
+static bool add_tally(const trace_input *input, trace_tally tally, trace_tally *total)
+{
+    if (trace_tally_is_empty(tally))
+        return report("%s: nothing to check: the trace has no %s", input_name(input),
+                      tally.passed ? "expectations" : "frames");
+    if (tally.unchecked > 0)
+        report("%s: note: %" PRIu64 " of the frames had no expectation to fail", input_name(input), tally.unchecked);
+    total->passed += tally.passed;
+    total->failed += tally.failed;
+    return true;
+}
+
+/* Returns false if the trace could not be read to its end or had nothing to check, or a picture was not written. */
 static bool check_trace(const char *path, int number, const ds3d_config *config, trace_tally *total)
 {
     check_job job = {.number = number};
@@ -83,13 +96,11 @@ static bool check_trace(const char *path, int number, const ds3d_config *config,
     if (!replay_open(&job.replay, path, config))
         return false;
 
-    const trace_tally tally = trace_check(input_reader(job.replay.input), job.replay.player, &listener);
-    if (tally.unchecked > 0)
-        report("%s: note: %" PRIu64 " of the frames had no expectation to fail", input_name(job.replay.input),
-               tally.unchecked);
-    total->passed += tally.passed;
-    total->failed += tally.failed;
-    return replay_close(&job.replay) && !job.diff_failed;
+    trace_reader *reader = input_reader(job.replay.input);
+    const trace_tally tally = trace_check(reader, job.replay.player, &listener);
+    const bool sound = trace_reader_is_sound(reader);
+    const bool checked = (sound || !trace_tally_is_empty(tally)) && add_tally(job.replay.input, tally, total);
+    return replay_close(&job.replay) && sound && checked && !job.diff_failed;
 }
 
 int command_check(int argc, const char **argv)

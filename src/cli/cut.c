@@ -22,6 +22,7 @@ typedef struct segment {
     size_t size;
     uint8_t *state; /* null at the trace's start */
     size_t state_size;
+    trace_cpu cpu; /* the writes that waited then */
 } segment;
 
 typedef struct cutter {
@@ -62,10 +63,26 @@ static void keep_last_segments(cutter *self, size_t count)
         fclose(self->segments[0]->stream);
         free(self->segments[0]->bytes);
         free(self->segments[0]->state);
+        trace_cpu_free(&self->segments[0]->cpu);
         free(self->segments[0]);
         for (size_t i = 1; i < self->segment_count; i++)
             self->segments[i - 1] = self->segments[i];
     }
+}
+
+/* Starts a segment at the present moment. */
+static bool add_state(cutter *self)
+{
+    const trace_player *player = self->replay.player;
+    const size_t room = ds3d_save(NULL, NULL, 0);
+
+    if (!add_segment(self))
+        return false;
+
+    segment *added = self->segments[self->segment_count - 1];
+    added->state = reallocate(NULL, room);
+    added->state_size = ds3d_save(player->geometry, added->state, room);
+    return trace_cpu_copy(&added->cpu, &player->cpu) || report("out of memory");
 }
 
 static bool follow_swap(cutter *self)
@@ -73,16 +90,7 @@ static bool follow_swap(cutter *self)
     const bool due = self->swapped && self->segment_count < MOST_SEGMENTS;
 
     self->swapped = false;
-    if (!due)
-        return true;
-    if (!add_segment(self))
-        return false;
-
-    segment *added = self->segments[self->segment_count - 1];
-    const size_t room = ds3d_save(NULL, NULL, 0);
-    added->state = reallocate(NULL, room);
-    added->state_size = ds3d_save(self->replay.player->geometry, added->state, room);
-    return true;
+    return !due || add_state(self);
 }
 
 /* One write at a time, so that the record can be split just after a swap. */
@@ -161,6 +169,31 @@ static void write_memory(FILE *out, trace_kind kind, const uint8_t *memory, uint
     }
 }
 
+static trace_kind kind_of(const trace_store *store)
+{
+    if (store->access == TRACE_POWER_ACCESS)
+        return TRACE_POWR;
+    return store->access == trace_access(TRACE_GXFIFO, 4) ? TRACE_FIFO : TRACE_WRIT;
+}
+
+/* Writes that wait for a blank are in no state, and their records lie before it. Those of one kind share a record. */
+static void write_waiting(FILE *out, const trace_cpu *cpu)
+{
+    uint32_t *words = allocate((2 * cpu->waiting + 1) * sizeof *words);
+
+    for (size_t i = 0; i < cpu->waiting;) {
+        trace_record record = {.kind = kind_of(trace_cpu_waiting(cpu, i)), .words = words};
+        do {
+            const trace_store *store = trace_cpu_waiting(cpu, i++);
+            if (record.kind == TRACE_WRIT)
+                words[record.word_count++] = store->access;
+            words[record.word_count++] = store->value;
+        } while (record.kind != TRACE_POWR && i < cpu->waiting && kind_of(trace_cpu_waiting(cpu, i)) == record.kind);
+        trace_write(out, &record);
+    }
+    free(words);
+}
+
 static bool write_prelude(const cutter *self, FILE *out)
 {
     const trace_player *player = self->replay.player;
@@ -171,6 +204,7 @@ static bool write_prelude(const cutter *self, FILE *out)
         trace_write(out, &(trace_record){.kind = TRACE_CLCK});
     if (oldest->state)
         trace_write(out, &(trace_record){.kind = TRACE_STAT, .bytes = oldest->state, .byte_count = oldest->state_size});
+    write_waiting(out, &oldest->cpu);
     for (size_t i = 0; i < self->segment_count; i++) {
         if (fflush(self->segments[i]->stream) != 0 || ferror(self->segments[i]->stream))
             return report("out of memory");
@@ -194,7 +228,7 @@ static bool copy_frames(cutter *self, trace_record *record, FILE *out)
         *frames += trace_ends_frame(record);
     } while (trace_read(reader, record) &&
              (*frames < end || !(trace_ends_frame(record) || record->kind == TRACE_DRAW)));
-    return *frames == end ? !trace_reader_failed(reader) : replay_lacks_frame(&self->replay, end - 1);
+    return *frames == end ? input_finish(self->replay.input) : replay_lacks_frame(&self->replay, end - 1);
 }
 
 static bool cut(cutter *self)

@@ -18,7 +18,7 @@ static bool play_to_frame(const replay *played, inspector *seen, uint64_t number
         if (trace_ends_frame(&record))
             input_show_progress(played->input, played->player->frames);
     }
-    return played->player->frames > number || replay_lacks_frame(played, number);
+    return played->player->frames > number ? input_finish(played->input) : replay_lacks_frame(played, number);
 }
 
 static bool export_frame(const replay *played, const inspector *seen)

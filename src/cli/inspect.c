@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "commands.h"
-#include "io/progress.h"
 #include "io/replay.h"
 #include "io/report.h"
 
@@ -72,7 +71,8 @@ static bool play_to_frame(inspect_job *job)
         if (trace_ends_frame(&record))
             input_show_progress(job->replay.input, player->frames);
     }
-    progress_clear();
+    if (!input_finish(job->replay.input))
+        return false;
     return !inspector_failure(job->inspector) || report("%s: frame %" PRIu64 ": %s", input_name(job->replay.input),
                                                         job->number, inspector_failure(job->inspector));
 }

@@ -92,7 +92,7 @@ static bool render_chosen(render_job *job)
 {
     while (show_time && job->replay.player->frames < job->frame && replay_next_frame(&job->replay))
         replay_render(&job->replay);
-    if (!replay_seek(&job->replay, job->frame))
+    if (!replay_seek(&job->replay, job->frame) || !input_finish(job->replay.input))
         return false;
     replay_render(&job->replay);
     return !output_path || write_frame(job);

@@ -136,6 +136,8 @@ void ds3d_get_context(const ds3d_geometry *geometry, ds3d_context *out)
     memcpy(whole.position_result, geometry->position_result, sizeof whole.position_result);
     memcpy(whole.vector_result, geometry->vector_result, sizeof whole.vector_result);
     whole.box_result = geometry->box_result;
+    whole.queue_room = geometry->geometry_power ? ds3di_queue_room(queue) : DS3D_NEVER;
+    whole.swap_due = geometry->geometry_power && geometry->ram.swap_waits;
     ds3di_write_sized(out, &whole, sizeof whole);
 }
 

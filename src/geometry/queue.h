@@ -26,6 +26,13 @@ DS3DI_INLINE uint64_t ds3di_held_from(const ds3di_queue *queue)
     return queue->head + ds3di_pipe_room(queue) + DS3DI_FIFO_SIZE;
 }
 
+/* How many more entries can be queued or held. */
+DS3DI_INLINE uint32_t ds3di_queue_room(const ds3di_queue *queue)
+{
+    const uint32_t used = ds3di_queue_length(queue) + DS3DI_PIPE_SIZE - ds3di_pipe_room(queue);
+    return used < DS3DI_QUEUE_SIZE ? DS3DI_QUEUE_SIZE - used : 0;
+}
+
 enum { DS3DI_IRQ_WHEN_LOW = 1, DS3DI_IRQ_WHEN_EMPTY = 2, DS3DI_FIFO_HALF = DS3DI_FIFO_SIZE / 2 };
 
 DS3DI_INLINE uint32_t ds3di_queue_signals(const ds3di_queue *queue)
@@ -114,7 +121,7 @@ DS3DI_INLINE void ds3di_add_entry(ds3di_queue *queue, uint32_t code, uint32_t wo
     const uint32_t length = ds3di_queue_length(queue);
     if (length < DS3DI_PIPE_SIZE) {
         queue->pipe_full_at = queue->head;
-    } else if (DS3DI_UNLIKELY(length + DS3DI_PIPE_SIZE - ds3di_pipe_room(queue) >= DS3DI_QUEUE_SIZE)) {
+    } else if (DS3DI_UNLIKELY(ds3di_queue_room(queue) == 0)) {
         queue->lost_entries += queue->lost_entries < UINT32_MAX;
         return;
     }

@@ -6,7 +6,7 @@
 #include "leftovers.h"
 #include "trace/check.h"
 
-enum { RECORD_HEADER_BYTES = 8, POWER_RENDERING = 4, POWER_GEOMETRY = 8, DISP3DCNT = 0x04000060 };
+enum { POWER_RENDERING = 4, POWER_GEOMETRY = 8, DISP3DCNT = 0x04000060 };
 
 static void notify(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
 {
@@ -24,6 +24,28 @@ static void notify(void *user, const ds3d_event *event, const ds3d_geometry *geo
     }
 }
 
+/* Writes are noted as the engine gets them, so that the locator holds no more than the engine's queue does. */
+static void note_write(void *user, const trace_store *store)
+{
+    inspector *self = user;
+    inspect_progress *progress = &self->progress;
+    const uint32_t address = trace_access_address(store->access);
+    const unsigned width = trace_access_width(store->access);
+    const inspect_place place = {store->offset - 4, store->offset}; /* a word for GXFIFO has no use for its name */
+
+    if (store->access == TRACE_POWER_ACCESS) {
+        progress->power = store->value;
+    } else if (address < INSPECT_GXFIFO) {
+        if (progress->power & POWER_RENDERING || address - DISP3DCNT < 4)
+            inspect_locator_set_register(&progress->locator, address, width, place);
+    } else if (progress->power & POWER_GEOMETRY) {
+        if (address == INSPECT_DISP_1DOT_DEPTH)
+            ds3d_write(self->stopwatch.engine, address, width, store->value, NULL);
+        if (width == 4)
+            inspect_locator_write(&progress->locator, address, store->value, place);
+    }
+}
+
 inspector *inspector_new(trace_player *player)
 {
     inspector *self = calloc(1, sizeof *self);
@@ -35,7 +57,9 @@ inspector *inspector_new(trace_player *player)
     self->player = player;
     self->progress.power = POWER_RENDERING | POWER_GEOMETRY;
     self->observer = (ds3d_observer){notify, self};
+    self->watcher = (trace_watcher){note_write, self};
     player->observer = &self->observer;
+    player->watcher = &self->watcher;
     inspect_list_reset(&self->shown);
     inspect_list_reset(&self->building);
     return self;
@@ -60,6 +84,7 @@ void inspector_free(inspector *self)
     if (!self)
         return;
     self->player->observer = NULL;
+    self->player->watcher = NULL;
     inspector_release(self);
     free(self);
 }
@@ -67,40 +92,6 @@ void inspector_free(inspector *self)
 const char *inspector_failure(const inspector *self) { return self->shown.failure; }
 
 /* ---- Records ---- */
-
-static void note_write(inspector *self, uint32_t access, uint32_t value, inspect_place place)
-{
-    inspect_progress *progress = &self->progress;
-    const uint32_t address = trace_access_address(access);
-    const unsigned width = trace_access_width(access);
-
-    if (address < INSPECT_GXFIFO) {
-        if (progress->power & POWER_RENDERING || address - DISP3DCNT < 4)
-            inspect_locator_set_register(&progress->locator, address, width, place);
-    } else if (progress->power & POWER_GEOMETRY) {
-        if (address == INSPECT_DISP_1DOT_DEPTH)
-            ds3d_write(self->stopwatch.engine, address, width, value, NULL);
-        if (width == 4)
-            inspect_locator_write(&progress->locator, address, value, place);
-    }
-}
-
-/* One write at a time, so that the locator holds no more than the engine's queue does. */
-static void apply_writes(inspector *self, const trace_record *record)
-{
-    trace_record one = *record;
-
-    one.word_count = record->kind == TRACE_WRIT ? 2 : 1;
-    for (size_t i = 0; i < record->word_count; i += one.word_count) {
-        const inspect_offset offset = record->offset + RECORD_HEADER_BYTES + 4 * i;
-        one.words = record->words + i;
-        if (record->kind == TRACE_WRIT)
-            note_write(self, one.words[0], one.words[1], (inspect_place){offset, offset + 4});
-        else
-            note_write(self, trace_access(INSPECT_GXFIFO, 4), one.words[0], (inspect_place){offset, offset});
-        trace_player_apply(self->player, &one);
-    }
-}
 
 /* Comes before the engine's own vertical blank, in which the next list's commands start to run. */
 static void latch(inspector *self)
@@ -154,10 +145,6 @@ void inspector_apply(inspector *self, const trace_record *record)
     inspect_progress *progress = &self->progress;
     const bool fetches = record->kind == TRACE_DRAW && !self->player->open.fetched;
 
-    if (record->kind == TRACE_WRIT || record->kind == TRACE_FIFO) {
-        apply_writes(self, record);
-        return;
-    }
     if (trace_latches(record))
         latch(self);
     trace_player_apply(self->player, record);
@@ -167,8 +154,6 @@ void inspector_apply(inspector *self, const trace_record *record)
         progress->fetched = (ds3d_frame){.size = sizeof progress->fetched};
         ds3d_get_frame(self->player->geometry, &progress->fetched);
     }
-    if (record->kind == TRACE_POWR)
-        progress->power = record->words[0];
     if (record->kind == TRACE_NAME)
         trace_clean_name(progress->next_name, sizeof progress->next_name, record->bytes, record->byte_count);
     if (trace_ends_frame(record)) {

@@ -32,9 +32,11 @@ typedef struct inspector {
     inspect_stopwatch stopwatch;
     inspect_progress progress;
     ds3d_observer observer;
+    trace_watcher watcher;
 } inspector;
 
-/* Becomes the observer of a player in its reset state, which must outlive it. Returns null if memory is short. */
+/* Becomes the observer and the watcher of a player in its reset state, which must outlive it. Returns null if memory is
+ * short. */
 inspector *inspector_new(trace_player *player);
 void inspector_free(inspector *self);
 

@@ -11,45 +11,41 @@
 #include "progress.h"
 #include "report.h"
 
+enum { LOOK_ON_MIB = 16 };
+
+/* Bytes that have been fetched, of which those from `next` on have not been used. */
+typedef struct buffer {
+    size_t next, size;
+    const char *failure; /* what comes after them, unless it is more bytes or the end */
+    uint8_t bytes[1 << 17];
+} buffer;
+
 struct trace_input {
     const char *name;
     FILE *file;
     uint64_t file_size, file_offset; /* the size is 0 if it is unknown */
     trace_reader reader;
+    bool skipped_records; /* so the reader has not counted all frames */
 
     ZSTD_DCtx *zstd; /* null for a plain trace */
     bool inside_zstd_frame;
     char zstd_failure[120];
 
-    ZSTD_inBuffer pending; /* the part of `buffer` that has not been used */
-    uint8_t buffer[1 << 16];
+    buffer stored, unpacked; /* as the file has them, and for a compressed trace as the reader takes them */
 };
 
-static bool refill(trace_input *input, const char **failure)
+/* Returns whether there are bytes to use. */
+static bool fetch_stored(trace_input *input)
 {
-    if (input->pending.pos < input->pending.size)
-        return true;
-
+    buffer *stored = &input->stored;
     const trace_source file = trace_file_source(input->file);
-    input->pending =
-        (ZSTD_inBuffer){input->buffer, file.read(file.user, input->buffer, sizeof input->buffer, failure), 0};
-    input->file_offset += input->pending.size;
-    return input->pending.size > 0;
-}
 
-static size_t read_plain(void *user, void *out, size_t size, const char **failure)
-{
-    trace_input *input = user;
-    size_t done = 0;
-
-    while (done < size && refill(input, failure)) {
-        const size_t held = input->pending.size - input->pending.pos;
-        const size_t count = held < size - done ? held : size - done;
-        memcpy((uint8_t *)out + done, input->buffer + input->pending.pos, count);
-        input->pending.pos += count;
-        done += count;
+    if (stored->next == stored->size && !stored->failure) {
+        stored->next = 0;
+        stored->size = file.read(file.user, stored->bytes, sizeof stored->bytes, &stored->failure);
+        input->file_offset += stored->size;
     }
-    return done;
+    return stored->next < stored->size;
 }
 
 static const char *describe_zstd_error(trace_input *input, size_t error)
@@ -62,50 +58,73 @@ static const char *describe_zstd_error(trace_input *input, size_t error)
     return input->zstd_failure;
 }
 
-static size_t read_compressed(void *user, void *out, size_t size, const char **failure)
+/* Likewise. A recording's records are a few bytes each, which is too few to ask the decompressor for. */
+static bool fetch_unpacked(trace_input *input)
 {
-    trace_input *input = user;
-    ZSTD_outBuffer output = {out, size, 0};
+    buffer *stored = &input->stored, *unpacked = &input->unpacked;
 
-    while (output.pos < size && !*failure) {
-        const bool has_input = refill(input, failure);
-        if (!has_input && (*failure || !input->inside_zstd_frame))
+    while (unpacked->next == unpacked->size && !unpacked->failure) {
+        const bool has_input = fetch_stored(input);
+        if (!has_input && (stored->failure || !input->inside_zstd_frame)) {
+            unpacked->failure = stored->failure;
             break;
+        }
 
-        const size_t before = output.pos;
-        const size_t result = ZSTD_decompressStream(input->zstd, &output, &input->pending);
+        ZSTD_inBuffer in = {stored->bytes, stored->size, stored->next};
+        ZSTD_outBuffer out = {unpacked->bytes, sizeof unpacked->bytes, 0};
+        const size_t result = ZSTD_decompressStream(input->zstd, &out, &in);
+        stored->next = in.pos;
+        unpacked->next = 0;
+        unpacked->size = out.pos;
         input->inside_zstd_frame = result != 0;
         if (ZSTD_isError(result))
-            *failure = describe_zstd_error(input, result);
-        else if (!has_input && output.pos == before && input->inside_zstd_frame)
-            *failure = "truncated: the compressed data ends early";
+            unpacked->failure = describe_zstd_error(input, result);
+        else if (!has_input && out.pos == 0 && input->inside_zstd_frame)
+            unpacked->failure = trace_source_truncated;
     }
-    return output.pos;
+    return unpacked->next < unpacked->size;
+}
+
+static size_t read_bytes(void *user, void *out, size_t size, const char **failure)
+{
+    trace_input *input = user;
+    buffer *from = input->zstd ? &input->unpacked : &input->stored;
+    size_t done = 0;
+
+    while (done < size && (from->next < from->size || (input->zstd ? fetch_unpacked(input) : fetch_stored(input)))) {
+        const size_t held = from->size - from->next, count = held < size - done ? held : size - done;
+        memcpy((uint8_t *)out + done, from->bytes + from->next, count);
+        from->next += count;
+        done += count;
+    }
+    if (done < size)
+        *failure = from->failure;
+    return done;
 }
 
 static bool starts_with_zstd_frame(const trace_input *input)
 {
-    const uint32_t magic = input->pending.size >= 4 ? trace_u32(input->buffer) : 0;
+    const uint32_t magic = input->stored.size >= 4 ? trace_u32(input->stored.bytes) : 0;
     return magic == ZSTD_MAGICNUMBER || (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
 }
 
 /* Returns the cause of a failure, or null. */
 static const char *start_reading(trace_input *input)
 {
-    const char *failure = NULL;
     struct stat status;
 
     if (fstat(fileno(input->file), &status) == 0 && S_ISREG(status.st_mode))
         input->file_size = (uint64_t)status.st_size;
-    refill(input, &failure);
+    fetch_stored(input);
     if (starts_with_zstd_frame(input)) {
         input->zstd = ZSTD_createDCtx();
         if (!input->zstd)
             return strerror(ENOMEM);
         ZSTD_DCtx_setParameter(input->zstd, ZSTD_d_windowLogMax, INPUT_MAX_WINDOW_LOG);
     }
-    trace_reader_init(&input->reader, (trace_source){input->zstd ? read_compressed : read_plain, input});
-    return failure;
+    trace_reader_init(&input->reader, (trace_source){read_bytes, input});
+    input->reader.looks_ahead = true;
+    return input->stored.failure;
 }
 
 trace_input *input_open(const char *path)
@@ -123,14 +142,76 @@ trace_input *input_open(const char *path)
     return NULL;
 }
 
+static void show_progress(const trace_input *input, const char *doing)
+{
+    char *name = input_short_name(input);
+    const uint64_t used = input->file_offset - (input->stored.size - input->stored.next);
+
+    if (input->file_size > 0)
+        progress_show("%3" PRIu64 "%%  %s of %s", 100 * used / input->file_size, doing, name);
+    else
+        progress_show("%s of %s", doing, name);
+    free(name);
+}
+
+/* Only to find a cut that is near. The caller needs none of these records, so a malformed one is no error. */
+static void look_on(trace_input *input)
+{
+    trace_reader *reader = &input->reader;
+    const uint64_t end = reader->offset + ((uint64_t)LOOK_ON_MIB << 20);
+    trace_record record;
+
+    while (reader->offset < end && trace_read(reader, &record))
+        continue;
+    if (trace_reader_failed(reader))
+        reader->error[0] = '\0';
+}
+
+/* A Zstandard frame has its checksum at its end. */
+static void unpack_rest(trace_input *input)
+{
+    trace_reader *reader = &input->reader;
+    trace_record record;
+
+    for (buffer *unpacked = &input->unpacked; fetch_unpacked(input); unpacked->next = unpacked->size) {
+        reader->offset += unpacked->size - unpacked->next;
+        input->skipped_records = true;
+        if (progress_due())
+            show_progress(input, "verifying the rest");
+    }
+    reader->inside_frame = false;
+    trace_tape_clear(&reader->held);
+    trace_read(reader, &record); /* which meets the end, or the failure */
+}
+
+bool input_finish(trace_input *input)
+{
+    if (trace_reader_is_sound(&input->reader) && (input->file_size > 0 || input->zstd))
+        look_on(input);
+    if (trace_reader_is_sound(&input->reader) && input->zstd)
+        unpack_rest(input);
+    progress_clear();
+    return !trace_reader_failed(&input->reader);
+}
+
+static void report_ending(const trace_input *input)
+{
+    const trace_reader *reader = &input->reader;
+    char whole[64] = "";
+
+    if (reader->cut_short && !input->skipped_records)
+        snprintf(whole, sizeof whole, "; the last whole frame is %" PRIu64, reader->frames - 1);
+    report("%s: offset %" PRIu64 "%s: %s%s", input->name, reader->offset, input->zstd ? " (uncompressed)" : "",
+           reader->error, whole);
+}
+
 bool input_close(trace_input *input)
 {
     const bool failed = trace_reader_failed(&input->reader);
 
     progress_clear();
-    if (failed)
-        report("%s: offset %" PRIu64 "%s: %s", input->name, input->reader.offset, input->zstd ? " (uncompressed)" : "",
-               input->reader.error);
+    if (!trace_reader_is_sound(&input->reader))
+        report_ending(input);
     if (input->file && input->file != stdin)
         fclose(input->file);
     trace_reader_free(&input->reader);
@@ -153,14 +234,10 @@ char *input_short_name(const trace_input *input)
 
 void input_show_progress(const trace_input *input, uint64_t frame)
 {
+    char doing[32];
+
     if (!progress_due())
         return;
-
-    char *name = input_short_name(input);
-    const uint64_t used = input->file_offset - (input->pending.size - input->pending.pos);
-    if (input->file_size > 0)
-        progress_show("%3" PRIu64 "%%  frame %" PRIu64 " of %s", 100 * used / input->file_size, frame, name);
-    else
-        progress_show("frame %" PRIu64 " of %s", frame, name);
-    free(name);
+    snprintf(doing, sizeof doing, "frame %" PRIu64, frame);
+    show_progress(input, doing);
 }

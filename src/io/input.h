@@ -12,9 +12,15 @@ typedef struct trace_input trace_input;
 /* Returns null, after reporting why, if the file cannot be opened. The path "-" is standard input. */
 trace_input *input_open(const char *path);
 
-/* Returns false, after reporting the file, the offset and the cause, if the reader met an error. */
+/* For a caller that stops before the end, and before it keeps a result. The records that it has read could be damaged
+ * without showing it, so this takes a compressed trace to its checksum. Returns false if the reader has failed. */
+bool input_finish(trace_input *input);
+
+/* Returns false, after reporting the file, the offset and the cause, if the reader met an error. Of a trace that is
+ * only cut short it reports the same, and the last whole frame, but returns true. */
 bool input_close(trace_input *input);
 
+/* It looks ahead, so it yields no part of a frame that is cut short. */
 trace_reader *input_reader(trace_input *input);
 
 /* The path, or "standard input". */

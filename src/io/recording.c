@@ -10,6 +10,7 @@ static trace_record copy_record(trace_record record)
 {
     uint32_t *payload = allocate(4 * record.word_count + record.byte_count);
 
+    record.reader = NULL;
     record.words = memcpy(payload, record.words, 4 * record.word_count);
     record.bytes = memcpy(payload + record.word_count, record.bytes, record.byte_count);
     return record;

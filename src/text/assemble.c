@@ -10,7 +10,8 @@
 typedef struct assembler {
     record_builder builder;
     text_scanner scanner;
-    bool packing; /* commands go to GXFIFO, also after a register's line has broken into the FIFO record */
+    bool packing;    /* commands go to GXFIFO, also after a register's line has broken into the FIFO record */
+    bool after_fifo; /* the last heading of a record of writes was FIFO */
 } assembler;
 
 /* ---- Commands and registers ---- */
@@ -152,7 +153,12 @@ static bool read_hold(assembler *self, unsigned most)
 
     if (self->packing && builder_holds(&self->builder, TRACE_WRIT))
         return scanner_refuse(&self->scanner, "HOLD must follow its command: move the register's line below it");
-    return text_read_number(&self->scanner, "HOLD", most, &count) && builder_hold(&self->builder, count);
+    if (!text_read_number(&self->scanner, "HOLD", most, &count))
+        return false;
+
+    /* An inserted line such as TICK has sent the rest of a FIFO record through the ports. The count is of packed words,
+     * and writes that were held would wait for a WRIT record, behind all later commands. */
+    return (self->after_fifo && builder_holds(&self->builder, TRACE_WRIT)) || builder_hold(&self->builder, count);
 }
 
 /* The byte that two hexadecimal digits give, or -1. */
@@ -252,6 +258,7 @@ static bool read_heading(assembler *self, trace_kind kind)
     bool added = builder_open(&self->builder, kind, layout->tag);
 
     self->packing = kind == TRACE_FIFO || (kind != TRACE_WRIT && self->builder.held[TRACE_FIFO].size > 0);
+    self->after_fifo = kind == TRACE_FIFO || (kind != TRACE_WRIT && self->after_fifo);
 
     for (int i = 0; added && i < layout->words; i++)
         added = read_word(self, layout->tag);

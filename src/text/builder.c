@@ -12,7 +12,7 @@ static bool judge_and_write(record_builder *self, const uint8_t *bytes, size_t s
 
     self->judged = (trace_memory){bytes, size};
     trace_read(&self->judge, &record);
-    if (trace_reader_failed(&self->judge)) {
+    if (!trace_reader_is_sound(&self->judge)) {
         self->scanner->error->line = self->line;
         return scanner_refuse(self->scanner, "%s", self->judge.error);
     }

@@ -105,14 +105,14 @@ static void start_frame(checker *self)
         snprintf(self->last.pixels, sizeof self->last.pixels, "the renderer refused the frame");
 }
 
-/* Reads after the last frame count towards it. With no frame at all, a wrong one still fails. */
+/* Reads after the last frame count towards it. With no frame at all, they count as one. */
 static void finish(checker *self)
 {
     if (self->last.wrong_reads == 0)
         memcpy(self->last.read, self->next.read, sizeof self->last.read);
     self->last.wrong_reads += self->next.wrong_reads;
     self->last.has_expectation |= self->next.has_expectation;
-    if (self->next.frame > 0 || trace_verdict_failed(&self->last))
+    if (self->next.frame > 0 || self->last.has_expectation)
         judge_last(self);
 }
 

@@ -27,6 +27,9 @@ typedef struct trace_tally {
     uint64_t unchecked; /* of the passed frames, those with no expectation at all */
 } trace_tally;
 
+/* Nothing could have failed: there was no frame, or no expectation. */
+static inline bool trace_tally_is_empty(trace_tally tally) { return !tally.failed && tally.passed == tally.unchecked; }
+
 /* Goes on to the trace's end or the reader's error. A frame counts once all of its records have been read. */
 trace_tally trace_check(trace_reader *reader, trace_player *player, const trace_listener *listener);
 

@@ -9,6 +9,7 @@
 
 enum {
     TRACE_VERSION = 1,
+    TRACE_HEADER_BYTES = 8, /* of the file, and of a record */
     TRACE_PIXELS = DS3D_WIDTH * DS3D_HEIGHT,
     TRACE_TEXTURE_BYTES = 4 * DS3D_TEXTURE_SLOT_SIZE,
     TRACE_PALETTE_BYTES = 8 * DS3D_PALETTE_SLOT_SIZE,
@@ -59,6 +60,7 @@ typedef struct trace_record {
     size_t word_count;
     const uint8_t *bytes;
     size_t byte_count;
+    struct trace_reader *reader; /* which a player stops if it cannot play the record; may be null */
 } trace_record;
 
 /* It acts on the engine or on texture memory. */

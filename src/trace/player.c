@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reader.h"
+
 unsigned trace_find_backend(const char *name)
 {
     unsigned rank = 0, backend = ds3d_usable_backend(0);
@@ -71,6 +73,7 @@ void trace_player_free(trace_player *player)
 {
     if (!player)
         return;
+    trace_cpu_free(&player->cpu);
     free(player->geometry);
     free(player->renderer_memory);
     free(player->texture);
@@ -78,23 +81,32 @@ void trace_player_free(trace_player *player)
     free(player);
 }
 
-static void write_registers(const trace_player *player, const trace_record *record)
+static trace_target target_of(const trace_player *player)
 {
-    ds3d_geometry *geometry = player->geometry;
-    const ds3d_observer *observer = player->observer;
-
-    for (const uint32_t *write = record->words, *end = write + record->word_count; write < end; write += 2)
-        ds3d_write(geometry, trace_access_address(write[0]), trace_access_width(write[0]), write[1], observer);
+    return (trace_target){player->geometry, player->observer, player->watcher};
 }
 
-/* A trace has no CPU to stall, so the words that a burst leaves are written all the same. */
-static void write_fifo(const trace_player *player, const trace_record *record)
+static void make_writes(trace_player *player, const trace_record *record)
 {
-    size_t taken = 0;
+    const trace_target target = target_of(player);
+    const char *failure = trace_cpu_write(&player->cpu, &target, record);
 
-    ds3d_write_fifo(player->geometry, record->words, record->word_count, &taken, player->observer);
-    for (; taken < record->word_count; taken++)
-        ds3d_write(player->geometry, TRACE_GXFIFO, 4, record->words[taken], player->observer);
+    if (failure && record->reader)
+        trace_reader_refuse(record->reader, record, failure);
+}
+
+static void blank(trace_player *player)
+{
+    const trace_target target = target_of(player);
+
+    ds3d_vblank(player->geometry, player->observer);
+    trace_cpu_resume(&player->cpu, &target);
+}
+
+static void load_state(trace_player *player, const trace_record *record)
+{
+    ds3d_load(player->geometry, record->bytes, record->byte_count);
+    trace_cpu_free(&player->cpu);
 }
 
 static void upload(const trace_player *player, unsigned space, uint8_t *memory, const trace_record *record)
@@ -142,15 +154,15 @@ static void end_frame(trace_player *player)
 void trace_player_apply(trace_player *player, const trace_record *record)
 {
     switch (record->kind) {
-    case TRACE_WRIT: write_registers(player, record); break;
-    case TRACE_FIFO: write_fifo(player, record); break;
+    case TRACE_WRIT:
+    case TRACE_FIFO:
+    case TRACE_POWR: make_writes(player, record); break;
     case TRACE_TEXM: upload(player, DS3D_TEXTURE_SPACE, player->texture, record); break;
     case TRACE_PALM: upload(player, DS3D_PALETTE_SPACE, player->palette, record); break;
     case TRACE_TICK: ds3d_run(player->geometry, record->words[0], player->observer); break;
-    case TRACE_STAT: ds3d_load(player->geometry, record->bytes, record->byte_count); break;
-    case TRACE_POWR: ds3d_set_power(player->geometry, record->words[0]); break;
+    case TRACE_STAT: load_state(player, record); break;
     case TRACE_VBLK:
-    case TRACE_LTCH: ds3d_vblank(player->geometry, player->observer); break;
+    case TRACE_LTCH: blank(player); break;
     case TRACE_CLCK:
         player->config.flags |= DS3D_TIMED;
         reset_geometry(player);
@@ -161,6 +173,43 @@ void trace_player_apply(trace_player *player, const trace_record *record)
         end_frame(player);
     else if (record->kind == TRACE_DRAW)
         draw_part(player, record->words[0]);
+}
+
+void trace_player_pass(trace_player *player, const trace_record *record)
+{
+    if (record->kind != TRACE_DRAW || trace_ends_frame(record))
+        trace_player_apply(player, record);
+}
+
+bool trace_player_save(const trace_player *player, trace_snapshot *snapshot)
+{
+    if (!snapshot->geometry)
+        snapshot->geometry = malloc(largest_geometry_size(player->config));
+    if (!snapshot->geometry)
+        return false;
+    memcpy(snapshot->geometry, player->geometry, ds3d_geometry_size(&player->config));
+    snapshot->flags = player->config.flags;
+    snapshot->frames = player->frames;
+    snapshot->open = player->open;
+    snapshot->ended = player->ended;
+    return trace_cpu_copy(&snapshot->cpu, &player->cpu);
+}
+
+bool trace_player_restore(trace_player *player, const trace_snapshot *snapshot)
+{
+    player->config.flags = snapshot->flags;
+    player->frames = snapshot->frames;
+    player->open = snapshot->open;
+    player->ended = snapshot->ended;
+    memcpy(player->geometry, snapshot->geometry, ds3d_geometry_size(&player->config));
+    return trace_cpu_copy(&player->cpu, &snapshot->cpu);
+}
+
+void trace_snapshot_free(trace_snapshot *snapshot)
+{
+    free(snapshot->geometry);
+    snapshot->geometry = NULL;
+    trace_cpu_free(&snapshot->cpu);
 }
 
 unsigned trace_player_begin_frame(trace_player *player) { return read_inputs(player, player->ended); }

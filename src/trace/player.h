@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "format.h"
+#include "cpu.h"
 
 /* Pixels in DS3D_FORMAT_6665, row after row. */
 typedef struct trace_picture {
@@ -34,7 +34,9 @@ typedef struct trace_player {
     /* The caller may set these at any time. */
     trace_scheduler scheduler;     /* if null, the bands take equal shares in turn, on the calling thread */
     const ds3d_observer *observer; /* may be null */
+    const trace_watcher *watcher;  /* may be null */
 
+    trace_cpu cpu;
     void *renderer_memory;
     uint8_t *texture, *palette;
     trace_progress open, ended; /* of the frame that DRAW records are drawing, and of the one that ended last */
@@ -49,8 +51,26 @@ trace_player *trace_player_new(const ds3d_config *config);
 void trace_player_free(trace_player *player);
 
 /* Carries out an input record, and ignores any other. A record that ends a frame renders nothing. A DRAW in
- * mid-frame renders its rows at once, since texture memory is about to change. */
+ * mid-frame renders its rows at once, since texture memory is about to change. Writes wait through a stall; if too
+ * many have to, the record's reader fails. */
 void trace_player_apply(trace_player *player, const trace_record *record);
+
+/* The same for a record of a frame that nobody will see: a DRAW in mid-frame does nothing. */
+void trace_player_pass(trace_player *player, const trace_record *record);
+
+/* All that later records depend on, but for texture memory. All zero is an empty one. */
+typedef struct trace_snapshot {
+    ds3d_geometry *geometry;
+    trace_cpu cpu;
+    uint32_t flags;
+    uint64_t frames;
+    trace_progress open, ended;
+} trace_snapshot;
+
+/* Both return false if memory is short. A snapshot serves one player, any number of times. */
+bool trace_player_save(const trace_player *player, trace_snapshot *snapshot);
+bool trace_player_restore(trace_player *player, const trace_snapshot *snapshot);
+void trace_snapshot_free(trace_snapshot *snapshot);
 
 /* Gives the latched frame to the renderer, with texture memory as it stands: so call it straight after the record
  * that ends the frame. Returns the result of ds3d_begin_frame. */

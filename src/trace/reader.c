@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_BYTES = 8 };
-
 /* Records an error, unless there is one already. Returns false. */
 #if defined(__GNUC__)
 __attribute__((format(printf, 3, 4)))
@@ -14,7 +12,7 @@ __attribute__((format(printf, 3, 4)))
 static bool
 refuse(trace_reader *reader, uint64_t offset, const char *format, ...)
 {
-    if (!trace_reader_failed(reader)) {
+    if (trace_reader_is_sound(reader)) {
         va_list arguments;
         va_start(arguments, format);
         vsnprintf(reader->error, sizeof reader->error, format, arguments);
@@ -24,20 +22,30 @@ refuse(trace_reader *reader, uint64_t offset, const char *format, ...)
     return false;
 }
 
+/* For the part at `offset`, which the end of the bytes has cut. `where` says what that is. Returns false. */
+static bool end_early(trace_reader *reader, uint64_t offset, const char *where)
+{
+    if (trace_reader_is_sound(reader))
+        reader->cut_short = reader->frames > 0;
+    return refuse(reader, offset, "truncated: %s", where);
+}
+
 static size_t take(trace_reader *reader, void *out, size_t size)
 {
     const char *failure = NULL;
     const size_t count = reader->source.read(reader->source.user, out, size, &failure);
 
     reader->offset += count;
-    if (failure)
+    if (failure == trace_source_truncated)
+        end_early(reader, reader->offset, failure);
+    else if (failure)
         refuse(reader, reader->offset, "%s", failure);
     return count;
 }
 
 static bool read_file_header(trace_reader *reader)
 {
-    uint8_t header[HEADER_BYTES];
+    uint8_t header[TRACE_HEADER_BYTES];
     const size_t count = take(reader, header, sizeof header);
 
     if (count == 0)
@@ -45,7 +53,7 @@ static bool read_file_header(trace_reader *reader)
     if (memcmp(header, "GXTR", count < 4 ? count : 4) != 0)
         return refuse(reader, 0, "not a trace: it does not start with GXTR");
     if (count < sizeof header)
-        return refuse(reader, 0, "truncated: the file ends inside its header");
+        return end_early(reader, 0, "the file ends inside its header");
 
     const uint32_t version = trace_u32(header + 4);
     if (version > TRACE_VERSION)
@@ -85,11 +93,11 @@ static bool check_size(trace_reader *reader, const trace_record *record, uint32_
 
 static bool check_place(trace_reader *reader, const trace_record *record)
 {
-    if (record->kind == TRACE_CLCK && record->offset != HEADER_BYTES)
+    if (record->kind == TRACE_CLCK && record->offset != TRACE_HEADER_BYTES)
         return refuse(reader, record->offset, "CLCK is not the first record");
     if (record->kind == TRACE_TICK && !reader->timed)
         return refuse(reader, record->offset, "TICK record in an untimed trace");
-    if (trace_layouts[record->kind].judges_frame && !reader->has_frame)
+    if (trace_layouts[record->kind].judges_frame && reader->frames == 0)
         return refuse(reader, record->offset, "%s record before the first frame", record->tag);
     if (trace_layouts[record->kind].judges_frame && reader->inside_frame)
         return refuse(reader, record->offset, "%s record inside a frame that is partly drawn", record->tag);
@@ -99,7 +107,7 @@ static bool check_place(trace_reader *reader, const trace_record *record)
 static bool advance(trace_reader *reader, const trace_record *record)
 {
     reader->timed |= record->kind == TRACE_CLCK;
-    reader->has_frame |= trace_ends_frame(record);
+    reader->frames += trace_ends_frame(record);
     reader->inside_frame = (reader->inside_frame || record->kind == TRACE_DRAW) && !trace_ends_frame(record);
     return true;
 }
@@ -121,9 +129,11 @@ static bool read_payload(trace_reader *reader, trace_record *record, uint32_t si
 
     if (!reserve(reader, padded))
         return refuse(reader, record->offset, "out of memory for a record of %" PRIu32 " bytes", size);
-    if (take(reader, reader->payload, padded) < padded)
-        return refuse(reader, record->offset, "truncated: the file ends inside a %s record of %" PRIu32 " bytes",
-                      record->tag, size);
+    if (take(reader, reader->payload, padded) < padded) {
+        char where[64];
+        snprintf(where, sizeof where, "the file ends inside a %s record of %" PRIu32 " bytes", record->tag, size);
+        return end_early(reader, record->offset, where);
+    }
 
     const size_t word_count = words == TRACE_ALL_WORDS ? size / 4 : (size_t)words;
     uint32_t *payload = reader->payload;
@@ -141,7 +151,7 @@ static bool check_accesses(trace_reader *reader, const trace_record *record, siz
     for (size_t i = 0; i < record->word_count; i += stride) {
         const uint32_t address = trace_access_address(record->words[i]);
         const unsigned width = trace_access_width(record->words[i]);
-        const uint64_t offset = record->offset + HEADER_BYTES + 4 * i;
+        const uint64_t offset = record->offset + TRACE_HEADER_BYTES + 4 * i;
 
         if (width != 1 && width != 2 && width != 4)
             return refuse(reader, offset, "%s access has width %u, not 1, 2 or 4", record->tag, width);
@@ -163,7 +173,7 @@ static bool check_rows(trace_reader *reader, const trace_record *record)
 {
     for (size_t i = 0; i < record->byte_count; i += 4)
         if (record->bytes[i] >= DS3D_HEIGHT)
-            return refuse(reader, record->offset + HEADER_BYTES + i, "SPAN names row %d, but the last is %d",
+            return refuse(reader, record->offset + TRACE_HEADER_BYTES + i, "SPAN names row %d, but the last is %d",
                           record->bytes[i], DS3D_HEIGHT - 1);
     return true;
 }
@@ -210,22 +220,67 @@ void trace_reader_free(trace_reader *reader)
 {
     free(reader->payload);
     reader->payload = NULL;
+    trace_tape_free(&reader->held);
 }
 
-bool trace_read(trace_reader *reader, trace_record *record)
+void trace_reader_refuse(trace_reader *reader, const trace_record *record, const char *cause)
 {
-    if (trace_reader_failed(reader) || (reader->offset == 0 && !read_file_header(reader)))
+    refuse(reader, record->offset, "%s", cause);
+}
+
+static bool read_record(trace_reader *reader, trace_record *record)
+{
+    if (reader->offset == 0 && !read_file_header(reader))
         return false;
 
-    uint8_t header[HEADER_BYTES];
-    *record = (trace_record){.offset = reader->offset};
+    uint8_t header[TRACE_HEADER_BYTES];
+    *record = (trace_record){.offset = reader->offset, .reader = reader};
     const size_t count = take(reader, header, sizeof header);
     if (count == 0)
-        return reader->inside_frame && refuse(reader, record->offset, "truncated: the last frame is partly drawn");
+        return reader->inside_frame && end_early(reader, record->offset, "the last frame is partly drawn");
     if (count < sizeof header)
-        return refuse(reader, record->offset, "truncated: the file ends inside a record's tag or size");
+        return end_early(reader, record->offset, "the file ends inside a record's tag or size");
 
     const uint32_t size = trace_u32(header + 4);
     return identify(reader, record, header) && check_size(reader, record, size) && check_place(reader, record) &&
            read_payload(reader, record, size) && check_payload(reader, record) && advance(reader, record);
+}
+
+/* `record` is the first DRAW of a frame that it does not end. */
+static bool hold_frame(trace_reader *reader, trace_record *record)
+{
+    trace_tape_clear(&reader->held);
+    do {
+        if (!trace_tape_add(&reader->held, record))
+            return refuse(reader, record->offset, "out of memory for a frame that is drawn in parts");
+        if (!reader->inside_frame || reader->held.size > (size_t)TRACE_MAX_HELD_MIB << 20)
+            return true;
+    } while (read_record(reader, record));
+    return false;
+}
+
+static bool next_held(trace_reader *reader, trace_record *record)
+{
+    if (!trace_tape_next(&reader->held, record))
+        return false;
+    record->reader = reader;
+    return true;
+}
+
+bool trace_read(trace_reader *reader, trace_record *record)
+{
+    if (!trace_reader_is_sound(reader))
+        return false;
+    if (!reader->looks_ahead)
+        return read_record(reader, record);
+    if (next_held(reader, record))
+        return true;
+    if (!reader->inside_frame)
+        return read_record(reader, record) &&
+               (!reader->inside_frame || (hold_frame(reader, record) && next_held(reader, record)));
+
+    /* The frame was too long to hold. Its first parts are out, so it cannot be left out any more. */
+    const bool read = read_record(reader, record);
+    reader->cut_short = false;
+    return read;
 }

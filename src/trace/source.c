@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+const char trace_source_truncated[] = "the compressed data ends early";
+
 static size_t read_memory(void *user, void *out, size_t size, const char **failure)
 {
     trace_memory *memory = user;

@@ -13,6 +13,9 @@ typedef struct trace_source {
     void *user;
 } trace_source;
 
+/* The failure of a source whose bytes are right as far as they go, but which knows that more should follow. */
+extern const char trace_source_truncated[];
+
 /* Bytes in memory. Reading consumes them from the front. */
 typedef struct trace_memory {
     const uint8_t *bytes;

@@ -4,7 +4,8 @@ cli_environment = {
   'DS3D_VERSION': meson.project_version(),
   'PYTHONPATH': meson.project_source_root() / 'scripts',
 }
-foreach name : ['check', 'limits', 'enlarging', 'record', 'render', 'usage'] + ['cut', 'demo', 'gltf', 'jobs', 'text']
+cli_tests = ['check', 'damage', 'limits', 'enlarging', 'record', 'render', 'stalls', 'usage']
+foreach name : cli_tests + ['cut', 'demo', 'gltf', 'jobs', 'text']
   test(
     'ds3d ' + name,
     python,

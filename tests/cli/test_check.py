@@ -62,6 +62,13 @@ class VerdictTest(CommandTest):
     def test_frames_with_no_expectation_are_pointed_out(self):
         self.assertIn(b"2 of the frames had no expectation", self.ds3d("check", self.trace(GOOD + [VBLK] * 2)).stderr)
 
+    def test_a_trace_with_nothing_to_check_fails(self):
+        self.trace(GOOD, "good")
+        for records, lack in (([], "frames"), (frame(RED) * 2, "expectations")):
+            result = self.refused(f"nothing to check: the trace has no {lack}", "check", self.trace(records), "good")
+            self.assertEqual(result.stdout, b"2 passed, 0 failed\n")
+        self.assertEqual(self.lines("check", self.trace([(b"SIGS", words(2))])), ["1 passed, 0 failed"])
+
     def test_a_name_stays_text(self):
         name = "é\033[2J\n\u009b%s" + "é" * 200
         lines = self.lines("check", self.trace([(b"NAME", name.encode()), WRONG_READ, VBLK]), status=1)
@@ -112,9 +119,9 @@ class InputTest(CommandTest):
         cases = [
             (b"", "bad: offset 0: not a trace: the file is empty"),
             (b"GXTR" + words(2), "bad: offset 4: version 2 is newer"),
-            (plain[:-1], "bad: offset 68: truncated: the file ends inside a PIXL record"),
-            (gxtrace.compress(plain[:-1]), "bad: offset 68 (uncompressed): truncated"),
-            (packed[:-1], "truncated: the compressed data ends early"),
+            (plain[:20], "bad: offset 8: truncated: the file ends inside a WRIT record"),
+            (gxtrace.compress(plain[:20]), "bad: offset 8 (uncompressed): truncated"),
+            (packed[:20], "truncated: the compressed data ends early"),
             (packed[:-1] + bytes([packed[-1] ^ 1]), "checksum"),
             (packed + b"junk after it", "cannot decompress"),
             (huge_window, "window is past the limit of 128 MiB"),

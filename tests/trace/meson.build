@@ -1,4 +1,4 @@
-foreach name : ['expect', 'reader']
+foreach name : ['cpu', 'expect', 'reader']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [support_dep, engine_dep, cmocka_dep])
   test('trace ' + name, program, suite: 'trace')
 endforeach

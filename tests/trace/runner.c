@@ -22,9 +22,11 @@ static bool check_file(FILE *file, char *path, trace_player *player, trace_tally
     trace_reader_free(&reader);
     total->passed += tally.passed;
     total->failed += tally.failed;
-    if (trace_reader_failed(&reader))
+    if (!trace_reader_is_sound(&reader))
         fprintf(stderr, "%s: offset %" PRIu64 ": %s\n", path, reader.offset, reader.error);
-    return !trace_reader_failed(&reader);
+    else if (trace_tally_is_empty(tally))
+        fprintf(stderr, "%s: nothing to check\n", path);
+    return trace_reader_is_sound(&reader) && !trace_tally_is_empty(tally);
 }
 
 static bool check_path(char *path, const ds3d_config *config, trace_tally *total)

@@ -76,7 +76,10 @@ export const engine = {
     wasm._initialize();
   },
 
-  /** Returns the number of frames. @param {Uint8Array[]} pieces */
+  /**
+   * @param {Uint8Array[]} pieces
+   * @returns {{ frameCount: number, ending: string }} `ending` says where the trace is cut short, or is empty.
+   */
   open(pieces) {
     const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
     const address = allocate(size);

@@ -6,6 +6,7 @@ import { pictureCanvas } from "./stage.js";
 
 /** `ds3d view` has the same limit. */
 const MAX_TRACE_BYTES = 2 ** 30;
+const FZSTD_UNEXPECTED_END = 5;
 const TOO_LARGE = "the trace is past the page's limit of 1 GiB; 'ds3d cut' makes a shorter one";
 
 /** @param {Uint8Array} bytes */
@@ -14,9 +15,9 @@ function isZstandard([first, second, third, fourth]) {
   return magic === 0xfd2fb528 || magic >>> 4 === 0x184d2a5;
 }
 
-/** The plain trace, in pieces. @param {Uint8Array} bytes */
+/** The plain trace, in pieces, as far as the file goes. @param {Uint8Array} bytes */
 function decompressed(bytes) {
-  if (!isZstandard(bytes)) return [bytes];
+  if (!isZstandard(bytes)) return { pieces: [bytes], ending: "" };
   /** @type {Uint8Array[]} */
   const pieces = [];
   let size = 0;
@@ -27,9 +28,11 @@ function decompressed(bytes) {
       pieces.push(piece);
     }).push(bytes, true);
   } catch (error) {
-    throw size > MAX_TRACE_BYTES ? error : new Error(`cannot decompress: ${causeOf(error)}`);
+    if (size > MAX_TRACE_BYTES) throw error;
+    if (size === 0 || Object(error).code !== FZSTD_UNEXPECTED_END) throw new Error(`cannot decompress: ${causeOf(error)}`);
+    return { pieces, ending: "truncated: the compressed data ends early" };
   }
-  return pieces;
+  return { pieces, ending: "" };
 }
 
 /** @param {unknown} error */

@@ -89,11 +89,16 @@ export function goToFrame(target, milliseconds = SEEK_MILLISECONDS) {
   takeFrame();
 }
 
-/** Throws, and changes nothing, if the bytes are not a trace. @param {string} name @param {Uint8Array[]} pieces */
-export function openTrace(name, pieces) {
-  const frameCount = engine.open(pieces);
+/**
+ * Throws, and changes nothing, if the bytes are not a trace.
+ * @param {string} name
+ * @param {{ pieces: Uint8Array[], ending: string }} trace `ending` says why the pieces stop early, or is empty.
+ */
+export function openTrace(name, trace) {
+  const { frameCount, ending } = engine.open(trace.pieces);
+  const cut = trace.ending || ending;
   Object.assign(session, nothingChosen(), { name, frameCount });
-  tell("");
+  tell(cut && `${name}: ${cut}; the last whole frame is ${frameCount - 1}`);
   goToFrame(0);
 }
 

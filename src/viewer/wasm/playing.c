@@ -35,7 +35,10 @@ void EXPORT(open)(uint8_t *bytes, size_t size)
     } else {
         close_timeline(viewer.timeline);
         viewer.timeline = opened;
-        put_integer(page, NULL, opened->frame_count);
+        put_object(page, NULL);
+        put_integer(page, "frameCount", opened->frame_count);
+        put_text(page, "ending", opened->ending);
+        put_end(page);
     }
 }
 

@@ -13,8 +13,7 @@ enum {
 
 struct checkpoint {
     trace_reader reader;
-    trace_player player; /* for its plain members */
-    ds3d_geometry *geometry;
+    trace_snapshot player;
     inspector inspector;
     uint8_t vram[VRAM_BYTES];
 };
@@ -38,7 +37,7 @@ static void discard(checkpoint **slot)
     if (!*slot)
         return;
     inspector_release(&(*slot)->inspector);
-    free((*slot)->geometry);
+    trace_snapshot_free(&(*slot)->player);
     free(*slot);
     *slot = NULL;
 }
@@ -46,20 +45,15 @@ static void discard(checkpoint **slot)
 /* If memory is short, there is one checkpoint fewer. */
 static void keep(const timeline *self, checkpoint **slot)
 {
-    const size_t size = ds3d_geometry_size(&self->player->config);
-
     discard(slot);
     checkpoint *kept = *slot = calloc(1, sizeof *kept);
     if (!kept)
         return;
-    kept->geometry = malloc(size);
-    if (!kept->geometry || !inspector_copy(&kept->inspector, self->inspector)) {
+    if (!trace_player_save(self->player, &kept->player) || !inspector_copy(&kept->inspector, self->inspector)) {
         discard(slot);
         return;
     }
     kept->reader = self->reader;
-    kept->player = *self->player;
-    memcpy(kept->geometry, self->player->geometry, size);
     save_vram(kept->vram, self->player);
 }
 
@@ -71,12 +65,11 @@ static bool restore(timeline *self, const checkpoint *kept)
     self->reader = kept->reader;
     self->reader.payload = NULL;
     self->unread = (trace_memory){self->bytes + self->reader.offset, self->size - (size_t)self->reader.offset};
-    *player = kept->player;
-    memcpy(player->geometry, kept->geometry, ds3d_geometry_size(&player->config));
     memcpy(player->texture, kept->vram, TRACE_TEXTURE_BYTES);
     memcpy(player->palette, kept->vram + TRACE_TEXTURE_BYTES, TRACE_PALETTE_BYTES);
     self->is_stale = false;
-    return inspector_copy(self->inspector, &kept->inspector) || fail(self, "out of memory");
+    return (trace_player_restore(player, &kept->player) && inspector_copy(self->inspector, &kept->inspector)) ||
+           fail(self, "out of memory");
 }
 
 /* The first checkpoint is the reset state, so there always is one. */
@@ -183,10 +176,10 @@ static bool count_frames(timeline *self)
     while (trace_read(&reader, &record))
         self->frame_count += trace_ends_frame(&record);
     trace_reader_free(&reader);
-    if (!trace_reader_failed(&reader))
-        return self->frame_count > 0 || fail(self, "the trace has no frames");
-    snprintf(self->error, sizeof self->error, "offset %" PRIu64 ": %s", reader.offset, reader.error);
-    return false;
+    if (!trace_reader_is_sound(&reader))
+        snprintf(reader.cut_short ? self->ending : self->error, sizeof self->error, "offset %" PRIu64 ": %s",
+                 reader.offset, reader.error);
+    return !trace_reader_failed(&reader) && (self->frame_count > 0 || fail(self, "the trace has no frames"));
 }
 
 bool timeline_open(timeline *self, uint8_t *bytes, size_t size)
@@ -221,7 +214,7 @@ size_t timeline_export(const timeline *self, size_t first_edit, uint8_t *out)
     trace_memory all = {self->bytes, self->size};
     trace_reader reader;
     trace_record record;
-    size_t length = 0, taken = 0;
+    size_t length = 0, whole_length = 0, taken = 0;
 
     trace_reader_init(&reader, trace_memory_source(&all));
     for (; trace_read(&reader, &record); taken = (size_t)reader.offset) {
@@ -230,7 +223,8 @@ size_t timeline_export(const timeline *self, size_t first_edit, uint8_t *out)
             continue;
         memcpy(out + length, self->bytes + taken, (size_t)reader.offset - taken);
         length += (size_t)reader.offset - taken;
+        whole_length = reader.inside_frame ? whole_length : length;
     }
     trace_reader_free(&reader);
-    return taken == self->size ? length : 0;
+    return trace_reader_failed(&reader) ? 0 : whole_length;
 }

@@ -36,6 +36,7 @@ typedef struct timeline {
 
     checkpoint *checkpoints[TIMELINE_CHECKPOINTS + 1]; /* the last is shortly before the frame in view */
     char error[256];
+    char ending[256]; /* where and why the trace is cut short, or empty */
 } timeline;
 
 /* Takes over `bytes`, which come from malloc. Returns false, with `error` set, for a trace that cannot be shown. */
@@ -49,8 +50,8 @@ bool timeline_approach(timeline *self, uint32_t target);
 /* Replaces `size` bytes, little-endian. */
 void timeline_patch(timeline *self, size_t offset, unsigned size, uint32_t value);
 
-/* Leaves out the expected results that follow an offset, and copies the rest to `out`. Returns its length, or 0 if
- * memory is short. */
+/* Leaves out the expected results that follow an offset, and a frame that is cut short, and copies the rest to `out`.
+ * Returns its length, or 0 if memory is short. */
 size_t timeline_export(const timeline *self, size_t first_edit, uint8_t *out);
 
 #endif

@@ -1,0 +1,150 @@
+/* The engine holds 64 entries during a stall, and traces test that. So a write waits only if it would lose an entry,
+ * and then until the stall is over. Time ends a stall at once, by passing. Behind a swap only a blank can, so the write
+ * and all that follow it are kept until then. */
+#include "cpu.h"
+
+#include <stdlib.h>
+
+enum { FIRST_PORT = 0x04000440, PORTS_END = 0x040005CC, LEAST_CAPACITY = 1024 };
+
+/* ---- Whether a write fits (registers.md, The queue) ---- */
+
+static bool takes_parameters(uint32_t code)
+{
+    static const uint16_t by_sixteens[16] = {0, 0x1FDD, 0x0FFF, 0x001F, 1, 1, 1, 7};
+    return by_sixteens[code >> 4] >> (code & 15) & 1;
+}
+
+/* The leading codes of a command word that take no parameters make their entries at once. */
+static uint32_t entries_of_codes(uint32_t codes)
+{
+    uint32_t entries = 0;
+
+    for (; codes && !takes_parameters(codes & 0xFF); codes >>= 8)
+        entries += (codes & 0xFF) != 0;
+    return entries;
+}
+
+static bool fits(const ds3d_geometry *geometry, const trace_store *store)
+{
+    const uint32_t address = trace_access_address(store->access);
+
+    if (trace_access_width(store->access) != 4 || address < TRACE_GXFIFO || address >= PORTS_END)
+        return true;
+
+    ds3d_context context = {.size = sizeof context};
+    ds3d_get_context(geometry, &context);
+    if (address >= FIRST_PORT || context.open_words > 1 || (!context.open_codes && !store->value))
+        return context.queue_room >= 1;
+    if (context.open_codes)
+        return context.queue_room >= 1 + entries_of_codes(context.open_codes >> 8);
+    return context.queue_room >= entries_of_codes(store->value);
+}
+
+/* ---- Writes that wait ---- */
+
+static bool is_stalled(const trace_target *target) { return ds3d_signals(target->geometry) & DS3D_STALL; }
+
+/* Returns false if only a blank can make room for the write. */
+static bool wait_for_room(const trace_target *target, const trace_store *store)
+{
+    if (!is_stalled(target) || fits(target->geometry, store))
+        return true;
+    for (uint32_t cycles; (cycles = ds3d_next_change(target->geometry, DS3D_STALL)) != DS3D_NEVER;)
+        ds3d_run(target->geometry, cycles, target->observer);
+    return fits(target->geometry, store);
+}
+
+static void send(const trace_target *target, const trace_store *store)
+{
+    if (target->watcher)
+        target->watcher->notify(target->watcher->user, store);
+    if (store->access == TRACE_POWER_ACCESS)
+        ds3d_set_power(target->geometry, store->value);
+    else
+        ds3d_write(target->geometry, trace_access_address(store->access), trace_access_width(store->access),
+                   store->value, target->observer);
+}
+
+/* Gives `to` a ring of its own with the writes of `from`, which may be the same CPU. */
+static bool rebuild(trace_cpu *to, const trace_cpu *from, size_t capacity)
+{
+    const trace_cpu built = {malloc(capacity * sizeof *built.ring), capacity, 0, from->waiting};
+
+    if (!built.ring)
+        return false;
+    for (size_t i = 0; i < built.waiting; i++)
+        built.ring[i] = *trace_cpu_waiting(from, i);
+    free(to->ring);
+    *to = built;
+    return true;
+}
+
+static const char *submit(trace_cpu *cpu, const trace_target *target, const trace_store *store)
+{
+    if (cpu->waiting == 0 && wait_for_room(target, store)) {
+        send(target, store);
+        return NULL;
+    }
+    if (cpu->waiting == TRACE_MAX_WAITING)
+        return "the writes that wait behind a swap are past the limit of 1,048,576: the trace lacks vertical blanks";
+    if (cpu->waiting == cpu->capacity && !rebuild(cpu, cpu, cpu->capacity ? 2 * cpu->capacity : LEAST_CAPACITY))
+        return "out of memory for the writes that wait behind a swap";
+    cpu->ring[(cpu->first + cpu->waiting++) % cpu->capacity] = *store;
+    return NULL;
+}
+
+void trace_cpu_resume(trace_cpu *cpu, const trace_target *target)
+{
+    for (; cpu->waiting > 0 && wait_for_room(target, &cpu->ring[cpu->first]); cpu->waiting--) {
+        send(target, &cpu->ring[cpu->first]);
+        cpu->first = (cpu->first + 1) % cpu->capacity;
+    }
+}
+
+bool trace_cpu_copy(trace_cpu *to, const trace_cpu *from)
+{
+    to->waiting = 0;
+    return from->waiting == 0 || rebuild(to, from, from->capacity);
+}
+
+void trace_cpu_free(trace_cpu *cpu)
+{
+    free(cpu->ring);
+    *cpu = (trace_cpu){0};
+}
+
+/* ---- Records ---- */
+
+/* The usual case, up to the first stall. Writes wait only during one. Returns how many of the words it used. */
+static size_t write_straight(const trace_target *target, const trace_record *record)
+{
+    ds3d_geometry *geometry = target->geometry;
+    const ds3d_observer *observer = target->observer;
+    const uint32_t *words = record->words;
+    size_t used = 0;
+
+    if (record->kind == TRACE_FIFO)
+        ds3d_write_fifo(geometry, words, record->word_count, &used, observer);
+    if (record->kind != TRACE_WRIT)
+        return used;
+    for (unsigned signals = ds3d_signals(geometry); used < record->word_count && !(signals & DS3D_STALL); used += 2)
+        signals = ds3d_write(geometry, trace_access_address(words[used]), trace_access_width(words[used]),
+                             words[used + 1], observer);
+    return used;
+}
+
+const char *trace_cpu_write(trace_cpu *cpu, const trace_target *target, const trace_record *record)
+{
+    trace_store store = {.access = record->kind == TRACE_FIFO ? trace_access(TRACE_GXFIFO, 4) : TRACE_POWER_ACCESS};
+    const char *failure = NULL;
+
+    for (size_t at = target->watcher ? 0 : write_straight(target, record); at < record->word_count && !failure; at++) {
+        if (record->kind == TRACE_WRIT)
+            store.access = record->words[at++];
+        store.value = record->words[at];
+        store.offset = record->offset + TRACE_HEADER_BYTES + 4 * (uint64_t)at;
+        failure = submit(cpu, target, &store);
+    }
+    return failure;
+}
