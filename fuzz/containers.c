@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "fuzz.h"
-#include "texture/replace.h"
+#include "texture/recognise.h"
 
 enum { MOST_UNPACKED = 1 << 20, MOST_TEXELS = 32 * 32, MOST_COLORS = 64, MOST_COMPARED = 64 };
 
@@ -30,33 +30,73 @@ static void check_names(const catalog *from)
     }
 }
 
-/* Replaces a texture with itself, but for a texel if `paint` is not 0. */
-static bool repaint(catalog *in, size_t number, uint8_t paint)
+/* The texture as `export` gives it: in the indexed formats, with its indices if `indexed` is set. */
+static picture picture_of(const texture *from, bool indexed)
+{
+    picture made = {texture_decode(from, MODEL_HARDWARE), from->shape.width, .height = from->shape.height};
+
+    if (!indexed || !is_indexed(from->shape.format))
+        return made;
+    made.indices = NEW(uint8_t, pixel_count(&made));
+    made.entry_count = 1U << formats[from->shape.format].bits;
+    for (unsigned value = 0; value < made.entry_count; value++)
+        made.entries[value] = value_look(from, MODEL_HARDWARE, value);
+    for (size_t pixel = 0; pixel < pixel_count(&made); pixel++)
+        made.indices[pixel] = (uint8_t)texel_value(from, pixel);
+    return made;
+}
+
+/* One pixel gets a new look. In an indexed picture it gets another entry, and that entry may get the look. */
+static void paint_pixel(picture *self, uint8_t paint)
+{
+    const rgba look = {{paint, 12, 255}, paint % 3 ? 255 : 0};
+
+    self->pixels[paint % 64] = look;
+    if (!self->indices)
+        return;
+    self->indices[paint % 64] = (uint8_t)(paint % self->entry_count);
+    if (paint % 5 < 3)
+        self->entries[paint % self->entry_count] = look;
+    for (size_t pixel = 0; pixel < pixel_count(self); pixel++)
+        self->pixels[pixel] = self->entries[self->indices[pixel]];
+}
+
+static void drop_alpha(picture *self)
+{
+    self->lacks_alpha = true;
+    for (size_t pixel = 0; pixel < pixel_count(self); pixel++)
+        self->pixels[pixel].alpha = 255;
+    for (unsigned entry = 0; entry < self->entry_count; entry++)
+        self->entries[entry].alpha = 255;
+}
+
+/* Replaces a texture with itself, but for a texel if `paint` is not 0. `form` says how the picture was saved. */
+static bool repaint(catalog *in, size_t number, uint8_t paint, uint8_t form)
 {
     const stored_texture *target = &in->textures[number];
     texture old = load_texture(target, usual_palette(in, target));
-    rgba *picture = texture_decode(&old, MODEL_HARDWARE);
-    const replace_job job = {target,
-                             usual_palette(in, target),
-                             picture,
-                             old.shape.width,
-                             old.shape.height,
-                             .options = {.effort = MIN_EFFORT},
-                             .knows_model = true,
-                             .afresh =
-                                 paint == 255 && texel_count(old.shape) == 64 && palette_colors(&old) <= MOST_COLORS,
-                             .change_shared = paint % 2};
-    replace_result result;
+    picture edited = picture_of(&old, form & 1);
+    replace_job job = {target,
+                       form & 4 ? NULL : usual_palette(in, target),
+                       &edited,
+                       .options = {.effort = MIN_EFFORT},
+                       .afresh = paint == 255 && texel_count(old.shape) == 64 && palette_colors(&old) <= MOST_COLORS,
+                       .change_shared = paint % 2};
+    replace_result result = {0};
     failure why;
 
     if (old.shape.format == FORMAT_4X4 && palette_colors(&old) > MOST_COLORS)
         paint = 0; /* the search would take most of the fuzzer's time */
     if (paint)
-        picture[paint % 64] = (rgba){{paint, 12, 255}, paint % 3 ? 255 : 0};
-    const bool replaced = catalog_replace(in, &job, &result, &why);
+        paint_pixel(&edited, paint);
+    if (form & 2)
+        drop_alpha(&edited);
+
+    const bool replaced =
+        recognise_picture(in, &job, (picture_clues){true, NULL}, &why) && catalog_replace(in, &job, &result, &why);
     REQUIRE(replaced || paint);
     free(result.looks);
-    free(picture);
+    picture_free(&edited);
     texture_free(&old);
     return replaced;
 }
@@ -100,16 +140,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const blob file = {(uint8_t *)data, size};
     catalog found;
 
-    if (size == 0 || blob_starts_with(file, "GXTR") || is_zstd(file)) /* traces have a reader of their own */
+    if (size == 0)
         return 0;
     if (open_copy(&found, file, MOST_UNPACKED) && found.texture_count > 0) {
         const size_t number = data[size - 1] % found.texture_count;
         check_names(&found);
         if (texel_count(found.textures[number].shape) <= MOST_TEXELS) {
-            repaint(&found, number, 0);
+            repaint(&found, number, 0, data[size - 3]);
             for (size_t k = 0; k < found.part_count; k++)
                 REQUIRE(!found.parts[k]->changed);
-            if (repaint(&found, number, data[size - 2]))
+            if (repaint(&found, number, data[size - 2], data[size - 3]))
                 check_repacking(&found, number, site_read(&found.textures[number].places[TEXELS], CONTENTS));
             check_separating(file, number);
         }

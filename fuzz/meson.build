@@ -19,7 +19,7 @@ foreach target : ['backends', 'bus', 'commands', 'frames', 'states', 'textures']
 endforeach
 executable('fuzz_traces', 'traces.c', c_args: cli_args, dependencies: [inspect_dep, engine_dep], link_args: fuzzer_link_args)
 
-foreach target : ['containers', 'lz']
+foreach target : ['containers', 'lz', 'palettes', 'trace_textures']
   executable('fuzz_' + target, target + '.c', dependencies: texture_dep, c_args: texture_args, link_args: fuzzer_link_args)
 endforeach
 

@@ -151,10 +151,12 @@ SEEDS: dict[str, Callable[[], list[bytes]]] = {
     "frames": lambda: noise(96, 1024),
     "game_files": game_files,
     "lz": samples("packed"),
+    "palettes": samples("palettes"),
     "script": lambda: [path.read_bytes() for path in sorted(ROOT.glob("tests/core/inputs/*.txt"))],
     "states": states,
     "text": texts,
     "textures": lambda: noise(64, 128),
+    "trace_textures": samples("traces"),
     "traces": traces,
 }
 
@@ -162,9 +164,11 @@ WORDS_OF: dict[str, Callable[[], list[bytes]]] = {
     "commands": guest_words,
     "containers": lambda: tags("src/texture/files/*.c"),
     "lz": lambda: tags("src/texture/files/lz.c"),
+    "palettes": lambda: source_words(r'"([A-Z][A-Za-z -]{3,12})"', "src/texture/files/palette_file.c"),
     "script": lambda: source_words(r'"([A-Z]+|touch)"', "src/libretro/script.c"),
     "states": guest_words,
     "text": lambda: source_words(r'"([\w-]{2,32})"', "src/text/*.[ch]", "src/inspect/commands.c", "src/trace/format.c"),
+    "trace_textures": lambda: tags("src/trace/*.c"),
     "traces": lambda: tags("src/trace/*.c", "src/state/*.h"),
 }
 

@@ -19,4 +19,5 @@ cli_sources = files(
 )
 cli_sources += viewer_page
 cli_sources += files('texture.c', 'texture_encode.c', 'texture_export.c', 'texture_list.c', 'texture_options.c')
-cli_sources += files('texture_png.c', 'texture_replace.c', 'texture_source.c')
+cli_sources += files('texture_output.c', 'texture_palette.c', 'texture_png.c', 'texture_replace.c')
+cli_sources += files('texture_source.c', 'texture_trace.c')

@@ -12,6 +12,9 @@ static const struct subcommand {
     {"list", "show the textures and palettes in a container, a trace or raw data", command_texture_list},
     {"export", "write them as PNG files", command_texture_export},
     {"replace", "put an edited PNG back in place of one", command_texture_replace},
+    {"export-palette", "write one palette as a GIMP, JASC, Photoshop, NCLR or raw file",
+     command_texture_export_palette},
+    {"replace-palette", "put such a file in place of one palette", command_texture_replace_palette},
     {"encode", "turn a PNG into raw texels and a palette", command_texture_encode},
 };
 
@@ -24,7 +27,7 @@ static int print_usage(FILE *out, int status)
           "Commands:\n",
           out);
     for (size_t i = 0; i < SUBCOMMAND_COUNT; i++)
-        fprintf(out, "  %-10s%s\n", subcommands[i].name, subcommands[i].summary);
+        fprintf(out, "  %-17s%s\n", subcommands[i].name, subcommands[i].summary);
     fputs("\n'ds3d texture COMMAND --help' gives a command's options.\n", out);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "io/progress.h"
 #include "io/report.h"
 #include "texture.h"
+#include "texture/indices.h"
 
 enum { PALETTE_STEP = 8 }; /* palettes start every 16 bytes */
 
@@ -25,7 +26,7 @@ static unsigned padded_side(unsigned side)
 /* The last row and column are repeated, which adds no colour and no seam. */
 static bool fit_size(const encode_request *request, picture *self)
 {
-    const picture old = *self;
+    picture old = *self;
     const unsigned width = padded_side(old.width), height = padded_side(old.height);
 
     if (width == old.width && height == old.height)
@@ -34,11 +35,17 @@ static bool fit_size(const encode_request *request, picture *self)
         return report(
             "%s: its size is %ux%u, but a texture's sides are powers of two from %d to %d; --pad makes it %ux%u",
             request->picture_path, old.width, old.height, MIN_SIDE, MAX_SIDE, width, height);
-    *self = (picture){NEW(rgba, (size_t)width * height), width, height};
-    for (size_t y = 0; y < height; y++)
-        for (size_t x = 0; x < width; x++)
-            self->pixels[y * width + x] = old.pixels[MIN(y, old.height - 1) * old.width + MIN(x, old.width - 1)];
-    free(old.pixels);
+    self->width = width;
+    self->height = height;
+    self->pixels = NEW(rgba, pixel_count(self));
+    self->indices = old.indices ? NEW(uint8_t, pixel_count(self)) : NULL;
+    for (size_t pixel = 0; pixel < pixel_count(self); pixel++) {
+        const size_t from = MIN(pixel / width, old.height - 1) * old.width + MIN(pixel % width, old.width - 1);
+        self->pixels[pixel] = old.pixels[from];
+        if (old.indices)
+            self->indices[pixel] = old.indices[from];
+    }
+    picture_free(&old);
     return true;
 }
 
@@ -49,22 +56,19 @@ static size_t usual_limit(texture_shape shape)
     return shape.format == FORMAT_4X4 ? 256 * (size_t)MAX(doublings, 1) : formats[shape.format].colors;
 }
 
-static bool load_palette(const char *path, texture *into)
+static bool load_palette(const char *path, color_model model, texture *into)
 {
     const size_t least = least_colors(into->shape), most = palette_colors(into);
-    blob file;
+    palette_file file;
+    const bool good = read_palette_file(path, model, &file);
 
-    if (!read_whole_file(path, 8 * (size_t)DS3D_PALETTE_SLOT_SIZE, &file))
-        return false;
     free(into->pieces[PALETTE].data);
-    into->pieces[PALETTE] = (blob){file.data, MIN(file.size, 2 * most)};
-    if (file.size % 2 || blob_starts_with(file, "\x89PNG") || blob_starts_with(file, "RIFF") ||
-        blob_starts_with(file, "JASC"))
-        return report("%s: not a raw palette, with two bytes of RGB555 for each colour", path);
-    return file.size >= 2 * least || report("%s: this texture needs a palette of at least %zu colours", path, least);
+    into->pieces[PALETTE] = (blob){file.colors.data, MIN(file.colors.size, 2 * most)};
+    return good && (file.colors.size >= 2 * least ||
+                    report("%s: this texture needs a palette of at least %zu colours", path, least));
 }
 
-static bool prepare(const encode_request *request, texture_shape shape, texture *out)
+static bool prepare(const encode_request *request, texture_shape shape, color_model model, texture *out)
 {
     const size_t most = MIN(formats[shape.format].colors, MAX_4X4_COLORS);
     uint64_t limit = request->palette_path ? most : usual_limit(shape);
@@ -74,7 +78,7 @@ static bool prepare(const encode_request *request, texture_shape shape, texture 
     if (!options_number("--palette-limit", request->limit_text, least_colors(shape), MAX_4X4_COLORS, &limit))
         return false;
     *out = texture_new(shape, (size_t)MIN(limit, most));
-    return !request->palette_path || load_palette(request->palette_path, out);
+    return !request->palette_path || load_palette(request->palette_path, model, out);
 }
 
 static void encode(const encode_request *request, texture *self, encode_job job)
@@ -99,11 +103,14 @@ static bool spares_inputs(const encode_request *request, const char *path)
            (!request->palette_path || output_spares(path, request->palette_path));
 }
 
+static FILE *summary_stream(void) { return output_is_stdout(preview_path()) ? stderr : stdout; }
+
 static bool save(const encode_request *request, const texture *self, color_model model)
 {
     char *paths[PIECE_COUNT];
-    output_item items[PIECE_COUNT];
     rgba *looks = preview_path() ? texture_decode(self, model) : NULL;
+    const blob preview = looks ? png_of_looks(looks, self->shape) : (blob){NULL, 0};
+    output_item items[PIECE_COUNT + 1] = {[PIECE_COUNT] = {preview_path(), preview.data, preview.size}};
     bool good = !preview_path() || spares_inputs(request, preview_path());
 
     for (piece p = 0; p < PIECE_COUNT; p++) {
@@ -111,12 +118,13 @@ static bool save(const encode_request *request, const texture *self, color_model
         items[p] = (output_item){self->pieces[p].size ? paths[p] : NULL, self->pieces[p].data, self->pieces[p].size};
         good = good && spares_inputs(request, paths[p]);
     }
-    good = good && write_preview(looks, self->shape) && output_save_all(items, PIECE_COUNT);
+    good = good && output_save_all(items, PIECE_COUNT + 1);
     for (piece p = 0; p < PIECE_COUNT; p++) {
         if (good && items[p].path)
-            printf("%s: %zu bytes\n", paths[p], items[p].size);
+            fprintf(summary_stream(), "%s: %zu bytes\n", paths[p], items[p].size);
         free(paths[p]);
     }
+    free(preview.data);
     free(looks);
     return good;
 }
@@ -126,10 +134,10 @@ static void describe(const texture *self, const encode_job *job)
     const texture_shape shape = self->shape;
     const size_t slots = shape.format == FORMAT_4X4 ? 1 : 4;
 
-    printf("%s, %ux%u, %zu palette colours%s, %zu bytes in all\n", formats[shape.format].name, shape.width,
-           shape.height, palette_colors(self), shape.hides_zero ? " (entry 0 transparent)" : "",
-           self->pieces[TEXELS].size + self->pieces[INDICES].size + self->pieces[PALETTE].size);
-    print_error(measure_error(self, job->picture, job->options.model));
+    fprintf(summary_stream(), "%s, %ux%u, %zu palette colours%s, %zu bytes in all\n", formats[shape.format].name,
+            shape.width, shape.height, palette_colors(self), shape.hides_zero ? " (entry 0 transparent)" : "",
+            self->pieces[TEXELS].size + self->pieces[INDICES].size + self->pieces[PALETTE].size);
+    print_error(summary_stream(), measure_error(self, job->picture, job->options.model));
     if (self->pieces[TEXELS].size > slots * DS3D_TEXTURE_SLOT_SIZE)
         report("note: the console's texture memory cannot hold this texture in one piece");
 }
@@ -147,9 +155,10 @@ static bool run(const encode_request *request, picture *source, texture *result)
     shape.height = source->height;
     job.picture = source->pixels;
     shape.hides_zero = can_hide_zero(shape.format) && has_holes(&job, texel_count(shape));
-    if (!prepare(request, shape, result))
+    if (!prepare(request, shape, job.options.model, result))
         return false;
-    encode(request, result, job);
+    if (!encode_indices(result, source, job.options.model, request->palette_path != NULL))
+        encode(request, result, job);
     if (!save(request, result, job.options.model))
         return false;
     describe(result, &job);
@@ -166,7 +175,7 @@ int command_texture_encode(int argc, const char **argv)
         OPTION_TEXT("palette-limit", '\0', &request.limit_text, "COLOURS",
                     "the most colours that the palette may have"),
         OPTION_TEXT("fixed-palette", '\0', &request.palette_path, "FILE",
-                    "use this raw palette, such as a NAME_pal.bin"),
+                    "use this palette: raw, GIMP, JASC, Photoshop or NCLR"),
         OPTION_FLAG("pad", &request.pad, "extend the picture to sides that are powers of two"),
         OPTION_TABLE(encoder_options, NULL),
         POPT_TABLEEND,
@@ -182,7 +191,7 @@ int command_texture_encode(int argc, const char **argv)
 
     request.picture_path = options_parse(&syntax, argc, argv)[0];
     const bool good = run(&request, &source, &result);
-    free(source.pixels);
+    picture_free(&source);
     texture_free(&result);
     return good ? STATUS_OK : STATUS_BAD_INPUT;
 }

@@ -1,27 +1,38 @@
 #include <stdio.h>
 
 #include "io/output.h"
+#include "io/progress.h"
 #include "io/report.h"
 #include "texture.h"
 
 typedef struct export_job {
     texture_source source;
     const char *folder, *palette_name;
-    int all_palettes;
+    const char **names; /* with a null after them */
+    bool *is_found;     /* for each of those, in a trace */
+    int all_palettes, overwrite;
     color_model model;
+    size_t spared_files;
 } export_job;
 
 /* No name has a plus sign of its own, so TEXTURE+PALETTE.png cannot be another texture's file. */
-static bool export_with(const export_job *job, const stored_texture *of, const stored_palette *palette, pairing how,
-                        bool is_extra)
+static bool export_with(export_job *job, const catalog *from, const stored_texture *of, const stored_palette *palette,
+                        pairing how, bool is_extra)
 {
-    const bool has_slash = job->folder[strlen(job->folder) - 1] == '/';
+    const bool has_slash = job->folder[0] && job->folder[strlen(job->folder) - 1] == '/';
     char *path = format_text("%s%s%s%s%s.png", job->folder, has_slash ? "" : "/", of->name, is_extra ? "+" : "",
                              is_extra ? palette->name : "");
     texture loaded = load_texture(of, palette);
-    const bool good = source_spared(&job->source, path) && texture_write_png(path, &loaded, job->model);
+    const char *unusual = palette && palette != usual_palette(from, of) ? palette->name : NULL;
+    const export_outcome outcome = output_folder(job->folder) && source_spared(&job->source, path)
+                                       ? texture_export_png(path, &loaded, job->model, unusual, job->overwrite)
+                                       : EXPORT_FAILED;
 
-    if (good) {
+    progress_clear();
+    if (outcome == EXPORT_WOULD_OVERWRITE) {
+        report("%s: not written, since the file that is there has been edited; --overwrite replaces it", path);
+        job->spared_files++;
+    } else if (outcome == EXPORT_WRITTEN) {
         printf("%s: %s, %ux%u", path, formats[of->shape.format].name, of->shape.width, of->shape.height);
         if (how != PAIRED_NEEDLESSLY)
             printf(", palette %s%s(%s)", palette ? palette->name : "", palette && palette->name[0] ? " " : "",
@@ -32,7 +43,7 @@ static bool export_with(const export_job *job, const stored_texture *of, const s
     }
     texture_free(&loaded);
     free(path);
-    return good;
+    return outcome != EXPORT_FAILED;
 }
 
 /* The palette that --palette names, if the texture can take it. */
@@ -43,50 +54,82 @@ static const stored_palette *asked_palette(const export_job *job, const stored_t
     return palette && palette_holds(palette, of) ? palette : NULL;
 }
 
-static bool export_texture(const export_job *job, const stored_texture *of)
+static bool export_texture(export_job *job, const catalog *from, const stored_texture *of)
 {
-    const catalog *from = &job->source.catalog;
     const stored_palette *asked = asked_palette(job, of);
-    bool good =
-        export_with(job, of, asked ? asked : usual_palette(from, of), asked ? PAIRED_BY_USER : of->pairing, false);
+    bool good = export_with(job, from, of, asked ? asked : usual_palette(from, of),
+                            asked ? PAIRED_BY_USER : of->pairing, false);
 
     for (size_t k = of->first_palette; good && job->all_palettes && k < of->end_palette; k++) {
         const stored_palette *palette = &from->palettes[k];
         if (palette->name[0] && (palette_suits(palette, of) || is_paired_with(from, of, palette)))
-            good = export_with(job, of, palette, PAIRED_BY_USER, true);
+            good = export_with(job, from, of, palette, PAIRED_BY_USER, true);
     }
     return good;
 }
 
 /* Marks the textures that are named, or all if none is. A named one must be able to take the palette asked for. */
-static bool choose_textures(const export_job *job, const char **names, bool *chosen)
+static bool choose_textures(const export_job *job, bool *chosen)
 {
     const catalog *from = &job->source.catalog;
     bool palette_fits = !job->palette_name;
 
-    for (const char **name = names; *name; name++) {
+    for (const char **name = job->names; *name; name++) {
         const stored_texture *found = source_find(&job->source, *name);
         if (!found || (job->palette_name && !source_find_palette(&job->source, found, job->palette_name)))
             return false;
         chosen[found - from->textures] = true;
     }
     for (size_t k = 0; k < from->texture_count; k++) {
-        chosen[k] |= !names[0] && !from->textures[k].is_repeat;
+        chosen[k] |= !job->names[0];
         palette_fits = palette_fits || asked_palette(job, &from->textures[k]);
     }
     return palette_fits || report("%s: no texture can take a palette '%s'; 'ds3d texture list' gives the names",
                                   job->source.paths[TEXELS], job->palette_name);
 }
 
-static bool export_all(const export_job *job, const char **names)
+static bool export_stored(export_job *job)
 {
     const catalog *from = &job->source.catalog;
     bool *chosen = NEW(bool, from->texture_count);
-    bool good = choose_textures(job, names, chosen) && output_folder(job->folder);
+    bool good = choose_textures(job, chosen);
 
     for (size_t k = 0; good && k < from->texture_count; k++)
-        good = !chosen[k] || export_texture(job, &from->textures[k]);
+        good = !chosen[k] || export_texture(job, from, &from->textures[k]);
     free(chosen);
+    return good;
+}
+
+static bool export_if_chosen(void *user, const catalog *one, const drawn_texture *drawn)
+{
+    export_job *job = user;
+    bool is_chosen = !job->names[0];
+    uint64_t hash;
+
+    for (size_t k = 0; job->names[k]; k++)
+        if (read_hash(job->names[k], &hash) && hash == drawn->hash)
+            is_chosen = job->is_found[k] = true;
+    return !is_chosen || export_texture(job, one, one->textures);
+}
+
+/* A trace's textures are written as it is read. Its own catalog stays empty, so source_find reports a name as missing.
+ */
+static bool export_drawn(export_job *job)
+{
+    size_t count = 0;
+    uint64_t hash;
+
+    if (job->palette_name)
+        return report("%s: a trace's palettes have no names for --palette", job->source.paths[TEXELS]);
+    for (; job->names[count]; count++)
+        if (!read_hash(job->names[count], &hash))
+            return source_find(&job->source, job->names[count]) != NULL;
+    job->is_found = NEW(bool, count);
+
+    bool good = visit_drawn_textures(&job->source, export_if_chosen, job);
+    for (size_t k = 0; good && k < count; k++)
+        good = job->is_found[k] || source_find(&job->source, job->names[k]);
+    free(job->is_found);
     return good;
 }
 
@@ -97,6 +140,7 @@ int command_texture_export(int argc, const char **argv)
         OPTION_TEXT("output", 'o', &job.folder, "DIR", "the folder for a TEXTURE.png of each"),
         OPTION_TEXT("palette", '\0', &job.palette_name, "NAME", "use this palette for the textures that can take it"),
         OPTION_FLAG("all-palettes", &job.all_palettes, "also write TEXTURE+PALETTE.png for every palette that fits"),
+        OPTION_FLAG("overwrite", &job.overwrite, "replace pictures in the folder even if they have been edited"),
         OPTION_TABLE(model_options, NULL),
         OPTION_TABLE(source_options, NULL),
         POPT_TABLEEND,
@@ -113,8 +157,10 @@ int command_texture_export(int argc, const char **argv)
     if (!(job.folder || report("give a folder for the pictures with -o DIR")) || !read_encode_options(&colors))
         return STATUS_BAD_INPUT;
     job.model = colors.model;
+    job.names = operands + 1;
 
-    const bool good = source_open(&job.source, operands[0]) && export_all(&job, operands + 1);
+    const bool good = source_open(&job.source, operands[0]) &&
+                      (job.source.trace ? export_drawn : export_stored)(&job) && output_folder(job.folder);
     source_close(&job.source);
-    return good ? STATUS_OK : STATUS_BAD_INPUT;
+    return good && job.spared_files == 0 ? STATUS_OK : STATUS_BAD_INPUT;
 }

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "io/progress.h"
 #include "io/report.h"
 #include "texture.h"
 
@@ -17,10 +18,6 @@ static int name_width(const catalog *from)
 
 static void print_palettes_of(const catalog *from, const stored_texture *of)
 {
-    if (from->is_trace) {
-        printf("first drawn in frame %" PRIu64, of->first_frame);
-        return;
-    }
     for (size_t k = 0; k < of->palette_count && !from->is_raw; k++)
         printf("%s%s", from->palettes[of->palettes[k]].name, k + 1 < of->palette_count ? ", " : " ");
     printf("(%s)", pairing_texts[of->pairing]);
@@ -32,20 +29,45 @@ static const stored_texture *earlier_sharer(const catalog *from, const stored_te
     const stored_texture *found = NULL;
 
     for (const stored_texture *other = of;
-         !from->is_trace && other > from->textures && other[-1].param.extents[0].part == of->param.extents[0].part;
-         other--)
+         other > from->textures && other[-1].param.extents[0].part == of->param.extents[0].part; other--)
         if (sites_overlap(&of->places[TEXELS], &other[-1].places[TEXELS]))
             found = other - 1;
     return found;
 }
 
-static void print_texture(const catalog *from, const stored_texture *of, int width)
+static void print_heading(int width, const char *last)
 {
-    const stored_texture *sharer = earlier_sharer(from, of);
+    printf("%-*s  FORMAT  SIZE       COLOURS  %s\n", width, "TEXTURE", last);
+}
+
+static void print_shape(const stored_texture *of, int width)
+{
     char size[24];
 
     snprintf(size, sizeof size, "%ux%u", of->shape.width, of->shape.height);
     printf("%-*s  %-6s  %-9s  %7zu  ", width, of->name, formats[of->shape.format].name, size, of->colors_needed);
+}
+
+static bool print_drawn(void *count, const catalog *one, const drawn_texture *drawn)
+{
+    const int width = (int)strlen(one->textures->name);
+
+    progress_clear();
+    if (++*(size_t *)count == 1)
+        print_heading(width, "USE");
+    print_shape(one->textures, width);
+    printf("first drawn in frame %" PRIu64 ", at 0x%05" PRIX32, drawn->frame, drawn->address);
+    if (drawn->shape.format != FORMAT_DIRECT)
+        printf(" with palette 0x%05" PRIX32, drawn->palette_address);
+    printf("%s\n", drawn->shape.hides_zero ? "; entry 0 transparent" : "");
+    return true;
+}
+
+static void print_texture(const catalog *from, const stored_texture *of, int width)
+{
+    const stored_texture *sharer = earlier_sharer(from, of);
+
+    print_shape(of, width);
     print_palettes_of(from, of);
     if (of->shape.hides_zero)
         printf("; entry 0 transparent");
@@ -69,11 +91,10 @@ static void print_catalog(const catalog *from)
 {
     const int width = name_width(from);
 
-    printf("%-*s  FORMAT  SIZE       COLOURS  %s\n", width, "TEXTURE", from->is_trace ? "USE" : "PALETTE");
+    print_heading(width, "PALETTE");
     for (size_t k = 0; k < from->texture_count; k++)
-        if (!from->textures[k].is_repeat)
-            print_texture(from, &from->textures[k], width);
-    if (from->is_trace || from->is_raw || from->palette_count == 0)
+        print_texture(from, &from->textures[k], width);
+    if (from->is_raw || from->palette_count == 0)
         return;
     printf("\n%-*s   ROOM\n", width, "PALETTE");
     for (const stored_palette *palette = from->palettes; palette < from->palettes + from->palette_count; palette++) {
@@ -90,7 +111,9 @@ int command_texture_list(int argc, const char **argv)
         source_options};
     const char **operands = options_parse(&syntax, argc, argv);
     texture_source source;
-    const bool good = source_open(&source, operands[0]);
+    size_t count = 0;
+    const bool good =
+        source_open(&source, operands[0]) && (!source.trace || visit_drawn_textures(&source, print_drawn, &count));
 
     if (good && source.catalog.texture_count + source.catalog.palette_count > 0)
         print_catalog(&source.catalog);

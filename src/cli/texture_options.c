@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "io/png_file.h"
 #include "io/progress.h"
 #include "io/report.h"
 #include "texture.h"
@@ -49,9 +48,16 @@ bool read_encode_options(encode_options *options)
 bool color_model_is_given(void) { return model_text != NULL; }
 const char *preview_path(void) { return preview_text; }
 
-bool write_preview(const rgba *looks, texture_shape shape)
+bool read_palette_file(const char *path, color_model model, palette_file *out)
 {
-    return !preview_text || png_file_write(preview_text, (rgba_image){(uint8_t *)looks, shape.width, shape.height});
+    blob file;
+    failure why;
+
+    *out = (palette_file){.kind = KIND_RAW};
+    const bool good = read_whole_file(path, MOST_PALETTE_FILE_BYTES, &file) &&
+                      (palette_file_read(file, path, model, out, &why) || report("%s: %s", path, why.cause));
+    free(file.data);
+    return good;
 }
 
 bool read_format(const char *text, texture_format *format)
@@ -63,15 +69,15 @@ bool read_format(const char *text, texture_format *format)
                   text ? text : "", text ? "' is not" : "");
 }
 
-void print_error(texture_error error)
+void print_error(FILE *out, texture_error error)
 {
     if (error.worst == 0)
-        printf("error: none in colour");
+        fprintf(out, "error: none in colour");
     else
-        printf("error: PSNR %.2f dB, at most %u of 255 in a channel", 10 * log10(255 * 255 / error.mean_square),
-               error.worst);
+        fprintf(out, "error: PSNR %.2f dB, at most %u of 255 in a channel", 10 * log10(255 * 255 / error.mean_square),
+                error.worst);
     if (error.worst_alpha > 0)
-        printf(", at most %u in alpha\n", error.worst_alpha);
+        fprintf(out, ", at most %u in alpha\n", error.worst_alpha);
     else
-        printf(", none in alpha\n");
+        fprintf(out, ", none in alpha\n");
 }

@@ -1,171 +1,198 @@
+#include <ctype.h>
 #include <stdio.h>
+#include <strings.h>
 
-#include "io/output.h"
 #include "io/progress.h"
 #include "io/report.h"
 #include "texture.h"
-#include "texture/replace.h"
+#include "texture/recognise.h"
+#include "trace_output.h"
 
 /* An error beyond this is more than rounding to the console's colours. */
 enum { NOTICEABLE_ERROR = 16 };
 
 typedef struct replace_request {
     texture_source source;
-    const char *picture_path, *palette_name, *output_texts[PIECE_COUNT];
-    char *outputs[PIECE_COUNT];
-    int afresh, keep_palette, shared, separate;
+    source_outputs outputs;
+    char *texture_name;
+    const char *picture_path, *palette_name;
+    int afresh, keep_palette, shared, separate, opaque;
 } replace_request;
 
-static bool spares_inputs(const replace_request *request, const char *path)
+/* ---- Which palette ---- */
+
+static const char *picture_name(const replace_request *request)
 {
-    return !path || (source_spared(&request->source, path) && output_spares(path, request->picture_path));
+    const char *slash = strrchr(request->picture_path, '/');
+    return slash ? slash + 1 : request->picture_path;
 }
 
-/* A raw texture's other files are written beside the output if its name allows. A palette with nowhere to go stays. */
-static bool choose_outputs(replace_request *request)
+/* The palette that follows a plus sign in the picture's name, as in "mon+shiny.png" or "mon+shiny (2).png"; or null. */
+static const stored_palette *palette_in_name(const replace_request *request, const stored_texture *of)
 {
-    for (piece p = 0; p < PIECE_COUNT; p++) {
-        const char *given = request->output_texts[p];
-        if (given && !request->source.files[p])
-            return report("%s: the input has no separate file for that piece of the texture", given);
-        if (request->source.files[p])
-            request->outputs[p] = given ? format_text("%s", given) : sibling_path(request->output_texts[TEXELS], p);
-        if (!spares_inputs(request, request->outputs[p]))
-            return false;
+    const stored_palette *found = NULL;
+
+    for (const char *plus = strchr(picture_name(request), '+'); plus && !found; plus = strchr(plus + 1, '+')) {
+        for (size_t p = of->first_palette; p < of->end_palette; p++) {
+            const stored_palette *palette = &request->source.catalog.palettes[p];
+            const size_t length = strlen(palette->name);
+            if (length > (found ? strlen(found->name) : 0) && strncasecmp(plus + 1, palette->name, length) == 0 &&
+                !isalnum((uint8_t)plus[1 + length]))
+                found = palette;
+        }
     }
-    if (request->source.files[INDICES] && !request->outputs[INDICES])
-        return report("the indices are in a file of their own: give --index-output, or name the output NAME_tex.bin");
-    return spares_inputs(request, preview_path());
+    return found;
 }
 
-static bool lacks_palette_output(const replace_request *request)
+/* What `export` showed the texture with, as far as the picture still says. */
+static const stored_palette *exported_palette(const replace_request *request, const replace_job *job)
 {
-    return request->source.files[PALETTE] && !request->outputs[PALETTE];
+    const char *comment = job->picture->comment, *name = picture_name(request);
+    const size_t length = strlen(job->target->name);
+
+    if (strncmp(comment, PALETTE_COMMENT, strlen(PALETTE_COMMENT)) == 0) {
+        const stored_palette *said =
+            find_palette(&request->source.catalog, job->target, comment + strlen(PALETTE_COMMENT));
+        return said && palette_holds(said, job->target) ? said : NULL;
+    }
+    return strncasecmp(name, job->target->name, length) == 0 && strcasecmp(name + length, ".png") == 0
+               ? usual_palette(&request->source.catalog, job->target)
+               : NULL;
 }
 
-static void describe(const replace_request *request, const replace_job *job, const replace_result *result, FILE *out)
+/* TEXTURE may be the name of a picture that --all-palettes wrote, with its palette. */
+static bool find_target(replace_request *request, replace_job *job)
+{
+    const catalog *in = &request->source.catalog;
+    char *plus = strrchr(request->texture_name, '+');
+    const char *palette_name = request->palette_name;
+
+    if (plus && !catalog_find(in, request->texture_name, &(failure){""})) {
+        *plus++ = '\0';
+        if (path_has_suffix(plus, ".png"))
+            plus[strlen(plus) - strlen(".png")] = '\0';
+        palette_name = palette_name ? palette_name : plus;
+    }
+    job->target = source_find(&request->source, request->texture_name);
+    if (!job->target)
+        return false;
+
+    const stored_palette *named =
+        job->target->shape.format == FORMAT_DIRECT ? NULL : palette_in_name(request, job->target);
+    palette_name = palette_name ? palette_name : named ? named->name : NULL;
+    job->palette = palette_name ? source_find_palette(&request->source, job->target, palette_name) : NULL;
+    return job->palette || !palette_name;
+}
+
+/* ---- Replacing ---- */
+
+static bool refuse(const replace_request *request, const replace_job *job, const failure *why)
+{
+    return report("%s: cannot replace %s with %s: %s", request->source.paths[TEXELS], job->target->name,
+                  request->picture_path, why->cause);
+}
+
+static void describe(const replace_request *request, const replace_job *job, const replace_result *result)
 {
     const stored_texture *target = job->target;
     const size_t *changed = result->changed_bytes;
+    FILE *out = outputs_summary_stream(&request->outputs);
 
     fprintf(out, "%s: %zu of %zu texels edited", target->name, result->edited_texels, texel_count(target->shape));
-    if (result->palette && result->palette->name[0])
-        fprintf(out, ", with palette %s", result->palette->name);
-    fprintf(out, "%s\n", result->model == MODEL_NOMINAL ? ", in nominal colours" : "");
+    if (job->palette && job->palette->name[0])
+        fprintf(out, ", with palette %s", job->palette->name);
+    fprintf(out, "%s\n", job->options.model == MODEL_NOMINAL ? ", in nominal colours" : "");
     fprintf(out, "changed: %zu bytes of texels, %zu of the palette%s\n", changed[TEXELS] + changed[INDICES],
             changed[PALETTE], result->now_hides_zero ? "; entry 0 is now transparent" : "");
-    if (result->others[0])
-        report("note: also changed, since they share its bytes: %s", result->others);
-    if (result->spared_palette && changed[PALETTE] > 0)
+    print_error(out, result->error);
+    if (result->others.names[0])
+        report("note: also changed, since they share its bytes: %s", result->others.names);
+    if (result->spared_palette && changed[PALETTE] > 0 && !request->source.catalog.is_raw)
         report("note: the palette is shared; only entries that no other texture shows were changed");
-    if (target->palette_count > 1 && changed[TEXELS] > 0)
+    if (result->has_other_palettes && changed[TEXELS] > 0)
         report("note: the new texels also show with its other palettes; see 'export --all-palettes'");
-    if (request->source.catalog.is_trace && request->source.files[TEXELS]->changed)
+    if (request->source.trace && changed[TEXELS] + changed[INDICES] + changed[PALETTE] > 0)
         report("note: the trace's expected pictures still show the old texture, so 'ds3d check' will differ");
 }
 
 static void advise(const replace_request *request, const replace_job *job, const replace_result *result)
 {
-    if (result->error.worst <= NOTICEABLE_ERROR || request->keep_palette)
+    if (result->spared_blocks && MAX(result->error.worst, result->error.worst_alpha) > NOTICEABLE_ERROR)
+        report("note: partly painted 4x4 blocks kept their colours, for its other palettes; --shared lets them change");
+    else if (result->error.worst <= NOTICEABLE_ERROR || job->rule == PALETTE_KEPT)
         return;
-    if (lacks_palette_output(request))
+    else if (job->rule == PALETTE_UNSAVED)
         report("note: the palette was kept as it is; --palette-output lets it change");
     else if (result->spared_palette)
-        report("note: the palette lacks some colours, and other textures need its entries; --shared lets them change");
+        report("note: the palette lacks some colours, and other textures %s its entries; --shared lets them change",
+               request->source.catalog.is_raw ? "may need" : "need");
     else if (!job->afresh)
         report("note: the palette lacks some colours; --afresh chooses all again, which may alter unedited texels");
 }
 
-static bool save(replace_request *request, const replace_job *job, const replace_result *result)
-{
-    const bool is_piped = strcmp(request->outputs[TEXELS], "-") == 0;
-    output_item items[PIECE_COUNT] = {{0}};
-    failure why;
-
-    progress_clear();
-    if (!catalog_repack(&request->source.catalog, &why))
-        return report("%s: %s", request->source.paths[TEXELS], why.cause);
-    if (!write_preview(result->looks, job->target->shape))
-        return false;
-    for (piece p = 0; p < PIECE_COUNT; p++) {
-        const part *file = request->source.files[p];
-        if (request->outputs[p])
-            items[p] = (output_item){request->outputs[p], file->contents.data, file->contents.size};
-    }
-    if (!output_save_all(items, PIECE_COUNT))
-        return false;
-    describe(request, job, result, is_piped ? stderr : stdout);
-    if (!is_piped)
-        print_error(result->error);
-    advise(request, job, result);
-    return true;
-}
-
-static bool replace(replace_request *request, replace_job *job, const picture *edited)
+static bool replace(replace_request *request, const replace_job *job)
 {
     replace_result result;
+    blob preview = {NULL, 0};
     failure why;
+    bool good = (catalog_replace(&request->source.catalog, job, &result, &why) &&
+                 trace_edit_fits(&request->source.edit, &why)) ||
+                refuse(request, job, &why);
 
-    job->picture = edited->pixels;
-    job->width = edited->width;
-    job->height = edited->height;
-    job->knows_model = color_model_is_given();
-    job->afresh = request->afresh;
-    job->keep_palette = request->keep_palette || lacks_palette_output(request);
-    job->change_shared = request->shared;
-
-    const bool good = catalog_replace(&request->source.catalog, job, &result, &why)
-                          ? save(request, job, &result)
-                          : report("%s: cannot replace %s with %s: %s", request->source.paths[TEXELS],
-                                   job->target->name, request->picture_path, why.cause);
+    progress_clear();
+    if (good && preview_path())
+        preview = png_of_looks(result.looks, job->target->shape);
+    good = good && outputs_save(&request->outputs, &request->source, preview);
+    if (good) {
+        describe(request, job, &result);
+        advise(request, job, &result);
+    }
+    free(preview.data);
     free(result.looks);
     return good;
 }
 
-static bool find_target(const replace_request *request, const char *name, replace_job *job)
+static bool run(replace_request *request, const char *path, picture *edited)
 {
-    job->target = source_find(&request->source, name);
-    if (!job->target || !request->palette_name)
-        return job->target != NULL;
-    job->palette = source_find_palette(&request->source, job->target, request->palette_name);
-    return job->palette != NULL;
-}
-
-static bool separate(replace_request *request, const char *name, replace_job *job)
-{
-    catalog *from = &request->source.catalog;
+    texture_source *source = &request->source;
+    replace_job job = {.picture = edited, .afresh = request->afresh, .is_opaque = request->opaque};
     failure why;
 
-    if (!catalog_separate(from, job->target, job->palette ? job->palette : usual_palette(from, job->target), &why))
-        return report("%s: --separate: %s", request->source.paths[TEXELS], why.cause);
-    return source_rescan(&request->source) && find_target(request, name, job);
-}
-
-static bool run(replace_request *request, const char *path, const char *name, picture *edited)
-{
-    replace_job job = {0};
-
-    if (!request->output_texts[TEXELS])
+    if (!request->outputs.texts[TEXELS])
         return report("give a name for the new file with -o OUT");
-    if (!read_encode_options(&job.options) || !source_open(&request->source, path) || !choose_outputs(request))
+    if (!read_encode_options(&job.options) || !source_open(source, path) ||
+        !outputs_choose(&request->outputs, source, request->picture_path) ||
+        !picture_read(request->picture_path, MAX_SIDE, edited) || !source_gather(source, request->texture_name, true) ||
+        !find_target(request, &job))
         return false;
-    return find_target(request, name, &job) && (!request->separate || separate(request, name, &job)) &&
-           picture_read(request->picture_path, MAX_SIDE, edited) && replace(request, &job, edited);
+    job.change_shared = request->shared;
+    job.rule = request->keep_palette                                        ? PALETTE_KEPT
+               : source->files[PALETTE] && !request->outputs.paths[PALETTE] ? PALETTE_UNSAVED
+                                                                            : PALETTE_FREE;
+    if (!recognise_picture(&source->catalog, &job,
+                           (picture_clues){color_model_is_given(), exported_palette(request, &job)}, &why))
+        return refuse(request, &job, &why);
+    if (request->separate) {
+        const size_t number = (size_t)(job.target - source->catalog.textures);
+        if (!source_separate(source, job.target, &job.palette))
+            return false;
+        job.target = &source->catalog.textures[number];
+    }
+    return replace(request, &job);
 }
 
 int command_texture_replace(int argc, const char **argv)
 {
     static replace_request request;
     struct poptOption options[] = {
-        OPTION_TEXT("output", 'o', &request.output_texts[TEXELS], "OUT", "the new file; FILE itself is never changed"),
+        OUTPUT_OPTIONS(request.outputs),
         OPTION_TEXT("palette", '\0', &request.palette_name, "NAME",
-                    "the palette that the picture shows (default: the one that it matches)"),
+                    "the palette that the picture shows (default: the one in its name, or that it matches)"),
         OPTION_FLAG("keep-palette", &request.keep_palette, "change no colour of the palette"),
         OPTION_FLAG("afresh", &request.afresh, "encode the whole picture again, with a new palette"),
         OPTION_FLAG("shared", &request.shared, "let textures that share its texels or palette change too"),
         OPTION_FLAG("separate", &request.separate, "give it its own copy of what it shares; the container grows"),
-        OPTION_TEXT("palette-output", '\0', &request.output_texts[PALETTE], "OUT", "the new --palette-file"),
-        OPTION_TEXT("index-output", '\0', &request.output_texts[INDICES], "OUT", "the new --index-file"),
+        OPTION_FLAG("opaque", &request.opaque, "a picture without alpha is meant to have no transparency"),
         OPTION_TABLE(encoder_options, NULL),
         OPTION_TABLE(source_options, NULL),
         POPT_TABLEEND,
@@ -180,10 +207,11 @@ int command_texture_replace(int argc, const char **argv)
     picture edited = {0};
 
     request.picture_path = operands[2];
-    const bool good = run(&request, operands[0], operands[1], &edited);
-    free(edited.pixels);
-    for (piece p = 0; p < PIECE_COUNT; p++)
-        free(request.outputs[p]);
+    request.texture_name = format_text("%s", operands[1]);
+    const bool good = run(&request, operands[0], &edited);
+    picture_free(&edited);
+    free(request.texture_name);
+    outputs_free(&request.outputs);
     source_close(&request.source);
     return good ? STATUS_OK : STATUS_BAD_INPUT;
 }

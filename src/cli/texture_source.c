@@ -11,7 +11,8 @@
 
 #define FILE_LIMIT ((size_t)CATALOG_LIMIT_MIB << 20)
 
-static const char *materials_path, *format_name, *size_text, *colors_text;
+static const char **materials_paths;
+static const char *format_name, *size_text, *colors_text;
 static const char *offset_texts[PIECE_COUNT], *file_texts[PIECE_COUNT];
 static int hides_zero, is_packed;
 
@@ -33,7 +34,8 @@ static struct poptOption raw_options[] = {
 };
 
 struct poptOption source_options[] = {
-    OPTION_TEXT("materials", '\0', &materials_path, "FILE", "a model that says which palette each texture uses"),
+    {"materials", '\0', POPT_ARG_ARGV, (void *)&materials_paths, 0,
+     "a model that says which palette each texture uses; give it once for each", "FILE"},
     OPTION_TABLE(raw_options, "Raw data:"),
     POPT_TABLEEND,
 };
@@ -137,6 +139,34 @@ static bool unpack_file(texture_source *self, piece which, part **unpacked)
     return report("%s: %s", self->paths[which], used ? "other data follows the LZ data" : why.cause);
 }
 
+/* With an offset, the file is raw data. Otherwise a raw or NCLR file is edited where it lies, and any other kind is
+ * written anew from its colours. */
+static bool read_own_palette(texture_source *self, raw_layout *layout)
+{
+    part *in = layout->parts[PALETTE];
+    encode_options options;
+    palette_file found = {.kind = KIND_RAW};
+    failure why;
+
+    if (offset_texts[PALETTE]) {
+        layout->palette_file_size = layout->offsets[PALETTE] == 0 ? in->contents.size : 0;
+        return true;
+    }
+
+    const bool good = read_encode_options(&options) &&
+                      (palette_file_read(in->contents, self->paths[PALETTE], options.model, &found, &why) ||
+                       report("%s: %s", self->paths[PALETTE], why.cause));
+
+    self->palette_kind = found.kind;
+    layout->offsets[PALETTE] = found.colors_at;
+    layout->palette_file_size = found.colors.size;
+    if (found.kind == KIND_RAW || found.kind == KIND_NCLR)
+        free(found.colors.data);
+    else
+        self->files[PALETTE] = layout->parts[PALETTE] = catalog_add_part(&self->catalog, found.colors, NULL, WRAP_NONE);
+    return good;
+}
+
 static bool locate_piece(texture_source *self, piece which, raw_layout *layout)
 {
     if (!read_offset(which, &layout->offsets[which]))
@@ -150,7 +180,8 @@ static bool locate_piece(texture_source *self, piece which, raw_layout *layout)
                  : offset_texts[which] ? NULL
                                        : if_present(sibling_path(self->paths[TEXELS], which));
     if (path && strcmp(path, self->paths[TEXELS]) != 0)
-        return add_file(self, which, path) && unpack_file(self, which, &layout->parts[which]);
+        return add_file(self, which, path) && unpack_file(self, which, &layout->parts[which]) &&
+               (which != PALETTE || read_own_palette(self, layout));
     layout->parts[which] = path || offset_texts[which] ? layout->parts[TEXELS] : NULL;
     free(path);
     return layout->parts[which] || which == PALETTE ||
@@ -189,20 +220,29 @@ static bool describes_raw_data(void)
 
 /* ---- Containers and traces ---- */
 
-/* A model of the same name beside a texture file is its own. */
-static bool borrow_materials(texture_source *self)
+static bool borrow_from(texture_source *self, const char *path)
 {
-    char *path = materials_path ? format_text("%s", materials_path)
-                                : if_present(change_ending(self->paths[TEXELS], ".nsbtx", ".nsbmd"));
     blob file = {NULL, 0};
     failure why;
-    const bool good =
-        !path || (read_whole_file(path, FILE_LIMIT, &file) &&
-                  (catalog_borrow_materials(&self->catalog, file, &why) || report("%s: %s", path, why.cause)));
+    const bool good = read_whole_file(path, FILE_LIMIT, &file) &&
+                      (catalog_borrow_materials(&self->catalog, file, &why) || report("%s: %s", path, why.cause));
 
     free(file.data);
-    free(path);
-    return good || !materials_path;
+    return good;
+}
+
+/* A model of the same name beside a texture file is its own. One that was not asked for need not be readable. */
+static bool borrow_materials(texture_source *self)
+{
+    char *beside = materials_paths ? NULL : if_present(change_ending(self->paths[TEXELS], ".nsbtx", ".nsbmd"));
+
+    if (beside)
+        borrow_from(self, beside);
+    free(beside);
+    for (const char **path = materials_paths; path && *path; path++)
+        if (!borrow_from(self, *path))
+            return false;
+    return true;
 }
 
 static bool scan(texture_source *self)
@@ -219,10 +259,13 @@ static bool scan(texture_source *self)
     return true;
 }
 
-bool source_rescan(texture_source *self)
+bool source_separate(texture_source *self, const stored_texture *of, const stored_palette **palette)
 {
+    const size_t number = *palette ? (size_t)(*palette - self->catalog.palettes) : 0;
     failure why;
 
+    if (!catalog_separate(&self->catalog, of, *palette, &why))
+        return report("%s: --separate: %s", self->paths[TEXELS], why.cause);
     if (!catalog_repack(&self->catalog, &why))
         return report("%s: %s", self->paths[TEXELS], why.cause);
 
@@ -230,17 +273,39 @@ bool source_rescan(texture_source *self)
     catalog_free(&self->catalog);
     self->catalog = catalog_new();
     self->files[TEXELS] = catalog_add_part(&self->catalog, contents, NULL, WRAP_NONE);
-    return scan(self);
+    if (!scan(self))
+        return false;
+    *palette = *palette ? &self->catalog.palettes[number] : NULL;
+    return true;
 }
 
 bool source_open(texture_source *self, const char *path)
 {
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    blob contents;
+
     *self = (texture_source){.catalog = catalog_new()};
-    return add_file(self, TEXELS, format_text("%s", path)) && (describes_raw_data() ? open_raw(self) : scan(self));
+    if (!file)
+        return report_errno(path);
+    self->paths[TEXELS] = format_text("%s", path);
+    if (!describes_raw_data() && starts_as_trace(file)) {
+        self->trace = file;
+        self->catalog.is_trace = true;
+        return true;
+    }
+
+    const bool is_read = read_whole_stream(file, path, FILE_LIMIT, &contents);
+    if (file != stdin)
+        fclose(file);
+    self->files[TEXELS] = catalog_add_part(&self->catalog, contents, NULL, WRAP_NONE);
+    return is_read && (describes_raw_data() ? open_raw(self) : scan(self));
 }
 
 void source_close(texture_source *self)
 {
+    if (self->trace && self->trace != stdin)
+        fclose(self->trace);
+    trace_edit_free(&self->edit);
     catalog_free(&self->catalog);
     for (piece p = 0; p < PIECE_COUNT; p++)
         free(self->paths[p]);
@@ -251,7 +316,10 @@ bool source_spared(const texture_source *self, const char *output)
     for (piece p = 0; p < PIECE_COUNT; p++)
         if (self->paths[p] && !output_spares(output, self->paths[p]))
             return false;
-    return !materials_path || output_spares(output, materials_path);
+    for (const char **path = materials_paths; path && *path; path++)
+        if (!output_spares(output, *path))
+            return false;
+    return true;
 }
 
 const stored_texture *source_find(const texture_source *self, const char *name)

@@ -23,6 +23,7 @@ typedef struct buffer {
 struct trace_input {
     const char *name;
     FILE *file;
+    bool owns_file, is_repeat;
     uint64_t file_size, file_offset; /* the size is 0 if it is unknown */
     trace_reader reader;
     bool skipped_records; /* so the reader has not counted all frames */
@@ -102,9 +103,8 @@ static size_t read_bytes(void *user, void *out, size_t size, const char **failur
     return done;
 }
 
-static bool starts_with_zstd_frame(const trace_input *input)
+bool is_zstd_magic(uint32_t magic)
 {
-    const uint32_t magic = input->stored.size >= 4 ? trace_u32(input->stored.bytes) : 0;
     return magic == ZSTD_MAGICNUMBER || (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
 }
 
@@ -116,7 +116,7 @@ static const char *start_reading(trace_input *input)
     if (fstat(fileno(input->file), &status) == 0 && S_ISREG(status.st_mode))
         input->file_size = (uint64_t)status.st_size;
     fetch_stored(input);
-    if (starts_with_zstd_frame(input)) {
+    if (input->stored.size >= 4 && is_zstd_magic(trace_u32(input->stored.bytes))) {
         input->zstd = ZSTD_createDCtx();
         if (!input->zstd)
             return strerror(ENOMEM);
@@ -127,19 +127,31 @@ static const char *start_reading(trace_input *input)
     return input->stored.failure;
 }
 
-trace_input *input_open(const char *path)
+trace_input *input_borrow(FILE *file, const char *path, bool is_repeat)
 {
-    const bool is_stdin = strcmp(path, "-") == 0;
     trace_input *input = allocate(sizeof *input);
 
-    input->name = is_stdin ? "standard input" : path;
-    input->file = is_stdin ? stdin : fopen(path, "rb");
-    const char *failure = input->file ? start_reading(input) : strerror(errno);
+    input->name = strcmp(path, "-") == 0 ? "standard input" : path;
+    input->file = file;
+    input->is_repeat = is_repeat;
+    const char *failure = start_reading(input);
     if (!failure)
         return input;
     report("%s: %s", input->name, failure);
     input_close(input);
     return NULL;
+}
+
+trace_input *input_open(const char *path)
+{
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    trace_input *input = file || report_errno(path) ? input_borrow(file, path, false) : NULL;
+
+    if (input)
+        input->owns_file = file != stdin;
+    else if (file && file != stdin)
+        fclose(file);
+    return input;
 }
 
 static void show_progress(const trace_input *input, const char *doing)
@@ -210,9 +222,9 @@ bool input_close(trace_input *input)
     const bool failed = trace_reader_failed(&input->reader);
 
     progress_clear();
-    if (!trace_reader_is_sound(&input->reader))
+    if (failed || (!trace_reader_is_sound(&input->reader) && !input->is_repeat))
         report_ending(input);
-    if (input->file && input->file != stdin)
+    if (input->owns_file)
         fclose(input->file);
     trace_reader_free(&input->reader);
     ZSTD_freeDCtx(input->zstd);

@@ -2,6 +2,8 @@
 #ifndef IO_INPUT_H
 #define IO_INPUT_H
 
+#include <stdio.h>
+
 #include "trace/reader.h"
 
 /* The largest window that the zstd command makes or takes without special options. */
@@ -11,6 +13,12 @@ typedef struct trace_input trace_input;
 
 /* Returns null, after reporting why, if the file cannot be opened. The path "-" is standard input. */
 trace_input *input_open(const char *path);
+
+/* The same for a file that is open, and stays so. With `is_repeat`, a cut has been reported already. */
+trace_input *input_borrow(FILE *file, const char *path, bool is_repeat);
+
+/* Whether a file that starts with this word is Zstandard-compressed. */
+bool is_zstd_magic(uint32_t magic);
 
 /* For a caller that stops before the end, and before it keeps a result. The records that it has read could be damaged
  * without showing it, so this takes a compressed trace to its checksum. Returns false if the reader has failed. */

@@ -2,14 +2,10 @@
 #ifndef IO_PICTURE_FILE_H
 #define IO_PICTURE_FILE_H
 
-#include "texture/color.h"
+#include "texture/picture.h"
 
-typedef struct picture {
-    rgba *pixels; /* for the caller to free */
-    unsigned width, height;
-} picture;
-
-/* Any PNG that is not too large. Its numbers are taken as they are, whatever profile or gamma it names. */
+/* Any PNG that is not too large. Its numbers are taken as they are, whatever profile or gamma it names. The
+ * picture is to be freed even if reading failed. */
 bool picture_read(const char *path, unsigned longest_side, picture *out);
 
 #endif

@@ -74,7 +74,7 @@ void pack_folder_close(pack_folder *folder)
         return;
     for (size_t k = 0; k < folder->count; k++) {
         free(folder->files[k].path);
-        free(folder->files[k].loaded.pixels);
+        picture_free(&folder->files[k].loaded);
     }
     free(folder->files);
     free(folder);

@@ -1,11 +1,10 @@
 #include "whole_file.h"
 
-#include <stdio.h>
 #include <sys/stat.h>
 
 #include "report.h"
 
-static bool read_stream(FILE *file, const char *path, size_t limit, blob *out)
+static bool read_rest(FILE *file, const char *path, size_t limit, blob *out)
 {
     struct stat status;
     const bool has_size = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
@@ -20,6 +19,16 @@ static bool read_stream(FILE *file, const char *path, size_t limit, blob *out)
     return report("%s: it is larger than the limit of %zu KiB", path, limit >> 10);
 }
 
+bool read_whole_stream(FILE *file, const char *path, size_t limit, blob *out)
+{
+    *out = (blob){NULL, 0};
+    if (read_rest(file, path, limit, out))
+        return true;
+    free(out->data);
+    *out = (blob){NULL, 0};
+    return false;
+}
+
 bool read_whole_file(const char *path, size_t limit, blob *out)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
@@ -28,12 +37,8 @@ bool read_whole_file(const char *path, size_t limit, blob *out)
     if (!file)
         return report_errno(path);
 
-    const bool good = read_stream(file, path, limit, out);
+    const bool good = read_whole_stream(file, path, limit, out);
     if (file != stdin)
         fclose(file);
-    if (!good) {
-        free(out->data);
-        *out = (blob){NULL, 0};
-    }
     return good;
 }

@@ -63,10 +63,17 @@ static inline void look_to_floats(rgba look, float out[3])
         out[c] = look.channel[c];
 }
 
-/* Invisible texels all look alike. */
-static inline bool same_look(rgba a, rgba b)
+static inline uint16_t nearest_to_look(color_model model, rgba look)
 {
-    return a.alpha == b.alpha && (a.alpha == 0 || memcmp(a.channel, b.channel, 3) == 0);
+    float floats[3];
+
+    look_to_floats(look, floats);
+    return nearest_color(model, floats);
 }
+
+static inline bool same_color(rgba a, rgba b) { return memcmp(a.channel, b.channel, 3) == 0; }
+
+/* Invisible texels all look alike. */
+static inline bool same_look(rgba a, rgba b) { return a.alpha == b.alpha && (a.alpha == 0 || same_color(a, b)); }
 
 #endif

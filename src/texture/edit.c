@@ -1,26 +1,62 @@
 #include "edit.h"
 
-static bool *find_unedited(const texture *self, const rgba *picture, color_model model)
-{
-    rgba *looks = texture_decode(self, model);
-    bool *same = NEW(bool, texel_count(self->shape));
+#include "indices.h"
+#include "recolor.h"
 
-    for (size_t texel = 0; texel < texel_count(self->shape); texel++)
-        same[texel] = same_look(looks[texel], picture[texel]);
-    free(looks);
-    return same;
+rgba *complete_picture(const picture *from, const texture *old, color_model model)
+{
+    rgba *whole = texture_decode(old, model);
+
+    for (size_t y = 0; y < from->height; y++)
+        memcpy(whole + y * old->shape.width, from->pixels + y * from->width, from->width * sizeof *whole);
+    return whole;
 }
 
-size_t count_unedited(const texture *self, const rgba *picture, color_model model)
-{
-    bool *same = find_unedited(self, picture, model);
-    size_t count = 0;
+/* ---- By index ---- */
 
-    for (size_t texel = 0; texel < texel_count(self->shape); texel++)
-        count += same[texel];
-    free(same);
-    return count;
+/* Puts back the entries that must stay. Returns false if the picture cannot do without its colours for them. */
+static bool settle_entries(texture *edited, const texture *old, const edit_job *job, kinship kin)
+{
+    bool *was_used = used_colors(old), *is_used = used_colors(edited), good = true;
+
+    for (size_t entry = 0; entry < palette_colors(old) && good; entry++) {
+        /* An editor that cuts a palette down to the entries in use appends new colours wherever it then ends. */
+        const bool by_chance =
+            kin == KIN_FOREIGN || (!was_used[entry] && job->source->entry_count < palette_colors(old));
+        const bool must_stay = job->rule == PALETTE_KEPT || (by_chance && job->locked[entry]);
+        if (!must_stay || palette_color(edited, entry) == palette_color(old, entry))
+            continue;
+        good = !is_used[entry];
+        set_palette_color(edited, entry, palette_color(old, entry));
+    }
+    free(was_used);
+    free(is_used);
+    return good;
 }
+
+/* Returns false, and changes nothing, if the picture must go by colour. */
+static bool edit_by_index(texture *self, const edit_job *job)
+{
+    kinship kin = picture_kinship(job->source, self, job->options.model);
+
+    if (job->afresh && job->source->indices && can_hide_zero(self->shape.format))
+        kin = job->source->entry_count <= formats[self->shape.format].colors ? KIN_FOREIGN : kin;
+    if (kin == KIN_BY_COLOR)
+        return false;
+
+    texture edited = texture_copy(self);
+    const bool good =
+        take_indices(&edited, job->source, job->options.model, job->reach) &&
+        (job->may_hide_zero || edited.shape.hides_zero == self->shape.hides_zero) &&
+        (pixel_count(job->source) == texel_count(self->shape) || edited.shape.hides_zero == self->shape.hides_zero) &&
+        settle_entries(&edited, self, job, kin);
+    texture_free(good ? self : &edited);
+    if (good)
+        *self = edited;
+    return good;
+}
+
+/* ---- By colour ---- */
 
 static void release_edited_blocks(texture_shape shape, bool *kept)
 {
@@ -33,77 +69,80 @@ static void release_edited_blocks(texture_shape shape, bool *kept)
     }
 }
 
-/* The first entry that shows a colour, or the palette's length. */
-static size_t find_entry(const texture *self, size_t first, unsigned color)
+/* Under another palette, a block's unedited texels keep their look only if the block keeps its entries. So the edited
+ * ones choose among those, and then count as kept. Returns whether there is such a block. */
+static bool paint_within_blocks(texture *self, const edit_job *job, bool *kept)
 {
-    while (first < palette_colors(self) && palette_color(self, first) != color)
-        first++;
-    return first;
+    bool any = false;
+
+    for (size_t block = 0; block < texel_count(self->shape) / 16; block++) {
+        unsigned unedited = 0;
+        for (unsigned place = 0; place < 16; place++)
+            unedited += kept[texel_of(self->shape, block, place)];
+        for (unsigned place = 0; place < 16 && unedited > 0; place++) {
+            const size_t texel = texel_of(self->shape, block, place);
+            if (!kept[texel])
+                store_nearest_code(self, job->options.model, texel, job->picture[texel], job->reach);
+            any |= !kept[texel];
+            kept[texel] = true;
+        }
+    }
+    return any;
 }
 
-/* If all texels of an entry have gone to one new colour, the entry follows and the texels stay, so that the texture's
- * other palettes still fit. */
-static void recolor_entries(texture *self, const edit_job *job, bool *kept)
+/* An entry that has entry 0's colour, or may get it, in this palette and, if `everywhere`, in the others; or 0. */
+static unsigned find_home(const texture *self, const edit_job *job, const bool *shown, const bool *locked,
+                          bool everywhere)
 {
-    const unsigned mask = formats[self->shape.format].colors - 1;
-    const rgba *wanted[256] = {NULL};
-    bool mixed[256] = {false}, recolored[256] = {false};
+    unsigned spare = 0;
 
-    for (size_t texel = 0; texel < texel_count(self->shape); texel++) {
-        const unsigned value = texel_value(self, texel), alpha = value_look(self, job->options.model, value).alpha;
-        const rgba *look = &job->picture[texel], **first = &wanted[value & mask];
-        if (alpha == 0)
+    for (unsigned entry = 1; entry < palette_colors(self); entry++) {
+        if (everywhere && job->vacancies[entry] > (shown[entry] ? VACANCY_TWIN : VACANCY_FREE))
             continue;
-        *first = *first ? *first : look;
-        mixed[value & mask] |= kept[texel] || look->alpha != alpha || memcmp(look->channel, (*first)->channel, 3) != 0;
+        if (palette_color(self, entry) == palette_color(self, 0))
+            return entry;
+        spare = spare || locked[entry] ? spare : entry;
     }
-    for (size_t entry = 0; entry < palette_colors(self); entry++) {
-        float look[3];
-        if (!wanted[entry] || mixed[entry] || job->locked[entry])
-            continue;
-        look_to_floats(*wanted[entry], look);
-        const unsigned color = nearest_color(job->options.model, look);
-        recolored[entry] = color == palette_color(self, entry) ||
-                           find_entry(self, self->shape.hides_zero, color) == palette_colors(self);
-        if (recolored[entry])
-            set_palette_color(self, entry, color);
-    }
-    for (size_t texel = 0; texel < texel_count(self->shape); texel++) {
-        const unsigned value = texel_value(self, texel);
-        kept[texel] |= recolored[value & mask] && value_look(self, job->options.model, value).alpha > 0;
-    }
+    return spare;
 }
 
 /* Entry 0 is about to turn transparent, so the kept texels that show it need another. */
-static bool vacate_zero(texture *self, const bool *kept, bool *locked)
+static bool vacate_zero(texture *self, const edit_job *job, const bool *kept, bool *locked, edit_result *result,
+                        failure *why)
 {
-    size_t home = find_entry(self, 1, palette_color(self, 0));
+    bool shown[256] = {false};
 
-    for (size_t entry = 1; home == palette_colors(self) && entry < home; entry++)
-        home = locked[entry] ? home : entry;
-    for (size_t texel = 0; texel < texel_count(self->shape); texel++) {
-        if (!kept[texel] || texel_value(self, texel) != 0)
-            continue;
-        if (home == palette_colors(self))
-            return false;
-        set_palette_color(self, home, palette_color(self, 0));
-        set_texel_value(self, texel, (unsigned)home);
-        locked[home] = true;
-    }
+    mark_used_colors(self, kept, shown);
+    if (!shown[0])
+        return true;
+
+    const unsigned here = find_home(self, job, shown, locked, false);
+    result->zero_moved_to = find_home(self, job, shown, locked, true);
+    if (!here)
+        return fail_with(why, "the picture has transparent pixels, and the palette has no entry to spare for them; "
+                              "--afresh chooses all its colours again");
+    if (!result->zero_moved_to && job->spares_other_palettes)
+        return fail_with(why, "the picture has transparent pixels, and its other palettes have no entry to spare for "
+                              "them; --shared lets its look under those change");
+
+    const unsigned home = result->zero_moved_to ? result->zero_moved_to : here;
+    set_palette_color(self, home, palette_color(self, 0));
+    locked[home] = true;
+    for (size_t texel = 0; texel < texel_count(self->shape); texel++)
+        if (kept[texel] && texel_value(self, texel) == 0)
+            set_texel_value(self, texel, home);
     return true;
 }
 
-static bool allow_holes(texture *self, const edit_job *job, const encode_job *encoding, bool *locked, failure *why)
+static bool allow_holes(texture *self, const edit_job *job, const encode_job *encoding, bool *locked,
+                        edit_result *result, failure *why)
 {
     if (!can_hide_zero(self->shape.format) || self->shape.hides_zero || !has_holes(encoding, texel_count(self->shape)))
         return true;
     if (!job->may_hide_zero)
         return fail_with(why, "the picture has transparent pixels, but the texture is drawn with every colour opaque");
-    if (!vacate_zero(self, encoding->kept, locked))
-        return fail_with(why, "the picture has transparent pixels, and the palette has no entry to spare for them; "
-                              "--afresh chooses all its colours again");
-    self->shape.hides_zero = true;
-    return true;
+    self->shape.hides_zero = vacate_zero(self, job, encoding->kept, locked, result, why);
+    return self->shape.hides_zero;
 }
 
 /* The palette as it is gets the first try. */
@@ -126,7 +165,7 @@ static void encode_edits(texture *self, encode_job job)
     free(all);
 }
 
-static bool edit_texels(texture *self, const edit_job *job, const bool *kept, failure *why)
+static bool edit_texels(texture *self, const edit_job *job, const bool *kept, edit_result *result, failure *why)
 {
     bool *locked = NEW(bool, formats[self->shape.format].colors);
     encode_job encoding = {job->picture, job->options, kept, locked};
@@ -134,7 +173,7 @@ static bool edit_texels(texture *self, const edit_job *job, const bool *kept, fa
     memcpy(locked, job->locked, palette_colors(self) * sizeof *locked);
     mark_used_colors(self, kept, locked);
 
-    const bool good = allow_holes(self, job, &encoding, locked, why) &&
+    const bool good = allow_holes(self, job, &encoding, locked, result, why) &&
                       (palette_colors(self) >= least_colors(self->shape) ||
                        fail_with(why, "its palette has no room for a visible colour"));
     if (!memchr(locked, true, palette_colors(self)))
@@ -145,17 +184,44 @@ static bool edit_texels(texture *self, const edit_job *job, const bool *kept, fa
     return good;
 }
 
-bool texture_edit(texture *self, const edit_job *job, failure *why)
+static bool edit_by_color(texture *self, const edit_job *job, edit_result *result, failure *why)
 {
     const size_t count = texel_count(self->shape);
-    bool *kept = job->afresh ? NEW(bool, count) : find_unedited(self, job->picture, job->options.model);
+    const color_model model = job->options.model;
+    bool *kept = job->afresh ? NEW(bool, count) : find_unedited(self, job->picture, model);
 
-    if (self->shape.format == FORMAT_4X4)
+    if (job->has_other_palettes && job->rule != PALETTE_KEPT && !job->afresh && memchr(kept, false, count) &&
+        recolor_whole(self, job->picture, model, kept))
+        memset(kept, true, count);
+    else if (self->shape.format == FORMAT_4X4 && job->spares_other_palettes)
+        result->spared_blocks = paint_within_blocks(self, job, kept);
+    else if (self->shape.format == FORMAT_4X4)
         release_edited_blocks(self->shape, kept);
     else if (is_indexed(self->shape.format) && !job->afresh)
-        recolor_entries(self, job, kept);
+        recolor_entries(self, job->picture, model, job->locked, kept);
 
-    const bool good = !memchr(kept, false, count) || edit_texels(self, job, kept, why);
+    const bool good = !memchr(kept, false, count) || edit_texels(self, job, kept, result, why);
     free(kept);
+    return good;
+}
+
+bool texture_edit(texture *self, const edit_job *job, edit_result *result, failure *why)
+{
+    texture edited = texture_copy(self);
+    bool good = edit_by_index(&edited, job);
+
+    *result = (edit_result){0};
+    if (!good) {
+        edited.pieces[PALETTE].size = 2 * job->reach;
+        good = edit_by_color(&edited, job, result, why);
+    }
+    if (good && job->rule == PALETTE_UNSAVED &&
+        memcmp(edited.pieces[PALETTE].data, self->pieces[PALETTE].data, edited.pieces[PALETTE].size) != 0)
+        good = fail_with(why, "the picture's palette was edited, and the palette's file has no output; give "
+                              "--palette-output, or --keep-palette");
+    self->shape = edited.shape;
+    for (piece p = 0; p < PIECE_COUNT; p++)
+        memcpy(self->pieces[p].data, edited.pieces[p].data, edited.pieces[p].size);
+    texture_free(&edited);
     return good;
 }

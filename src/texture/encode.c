@@ -16,8 +16,7 @@ bool has_holes(const encode_job *job, size_t count)
     return false;
 }
 
-/* For each alpha of a picture, the alpha bits of the nearest texel value, or just 1 for visible and 0 for not. */
-static void list_alphas(const texture *self, uint8_t steps[256])
+void list_alpha_steps(const texture *self, uint8_t steps[256])
 {
     const format_facts *format = &formats[self->shape.format];
     unsigned step = 0;
@@ -81,6 +80,23 @@ static void store_nearest(texture *self, color_model model, const menu *choices,
         wanted[c] -= shown[c];
 }
 
+void store_nearest_code(texture *self, color_model model, size_t texel, rgba look, size_t reach)
+{
+    const unsigned index = u16_at(self->pieces[INDICES], 2 * block_of(self->shape, texel)), mode = index >> 14;
+    const size_t first = 2 * (size_t)(index & 0x3FFF), room = reach - MIN(first, reach);
+    menu choices = {.first = 0};
+    float wanted[3];
+
+    fill_menu(&choices, self, model, texel);
+    if (room < (mode_mixes(mode) ? 2 : choices.end))
+        choices.end = (unsigned)room;
+    look_to_floats(look, wanted);
+    if (look.alpha < ALPHA_CUT && mode_colors(mode) == 3)
+        set_texel_value(self, texel, 3);
+    else if (look.alpha >= ALPHA_CUT && choices.end > 0)
+        set_texel_value(self, texel, choose(&choices, wanted));
+}
+
 /* Floyd and Steinberg's weights. They are seventeenths here, so that error fades where the palette cannot repay it. */
 static void diffuse(float (*debts)[3], size_t width, const float error[3])
 {
@@ -126,7 +142,7 @@ void texture_encode(texture *self, const encode_job *job)
 {
     uint8_t alpha_steps[256], *weights = NEW(uint8_t, texel_count(self->shape));
 
-    list_alphas(self, alpha_steps);
+    list_alpha_steps(self, alpha_steps);
     for (size_t texel = 0; texel < texel_count(self->shape); texel++)
         if (!job_keeps(job, texel) && alpha_steps[job->picture[texel].alpha] > 0)
             weights[texel] = job->picture[texel].alpha;
@@ -136,6 +152,17 @@ void texture_encode(texture *self, const encode_job *job)
         search_palette(self, job, weights);
     store_texels(self, job, alpha_steps);
     free(weights);
+}
+
+bool *find_unedited(const texture *self, const rgba *picture, color_model model)
+{
+    rgba *looks = texture_decode(self, model);
+    bool *same = NEW(bool, texel_count(self->shape));
+
+    for (size_t texel = 0; texel < texel_count(self->shape); texel++)
+        same[texel] = same_look(looks[texel], picture[texel]);
+    free(looks);
+    return same;
 }
 
 texture_error measure_error(const texture *self, const rgba *picture, color_model model)

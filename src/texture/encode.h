@@ -32,6 +32,15 @@ static inline size_t least_colors(texture_shape shape)
 /* Fills in a texture that has its shape and a palette of at least least_colors(). */
 void texture_encode(texture *self, const encode_job *job);
 
+/* Gives one texel of a 4x4 block the nearest of the block's codes that show no entry from `reach` on. */
+void store_nearest_code(texture *self, color_model model, size_t texel, rgba look, size_t reach);
+
+/* For each alpha of a picture, the alpha bits of the nearest texel value, or just 1 for visible and 0 for not. */
+void list_alpha_steps(const texture *self, uint8_t steps[256]);
+
+/* Marks the texels that look as they do in the picture, in an array for the caller to free. */
+bool *find_unedited(const texture *self, const rgba *picture, color_model model);
+
 /* Whether a texel that is not kept has an alpha below ALPHA_CUT. */
 bool has_holes(const encode_job *job, size_t count);
 

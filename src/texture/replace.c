@@ -1,29 +1,14 @@
 #include "replace.h"
 
-#include <stdio.h>
+#include "lost_alpha.h"
 
-#include "edit.h"
-
-/* Marks on the bytes of a file. */
-enum { NEEDED = 1, CHANGED = 2 };
-
-/* One stored copy of the target, before and after. A trace has one for each upload. */
+/* One stored copy of the target, before and after. A trace can store one picture in several ways. */
 typedef struct version {
     const stored_texture *stored;
     const stored_palette *palette;
     texture before, after;
+    edit_result edit;
 } version;
-
-static bool is_target(const replace_job *job, const stored_texture *other)
-{
-    return strcmp(other->name, job->target->name) == 0;
-}
-
-static bool is_neighbour(const catalog *self, const replace_job *job, const stored_texture *other)
-{
-    return !is_target(job, other) &&
-           (self->is_trace || other->param.extents[0].part == job->target->param.extents[0].part);
-}
 
 static const site *place_of(const version *self, piece which)
 {
@@ -31,257 +16,114 @@ static const site *place_of(const version *self, piece which)
     return which != PALETTE ? &self->stored->places[which] : self->palette ? &self->palette->place : &nowhere;
 }
 
-/* ---- Sharing ---- */
-
-static bool *used_colors(const stored_texture *of)
+static version load_version(const stored_texture *stored, const stored_palette *palette)
 {
-    texture plain = load_texture(of, NULL);
-    bool *used = NEW(bool, formats[FORMAT_4X4].colors);
-
-    mark_used_colors(&plain, NULL, used);
-    texture_free(&plain);
-    return used;
+    const texture before = load_texture(stored, palette);
+    return (version){stored, palette, before, texture_copy(&before), {0}};
 }
 
-static bool is_used(const bool *used, size_t byte)
-{
-    return !used || (byte / 2 < formats[FORMAT_4X4].colors && used[byte / 2]);
-}
-
-/* Both take a palette's bytes only where they are `used`, and all if that is null. */
-static void add_marks(const site *place, const bool *used, uint8_t mark)
-{
-    const blob marks = site_read(place, MARKS);
-
-    for (size_t i = 0; i < marks.size; i++)
-        marks.data[i] |= is_used(used, i) ? mark : 0;
-    site_write(place, MARKS, marks);
-    free(marks.data);
-}
-
-static bool has_marks(const site *place, const bool *used, uint8_t mark)
-{
-    const blob marks = site_read(place, MARKS);
-    bool found = false;
-
-    for (size_t i = 0; i < marks.size && !found; i++)
-        found = marks.data[i] & mark && is_used(used, i);
-    free(marks.data);
-    return found;
-}
-
-static bool is_spoken_for(const catalog *self, const stored_palette *palette)
-{
-    for (size_t k = 0; k < self->texture_count; k++)
-        if (is_paired_with(self, &self->textures[k], palette))
-            return true;
-    return false;
-}
-
-/* A palette that no texture here is paired with may serve one elsewhere, so all of it is needed. */
-static bool is_stray(const catalog *self, const stored_palette *palette, const stored_palette *own)
-{
-    return palette != own && !is_spoken_for(self, palette);
-}
-
-static void mark_needs_of_others(const catalog *self, const replace_job *job, const stored_palette *own)
-{
-    for (size_t k = 0; k < self->texture_count; k++) {
-        const stored_texture *other = &self->textures[k];
-        if (!is_neighbour(self, job, other) || other->palette_count == 0)
-            continue;
-
-        bool *used = used_colors(other);
-        for (size_t p = 0; p < other->palette_count; p++)
-            add_marks(&self->palettes[other->palettes[p]].place, used, NEEDED);
-        free(used);
-    }
-    for (size_t p = job->target->first_palette; p < job->target->end_palette; p++)
-        if (is_stray(self, &self->palettes[p], own))
-            add_marks(&self->palettes[p].place, NULL, NEEDED);
-}
-
-static bool has_changed(const catalog *self, const stored_texture *other)
-{
-    bool changed =
-        has_marks(&other->places[TEXELS], NULL, CHANGED) || has_marks(&other->places[INDICES], NULL, CHANGED);
-
-    for (size_t p = 0; p < other->palette_count && !changed; p++) {
-        const site *place = &self->palettes[other->palettes[p]].place;
-        bool *used = has_marks(place, NULL, CHANGED) ? used_colors(other) : NULL;
-        changed = used && has_marks(place, used, CHANGED);
-        free(used);
-    }
-    return changed;
-}
-
-static void add_name(replace_result *result, const char *kind, const char *name)
-{
-    static const char more[] = " and more";
-    char *list = result->others;
-    const size_t length = strlen(list), room = sizeof result->others - length;
-
-    if (strstr(list, more))
-        return;
-    if (strlen(kind) + strlen(name) + 2 + sizeof more < room)
-        snprintf(list + length, room, "%s%s%s", length ? ", " : "", kind, name);
-    else
-        memcpy(list + length, more, sizeof more);
-}
-
-static void list_changed_others(const catalog *self, const replace_job *job, replace_result *result)
-{
-    const char *last = "";
-
-    for (size_t k = 0; k < self->texture_count; k++) {
-        const stored_texture *other = &self->textures[k];
-        const bool listed = other->is_repeat && (strcmp(last, other->name) == 0 || strstr(result->others, other->name));
-        if (is_neighbour(self, job, other) && !listed && has_changed(self, other))
-            add_name(result, "", last = other->name);
-    }
-    for (size_t p = job->target->first_palette; p < job->target->end_palette; p++)
-        if (is_stray(self, &self->palettes[p], result->palette) && has_marks(&self->palettes[p].place, NULL, CHANGED))
-            add_name(result, "palette ", self->palettes[p].name);
-}
-
-/* ---- The picture ---- */
-
-/* The picture at the texture's stored size. What lies outside it looks as it did. */
-static rgba *complete_picture(const replace_job *job, const texture *old, color_model model)
-{
-    rgba *picture = texture_decode(old, model);
-
-    for (size_t y = 0; y < job->height; y++)
-        memcpy(picture + y * old->shape.width, job->picture + y * job->width, job->width * sizeof *picture);
-    return picture;
-}
-
-static size_t count_matches(const replace_job *job, const stored_palette *palette, color_model model)
-{
-    texture old = load_texture(job->target, palette);
-    rgba *looks = texture_decode(&old, model);
-    size_t count = 0;
-
-    for (size_t y = 0; y < job->height; y++) {
-        for (size_t x = 0; x < job->width; x++) {
-            const rgba look = job->picture[y * job->width + x];
-            count += look.alpha > 0 && same_look(look, looks[y * old.shape.width + x]);
-        }
-    }
-    free(looks);
-    texture_free(&old);
-    return count;
-}
-
-/* Another palette or colour model than the usual must explain much of the picture, which chance would not. */
-static void recognise_picture(const catalog *self, const replace_job *job, replace_result *result)
-{
-    const stored_texture *target = job->target;
-    const stored_palette *usual = job->palette ? job->palette : usual_palette(self, target);
-    size_t most = count_matches(job, usual, job->options.model), visible = 0;
-
-    result->palette = usual;
-    result->model = job->options.model;
-    for (size_t texel = 0; texel < (size_t)job->width * job->height; texel++)
-        visible += job->picture[texel].alpha > 0;
-    most = MAX(most, visible / 4);
-    for (size_t p = target->first_palette; p <= target->end_palette; p++) {
-        const stored_palette *palette = p == target->first_palette ? usual : &self->palettes[p - 1];
-        if (p > target->first_palette && (job->palette || palette == usual || !palette_holds(palette, target)))
-            continue;
-        for (color_model model = 0; model < MODEL_COUNT && most < visible; model++) {
-            const size_t count =
-                job->knows_model && model != job->options.model ? 0 : count_matches(job, palette, model);
-            if (count > most) {
-                most = count;
-                result->palette = palette;
-                result->model = model;
-            }
-        }
-    }
-}
-
-/* ---- Editing ---- */
-
-static bool same_texture(const texture *a, const texture *b)
-{
-    bool same = a->shape.format == b->shape.format && a->shape.hides_zero == b->shape.hides_zero;
-
-    for (piece p = 0; p < PIECE_COUNT; p++)
-        same = same && a->pieces[p].size == b->pieces[p].size &&
-               memcmp(a->pieces[p].data, b->pieces[p].data, a->pieces[p].size) == 0;
-    return same;
-}
+/* ---- What an edit may do ---- */
 
 /* The texels must stay within every palette that they are known to be drawn with. */
-static version load_version(const catalog *self, const stored_texture *stored, const stored_palette *palette)
+static size_t reach_of(const catalog *self, const version *of)
 {
-    version loaded = {.stored = stored, .palette = palette, .before = load_texture(stored, palette)};
-    blob *colors = &loaded.before.pieces[PALETTE];
+    size_t reach = palette_colors(&of->before);
 
-    for (size_t p = 0; p < stored->palette_count && stored->pairing != PAIRED_BY_GUESS; p++)
-        colors->size = MIN(colors->size, self->palettes[stored->palettes[p]].place.size);
-    return loaded;
+    for (size_t p = 0; p < of->stored->palette_count && of->stored->pairing != PAIRED_BY_GUESS; p++)
+        reach = MIN(reach, self->palettes[of->stored->palettes[p]].place.size / 2);
+    return reach;
 }
 
+/* Returns whether others need any. Nothing says what else uses the palette of raw data, so there every entry that the
+ * texture does not show may be another's. */
 static bool lock_needed_colors(const version *self, bool *locked)
 {
     const blob marks = site_read(place_of(self, PALETTE), MARKS);
-    bool any = false;
+    bool *used = used_colors(&self->before), any = false;
 
     for (size_t i = 0; i < MIN(marks.size, self->before.pieces[PALETTE].size); i++) {
-        locked[i / 2] |= marks.data[i] & NEEDED;
-        any |= marks.data[i] & NEEDED;
+        const bool is_needed = marks.data[i] & NEEDED || (self->palette->has_unknown_users && !used[i / 2]);
+        locked[i / 2] |= is_needed;
+        any |= is_needed;
     }
+    free(used);
     free(marks.data);
     return any;
 }
 
-/* Edits the first version, and with it all later ones that are stored alike. */
-static bool edit_versions(version *all, size_t count, const replace_job *job, edit_job edit, replace_result *result,
-                          failure *why)
+static vacancy vacancy_in(blob colors, blob marks, size_t entry)
 {
-    bool *locked = NEW(bool, palette_colors(&all->before));
+    if (!blob_holds(colors, 2 * entry, 2))
+        return VACANCY_NONE;
+    if (((u16_at(colors, 2 * entry) ^ u16_at(colors, 0)) & 0x7FFF) == 0)
+        return VACANCY_TWIN;
+    return marks.data[2 * entry] & NEEDED ? VACANCY_NONE : VACANCY_FREE;
+}
 
-    memset(locked, job->keep_palette || !all->palette, palette_colors(&all->before) * sizeof *locked);
-    for (size_t k = 0; k < count; k++)
-        if (same_texture(&all[k].before, &all->before))
-            result->spared_palette |= lock_needed_colors(&all[k], locked);
+static void survey_other_palettes(const edit_target *target, edit_job *edit)
+{
+    for (size_t p = target->texture->first_palette; p < target->texture->end_palette; p++) {
+        const stored_palette *other = &target->in->palettes[p];
+        edit->has_other_palettes |= is_alias(target, other);
+        if (!is_other_palette(target, other))
+            continue;
+
+        const blob colors = site_read(&other->place, CONTENTS), marks = site_read(&other->place, MARKS);
+        for (size_t entry = 0; entry < 256; entry++)
+            edit->vacancies[entry] = (uint8_t)MAX(edit->vacancies[entry], vacancy_in(colors, marks, entry));
+        edit->has_other_palettes = edit->spares_other_palettes = true;
+        free(colors.data);
+        free(marks.data);
+    }
+}
+
+static bool edit_version(const catalog *self, const replace_job *job, version *one, const rgba *whole,
+                         replace_result *result, failure *why)
+{
+    bool *locked = NEW(bool, palette_colors(&one->before));
+    edit_job edit = {.source = job->picture, .picture = whole, .options = job->options, .afresh = job->afresh};
+
+    edit.rule = one->palette ? job->rule : PALETTE_KEPT;
+    memset(locked, edit.rule != PALETTE_FREE, palette_colors(&one->before) * sizeof *locked);
+    if (!job->change_shared)
+        result->spared_palette |= lock_needed_colors(one, locked);
     edit.locked = locked;
-    edit.may_hide_zero = all->stored->param.size > 0;
-    all->after = texture_copy(&all->before);
+    edit.reach = reach_of(self, one);
+    edit.may_hide_zero = one->stored->param.size > 0;
+    survey_other_palettes(&(edit_target){self, one->stored, one->palette}, &edit);
+    edit.spares_other_palettes &= !job->change_shared;
+    result->has_other_palettes |= edit.has_other_palettes;
 
-    const bool good = texture_edit(&all->after, &edit, why);
-    for (size_t k = 1; k < count; k++)
-        if (same_texture(&all[k].before, &all->before))
-            all[k].after = texture_copy(&all->after);
+    const bool good = texture_edit(&one->after, &edit, &one->edit, why);
+    result->spared_blocks |= one->edit.spared_blocks;
     free(locked);
     return good;
 }
 
-static void store_piece(const version *self, piece which, replace_result *result)
-{
-    const site *place = place_of(self, which);
-    const blob old = self->before.pieces[which], new = self->after.pieces[which];
-    const blob now = site_read(place, CONTENTS), marks = site_read(place, MARKS);
+/* ---- Storing it ---- */
 
-    for (size_t i = 0; i < MIN(new.size, now.size); i++) {
-        if (new.data[i] != old.data[i]) {
-            result->changed_bytes[which] += !(marks.data[i] & CHANGED);
-            marks.data[i] |= CHANGED;
-            now.data[i] = new.data[i];
-        }
+/* The texels that left entry 0 need its colour in their new entry under the other palettes too. */
+static void copy_zero_in_other_palettes(const edit_target *target, size_t home)
+{
+    for (size_t p = target->texture->first_palette; p < target->texture->end_palette; p++) {
+        const stored_palette *other = &target->in->palettes[p];
+        if (!is_other_palette(target, other))
+            continue;
+
+        texture old = load_texture(target->texture, other), edited = texture_copy(&old);
+        set_palette_color(&edited, home, palette_color(&old, 0));
+        store_changes(&other->place, old.pieces[PALETTE], edited.pieces[PALETTE]);
+        texture_free(&old);
+        texture_free(&edited);
     }
-    site_write(place, CONTENTS, now);
-    site_write(place, MARKS, marks);
-    free(now.data);
-    free(marks.data);
 }
 
-static void store_version(const version *self, replace_result *result)
+static void store_version(const catalog *in, const version *self, replace_result *result)
 {
+    if (self->edit.zero_moved_to)
+        copy_zero_in_other_palettes(&(edit_target){in, self->stored, self->palette}, self->edit.zero_moved_to);
     for (piece p = 0; p < PIECE_COUNT; p++)
-        store_piece(self, p, result);
+        result->changed_bytes[p] += store_changes(place_of(self, p), self->before.pieces[p], self->after.pieces[p]);
     if (self->after.shape.hides_zero != self->before.shape.hides_zero) {
         const blob param = site_read(&self->stored->param, CONTENTS);
         put_number(param.data, u32_at(param, 0) | PARAM_HIDES_ZERO, 4);
@@ -291,70 +133,63 @@ static void store_version(const version *self, replace_result *result)
     }
 }
 
-/* A texture can overlap itself, or lie where no bytes can be written. */
-static bool reads_back(const catalog *from, const version *self)
+/* A texture's pieces can overlap each other. */
+static bool reads_back(const version *self)
 {
-    version again = load_version(from, self->stored, self->palette);
+    texture again = load_texture(self->stored, self->palette);
+    bool same = true;
 
-    again.before.shape = self->after.shape;
-    const bool same = same_texture(&again.before, &self->after);
-    texture_free(&again.before);
+    for (piece p = 0; p < PIECE_COUNT; p++)
+        same = same && memcmp(again.pieces[p].data, self->after.pieces[p].data, again.pieces[p].size) == 0;
+    texture_free(&again);
     return same;
 }
 
 static bool replace_versions(const catalog *self, const replace_job *job, version *all, size_t count,
                              replace_result *result, failure *why)
 {
-    rgba *picture = complete_picture(job, &all->before, result->model);
-    edit_job edit = {.picture = picture, .options = job->options, .afresh = job->afresh};
-    bool good = true;
+    const color_model model = job->options.model;
+    rgba *whole = complete_picture(job->picture, &all->before, model);
+    bool *unedited = find_unedited(&all->before, whole, model), good = true;
 
-    edit.options.model = result->model;
-    result->edited_texels = texel_count(all->before.shape) - count_unedited(&all->before, picture, result->model);
+    for (size_t texel = 0; texel < texel_count(all->before.shape); texel++)
+        result->edited_texels += !unedited[texel];
     for (size_t k = 0; k < count && good; k++)
-        good = all[k].after.shape.format != FORMAT_NONE || edit_versions(all + k, count - k, job, edit, result, why);
+        good = edit_version(self, job, &all[k], whole, result, why);
     for (size_t k = 0; k < count && good; k++)
-        store_version(&all[k], result);
+        store_version(self, &all[k], result);
     for (size_t k = 0; k < count && good; k++)
-        good =
-            reads_back(self, &all[k]) || fail_with(why, "its bytes overlap each other, so it cannot hold this picture");
+        good = reads_back(&all[k]) || fail_with(why, "its bytes overlap each other, so it cannot hold this picture");
     if (good) {
-        result->error = measure_error(&all->after, picture, result->model);
-        result->looks = texture_decode(&all->after, result->model);
+        result->error = measure_error(&all->after, whole, model);
+        result->looks = texture_decode(&all->after, model);
     }
-    free(picture);
+    free(unedited);
+    free(whole);
     return good;
 }
 
-static bool check_size(const replace_job *job, failure *why)
+static bool refuse_sharing(const catalog *self, const changed_others *others, failure *why)
 {
-    const stored_texture *target = job->target;
-    const texture_shape shape = target->shape;
-
-    if ((job->width == shape.width && job->height == shape.height) ||
-        (job->width == target->drawn_width && job->height == target->drawn_height))
-        return true;
-    return fail_with(why, "its size is %ux%u, and the picture's is %ux%u", shape.width, shape.height, job->width,
-                     job->height);
+    return fail_with(why, "it shares the edited bytes with %s; %s--shared lets them change together", others->names,
+                     others->are_separable && !self->is_trace ? "--separate gives it a copy of its own, and " : "");
 }
 
 bool catalog_replace(catalog *self, const replace_job *job, replace_result *result, failure *why)
 {
+    const edit_target target = {self, job->target, job->palette};
     version *versions = NULL;
     size_t count = 0;
 
     *result = (replace_result){0};
-    if (!check_size(job, why))
-        return false;
-    recognise_picture(self, job, result);
-    if (!job->change_shared)
-        mark_needs_of_others(self, job, result->palette);
-    APPEND(versions, count, load_version(self, job->target, result->palette));
-    for (const stored_texture *other = job->target + 1; other < self->textures + self->texture_count; other++)
-        if (is_target(job, other))
-            APPEND(versions, count, load_version(self, other, usual_palette(self, other)));
+    mark_needs_of_others(&target);
+    APPEND(versions, count, load_version(job->target, job->palette));
+    for (size_t k = 1; self->is_trace && k < self->texture_count; k++)
+        APPEND(versions, count, load_version(&self->textures[k], usual_palette(self, &self->textures[k])));
 
-    const bool good = replace_versions(self, job, versions, count, result, why);
+    const bool good = (!job->picture->lacks_alpha || job->is_opaque ||
+                       restore_alpha(job->picture, &versions->before, job->options.model, why)) &&
+                      replace_versions(self, job, versions, count, result, why);
     for (size_t k = 0; k < count; k++) {
         texture_free(&versions[k].before);
         texture_free(&versions[k].after);
@@ -362,8 +197,67 @@ bool catalog_replace(catalog *self, const replace_job *job, replace_result *resu
     free(versions);
     if (!good)
         return false;
-    list_changed_others(self, job, result);
-    return job->change_shared || !result->others[0] ||
-           fail_with(why, "it shares the edited bytes with %s; %s--shared lets them change together", result->others,
-                     self->is_trace ? "" : "--separate gives it a copy of its own, and ");
+    result->others = list_changed_others(&target);
+    return job->change_shared || !result->others.names[0] || refuse_sharing(self, &result->others, why);
+}
+
+/* ---- A palette alone ---- */
+
+static size_t store_colors(const stored_palette *palette, blob colors)
+{
+    const blob old = site_read(&palette->place, CONTENTS), edited = blob_copy(old.data, old.size);
+
+    for (size_t at = 0; at < MIN(colors.size, old.size); at += 2)
+        put_number(edited.data + at, (u16_at(old, at) & 0x8000) | (u16_at(colors, at) & 0x7FFF), 2);
+
+    const size_t count = store_changes(&palette->place, old, edited);
+    free(old.data);
+    free(edited.data);
+    return count;
+}
+
+/* Another way of storing a trace's picture must have the same colour in each entry that it shows. */
+static bool fits_every_version(const catalog *self, const stored_palette *palette)
+{
+    const blob colors = site_read(&palette->place, CONTENTS);
+    bool fits = true;
+
+    for (size_t k = 1; self->is_trace && k < self->texture_count && fits; k++) {
+        const stored_texture *other = &self->textures[k];
+        texture loaded = load_texture(other, usual_palette(self, other));
+        bool *used = used_colors(&loaded);
+        fits = other->shape.format != FORMAT_DIRECT;
+        for (size_t entry = 0; entry < palette_colors(&loaded); entry++)
+            fits = fits && (!used[entry] || palette_color(&loaded, entry) == (u16_at(colors, 2 * entry) & 0x7FFF));
+        free(used);
+        texture_free(&loaded);
+    }
+    free(colors.data);
+    return fits;
+}
+
+/* Editors fill a palette up to a round length with black, or with white. */
+static bool is_padding(blob colors, size_t first)
+{
+    const unsigned filler = u16_at(colors, 2 * first) ? 0x7FFF : 0;
+
+    while (2 * first < colors.size && u16_at(colors, 2 * first) == filler)
+        first++;
+    return 2 * first >= colors.size;
+}
+
+bool catalog_replace_palette(catalog *self, const replace_job *job, blob colors, replace_result *result, failure *why)
+{
+    const size_t room = job->palette->place.size / 2;
+
+    *result = (replace_result){0};
+    if (!is_padding(colors, room))
+        return fail_with(why, "it has room for %zu colours, and the file has %zu", room, colors.size / 2);
+    if (!fits_every_version(self, job->palette))
+        return fail_with(why, "the trace stores this picture with several palettes; replace the picture instead");
+    result->changed_bytes[PALETTE] = store_colors(job->palette, colors);
+    for (size_t k = 1; self->is_trace && k < self->palette_count; k++)
+        result->changed_bytes[PALETTE] += store_colors(&self->palettes[k], colors);
+    result->others = list_changed_others(&(edit_target){self, job->target, job->palette});
+    return job->change_shared || !result->others.are_separable || refuse_sharing(self, &result->others, why);
 }

@@ -1,34 +1,37 @@
-/* Replaces one texture of a catalog, in place, and looks after those that share its bytes. */
+/* Replaces one texture or palette of a catalog, in place, and looks after those that share its bytes. */
 #ifndef TEXTURE_REPLACE_H
 #define TEXTURE_REPLACE_H
 
-#include "encode.h"
-#include "files/catalog.h"
+#include "edit.h"
+#include "sharing.h"
 
 typedef struct replace_job {
-    const stored_texture *target;
-    const stored_palette *palette; /* the one that the picture shows; null to tell from the picture */
-    const rgba *picture;           /* of the texture's stored size, or of its drawn size */
-    unsigned width, height;
+    const stored_texture *target;  /* in a trace's catalog, the first */
+    const stored_palette *palette; /* the one that the picture shows; null if the texture has none */
+    picture *picture;              /* no larger than the texture. If it lacks alpha, it gets the texture's. */
     encode_options options;
-    bool knows_model; /* otherwise it is told from the picture too */
-    bool afresh, keep_palette;
-    bool change_shared; /* other textures may change with it */
+    palette_rule rule;
+    bool afresh;
+    bool is_opaque;     /* a picture without alpha is meant so */
+    bool change_shared; /* other textures may change with it, and its own look under other palettes */
 } replace_job;
 
 typedef struct replace_result {
-    const stored_palette *palette;
-    color_model model;
     size_t edited_texels;
     size_t changed_bytes[PIECE_COUNT];
-    bool now_hides_zero;
+    bool now_hides_zero, has_other_palettes;
     bool spared_palette; /* it kept entries that others need */
+    bool spared_blocks;  /* as in edit_result */
     texture_error error;
-    char others[200]; /* the names of the textures that changed with it */
-    rgba *looks;      /* of the new texture, for the caller to free */
+    changed_others others;
+    rgba *looks; /* of the new texture, for the caller to free */
 } replace_result;
 
-/* After a failure the catalog's contents are not to be saved. */
+/* After a failure of either, the catalog's contents are not to be saved. */
 bool catalog_replace(catalog *self, const replace_job *job, replace_result *result, failure *why);
+
+/* Gives the first entries of the job's palette these RGB555 colours. The textures that use it change with it, but a
+ * second name for its bytes counts as shared. */
+bool catalog_replace_palette(catalog *self, const replace_job *job, blob colors, replace_result *result, failure *why);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static void *require(void *memory)
+void *require_memory(void *memory)
 {
     if (!memory) {
         fputs("ds3d: out of memory\n", stderr);
@@ -12,8 +12,8 @@ static void *require(void *memory)
     return memory;
 }
 
-void *resize(void *memory, size_t size) { return require(realloc(memory, MAX(size, 1))); }
-void *new_array(size_t count, size_t item_size) { return require(calloc(MAX(count, 1), item_size)); }
+void *resize(void *memory, size_t size) { return require_memory(realloc(memory, MAX(size, 1))); }
+void *new_array(size_t count, size_t item_size) { return require_memory(calloc(MAX(count, 1), item_size)); }
 
 void *copy_of(const void *memory, size_t size)
 {

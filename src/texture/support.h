@@ -17,6 +17,9 @@
 __attribute__((returns_nonnull)) void *new_array(size_t count, size_t item_size);
 __attribute__((returns_nonnull)) void *copy_of(const void *memory, size_t size);
 
+/* For memory from elsewhere: returns it, or exits in the same way if it is null. */
+__attribute__((returns_nonnull)) void *require_memory(void *memory);
+
 /* Adds an item to an array that only this has allocated. */
 #define APPEND(array, count, ...) ((array) = make_room(array, count, sizeof *(array)), (array)[(count)++] = __VA_ARGS__)
 __attribute__((returns_nonnull)) void *make_room(void *array, size_t count, size_t item_size);

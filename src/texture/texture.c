@@ -62,6 +62,13 @@ void set_palette_color(texture *self, size_t entry, unsigned color)
     put_number(self->pieces[PALETTE].data + 2 * entry, (u16_at(self->pieces[PALETTE], 2 * entry) & 0x8000) | color, 2);
 }
 
+size_t find_entry(const texture *self, size_t first, unsigned color)
+{
+    while (first < palette_colors(self) && palette_color(self, first) != color)
+        first++;
+    return first;
+}
+
 static size_t first_bit(texture_shape shape, size_t texel)
 {
     if (shape.format != FORMAT_4X4)
@@ -138,8 +145,7 @@ rgba value_look(const texture *self, color_model model, unsigned value)
     return look;
 }
 
-/* Returns how many entries a texel shows, from `*first` on. */
-static size_t shown_entries(const texture *self, size_t texel, size_t *first)
+size_t shown_entries(const texture *self, size_t texel, size_t *first)
 {
     const unsigned value = texel_value(self, texel);
 
@@ -168,6 +174,14 @@ size_t mark_used_colors(const texture *self, const bool *among, bool *used)
         }
     }
     return end;
+}
+
+bool *used_colors(const texture *self)
+{
+    bool *used = NEW(bool, formats[FORMAT_4X4].colors);
+
+    mark_used_colors(self, NULL, used);
+    return used;
 }
 
 /* A file can hold a larger texture than video memory can, so the engine gets a slot's worth at a time. */

@@ -65,6 +65,9 @@ static inline uint16_t palette_color(const texture *self, size_t entry)
     return u16_at(self->pieces[PALETTE], 2 * entry) & 0x7FFF;
 }
 
+/* The first entry from `first` on that has a colour, or the palette's length. */
+size_t find_entry(const texture *self, size_t first, unsigned color);
+
 /* Leaves the entry's unused top bit alone. */
 void set_palette_color(texture *self, size_t entry, unsigned color);
 
@@ -96,9 +99,15 @@ rgba block_look(const texture *self, color_model model, size_t texel, unsigned c
 /* The look of a texel value in an indexed format. */
 rgba value_look(const texture *self, color_model model, unsigned value);
 
+/* Returns how many entries a texel shows, from `*first` on: none if it is invisible. Not for direct colour. */
+size_t shown_entries(const texture *self, size_t texel, size_t *first);
+
 /* Sets used[entry] for what the visible texels show, of all or of those that `among` marks. `used` has a place for
  * all that the format can reach. Returns the highest such entry plus 1. Either array may be null. */
 size_t mark_used_colors(const texture *self, const bool *among, bool *used);
+
+/* Those marks for all texels, in an array that any format can reach into, for the caller to free. */
+bool *used_colors(const texture *self);
 
 /* The caller frees the texels. Invisible ones keep their colour. */
 rgba *texture_decode(const texture *self, color_model model);

@@ -1,4 +1,4 @@
-foreach name : ['encode', 'export', 'manual', 'replace']
+foreach name : ['encode', 'export', 'files', 'manual', 'palette_files', 'palettes', 'properties', 'replace']
   test(
     'ds3d texture ' + name,
     python,

@@ -16,6 +16,7 @@ from support import CommandTest
 
 SHARED = Path(os.environ["DS3D_SHARED"]).resolve()
 CONTAINERS, RAW = SHARED / "textures" / "containers", SHARED / "textures" / "raw"
+FAULTS = SHARED / "failing" / "textures"
 MODELS = ("hardware", "nominal")
 WRAPPED = {f"all-formats.nsbtx.{form}": ["all-formats.nsbtx"] for form in ("lz10", "lz11", "lz77")}
 WRAPPED |= {name: ["yard-split.nsbtx", "recolour.nsbtx"] for name in ("bundle.narc", "bundle.carc")}
@@ -167,10 +168,41 @@ class Reference(CommandTest):
             self.ds3d("texture", "export", trace, "-o", trace.name)
             for picture in sorted(Path(trace.name).iterdir())[:2]:
                 self.assertEqual(content_hash(picture), picture.stem)
-                self.ds3d("texture", "replace", trace, picture.stem, picture, "-o", "new")
-                self.assertEqual(Path("new").read_bytes(), trace.read_bytes())
+                self.ds3d("texture", "replace", trace, picture.stem, picture, "-o", "new.zst")
+                self.assertEqual(Path("new.zst").read_bytes(), trace.read_bytes())
                 count += 1
         self.assertGreater(count, 0)
+
+
+class Faults(CommandTest):
+    """Each folder of failing/textures gives the result that its README.txt calls right."""
+
+    def changes(self, folder, picture="new.png", *options):
+        """The halfwords that `replace` changes, by their places from the container's end."""
+        old = FAULTS / folder / "in.nsbtx"
+        self.ds3d("texture", "replace", old, "mon", FAULTS / folder / picture, "-o", "new", *options)
+        before, after = (memoryview(path.read_bytes()).cast("H") for path in (old, Path("new")))
+        return {at - len(after): after[at] for at in range(len(after)) if before[at] != after[at]}
+
+    def test_replacing(self):
+        self.assertEqual(sorted(self.changes("named-palette", "mon+shiny.png")), [-8, -7, -6, -5])
+        self.assertEqual(self.changes("palette-edit", "new.png", "--palette", "shiny"), {-6: 0x03FF})
+        self.assertEqual(self.changes("twin-index"), dict.fromkeys(range(-32, -16, 2), 0x2200))
+        self.assertEqual(self.changes("spare-entry"), {-6: 0x03FF})
+        self.assertEqual(self.changes("lost-alpha"), {})
+
+    def test_encoding(self):
+        self.ds3d("texture", "encode", FAULTS / "encode-order/pic.png", "--format=pal4", "-o", "out")
+        self.assertEqual(Path("out_pal.bin").read_bytes(), samples.halfwords(0x7FFF, 0x7C00, 0x001F, 0x4210))
+        options = ["--format=pal256", "--fixed-palette", FAULTS / "palette-file/four.gpl", "-o", "out"]
+        self.assertIn("none in colour", self.lines("texture", "encode", FAULTS / "palette-file/pic.png", *options)[-1])
+        self.assertEqual(Path("out_pal.bin").read_bytes(), samples.halfwords(0x7C00, 0x001F, 0x4210, 0x03E0))
+
+    def test_pairing(self):
+        self.assertRegex(self.lines("texture", "list", FAULTS / "guess/in.nsbtx")[1], r"^nmoss .* 4  moss \(a guess")
+        models = [f"--materials={FAULTS}/materials/{name}.nsbmd" for name in ("wall", "roof")]
+        lines = self.lines("texture", "list", FAULTS / "materials/in.nsbtx", *models)
+        self.assertEqual([line.split()[4:6] for line in lines[1:3]], [["p2", "(from"], ["p3", "(from"]])
 
 
 if __name__ == "__main__":

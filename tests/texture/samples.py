@@ -3,6 +3,7 @@
 import random
 import struct
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 
 FORMATS = {"a3i5": 1, "pal4": 2, "pal16": 3, "pal256": 4, "4x4": 5, "a5i3": 6, "direct": 7}
@@ -165,3 +166,43 @@ def png(
     )
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", len(rows[0]), len(rows), depth, kind, 0, 0, interlaced))
     return b"\x89PNG\r\n\x1a\n" + header + extra + chunk(b"IDAT", zlib.compress(data)) + chunk(b"IEND", b"")
+
+
+def palette_files(colours: list[int], widen: Callable[[int], int]) -> dict[str, bytes]:
+    """The same RGB555 colours in each kind of palette file, by its usual name. `widen` takes 5 bits to 8."""
+    count, looks = len(colours), [[widen(colour >> low & 31) for low in (0, 5, 10)] for colour in colours]
+    lines = "".join(f"{red} {green} {blue}\n" for red, green, blue in looks)
+    swatches = [struct.pack(">H3H2x", 0, *(257 * level for level in look)) for look in looks]
+    named = b"".join(swatch + struct.pack(">I", 2) + "x\0".encode("utf-16-be") for swatch in swatches)
+    block = struct.pack("<4sIIIII", b"TTLP", 24 + 2 * count, 3, 0, 0x200 - 2 * count, 16) + halfwords(*colours)
+    riff = b"PAL data" + struct.pack("<IHH", 4 + 4 * count, 0x300, count) + b"".join(bytes([*x, 0]) for x in looks)
+    return {
+        "p.bin": halfwords(*colours),
+        "p.gpl": ("GIMP Palette\nName: été\nColumns: 4\n#\n" + lines.replace("\n", "\tUntitled 7\n")).encode(),
+        "p.pal": f"JASC-PAL\n0100\n{count}\n{lines}".replace("\n", "\r\n").encode(),
+        "p.act": b"".join(map(bytes, looks)).ljust(768, b"\0") + struct.pack(">Hh", count, -1),
+        "p.aco": struct.pack(">HH", 1, count) + b"".join(swatches) + struct.pack(">HH", 2, count) + named,
+        "p.nclr": b"RLCN" + struct.pack("<HHIHH", 0xFEFF, 0x100, 34 + len(block), 16, 2) + block + b"PMCP" + bytes(14),
+        "riff.pal": b"RIFF" + struct.pack("<I", len(riff)) + riff,
+    }
+
+
+Record = tuple[bytes, bytes]
+SWAP = (b"WRIT", struct.pack("<II", 0x44000540, 0))
+
+
+def triangle(one: Texture, address: int = 0, palette: int = 0) -> Record:
+    """A trace's register writes that draw a textured triangle over the middle of the screen."""
+    writes = [(0x060, 1), (0x580, 0xBFFF0000), (0x4A4, 0x1F00C0), (0x4A8, one.param(address)), (0x4AC, palette)]
+    writes += [
+        (0x480, 0x7FFF),
+        (0x500, 0),
+        (0x490, 0x3C0 | 0x3C0 << 10),
+        (0x490, 0x40 | 0x3C0 << 10),
+        (0x490, 0x40 << 10),
+    ]
+    return (b"WRIT", b"".join(struct.pack("<II", 0x44000000 | register, value) for register, value in writes))
+
+
+def upload(tag: bytes, at: int, data: bytes) -> Record:
+    return (tag, struct.pack("<I", at) + data)

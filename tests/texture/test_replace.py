@@ -7,8 +7,10 @@ from pathlib import Path
 
 import gxtrace
 from samples import FORMATS, Texture, all_formats, halfwords, lz, narc, narc_members, noise, nsbtx, unlz
+from samples import SWAP, triangle, upload
 from support import VBLK, words
 from texture_support import CLEAR, PINK, TextureTest, look, painted, read_picture, stripes
+from texture_support import write_picture
 
 GREYS = halfwords(*(0x421 * 4 * k for k in range(8)))
 LETTER = dict.fromkeys([(1, 0), (1, 1), (1, 2), (2, 2)], PINK)
@@ -146,34 +148,11 @@ class RawData(TextureTest):
         raw = ["--format", "4x4", "--size", "8x8", "--lz"]
         rows = painted(self.exported("a_tex.bin", "a", *raw), LETTER)
         self.assertIn(b"--index-output", self.replace("a", rows, *raw, file="a_tex.bin", status=2).stderr)
-        self.ds3d("texture", "replace", "a_tex.bin", "a", "p.png", "-o", "b_tex.bin", *raw)
+        self.ds3d("texture", "replace", "a_tex.bin", "a", "p.png", "-o", "b_tex.bin", "--shared", *raw)
         self.assertEqual(self.exported("b_tex.bin", "b", *raw), rows)
 
 
-def triangle(one, address=0, palette=0):
-    """Register writes that draw a textured triangle over the middle of the screen."""
-    writes = [(0x060, 1), (0x580, 0xBFFF0000), (0x4A4, 0x1F00C0), (0x4A8, one.param(address)), (0x4AC, palette)]
-    writes += [
-        (0x480, 0x7FFF),
-        (0x500, 0),
-        (0x490, 0x3C0 | 0x3C0 << 10),
-        (0x490, 0x40 | 0x3C0 << 10),
-        (0x490, 0x40 << 10),
-    ]
-    return (b"WRIT", b"".join(words(0x44000000 | register, value) for register, value in writes))
-
-
-def upload(tag, at, data):
-    return (tag, words(at) + data)
-
-
-SWAP = (b"WRIT", words(0x44000540, 0))
-
-
 class Traces(TextureTest):
-    def names(self, file="in"):
-        return [line.split()[0] for line in self.lines("texture", "list", file)[1:]]
-
     def test_every_upload_is_replaced_and_the_frames_show_it(self):
         one = stripes("", [1, 7])
         records = [upload(b"TEXM", 64, one.texels), upload(b"PALM", 32, GREYS), triangle(one, 64, 2), SWAP, VBLK]
@@ -181,10 +160,9 @@ class Traces(TextureTest):
         self.save(gxtrace.compress(gxtrace.encode(records)))
         (name,) = self.names()
         self.assertRegex(name, "^[0-9a-f]{16}$")
-        self.replace(name, self.exported("in", name))
-        self.assertEqual(self.changed_places(), [])
+        self.ds3d("texture", "replace", "in", name, write_picture(self.exported("in", name)), "-o", "same.zst")
+        self.assertEqual(Path("same.zst").read_bytes(), Path("in").read_bytes())
         self.replace(name, painted(self.exported("in", name), {(0, 0): PINK}))
-        self.assertEqual(Path("new").read_bytes()[:4], Path("in").read_bytes()[:4])
         changed = [new[0] for old, new in zip(records, gxtrace.read(Path("new")), strict=True) if old != new]
         self.assertEqual(changed, [b"TEXM", b"PALM", b"TEXM"])
         for frame in "01":

@@ -33,19 +33,30 @@ def read_indexed(path):
     return palette, [[data[y * stride + at] >> low & (1 << depth) - 1 for at, low in places] for y in range(height)]
 
 
-def read_picture(path):
-    """Rows of RGBA pixels, with invisible ones set to CLEAR."""
+def read_picture(path, hide=True):
+    """Rows of RGBA pixels. Invisible ones are set to CLEAR if `hide` says so."""
     if chunks_of(path)[b"IHDR"][9] == 3:
         palette, indices = read_indexed(path)
         rows = [[palette[index] for index in row] for row in indices]
     else:
         rows = read_png(path)
-    return [[pixel if pixel[3] else CLEAR for pixel in row] for row in rows]
+    return [[pixel if pixel[3] or not hide else CLEAR for pixel in row] for row in rows]
 
 
 def write_picture(rows, path="p.png", **options):
     Path(path).write_bytes(samples.png(rows, **options))
     return path
+
+
+def write_indexed(palette, indices, path="p.png", alpha=True):
+    extra = samples.chunk(b"PLTE", bytes(value for entry in palette for value in entry[:3]))
+    if alpha and any(entry[3] < 255 for entry in palette):
+        extra += samples.chunk(b"tRNS", bytes(entry[3] for entry in palette))
+    return write_picture([[(index,) for index in row] for row in indices], path, kind=3, extra=extra)
+
+
+def write_rgb(rows, path="p.png"):
+    return write_picture([[pixel[:3] for pixel in row] for row in rows], path, kind=2)
 
 
 def painted(rows, pixels):
@@ -66,6 +77,20 @@ class TextureTest(CommandTest):
     def exported(self, file, name, *options):
         self.ds3d("texture", "export", file, name, "-o", "pictures", *options)
         return read_picture(f"pictures/{name}.png")
+
+    def exported_indexed(self, file, name, *options):
+        self.exported(file, name, *options)
+        return read_indexed(f"pictures/{name}.png")
+
+    def names(self, file="in"):
+        return [line.split()[0] for line in self.lines("texture", "list", file)[1:]]
+
+    def put(self, name, picture, *options, **keywords):
+        """Replaces a texture of "in" with a picture's file."""
+        return self.ds3d("texture", "replace", "in", name, picture, "-o", "new", *options, **keywords)
+
+    def assert_new(self, data):
+        self.assertEqual(Path("new").read_bytes().hex(" ", 2), data.hex(" ", 2))
 
     def replace(self, name, rows, *options, file="in", **keywords):
         return self.ds3d("texture", "replace", file, name, write_picture(rows), "-o", "new", *options, **keywords)

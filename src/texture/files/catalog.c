@@ -23,6 +23,7 @@ void catalog_free(catalog *self)
     free(self->textures);
     free(self->palettes);
     free(self->materials);
+    free(self->claims);
     *self = (catalog){0};
 }
 
@@ -102,15 +103,8 @@ static bool scan_container(catalog *self, part *in, unsigned depth, failure *why
 
 bool catalog_scan(catalog *self, part *file, failure *why)
 {
-    blob plain;
-
     if (is_container(file->contents) || is_packed_container(file->contents))
         return scan_container(self, file, 0, why);
-    if (blob_starts_with(file->contents, "GXTR"))
-        return scan_trace(self, file, why);
-    if (is_zstd(file->contents))
-        return zstd_unpack(file->contents, self->budget, &plain, why) &&
-               scan_trace(self, catalog_add_part(self, plain, file, WRAP_ZSTD), why);
     if (file->contents.size == 0)
         return fail_with(why, "the file is empty");
     return fail_with(why, "not an NSBTX, NSBMD or NARC file, plain or LZ-packed, nor a trace; "
@@ -133,8 +127,6 @@ bool catalog_borrow_materials(catalog *self, blob file, failure *why)
 
 void catalog_finish(catalog *self)
 {
-    if (self->is_trace || self->is_raw)
-        return;
     pair_palettes(self);
     name_textures(self);
 }
@@ -172,7 +164,7 @@ void catalog_add_own_palette(catalog *self, stored_texture *of, site place, pair
     of->pairing = how;
     APPEND(of->palettes, of->palette_count, self->palette_count);
     APPEND(self->palettes, self->palette_count,
-           (stored_palette){.place = place, .four_colors = of->shape.format == FORMAT_PAL4});
+           (stored_palette){.place = place, .is_paired = true, .four_colors = of->shape.format == FORMAT_PAL4});
 }
 
 const stored_palette *usual_palette(const catalog *self, const stored_texture *of)

@@ -33,11 +33,14 @@ typedef struct stored_palette {
     stored_name stored;
     site place; /* all its room */
     bool four_colors;
-    size_t entry_at; /* in a container */
+    bool is_claimed;        /* a material or a name pairs some texture with it */
+    bool is_paired;         /* that, or a guess */
+    bool has_unknown_users; /* in raw data */
+    size_t entry_at;        /* in a container */
 } stored_palette;
 
 typedef struct stored_texture {
-    char name[NAME_SIZE]; /* safe as a file name; only the uploads of one texture in a trace have the same */
+    char name[NAME_SIZE]; /* safe as a file name; only the versions of a trace's texture have the same */
     stored_name stored;
     texture_shape shape;
     unsigned drawn_width, drawn_height; /* the artist's picture, at the top left */
@@ -46,8 +49,6 @@ typedef struct stored_texture {
     size_t colors_needed;
     size_t block_at; /* in a container: where its TEX0 block starts */
     bool can_grow;
-    uint64_t first_frame; /* in a trace */
-    bool is_repeat;       /* of an earlier one with this name */
 
     size_t first_palette, end_palette; /* those in its container */
     size_t *palettes, palette_count;   /* those that it is known or guessed to use, likeliest first */
@@ -60,12 +61,19 @@ typedef struct material {
     size_t part_number;
 } material;
 
+/* Bytes that another texture of a trace shows. */
+typedef struct claim {
+    uint64_t hash;
+    extent bytes;
+} claim;
+
 typedef struct catalog {
     part **parts; /* each after its parent */
     stored_texture *textures;
     stored_palette *palettes;
     material *materials;
-    size_t part_count, texture_count, palette_count, material_count;
+    claim *claims;
+    size_t part_count, texture_count, palette_count, material_count, claim_count;
     size_t budget; /* of bytes that may yet be unpacked */
     bool is_trace, is_raw;
 } catalog;
@@ -76,10 +84,10 @@ void catalog_free(catalog *self);
 /* The catalog owns the contents from then on. A file has no parent. */
 part *catalog_add_part(catalog *self, blob contents, part *parent, wrapping wrapping);
 
-/* Finds what is in a file, by its contents alone. */
+/* Finds what is in a container, by its contents alone. */
 bool catalog_scan(catalog *self, part *file, failure *why);
 
-/* Takes only the materials of the models in a file, which stays the caller's. */
+/* Takes only the materials of the models in a file, which stays the caller's. Several files add up. */
 bool catalog_borrow_materials(catalog *self, blob file, failure *why);
 
 /* After those two: chooses the palettes and the names. */
@@ -126,7 +134,6 @@ stored_texture *catalog_add_texture(catalog *self, stored_texture added);
 void catalog_add_own_palette(catalog *self, stored_texture *of, site place, pairing how);
 
 bool scan_nitro(catalog *self, part *in, failure *why);
-bool scan_trace(catalog *self, part *in, failure *why);
 void pair_palettes(catalog *self);
 
 /* Writes at most 3 bytes for each of the first `most` of `name`. */
@@ -138,7 +145,8 @@ typedef struct raw_layout {
     texture_shape shape;
     part *parts[PIECE_COUNT];
     size_t offsets[PIECE_COUNT];
-    size_t colors; /* the palette's room; 0 if it is not known */
+    size_t colors;            /* the room that the user gives the palette; 0 if that is not known */
+    size_t palette_file_size; /* of its colours, if it has a file of its own; else 0 */
 } raw_layout;
 
 bool catalog_add_raw(catalog *self, const raw_layout *layout, const char *name, failure *why);

@@ -8,9 +8,7 @@
 typedef enum wrapping {
     WRAP_NONE, /* it is a file */
     WRAP_LZ,
-    WRAP_ZSTD,
-    WRAP_NARC,
-    WRAP_RESET_MEMORY /* a trace's texture and palette memory before any upload, which is kept by being zero */
+    WRAP_NARC
 } wrapping;
 
 /* Beside each byte is one for notes. */
@@ -28,9 +26,6 @@ typedef struct part {
 /* Puts a changed part back into its parent, in the form in which it was found. */
 bool part_repack(part *self, failure *why);
 
-bool is_zstd(blob packed);
-bool zstd_unpack(blob packed, size_t limit, blob *out, failure *why);
-
 /* Bytes in a row. Those of a null part read as zero and cannot be written. */
 typedef struct extent {
     part *part;
@@ -44,7 +39,6 @@ typedef struct site {
 } site;
 
 void site_add(site *self, part *in, size_t at, size_t size);
-void site_shorten(site *self, size_t most);
 bool sites_overlap(const site *a, const site *b);
 
 /* The caller frees the bytes. */

@@ -18,12 +18,10 @@ static bool check_room(const raw_layout *layout, piece which, size_t size, failu
 /* A palette with a file of its own runs to its end. One amid other data is known to reach only as far as it is used. */
 static size_t palette_size(const raw_layout *layout, size_t colors_needed)
 {
-    const part *in = layout->parts[PALETTE];
-
     if (layout->colors > 0)
         return 2 * layout->colors;
-    if (in != layout->parts[TEXELS] && in != layout->parts[INDICES] && layout->offsets[PALETTE] == 0)
-        return MIN(in->contents.size / 2 * 2, piece_size(layout->shape, PALETTE));
+    if (layout->palette_file_size > 0)
+        return MIN(layout->palette_file_size / 2 * 2, piece_size(layout->shape, PALETTE));
     return 2 * (layout->shape.format == FORMAT_4X4 ? (colors_needed + 1) / 2 * 2 : colors_needed);
 }
 
@@ -38,6 +36,7 @@ static bool add_palette(catalog *self, const raw_layout *layout, stored_texture 
         return fail_with(why, "the texels use %zu colours, and the palette has %zu", of->colors_needed, size / 2);
     site_add(&place, layout->parts[PALETTE], layout->offsets[PALETTE], size);
     catalog_add_own_palette(self, of, place, PAIRED_BY_USER);
+    self->palettes->has_unknown_users = layout->colors == 0;
     return true;
 }
 

@@ -1,0 +1,19 @@
+/* A set of numbers, with a note for each. */
+#ifndef TEXTURE_FILES_NUMBER_SET_H
+#define TEXTURE_FILES_NUMBER_SET_H
+
+#include "../support.h"
+
+typedef struct number_set {
+    void *tree;
+} number_set;
+
+/* Adds a number if it is new, and returns its note, which starts as 0. */
+uint64_t *set_note(number_set *set, uint64_t number);
+
+/* Returns whether it is new. */
+static inline bool set_add(number_set *set, uint64_t number) { return (*set_note(set, number))++ == 0; }
+
+void set_clear(number_set *set);
+
+#endif

@@ -1,0 +1,122 @@
+#include "recognise.h"
+
+#include "indices.h"
+#include "recolor.h"
+
+/* The visible pixels that have the colour that their texel, or their index, has under a palette. */
+static size_t count_matches(const replace_job *job, const stored_palette *palette, color_model model)
+{
+    const picture *from = job->picture;
+    texture old = load_texture(job->target, palette);
+    rgba *looks = texture_decode(&old, model);
+    bool has_stored_color[256] = {false};
+    size_t count = 0;
+
+    for (unsigned index = 0; from->indices && is_indexed(old.shape.format) && index < from->entry_count; index++)
+        has_stored_color[index] = same_color(from->entries[index], value_look(&old, model, index));
+    for (size_t pixel = 0; pixel < pixel_count(from); pixel++) {
+        const rgba look = from->pixels[pixel], stored = looks[texel_under(from, pixel, old.shape.width)];
+        count += look.alpha > 0 && ((same_color(look, stored) && (stored.alpha > 0 || from->lacks_alpha)) ||
+                                    (from->indices && has_stored_color[from->indices[pixel]]));
+    }
+    free(looks);
+    texture_free(&old);
+    return count;
+}
+
+typedef struct candidate {
+    const stored_palette *palette;
+    color_model model;
+    size_t matches;
+} candidate;
+
+static candidate try_palette(const replace_job *job, const stored_palette *palette, bool knows_model, size_t least)
+{
+    candidate best = {palette, job->options.model, count_matches(job, palette, job->options.model)};
+
+    for (color_model model = 0; model < MODEL_COUNT && !knows_model; model++) {
+        const size_t matches = model == job->options.model ? 0 : count_matches(job, palette, model);
+        if (matches > MAX(best.matches, least))
+            best = (candidate){palette, model, matches};
+    }
+    return best;
+}
+
+/* Whether the edit is, in the main, one of the palette: then it matters most which palette gets it. */
+static bool changes_palette(const replace_job *job)
+{
+    const picture *from = job->picture;
+    texture old = load_texture(job->target, job->palette), edited = texture_copy(&old);
+    rgba *whole = complete_picture(from, &old, job->options.model);
+    bool *kept = find_unedited(&old, whole, job->options.model);
+    const kinship kin = picture_kinship(from, &old, job->options.model);
+    size_t edited_texels = 0;
+
+    for (size_t texel = 0; texel < texel_count(old.shape); texel++)
+        edited_texels += !kept[texel];
+    if (kin == KIN_SAME)
+        take_indices(&edited, from, job->options.model, palette_colors(&old));
+    else if (edited_texels > 0)
+        recolor_whole(&edited, whole, job->options.model, kept);
+
+    const bool changes =
+        memcmp(old.pieces[PALETTE].data, edited.pieces[PALETTE].data, old.pieces[PALETTE].size) != 0 ||
+        (is_indexed(old.shape.format) && 2 * edited_texels > pixel_count(from) && is_recoloring(from, &old));
+    free(kept);
+    free(whole);
+    texture_free(&old);
+    texture_free(&edited);
+    return changes;
+}
+
+static bool check_size(const replace_job *job, failure *why)
+{
+    const stored_texture *target = job->target;
+    const unsigned width = job->picture->width, height = job->picture->height;
+
+    if ((width == target->shape.width && height == target->shape.height) ||
+        (width == target->drawn_width && height == target->drawn_height))
+        return true;
+    return fail_with(why, "its size is %ux%u, and the picture's is %ux%u", target->shape.width, target->shape.height,
+                     width, height);
+}
+
+/* Another palette or colour model than the expected one must explain a quarter of the picture, which chance would not.
+ */
+bool recognise_picture(const catalog *self, replace_job *job, picture_clues clues, failure *why)
+{
+    const stored_texture *target = job->target;
+    const stored_palette *expected = job->palette ? job->palette : clues.favored, *rival = NULL;
+    const bool is_given = job->palette != NULL;
+    size_t visible = 0, *matches = NULL, count = 0;
+
+    if (!check_size(job, why))
+        return false;
+    for (size_t pixel = 0; pixel < pixel_count(job->picture); pixel++)
+        visible += job->picture->pixels[pixel].alpha > 0;
+
+    const size_t least = visible / 4;
+    candidate best = try_palette(job, expected ? expected : usual_palette(self, target), clues.knows_model, least);
+    for (size_t p = target->first_palette; p < target->end_palette && !is_given; p++) {
+        const stored_palette *palette = &self->palettes[p];
+        const candidate other =
+            palette_holds(palette, target) ? try_palette(job, palette, clues.knows_model, least) : (candidate){0};
+        APPEND(matches, count, other.matches);
+        best = other.matches > MAX(best.matches, least) ? other : best;
+    }
+    job->palette = best.palette;
+    job->options.model = best.model;
+    for (size_t k = 0; k < count && !rival && best.palette != clues.favored; k++) {
+        const stored_palette *palette = &self->palettes[target->first_palette + k];
+        if (is_other_palette(&(edit_target){self, target, best.palette}, palette) &&
+            (matches[k] >= best.matches || best.matches <= least))
+            rival = palette;
+    }
+    free(matches);
+    if (!rival || job->afresh || job->rule == PALETTE_KEPT || !changes_palette(job))
+        return true;
+    return fail_with(why,
+                     "the picture is recoloured, and does not show whether from palette %s or %s; say which with "
+                     "--palette",
+                     best.palette->name, rival->name);
+}
