@@ -58,7 +58,8 @@ static bool open_palette(palette_request *request, const char **operands, bool t
         !source_gather(&request->source, operands[1], to_edit) || !find_named_palette(request, operands[1]))
         return false;
     request->model = options.model;
-    return request->palette->place.size > 0 || report("%s: palette %s has no colours", operands[0], operands[1]);
+    return (request->palette && request->palette->place.size > 0) ||
+           report("%s: palette %s has no colours", operands[0], operands[1]);
 }
 
 static int finish(palette_request *request, bool good)
