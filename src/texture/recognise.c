@@ -97,7 +97,8 @@ bool recognise_picture(const catalog *self, replace_job *job, picture_clues clue
 
     const size_t least = visible / 4;
     candidate best = try_palette(job, expected ? expected : usual_palette(self, target), clues.knows_model, least);
-    for (size_t p = target->first_palette; p < target->end_palette && !is_given; p++) {
+    const bool is_settled = is_given || (clues.favored && best.matches == visible);
+    for (size_t p = target->first_palette; p < target->end_palette && !is_settled; p++) {
         const stored_palette *palette = &self->palettes[p];
         const candidate other =
             palette_holds(palette, target) ? try_palette(job, palette, clues.knows_model, least) : (candidate){0};
