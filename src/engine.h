@@ -11,3 +11,7 @@
 
 #include "geometry/geometry.h"
 #include "render/renderer.h"
+
+#if defined(DS3DI_MSVC)
+#pragma float_control(pop) /* see base.h */
+#endif

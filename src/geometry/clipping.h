@@ -85,8 +85,9 @@ static void ds3di_cross_plane(ds3di_clip_vertex *made, int plane, const ds3di_cl
         at.distance = 0;
         at.length = 1;
     }
-    at.ratio = at.distance * (1 + 1.0 / ((int64_t)1 << 49)) / at.length;
-    if (DS3DI_LIKELY(ds3di_is_modest_crossing(at, outer, inner)))
+    const double hair = 1 / (double)((int64_t)1 << 49); /* -fsingle-precision-constant would make 1.0 a float */
+    at.ratio = ds3di_divide_doubles(at.distance * (1 + hair), at.length);
+    if (DS3DI_TRUE_DOUBLES && DS3DI_LIKELY(ds3di_is_modest_crossing(at, outer, inner)))
         ds3di_interpolate_vertex(made, at, true, outer, inner);
     else
         ds3di_interpolate_vertex(made, at, false, outer, inner);

@@ -7,7 +7,7 @@ DS3DI_NOINLINE int64_t ds3di_facing_scalar(const int32_t *p0, const int32_t *p1,
 
 /* ---- What loops.h compiles for each back end ---- */
 
-#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#if defined(DS3DI_GNU) && defined(__OPTIMIZE__)
 #define DS3DI_FLATTEN static __attribute__((noinline, flatten))
 #else
 #define DS3DI_FLATTEN static

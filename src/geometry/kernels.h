@@ -156,11 +156,8 @@ DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_turn_component)(QUAD top_aligned, con
     return product;
 }
 
-/* The 11 bits from `low` on, signed, in the low half of each lane. The high half is 0, so madd multiplies by them. */
-DS3DI_INLINE QUAD TIER(ds3di_s11)(QUAD value, int low)
-{
-    return Q(srli_epi32)(Q(srai_epi32)(Q(slli_epi32)(value, 21 - low), 5), 16);
-}
+/* Bits 12 to 22, signed, in the low half of each lane. The high half is 0, so madd multiplies by them. */
+DS3DI_INLINE QUAD TIER(ds3di_s11)(QUAD value) { return Q(srli_epi32)(Q(srai_epi32)(Q(slli_epi32)(value, 9), 5), 16); }
 
 /* Only bits 12 to 22 of the sums count, so 32-bit products are enough. */
 DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_turn_normals)(QUAD words, const ds3di_matrix *vector)
@@ -168,9 +165,9 @@ DS3DI_INLINE TIER(ds3di_triple) TIER(ds3di_turn_normals)(QUAD words, const ds3di
     TIER(ds3di_triple) sum = TIER(ds3di_turn_component)(Q(slli_epi32)(words, 22), vector->at);
     sum = TIER(ds3di_add_triples)(sum, TIER(ds3di_turn_component)(Q(slli_epi32)(words, 12), vector->at + 4));
     sum = TIER(ds3di_add_triples)(sum, TIER(ds3di_turn_component)(Q(slli_epi32)(words, 2), vector->at + 8));
-    sum.x = TIER(ds3di_s11)(sum.x, 12);
-    sum.y = TIER(ds3di_s11)(sum.y, 12);
-    sum.z = TIER(ds3di_s11)(sum.z, 12);
+    sum.x = TIER(ds3di_s11)(sum.x);
+    sum.y = TIER(ds3di_s11)(sum.y);
+    sum.z = TIER(ds3di_s11)(sum.z);
     return sum;
 }
 
@@ -280,7 +277,7 @@ static inline int64_t TIER(ds3di_facing)(const int32_t *p0, const int32_t *p1, c
 /* ---- Projection: a lane for each vertex ---- */
 
 /* value * scale / divisor, rounded down, for quotients up to 2^15 and divisors below 2^24. The floats only guess the
- * nearest integer, which even a coarse reciprocal (-Ofast, 32-bit ARM) finds; the remainder settles the result. */
+ * nearest integer, which even a coarse reciprocal (32-bit ARM) finds; the remainder settles the result. */
 DS3DI_INLINE QUAD TIER(ds3di_scaled_quotient)(QUAD value, QUAD scale, QUAD divisor, QUADF reciprocal)
 {
     const QUADF product = Q(mul_ps)(Q(cvtepi32_ps)(value), Q(cvtepi32_ps)(scale));
@@ -289,7 +286,10 @@ DS3DI_INLINE QUAD TIER(ds3di_scaled_quotient)(QUAD value, QUAD scale, QUAD divis
     return Q(add_epi32)(guess, Q(srai_epi32)(remainder, 31));
 }
 
-DS3DI_INLINE QUADF TIER(ds3di_reciprocal_of)(QUAD value) { return Q(div_ps)(Q(set1_ps)(1.0F), Q(cvtepi32_ps)(value)); }
+DS3DI_INLINE QUADF TIER(ds3di_reciprocal_of)(QUAD value)
+{
+    return TIER(ds3di_quad_estimate)(Q(set1_ps)(1.0F), Q(cvtepi32_ps)(value));
+}
 
 /* X in the low half of each lane and Y in the high one. Halving both sides of a quotient is clearing their low bits. */
 DS3DI_INLINE QUAD TIER(ds3di_screen_points)(const ds3di_viewport *viewport, QUAD x, QUAD y, QUAD w)

@@ -49,7 +49,7 @@ DS3DI_INLINE uint32_t ds3di_stored_w(const ds3di_corner *corner) { return (uint3
 /* The least multiple of 4 that holds a 24-bit number; 4 for 0, where it makes no difference. */
 DS3DI_INLINE int ds3di_w_bits(uint32_t w)
 {
-#if defined(__GNUC__)
+#if defined(DS3DI_GNU)
     return ((31 ^ __builtin_clz(w | 1)) & ~3) + 4;
 #else
     return 4 * (1 + (w > 0xF) + (w > 0xFF) + (w > 0xFFF) + (w > 0xFFFF) + (w > 0xFFFFF));

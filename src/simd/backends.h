@@ -1,7 +1,6 @@
 /* Which back ends are compiled, which of them this processor can run, and how a call reaches the chosen one. */
 
-#if !defined(DS3D_NO_X86) &&                                                                                           \
-    (defined(__x86_64__) || defined(__i386__) || defined(_M_IX86) || (defined(_M_X64) && !defined(_M_ARM64EC)))
+#if defined(DS3DI_X86) && !defined(DS3D_NO_X86)
 #define DS3DI_HAS_X86 1
 #include <immintrin.h>
 #if defined(_MSC_VER)
@@ -21,10 +20,13 @@
 #if defined(__has_include)
 #if __has_include(<simde/x86/sse4.1.h>)
 #define DS3DI_HAS_SIMDE 1
+#if defined(__clang__) && !defined(__GNUC__) && !defined(__SSE__) && !defined(__cplusplus)
+#include <stdatomic.h> /* SIMDe then uses a fence of C11's, and forgets its header */
+#endif
 #include <simde/x86/sse4.1.h>
 #endif
 #endif
-#if !defined(DS3DI_HAS_SIMDE) && (defined(__arm__) || defined(__aarch64__) || defined(_M_ARM64) || defined(__wasm__))
+#if !defined(DS3DI_HAS_SIMDE) && (defined(DS3DI_ARM32) || defined(DS3DI_ARM64) || defined(__wasm__))
 #pragma message(                                                                                                       \
     "ds3d: without SIMDe on the include path, only the scalar back end is built (DS3D_NO_SIMDE accepts that)")
 #endif
@@ -75,7 +77,7 @@ static ds3di_cpuid_leaf ds3di_cpuid(uint32_t number)
 static bool ds3di_system_saves_avx(void)
 {
     uint32_t enabled;
-#if defined(_MSC_VER) && !defined(__clang__)
+#if defined(DS3DI_MSVC)
     enabled = (uint32_t)_xgetbv(0);
 #else
     __asm__ volatile("xgetbv" : "=a"(enabled) : "c"(0) : "edx");

@@ -1,6 +1,9 @@
 /* The vector layer. A VEC has LANES lanes of 32 bits and a QUAD always has four. V(op) and Q(op) name an x86
  * intrinsic at those widths. The entries below are what differs between widths, or what NEON does better natively.
  *
+ * An intrinsic's immediate, such as the count of slli, must be a constant expression: on NEON, clang refuses even the
+ * parameter of an inlined function.
+ *
  * A mask has every bit of a lane set or clear. A pair is a lane used as two 16-bit halves, written (low, high). */
 
 #if LANES == 8
@@ -82,11 +85,11 @@ DS3DI_INLINE VEC VXOR(VEC a, VEC b) { return Q(xor_si128)(a, b); }
 #else
 DS3DI_INLINE VEC VSELECT(VEC mask, VEC set, VEC clear)
 {
-#if defined(DS3DI_TIER_X86) && defined(__GNUC__) && !defined(__clang__) && (LANES == 8 || defined(__AVX__))
+#if defined(DS3DI_TIER_X86) && defined(DS3DI_GCC) && (LANES == 8 || defined(__AVX__))
     /* gcc puts a comparison before its own blend wherever a mask is used twice. */
     __asm__("vpblendvb {%3, %2, %1, %0|%0, %1, %2, %3}" : "=x"(clear) : "x"(clear), "xm"(set), "x"(mask));
     return clear;
-#elif defined(DS3DI_TIER_X86) && defined(__GNUC__) && !defined(__clang__)
+#elif defined(DS3DI_TIER_X86) && defined(DS3DI_GCC)
     __asm__("pblendvb {%2, %1, %0|%0, %1, %2}" : "+x"(clear) : "x"(set), "Yz"(mask));
     return clear;
 #else
@@ -123,7 +126,14 @@ DS3DI_INLINE VEC VTWICE(VEC half)
 DS3DI_INLINE VEC VADD_HALVES(VEC pair) { return V(madd_epi16)(pair, VSPLAT(0x00010001)); }
 
 /* A quotient that is good to 2^-15, for users that correct it in integers. */
-DS3DI_INLINE VECF VESTIMATE(VECF dividend, VECF divisor) { return V(div_ps)(dividend, divisor); }
+DS3DI_INLINE VECF VESTIMATE(VECF dividend, VECF divisor)
+{
+#if LANES == 8
+    return VDIVIDE(dividend, divisor);
+#else
+    return TIER(ds3di_quad_estimate)(dividend, divisor);
+#endif
+}
 #endif
 
 /* The unaligned word at `base` + `scale` * index, for four indices. These inserts beat AVX2's gather instruction. */
