@@ -17,7 +17,7 @@
 #if defined(DS3DI_HAS_X86)
 #if defined(__clang__)
 #pragma clang attribute push(__attribute__((target("sse4.1"))), apply_to = function)
-#elif defined(__GNUC__)
+#elif defined(DS3DI_GCC)
 #pragma GCC push_options
 #pragma GCC target("sse4.1")
 #endif
@@ -31,10 +31,20 @@
 #if defined(__clang__)
 #pragma clang attribute pop
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
-#elif defined(__GNUC__)
+#elif defined(DS3DI_GCC)
 #pragma GCC pop_options
 #pragma GCC push_options
 #pragma GCC target("avx2")
+#endif
+/* On 64-bit Windows gcc aligns the stack to 16 bytes, yet takes a 32-byte argument or result there to be aligned (its
+ * bug 54412). Variables and spills are safe. So only a DS3DI_INLINE function may take or give a VEC, and it must be
+ * inlined even at -O0. Without optimisation too, that would take half a megabyte of stack. */
+#pragma push_macro("DS3DI_INLINE")
+#if defined(DS3DI_GCC) && defined(__SEH__) && !defined(__OPTIMIZE__)
+#pragma GCC optimize("O1")
+#undef __OPTIMIZE__ /* which that has defined, for the rest of the host's file too */
+#undef DS3DI_INLINE
+#define DS3DI_INLINE DS3DI_ALWAYS_INLINE
 #endif
 #define TIER(name) name##_avx2
 #define DS3DI_TIER_X86 1
@@ -43,9 +53,10 @@
 #define QUADF __m128
 #define Q(op) _mm_##op
 #include "tier.h"
+#pragma pop_macro("DS3DI_INLINE")
 #if defined(__clang__)
 #pragma clang attribute pop
-#elif defined(__GNUC__)
+#elif defined(DS3DI_GCC)
 #pragma GCC pop_options
 #endif
 #endif
