@@ -79,6 +79,12 @@ DS3DI_INLINE ds3di_progress ds3di_progress_at(const ds3di_point *ends, int32_t p
     return progress;
 }
 
+/* At -Og, gcc cannot tell that only the values that vary are read from the ends. Setting the others would cost 1%. */
+#if defined(DS3DI_GCC)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 /* Everything rounds towards the row's start, so no pixel's value leaves the range between the two ends. */
 DS3DI_INLINE void ds3di_set_steps(ds3di_segment *segment, const ds3di_facet *facet, const ds3di_point *ends,
                                   ds3di_progress from, ds3di_progress to, int64_t reciprocal, ds3di_varying varying)
@@ -99,6 +105,10 @@ DS3DI_INLINE void ds3di_set_steps(ds3di_segment *segment, const ds3di_facet *fac
         segment->step[c] = (uint32_t)(change * pace / (1 << 30));
     }
 }
+
+#if defined(DS3DI_GCC)
+#pragma GCC diagnostic pop
+#endif
 
 DS3DI_INLINE void ds3di_fill_smooth_row(const ds3d_renderer *renderer, const ds3di_facet *facet,
                                         const ds3di_point *ends, ds3di_segment *segments, uint32_t count,
