@@ -4,21 +4,111 @@
 #include <math.h>
 #include <png.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { NEAREST = 9728, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648, REPEAT = 10497 };
 enum { TEXTURES_ON = 1, HIGHLIGHT = 2 }; /* of DISP3DCNT */
 enum { FORMAT_A3I5 = 1, FORMAT_A5I3 = 6, SOLID = 31 };
+enum { MOST_BAKES = 16 }; /* of one texture */
 
 static unsigned field(uint32_t code, const char *name, uint32_t word)
 {
     return inspect_field_bits(inspect_find_field(inspect_command_layout(code), name), &word);
 }
 
-gltf_surface gltf_describe_surface(const inspect_frame *frame, const ds3d_inspection *state)
+static size_t texel_bytes(const gltf_surface *surface)
 {
-    const uint32_t param = frame->drawn.registers.disp3dcnt & TEXTURES_ON ? state->teximage_param : 0;
+    return (size_t)4 * surface->texture.width * surface->texture.height;
+}
 
-    return (gltf_surface){
+/* As RGBA, for the caller to free. Null fails the document. */
+static uint8_t *decode(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)
+{
+    uint8_t *texels = malloc(texel_bytes(surface));
+
+    if (texels)
+        ds3d_decode_texture(frame->vram, surface->teximage_param, surface->pltt_base, DS3D_FORMAT_RGBA8888, texels,
+                            texel_bytes(surface));
+    else
+        gltf_fail(document, "out of memory");
+    return texels;
+}
+
+/* A key under which the document remembers something of a surface's texture. */
+static inspect_text key_of(const char *what, const gltf_surface *surface, unsigned detail)
+{
+    inspect_text key;
+
+    snprintf(key.text, sizeof key.text, "%s/%" PRIx32 "/%" PRIx32 "/%x", what, surface->teximage_param,
+             surface->pltt_base, detail);
+    return key;
+}
+
+static inspect_text image_key(const gltf_surface *surface)
+{
+    return key_of(surface->alpha_use == GLTF_ALPHA_BAKED ? "baked" : "image", surface, surface->backdrop);
+}
+
+/* ---- Decals ---- */
+
+static bool is_solid(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)
+{
+    const inspect_text key = key_of("solid", surface, 0);
+
+    if (gltf_recall(document, key.text) >= 0)
+        return gltf_recall(document, key.text);
+
+    uint8_t *texels = decode(document, frame, surface);
+    bool solid = true;
+    for (size_t at = 3; texels && at < texel_bytes(surface); at += 4)
+        solid &= texels[at] == 255;
+    free(texels);
+    return gltf_remember(document, key.text, solid);
+}
+
+/* One image for each colour is exact and simple, but a lit model has a colour for each polygon. */
+static bool may_bake(gltf_document *document, const gltf_surface *baked)
+{
+    const inspect_text key = key_of("bakes", baked, 0);
+    const int count = gltf_recall(document, key.text) < 0 ? 0 : gltf_recall(document, key.text);
+
+    if (gltf_recall(document, image_key(baked).text) >= 0)
+        return true;
+    return count < MOST_BAKES && gltf_remember(document, key.text, count + 1);
+}
+
+static gltf_surface describe_decal(gltf_document *document, const inspect_frame *frame, const inspect_polygon *polygon,
+                                   gltf_surface surface)
+{
+    gltf_surface baked = surface;
+    bool has_one_color = true;
+
+    baked.alpha_use = GLTF_ALPHA_BAKED;
+    baked.backdrop = polygon->vertices[0].source.color;
+    for (size_t i = 1; i < polygon->vertex_count; i++)
+        has_one_color &= polygon->vertices[i].source.color == baked.backdrop;
+    surface.alpha_use = is_solid(document, frame, &surface) ? GLTF_ALPHA_UNUSED : GLTF_ALPHA_OVERLAID;
+    return surface.alpha_use == GLTF_ALPHA_OVERLAID && has_one_color && may_bake(document, &baked) ? baked : surface;
+}
+
+static void bake(uint8_t *texels, size_t size, uint16_t backdrop)
+{
+    for (uint8_t *texel = texels; texel < texels + size; texel += 4) {
+        for (int i = 0; i < 3; i++) {
+            const unsigned under = ((backdrop >> 5 * i & 31u) * 255 + 15) / 31;
+            texel[i] = (uint8_t)((texel[i] * texel[3] + under * (255u - texel[3]) + 127) / 255);
+        }
+        texel[3] = 255;
+    }
+}
+
+/* ---- Surfaces, images and materials ---- */
+
+gltf_surface gltf_describe_surface(gltf_document *document, const inspect_frame *frame, const inspect_polygon *polygon)
+{
+    const ds3d_inspection *state = &frame->list->states.at[polygon->state].engine;
+    const uint32_t param = frame->drawn.registers.disp3dcnt & TEXTURES_ON ? state->teximage_param : 0;
+    const gltf_surface surface = {
         .mode = field(INSPECT_POLYGON_ATTR, "mode", state->polygon_attr),
         .alpha = field(INSPECT_POLYGON_ATTR, "alpha", state->polygon_attr),
         .front = field(INSPECT_POLYGON_ATTR, "front", state->polygon_attr),
@@ -27,6 +117,9 @@ gltf_surface gltf_describe_surface(const inspect_frame *frame, const ds3d_inspec
         .pltt_base = state->pltt_base,
         .texture = inspect_locate_texture(param, state->pltt_base),
     };
+
+    return surface.mode == GLTF_DECAL && surface.texture.format != 0 ? describe_decal(document, frame, polygon, surface)
+                                                                     : surface;
 }
 
 static void add_png(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)
@@ -36,11 +129,10 @@ static void add_png(gltf_document *document, const inspect_frame *frame, const g
 
     image.format = PNG_FORMAT_RGBA;
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    uint8_t *texels = malloc(PNG_IMAGE_SIZE(image)), *png = malloc(size);
-    if (texels && png &&
-        ds3d_decode_texture(frame->vram, surface->teximage_param, surface->pltt_base, DS3D_FORMAT_RGBA8888, texels,
-                            PNG_IMAGE_SIZE(image)) &&
-        png_image_write_to_memory(&image, png, &size, 0, texels, 0, NULL)) {
+    uint8_t *texels = decode(document, frame, surface), *png = malloc(size);
+    if (texels && surface->alpha_use == GLTF_ALPHA_BAKED)
+        bake(texels, texel_bytes(surface), surface->backdrop);
+    if (texels && png && png_image_write_to_memory(&image, png, &size, 0, texels, 0, NULL)) {
         gltf_add(document, "bufferViews",
                  json_pack("{s:i,s:I,s:I}", "buffer", 0, "byteOffset", (json_int_t)document->size, "byteLength",
                            (json_int_t)size));
@@ -55,13 +147,15 @@ static void add_png(gltf_document *document, const inspect_frame *frame, const g
 /* An image is named by its hash, as everywhere else. Hashing reads all of it, so that is remembered too. */
 static int add_image(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)
 {
-    char source[24], name[24];
+    const inspect_text source = image_key(surface);
+    char name[32];
 
-    snprintf(source, sizeof source, "%" PRIx32 "/%" PRIx32, surface->teximage_param, surface->pltt_base);
-    if (gltf_recall(document, source) >= 0)
-        return gltf_recall(document, source);
+    if (gltf_recall(document, source.text) >= 0)
+        return gltf_recall(document, source.text);
     snprintf(name, sizeof name, "%016" PRIx64,
              ds3d_hash_texture(frame->vram, surface->teximage_param, surface->pltt_base));
+    if (surface->alpha_use == GLTF_ALPHA_BAKED)
+        snprintf(name + strlen(name), sizeof name - strlen(name), "-on-%04x", surface->backdrop);
     if (gltf_recall(document, name) < 0) {
         const int view = (int)json_array_size(json_object_get(document->root, "bufferViews"));
         add_png(document, frame, surface);
@@ -69,7 +163,7 @@ static int add_image(gltf_document *document, const inspect_frame *frame, const 
                       gltf_add(document, "images",
                                json_pack("{s:s,s:s,s:i}", "name", name, "mimeType", "image/png", "bufferView", view)));
     }
-    return gltf_remember(document, source, gltf_recall(document, name));
+    return gltf_remember(document, source.text, gltf_recall(document, name));
 }
 
 static int wrapping(uint32_t param, const char *repeat, const char *flip)
@@ -92,8 +186,10 @@ static int add_texture(gltf_document *document, const inspect_frame *frame, cons
 
 static const char *alpha_mode(const gltf_surface *surface)
 {
-    const unsigned format = surface->texture.format;
+    const unsigned format = surface->alpha_use == GLTF_ALPHA_SHOWS_THROUGH ? surface->texture.format : 0;
 
+    if (surface->alpha_use == GLTF_ALPHA_OVERLAID) /* which also has it drawn after what it lies on */
+        return "BLEND";
     if (surface->alpha == 0)
         return "OPAQUE";
     if (surface->alpha < SOLID || format == FORMAT_A3I5 || format == FORMAT_A5I3)

@@ -186,10 +186,9 @@ static bool mirrors(const int32_t m[16])
            0;
 }
 
-static void add_polygon(exporter *self, const inspect_polygon *polygon)
+static void add_layer(exporter *self, const inspect_polygon *polygon, gltf_surface surface)
 {
     const ds3d_inspection *state = state_at(self, polygon->state);
-    const gltf_surface surface = gltf_describe_surface(self->frame, state);
     const bool reversed = !surface.front != mirrors(state->projection);
     corner corners[4];
     const size_t count = distinct_corners(self, &surface, polygon, corners);
@@ -208,6 +207,19 @@ static void add_polygon(exporter *self, const inspect_polygon *polygon)
         add_corner(self, &corners[i + reversed]);
         add_corner(self, &corners[i + !reversed]);
     }
+}
+
+static void add_polygon(exporter *self, const inspect_polygon *polygon)
+{
+    const gltf_surface surface = gltf_describe_surface(&self->document, self->frame, polygon);
+
+    if (surface.alpha_use == GLTF_ALPHA_OVERLAID) {
+        gltf_surface under = surface;
+        under.texture.format = 0;
+        under.alpha_use = GLTF_ALPHA_UNUSED;
+        add_layer(self, polygon, under);
+    }
+    add_layer(self, polygon, surface);
 }
 
 const char *gltf_export(const inspect_frame *frame, FILE *out)

@@ -59,6 +59,44 @@ class ExportTest(CommandTest):
         rows = read_png("t.png")
         self.assertEqual((len(rows), rows[0]), (16, [(255, 0, 0, 255)] + [(0, 0, 255, 0)] * 7))
 
+    def decals(self, lines, flags="transparent0"):
+        """With a texture whose first texel is red, and whose others are entry 0."""
+        return self.export(
+            "TEXM 0\nDATA 01\nPALM 0\nCOLORS 0,0,31 31,0,0\nDISP3DCNT textures=1 fog_shift=0\n"
+            f"TEXIMAGE_PARAM address=0 format=pal256 width=8 height=8 {flags} transform=none\n"
+            + attributes(mode="decal")
+            + lines
+        )
+
+    def look(self, primitive):
+        """Its alpha mode, vertex colours and first two texels."""
+        material, texels = self.file["materials"][primitive["material"]], None
+        if texture := material["pbrMetallicRoughness"].get("baseColorTexture"):
+            image = self.file["images"][self.file["textures"][texture["index"]]["source"]]
+            view = self.file["bufferViews"][image["bufferView"]]
+            Path("t.png").write_bytes(self.buffer[view["byteOffset"] :][: view["byteLength"]])
+            texels = read_png("t.png")[0][:2]
+        return material["alphaMode"], self.values(primitive, "COLOR_0"), texels
+
+    def test_a_decals_clear_texels_show_its_vertex_colour(self):
+        white, red = [(1, 1, 1)] * 3, (255, 0, 0, 255)
+        found = self.decals("COLOR 0,31,0\n" + TRIANGLE + "COLOR 31,31,0\n" + TRIANGLE)
+        expected = [("OPAQUE", white, [red, under]) for under in ((0, 255, 0, 255), (255, 255, 0, 255))]
+        self.assertEqual([self.look(each) for each in found], expected)
+
+        shaded = "COLOR 0,31,0\n" + TRIANGLE.replace("VTX_16 0 1", "COLOR 0,0,31\nVTX_16 0 1")
+        under, over = self.decals(shaded)
+        self.assertEqual(self.look(under), ("OPAQUE", [(0, 1, 0), (0, 1, 0), (0, 0, 1)], None))
+        self.assertEqual(self.look(over), ("BLEND", white, [red, (0, 0, 255, 0)]))
+        self.assertEqual(self.values(under, "POSITION"), self.values(over, "POSITION"))
+
+        (solid,) = self.decals(shaded, flags="")
+        self.assertEqual(self.look(solid), ("OPAQUE", white, [red, (0, 0, 255, 255)]))
+
+    def test_a_decal_of_many_colours_has_few_images(self):
+        found = self.decals("".join(f"COLOR {red},0,0\n{TRIANGLE}" for red in range(20)))
+        self.assertEqual((len(found), len(self.file["images"])), (16 + 2 * 4, 16 + 1))
+
     def test_the_camera_is_the_projection(self):
         self.export(attributes() + TRIANGLE)
         camera = self.file["cameras"][0]["perspective"]
