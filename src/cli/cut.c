@@ -27,9 +27,11 @@ typedef struct segment {
 
 typedef struct cutter {
     replay replay;
+    trace_seeker seeker;
     uint64_t first, count;
     segment *segments[MOST_SEGMENTS]; /* of the list that is shown, the next, and the one after a swap that waits */
     size_t segment_count;
+    ds3d_observer observer;
     bool swapped;
 } cutter;
 
@@ -131,14 +133,14 @@ static bool pass_record(cutter *self, const trace_record *record)
     } else if (is_needed(self, record->kind)) {
         keep(self, record);
     }
-    trace_player_apply(self->replay.player, record);
+    trace_player_pass(self->replay.player, record);
     return follow_swap(self);
 }
 
 /* Leaves in `record` the one with which the first frame's drawing starts, and has not played that. */
 static bool pass_prelude(cutter *self, trace_record *record)
 {
-    while (trace_read(input_reader(self->replay.input), record)) {
+    while (trace_seeker_read(&self->seeker, record)) {
         if (self->replay.player->frames == self->first && (record->kind == TRACE_VBLK || record->kind == TRACE_DRAW))
             return true;
         if (trace_ends_frame(record))
@@ -225,7 +227,8 @@ static bool copy_frames(cutter *self, trace_record *record, FILE *out)
     do {
         if (*frames < end || trace_layouts[record->kind].judges_frame)
             trace_write(out, record);
-        *frames += trace_ends_frame(record);
+        if (trace_ends_frame(record))
+            input_show_progress(self->replay.input, (*frames)++);
     } while (trace_read(reader, record) &&
              (*frames < end || !(trace_ends_frame(record) || record->kind == TRACE_DRAW)));
     return *frames == end ? input_finish(self->replay.input) : replay_lacks_frame(&self->replay, end - 1);
@@ -236,7 +239,10 @@ static bool cut(cutter *self)
     trace_record record;
     trace_output output;
 
-    if (!add_segment(self) || !pass_prelude(self, &record) || !trace_output_open(&output, output_path))
+    self->seeker = replay_run_ahead(&self->replay, self->first, NULL);
+    self->replay.player->observer = &self->observer;
+    if (!(trace_seeker_skipped(&self->seeker) ? add_state(self) : add_segment(self)) || !pass_prelude(self, &record) ||
+        !trace_output_open(&output, output_path))
         return false;
     if (trace_latches(&record))
         keep_last_segments(self, 2);
@@ -255,16 +261,15 @@ int command_cut(int argc, const char **argv)
         "ds3d cut", "TRACE", "Cuts frames out of a trace, into one that stands alone.", 1, 1, options,
     };
     const char *path = options_parse(&syntax, argc, argv)[0];
-    cutter self = {.count = 1};
-    const ds3d_observer observer = {notice_swap, &self};
+    cutter self = {.count = 1, .observer = {notice_swap, &self}};
 
     if (!options_number("--frame", frame_text, 0, UINT32_MAX, &self.first) ||
         !options_number("--count", count_text, 1, UINT32_MAX, &self.count) || !output_spares(output_path, path) ||
         !replay_open(&self.replay, path, &(ds3d_config){.bands = 1}))
         return STATUS_BAD_INPUT;
-    self.replay.player->observer = &observer;
 
     const bool done = cut(&self);
     keep_last_segments(&self, 0);
+    trace_seeker_free(&self.seeker);
     return replay_close(&self.replay) && done ? STATUS_OK : STATUS_BAD_INPUT;
 }

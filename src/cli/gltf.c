@@ -3,38 +3,24 @@
 #include <inttypes.h>
 
 #include "commands.h"
-#include "io/replay.h"
+#include "inspection.h"
 #include "io/report.h"
 #include "trace_output.h"
 
 static const char *output_path = "-", *frame_text;
 
-static bool play_to_frame(const replay *played, inspector *seen, uint64_t number)
-{
-    trace_record record;
-
-    while (played->player->frames <= number && trace_read(input_reader(played->input), &record)) {
-        inspector_apply(seen, &record);
-        if (trace_ends_frame(&record))
-            input_show_progress(played->input, played->player->frames);
-    }
-    return played->player->frames > number ? input_finish(played->input) : replay_lacks_frame(played, number);
-}
-
 static bool export_frame(const replay *played, const inspector *seen)
 {
     static inspect_frame frame;
-    const char *failure = inspector_failure(seen);
     output_file file;
 
     if (!output_open(&file, output_path))
         return false;
-    if (!failure) {
-        inspector_get_frame(seen, &frame);
-        failure = gltf_export(&frame, file.stream);
-    }
-    return output_close(&file, !failure || report("%s: frame %" PRIu64 ": %s", input_name(played->input),
-                                                  played->player->frames - 1, failure));
+    inspector_get_frame(seen, &frame);
+
+    const char *failure = gltf_export(&frame, file.stream);
+    return output_close(
+        &file, !failure || report("%s: frame %" PRIu64 ": %s", input_name(played->input), frame.number, failure));
 }
 
 static bool export_from(const char *path)
@@ -50,7 +36,7 @@ static bool export_from(const char *path)
 
     inspector *seen = inspector_new(played.player);
     const bool exported =
-        seen ? play_to_frame(&played, seen, number) && export_frame(&played, seen) : report("out of memory");
+        seen ? inspect_replay(&played, seen, number, NULL) && export_frame(&played, seen) : report("out of memory");
     inspector_free(seen);
     return replay_close(&played) && exported;
 }

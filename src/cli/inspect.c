@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "io/replay.h"
+#include "inspection.h"
 #include "io/report.h"
 
 static const char *frame_text, *pixel_text, *polygon_text;
@@ -56,27 +56,6 @@ static bool plan_job(inspect_job *job)
     return true;
 }
 
-static bool play_to_frame(inspect_job *job)
-{
-    const trace_player *player = job->replay.player;
-    trace_record record;
-
-    while (player->frames <= job->number) {
-        if (!trace_read(input_reader(job->replay.input), &record))
-            return replay_lacks_frame(&job->replay, job->number);
-        if (job->request.pixel)
-            inspector_apply_probing(job->inspector, &record, job->number, &job->pixel);
-        else
-            inspector_apply(job->inspector, &record);
-        if (trace_ends_frame(&record))
-            input_show_progress(job->replay.input, player->frames);
-    }
-    if (!input_finish(job->replay.input))
-        return false;
-    return !inspector_failure(job->inspector) || report("%s: frame %" PRIu64 ": %s", input_name(job->replay.input),
-                                                        job->number, inspector_failure(job->inspector));
-}
-
 static bool print_frame(inspect_job *job)
 {
     inspector_get_frame(job->inspector, &job->frame);
@@ -96,7 +75,10 @@ static bool run_job(inspect_job *job, const char *path)
     if (!plan_job(job) || !replay_open(&job->replay, path, &config))
         return false;
     job->inspector = inspector_new(job->replay.player);
-    const bool printed = job->inspector ? play_to_frame(job) && print_frame(job) : report("out of memory");
+    const bool printed =
+        job->inspector ? inspect_replay(&job->replay, job->inspector, job->number, pixel_text ? &job->pixel : NULL) &&
+                             print_frame(job)
+                       : report("out of memory");
     inspector_free(job->inspector);
     return replay_close(&job->replay) && printed;
 }

@@ -72,27 +72,27 @@ static void put_commands(const inspect_sink *to, const char *key, const inspect_
     put_end(to);
 }
 
-static void put_polygons(const inspect_sink *to, const inspect_frame *frame, inspect_index only)
+static void put_polygons(const inspect_sink *to, const inspect_frame *frame, inspect_index only, inspect_namer *namer)
 {
     put_array(to, "polygons");
     for (inspect_index i = 0; i < frame->drawn.polygon_count; i++) {
         if (only != INSPECT_NONE && i != only)
             continue;
         put_object(to, NULL);
-        describe_polygon(to, frame, i);
+        describe_polygon(to, frame, i, namer);
         put_end(to);
     }
     put_end(to);
 }
 
-static void put_dropped(const inspect_sink *to, const inspect_list *list)
+static void put_dropped(const inspect_sink *to, const inspect_list *list, inspect_namer *namer)
 {
     put_array(to, "dropped");
     for (inspect_index i = 0; i < list->polygons.count; i++) {
         if (!list->polygons.at[i].drop_reason)
             continue;
         put_object(to, NULL);
-        describe_dropped(to, list, &list->polygons.at[i]);
+        describe_dropped(to, list, &list->polygons.at[i], namer);
         put_end(to);
     }
     put_end(to);
@@ -101,6 +101,7 @@ static void put_dropped(const inspect_sink *to, const inspect_list *list)
 static void put_parts(const inspect_sink *to, const inspect_frame *frame, const inspect_request *request)
 {
     const inspect_list *list = frame->list;
+    inspect_namer namer = {.vram = frame->vram};
 
     describe_frame(to, frame);
     if (request->pixel) {
@@ -115,9 +116,9 @@ static void put_parts(const inspect_sink *to, const inspect_frame *frame, const 
         put_commands(to, "commands", list, list->inherited, list->commands.count);
     }
     if (request->polygons || request->pixel || request->polygon != INSPECT_NONE)
-        put_polygons(to, frame, request->polygon);
+        put_polygons(to, frame, request->polygon, &namer);
     if (request->dropped)
-        put_dropped(to, list);
+        put_dropped(to, list, &namer);
 }
 
 bool inspect_print_json(const inspect_frame *frame, const inspect_request *request)

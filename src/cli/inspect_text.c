@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "inspect.h"
+#include "inspect/namer.h"
 #include "io/report.h"
 
 /* The polygon under which each state was first printed, plus one. */
@@ -11,6 +12,7 @@ typedef struct printer {
     const inspect_frame *frame;
     const inspect_list *list;
     uint32_t *printed_under;
+    inspect_namer *namer;
 } printer;
 
 static inspect_text label(inspect_offset offset)
@@ -148,8 +150,9 @@ static void print_commands(const inspect_list *list)
 
 /* ---- Polygons ---- */
 
-static void print_surface(const inspect_list *list, const inspect_surface *surface)
+static void print_surface(const printer *self, const inspect_surface *surface)
 {
+    const inspect_list *list = self->list;
     const inspect_texture texture = inspect_locate_texture(surface->texture, surface->palette);
 
     printf("  %-10s ", label_of(list, surface->attributes_command).text);
@@ -162,6 +165,8 @@ static void print_surface(const inspect_list *list, const inspect_surface *surfa
     if (texture.has_palette)
         printf("  %-10s %-15s 0x%08" PRIX32 "  palette address 0x%05" PRIX32 "\n",
                label_of(list, surface->palette_command).text, "PLTT_BASE", surface->palette, texture.palette_address);
+    if (texture.format)
+        printf("  %-10s %s\n", "texture", inspect_name_texture(self->namer, surface->texture, surface->palette).text);
 }
 
 static void print_origin(const inspect_list *list, inspect_index command)
@@ -266,7 +271,7 @@ static void print_polygon(const printer *self, inspect_index index)
            drawn->number, sent ? "made by" : "from a saved state");
     print_origin(self->list, sent ? sent->command : INSPECT_NONE);
     putchar('\n');
-    print_surface(self->list, &surface);
+    print_surface(self, &surface);
     if (sent)
         print_vertices(self->list, sent);
     print_screen_vertices(self->frame->drawn.vertices + drawn->first_vertex, drawn->vertex_count);
@@ -280,8 +285,9 @@ static void print_polygon(const printer *self, inspect_index index)
     print_state(self->list, &self->list->states.at[sent->state]);
 }
 
-static void print_dropped(const inspect_list *list)
+static void print_dropped(const printer *self)
 {
+    const inspect_list *list = self->list;
     uint32_t count = 0;
 
     for (inspect_index i = 0; i < list->polygons.count; i++) {
@@ -293,7 +299,7 @@ static void print_dropped(const inspect_list *list)
         printf("\nDropped polygon %" PRIu32 ", made by", count++);
         print_origin(list, polygon->command);
         printf(": %s (%s)\n", inspect_drop_name(polygon->drop_reason), inspect_drop_phrase(polygon->drop_reason));
-        print_surface(list, &surface);
+        print_surface(self, &surface);
         print_vertices(list, polygon);
     }
     if (count == 0)
@@ -314,12 +320,15 @@ static void print_pixel(const inspect_pixel *pixel)
         print_6665(hit->color);
         print_texcoord(hit->s, hit->t);
         puts(hit->lower ? "  (under an edge)" : "");
+        if (inspect_explain_pass(pixel, hit))
+            printf("%15s%s\n", "", inspect_explain_pass(pixel, hit));
     }
 }
 
 void inspect_print_text(const inspect_frame *frame, const inspect_request *request)
 {
-    const printer self = {frame, frame->list, allocate((frame->list->states.count + 1) * sizeof(uint32_t))};
+    inspect_namer namer = {.vram = frame->vram};
+    const printer self = {frame, frame->list, allocate((frame->list->states.count + 1) * sizeof(uint32_t)), &namer};
     const inspect_index chosen =
         request->pixel && request->polygon == INSPECT_NONE ? request->pixel->polygon : request->polygon;
 
@@ -334,6 +343,6 @@ void inspect_print_text(const inspect_frame *frame, const inspect_request *reque
         if (request->polygons || i == chosen)
             print_polygon(&self, i);
     if (request->dropped)
-        print_dropped(frame->list);
+        print_dropped(&self);
     free(self.printed_under);
 }

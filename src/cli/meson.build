@@ -10,6 +10,7 @@ cli_sources = files(
   'inspect.c',
   'inspect_json.c',
   'inspect_text.c',
+  'inspection.c',
   'main.c',
   'record.c',
   'render.c',

@@ -59,6 +59,7 @@ static bool pack_trace(packer *self, trace_input *input)
     self->source = reader->source;
     reader->source = (trace_source){read_and_pack, self};
     ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+    ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_checksumFlag, 1);
     while (trace_read(reader, &record))
         if (trace_ends_frame(&record))
             input_show_progress(input, frames++);

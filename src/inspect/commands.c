@@ -94,7 +94,7 @@ static const inspect_field viewport[] = {NUMBER("x1", 0, 8), NUMBER("y1", 8, 8),
 static const inspect_field box_test[] = {HALF("x", 0),     HALF("y", 1),      HALF("z", 2),
                                          HALF("width", 3), HALF("height", 4), HALF("depth", 5)};
 
-static const inspect_layout layouts[INSPECT_CODES + 1] = {
+const inspect_layout inspect_layouts[INSPECT_CODES + 1] = {
     [INSPECT_NOP] = BARE("NOP"),
     [INSPECT_MTX_MODE] = LAYOUT("MTX_MODE", 1, mtx_mode),
     [INSPECT_MTX_PUSH] = BARE("MTX_PUSH"),
@@ -160,11 +160,6 @@ const inspect_register inspect_registers[INSPECT_REGISTERS] = {
     {LAYOUT("FOG_TABLE", 1, density), 0x04000360, 1, 32},
     {LAYOUT("TOON_TABLE", 1, color), 0x04000380, 2, 32},
 };
-
-const inspect_layout *inspect_command_layout(uint32_t code)
-{
-    return &layouts[code < INSPECT_CODES ? code : INSPECT_CODES];
-}
 
 const char *inspect_matrix_mode_name(unsigned mode) { return matrix_modes[mode & 3]; }
 

@@ -50,6 +50,7 @@ enum {
 
 enum {
     INSPECT_MAX_PARAMETERS = 32,
+    INSPECT_SETS_COLOR = 1 << 15, /* of DIF_AMB */
     INSPECT_GXFIFO = 0x04000400,
     INSPECT_GXSTAT = 0x04000600,
     INSPECT_RAM_COUNT = 0x04000604,
@@ -58,6 +59,11 @@ enum {
 
 static inline uint32_t inspect_port(uint32_t code) { return INSPECT_GXFIFO + 4 * code; }
 static inline bool inspect_is_vertex(uint32_t code) { return code >= INSPECT_VTX_16 && code <= INSPECT_VTX_DIFF; }
+
+static inline bool inspect_moves_matrix(uint32_t code)
+{
+    return code >= INSPECT_MTX_MODE && code <= INSPECT_MTX_RESTORE;
+}
 
 static inline bool inspect_changes_matrix(uint32_t code)
 {
@@ -88,8 +94,15 @@ typedef struct inspect_layout {
     uint8_t parameter_count;
 } inspect_layout;
 
+extern const inspect_layout inspect_layouts[INSPECT_CODES + 1];
+
 /* Any code has a layout. An invalid one has a null name, and no parameters. */
-const inspect_layout *inspect_command_layout(uint32_t code);
+static inline const inspect_layout *inspect_command_layout(uint32_t code)
+{
+    return &inspect_layouts[code < INSPECT_CODES ? code : INSPECT_CODES];
+}
+
+static inline unsigned inspect_parameter_count(uint32_t code) { return inspect_command_layout(code)->parameter_count; }
 
 /* A rendering register is one parameter of `size` bytes. A table is `count` of them, end to end. */
 typedef struct inspect_register {

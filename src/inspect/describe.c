@@ -144,6 +144,7 @@ void describe_pixel(const inspect_sink *to, const inspect_pixel *pixel)
         put_object(to, NULL);
         put_integer(to, "polygon", hit->polygon);
         put_text(to, "outcome", inspect_outcome_name(hit->outcome));
+        put_text(to, "passed_by", inspect_pass_name(pixel->passes[hit - pixel->hits]));
         put_boolean(to, "lower", hit->lower);
         put_integer(to, "depth", hit->depth);
         put_integer(to, "stored_depth", hit->stored_depth);
@@ -156,7 +157,8 @@ void describe_pixel(const inspect_sink *to, const inspect_pixel *pixel)
 
 /* ---- Polygons ---- */
 
-static void put_settings(const inspect_sink *to, const inspect_list *list, const inspect_surface *surface)
+static void put_settings(const inspect_sink *to, const inspect_list *list, const inspect_surface *surface,
+                         inspect_namer *namer)
 {
     const inspect_texture texture = inspect_locate_texture(surface->texture, surface->palette);
 
@@ -167,6 +169,9 @@ static void put_settings(const inspect_sink *to, const inspect_list *list, const
     put_end(to);
 
     put_object(to, "texture");
+    if (namer)
+        put_text(to, "name",
+                 texture.format ? inspect_name_texture(namer, surface->texture, surface->palette).text : NULL);
     put_command(to, "command", list, surface->texture_command);
     put_hex(to, "word", surface->texture);
     put_fields(to, inspect_command_layout(INSPECT_TEXIMAGE_PARAM), &surface->texture);
@@ -276,7 +281,7 @@ static void put_screen_vertices(const inspect_sink *to, const ds3d_vertex *verti
     put_end(to);
 }
 
-void describe_polygon(const inspect_sink *to, const inspect_frame *frame, size_t index)
+void describe_polygon(const inspect_sink *to, const inspect_frame *frame, size_t index, inspect_namer *namer)
 {
     const ds3d_polygon *drawn = &frame->drawn.polygons[index];
     const inspect_polygon *sent = inspect_frame_polygon(frame, index);
@@ -288,18 +293,19 @@ void describe_polygon(const inspect_sink *to, const inspect_frame *frame, size_t
     put_text(to, "facing", drawn->flags & DS3D_POLYGON_BACK ? "back" : "front");
     put_boolean(to, "translucent", drawn->flags & DS3D_POLYGON_TRANSLUCENT);
     put_boolean(to, "hidden", drawn->flags & DS3D_POLYGON_HIDDEN);
-    put_settings(to, frame->list, &surface);
+    put_settings(to, frame->list, &surface, namer);
     put_screen_vertices(to, frame->drawn.vertices + drawn->first_vertex, drawn->vertex_count);
     if (sent)
         put_sending(to, frame->list, sent);
 }
 
-void describe_dropped(const inspect_sink *to, const inspect_list *list, const inspect_polygon *polygon)
+void describe_dropped(const inspect_sink *to, const inspect_list *list, const inspect_polygon *polygon,
+                      inspect_namer *namer)
 {
     const inspect_surface surface = inspect_polygon_surface(list, polygon, NULL);
 
     put_text(to, "reason", inspect_drop_name(polygon->drop_reason));
     put_command(to, "command", list, polygon->command);
-    put_settings(to, list, &surface);
+    put_settings(to, list, &surface, namer);
     put_sending(to, list, polygon);
 }

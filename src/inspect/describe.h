@@ -2,6 +2,7 @@
 #ifndef INSPECT_DESCRIBE_H
 #define INSPECT_DESCRIBE_H
 
+#include "namer.h"
 #include "pixel.h"
 #include "sink.h"
 
@@ -12,9 +13,10 @@ void describe_register(const inspect_sink *to, const inspect_frame *frame, const
                        unsigned entry);
 void describe_pixel(const inspect_sink *to, const inspect_pixel *pixel);
 
-/* The polygon at a place in drawing order. */
-void describe_polygon(const inspect_sink *to, const inspect_frame *frame, size_t index);
-void describe_dropped(const inspect_sink *to, const inspect_list *list, const inspect_polygon *polygon);
+/* The polygon at a place in drawing order, and one that was dropped. With no namer, a texture has no `name`. */
+void describe_polygon(const inspect_sink *to, const inspect_frame *frame, size_t index, inspect_namer *namer);
+void describe_dropped(const inspect_sink *to, const inspect_list *list, const inspect_polygon *polygon,
+                      inspect_namer *namer);
 
 /* An offset, or null if it is 0; an index, or null if it is INSPECT_NONE. */
 void put_offset(const inspect_sink *to, const char *key, inspect_offset offset);

@@ -6,8 +6,6 @@
 #include "leftovers.h"
 #include "trace/check.h"
 
-enum { POWER_RENDERING = 4, POWER_GEOMETRY = 8, DISP3DCNT = 0x04000060 };
-
 static void notify(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
 {
     inspector *self = user;
@@ -16,7 +14,10 @@ static void notify(void *user, const ds3d_event *event, const ds3d_geometry *geo
         inspect_list_add_polygon(&self->building, event);
     if (event->kind != DS3D_EVENT_COMMAND)
         return;
-    inspect_list_add_command(&self->building, event, geometry, &self->progress.locator);
+    if (self->progress.skimmed)
+        self->progress.skimmed--;
+    else
+        inspect_list_add_command(&self->building, event, geometry, &self->progress.locator);
     inspect_stopwatch_feed(&self->stopwatch, event);
     if (event->command == INSPECT_SWAP_BUFFERS) {
         self->building.cycles = inspect_stopwatch_lap(&self->stopwatch);
@@ -28,22 +29,24 @@ static void notify(void *user, const ds3d_event *event, const ds3d_geometry *geo
 static void note_write(void *user, const trace_store *store)
 {
     inspector *self = user;
-    inspect_progress *progress = &self->progress;
-    const uint32_t address = trace_access_address(store->access);
-    const unsigned width = trace_access_width(store->access);
-    const inspect_place place = {store->offset - 4, store->offset}; /* a word for GXFIFO has no use for its name */
 
-    if (store->access == TRACE_POWER_ACCESS) {
-        progress->power = store->value;
-    } else if (address < INSPECT_GXFIFO) {
-        if (progress->power & POWER_RENDERING || address - DISP3DCNT < 4)
-            inspect_locator_set_register(&progress->locator, address, width, place);
-    } else if (progress->power & POWER_GEOMETRY) {
-        if (address == INSPECT_DISP_1DOT_DEPTH)
-            ds3d_write(self->stopwatch.engine, address, width, store->value, NULL);
-        if (width == 4)
-            inspect_locator_write(&progress->locator, address, store->value, place);
-    }
+    if (trace_access_address(store->access) == INSPECT_DISP_1DOT_DEPTH &&
+        inspect_locator_has_power(&self->progress.locator))
+        ds3d_write(self->stopwatch.engine, INSPECT_DISP_1DOT_DEPTH, trace_access_width(store->access), store->value,
+                   NULL);
+    inspect_locator_write(&self->progress.locator, store);
+}
+
+static void attach(inspector *self)
+{
+    self->player->observer = &self->observer;
+    self->player->watcher = &self->watcher;
+}
+
+void inspector_detach(inspector *self)
+{
+    self->player->observer = NULL;
+    self->player->watcher = NULL;
 }
 
 inspector *inspector_new(trace_player *player)
@@ -55,11 +58,10 @@ inspector *inspector_new(trace_player *player)
         return NULL;
     }
     self->player = player;
-    self->progress.power = POWER_RENDERING | POWER_GEOMETRY;
+    inspect_locator_reset(&self->progress.locator);
     self->observer = (ds3d_observer){notify, self};
     self->watcher = (trace_watcher){note_write, self};
-    player->observer = &self->observer;
-    player->watcher = &self->watcher;
+    attach(self);
     inspect_list_reset(&self->shown);
     inspect_list_reset(&self->building);
     return self;
@@ -83,8 +85,7 @@ void inspector_free(inspector *self)
 {
     if (!self)
         return;
-    self->player->observer = NULL;
-    self->player->watcher = NULL;
+    inspector_detach(self);
     inspector_release(self);
     free(self);
 }
@@ -98,7 +99,7 @@ static void latch(inspector *self)
 {
     inspect_progress *progress = &self->progress;
 
-    if (!(progress->power & POWER_GEOMETRY))
+    if (!inspect_locator_has_power(&progress->locator))
         return;
     progress->latched = progress->locator.registers;
     if (!progress->swap_waits)
@@ -113,31 +114,45 @@ static void latch(inspector *self)
     progress->swap_waits = false;
 }
 
-static void forget_all_before_state(inspector *self, const trace_record *record)
+/* The player's engine is in that state. Returns how many whole commands it has queued. */
+static uint32_t forget_all_before_state(inspector *self, const uint8_t *state, size_t state_size)
 {
     const size_t size = ds3d_geometry_size(&self->player->config);
     ds3d_geometry *spare = malloc(size);
     inspect_progress *progress = &self->progress;
 
     inspect_list_reset(&self->shown);
-    inspect_list_reset(&self->building);
+    inspect_list_restart(&self->building, self->player->geometry);
     if (!spare) {
         self->shown.failure = self->building.failure = "out of memory";
-        return;
+        return 0;
     }
     const inspect_leftovers left = inspect_find_leftovers(memcpy(spare, self->player->geometry, size));
     free(spare);
-    inspect_stopwatch_load(&self->stopwatch, record->bytes, record->byte_count, left.queued);
+    inspect_stopwatch_load(&self->stopwatch, state, state_size, left.queued);
 
-    ds3d_inspection state = {.size = sizeof state};
-    ds3d_inspect(self->player->geometry, &state);
-    self->building.matrix_mode = (uint8_t)state.matrix_mode;
-    progress->locator =
-        (inspect_locator){.foreign_words = left.packed_words, .foreign_commands = left.queued + left.packed_commands};
+    inspect_locator_reset(&progress->locator);
+    progress->locator.foreign_words = left.packed_words;
+    progress->locator.foreign_commands = left.queued + left.packed_commands;
     progress->latched = progress->locator.registers;
     progress->shown_frame = self->player->frames;
     progress->swap_waits = left.swap_waits;
-    progress->power = POWER_RENDERING | POWER_GEOMETRY;
+    progress->skimmed = 0;
+    return left.queued;
+}
+
+bool inspector_resume(inspector *self, const inspect_past *past)
+{
+    const size_t room = ds3d_save(NULL, NULL, 0);
+    uint8_t *state = malloc(room);
+
+    attach(self);
+    if (!state)
+        return false;
+    self->progress.skimmed = forget_all_before_state(self, state, ds3d_save(self->player->geometry, state, room));
+    free(state);
+    self->progress.locator = past->locator;
+    return !self->building.failure && inspect_list_copy(&self->building, &past->list);
 }
 
 void inspector_apply(inspector *self, const trace_record *record)
@@ -149,7 +164,7 @@ void inspector_apply(inspector *self, const trace_record *record)
         latch(self);
     trace_player_apply(self->player, record);
     if (record->kind == TRACE_STAT)
-        forget_all_before_state(self, record);
+        forget_all_before_state(self, record->bytes, record->byte_count);
     if (fetches || trace_latches(record) || record->kind == TRACE_STAT) {
         progress->fetched = (ds3d_frame){.size = sizeof progress->fetched};
         ds3d_get_frame(self->player->geometry, &progress->fetched);

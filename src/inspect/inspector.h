@@ -20,7 +20,7 @@ typedef struct inspect_progress {
     inspect_register_places latched;
     ds3d_frame fetched;   /* as the renderer took it: a later write to POWCNT1 empties only the next one */
     uint64_t shown_frame; /* the first frame that showed `shown` */
-    uint32_t power;       /* POWCNT1 */
+    uint32_t skimmed;     /* commands yet to run that the list has already */
     bool swap_waits;
     char name[INSPECT_NAME_BYTES], next_name[INSPECT_NAME_BYTES];
 } inspect_progress;
@@ -44,6 +44,19 @@ void inspector_free(inspector *self);
  * inspector_release afterwards. Returns false if memory is short. */
 bool inspector_copy(inspector *to, const inspector *from);
 void inspector_release(inspector *copy);
+
+/* What has been written to an engine, whether it has run that yet or not. The locator has only an open command. */
+typedef struct inspect_past {
+    inspect_locator locator;
+    inspect_list list;
+} inspect_past;
+
+/* Lets the player go on unwatched. */
+void inspector_detach(inspector *self);
+
+/* Watches again, and forgets all that it had kept. Lists that begin after the engine's queue are whole again. Returns
+ * false if memory is short. */
+bool inspector_resume(inspector *self, const inspect_past *past);
 
 /* In place of trace_player_apply, for every record. */
 void inspector_apply(inspector *self, const trace_record *record);

@@ -59,11 +59,16 @@ inspect_leftovers inspect_find_leftovers(ds3d_geometry *spare)
     return left;
 }
 
+void inspect_run_queue(ds3d_geometry *spare, const ds3d_observer *observer)
+{
+    ds3d_set_power(spare, POWER_ON);
+    drain(spare, observer);
+}
+
 void inspect_finish_queue(ds3d_geometry *spare)
 {
     inspect_tally ran;
 
-    ds3d_set_power(spare, POWER_ON);
-    drain(spare, NULL);
+    inspect_run_queue(spare, NULL);
     write_until(spare, inspect_port(INSPECT_SHININESS), INSPECT_SHININESS, &ran);
 }

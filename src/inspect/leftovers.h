@@ -23,6 +23,9 @@ typedef struct inspect_leftovers {
 /* Uses up the engine. */
 inspect_leftovers inspect_find_leftovers(ds3d_geometry *spare);
 
+/* Runs all that an engine has queued, whatever its power and however many blanks that takes. */
+void inspect_run_queue(ds3d_geometry *spare, const ds3d_observer *observer);
+
 /* Runs all that an engine has queued, and empties its parameter buffer. Spoils the shininess table. */
 void inspect_finish_queue(ds3d_geometry *spare);
 

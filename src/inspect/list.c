@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MODE_PROJECTION, MODE_TEXTURE = 3, TRIANGLE_STRIP = 2, QUAD_STRIP = 3, SETS_COLOR = 1 << 15 };
+enum { MODE_PROJECTION, MODE_TEXTURE = 3, TRIANGLE_STRIP = 2, QUAD_STRIP = 3 };
 
 /* ---- Memory ---- */
 
@@ -60,6 +60,16 @@ void inspect_list_reset(inspect_list *list)
         list->origins[i] = INSPECT_NONE;
     for (size_t i = 0; i < 4; i++)
         list->recent[i] = unknown_vertex;
+}
+
+void inspect_list_restart(inspect_list *list, const ds3d_geometry *geometry)
+{
+    ds3d_inspection state = {.size = sizeof state};
+
+    ds3d_inspect(geometry, &state);
+    inspect_list_reset(list);
+    list->matrix_mode = (uint8_t)state.matrix_mode;
+    list->stack_pointer = (uint8_t)(ds3d_read(geometry, INSPECT_GXSTAT, 4) >> 8);
 }
 
 bool inspect_list_copy(inspect_list *to, const inspect_list *from)
@@ -150,6 +160,7 @@ void inspect_list_follow(inspect_list *next, const inspect_list *ended)
 
     inspect_list_reset(next);
     next->matrix_mode = ended->matrix_mode;
+    next->stack_pointer = ended->stack_pointer;
     next->odd_polygon = ended->odd_polygon;
     find_heirlooms(&kept, ended);
     for (size_t i = 0; i < kept.count; i++) {
@@ -173,39 +184,37 @@ static inspect_index *current_matrix(inspect_list *list)
     return &list->origins[list->matrix_mode == MODE_TEXTURE ? INSPECT_ORIGIN_TEXTURE_MATRIX : INSPECT_ORIGIN_POSITION];
 }
 
-/* The engine has run the command, so GXSTAT has the stack pointer that it left. */
-static inspect_index *stack_slot(inspect_list *list, const ds3d_event *event, const ds3d_geometry *geometry)
+/* Moves the stack pointer too, of which only the low five bits matter here. */
+static inspect_index *stack_slot(inspect_list *list, uint32_t code, uint32_t word)
 {
     if (list->matrix_mode == MODE_PROJECTION)
         return &list->origins[INSPECT_ORIGIN_PROJECTION_SLOT];
     if (list->matrix_mode == MODE_TEXTURE)
         return &list->origins[INSPECT_ORIGIN_TEXTURE_SLOT];
 
-    uint32_t slot = ds3d_read(geometry, INSPECT_GXSTAT, 4) >> 8;
-    if (event->command == INSPECT_MTX_PUSH)
-        slot--;
-    else if (event->command != INSPECT_MTX_POP)
-        slot = event->parameters[0];
+    uint32_t slot = code == INSPECT_MTX_PUSH ? list->stack_pointer++ : word;
+    if (code == INSPECT_MTX_POP)
+        slot = list->stack_pointer = (uint8_t)(list->stack_pointer - slot);
     return &list->origins[INSPECT_ORIGIN_POSITION_SLOTS + slot % 32];
 }
 
-static void follow_matrix(inspect_list *list, const ds3d_event *event, const ds3d_geometry *geometry,
-                          inspect_index command)
+void inspect_list_move_matrix(inspect_list *list, uint32_t code, uint32_t word)
+{
+    if (code == INSPECT_MTX_MODE)
+        list->matrix_mode = word & 3;
+    else if (code == INSPECT_MTX_PUSH || code == INSPECT_MTX_STORE)
+        *stack_slot(list, code, word) = *current_matrix(list);
+    else
+        *current_matrix(list) = *stack_slot(list, code, word);
+}
+
+static void follow_matrix(inspect_list *list, uint32_t code, inspect_index command)
 {
     inspect_index *matrix = current_matrix(list);
 
-    switch (event->command) {
-    case INSPECT_MTX_MODE: list->matrix_mode = event->parameters[0] & 3; break;
-    case INSPECT_MTX_PUSH:
-    case INSPECT_MTX_STORE: *stack_slot(list, event, geometry) = *matrix; break;
-    case INSPECT_MTX_POP:
-    case INSPECT_MTX_RESTORE: *matrix = *stack_slot(list, event, geometry); break;
-    default:
-        if (event->command >= INSPECT_MTX_MULT_4X4)
-            list->commands.at[command].previous = *matrix;
-        *matrix = command;
-        break;
-    }
+    if (code >= INSPECT_MTX_MULT_4X4)
+        list->commands.at[command].previous = *matrix;
+    *matrix = command;
 }
 
 static void follow_setting(inspect_list *list, const ds3d_event *event, inspect_index command)
@@ -222,7 +231,7 @@ static void follow_setting(inspect_list *list, const ds3d_event *event, inspect_
     case INSPECT_LIGHT_COLOR: origins[INSPECT_ORIGIN_LIGHT_COLOR + (event->parameters[0] >> 30)] = command; break;
     case INSPECT_DIF_AMB:
         origins[INSPECT_ORIGIN_DIF_AMB] = command;
-        if (event->parameters[0] & SETS_COLOR)
+        if (event->parameters[0] & INSPECT_SETS_COLOR)
             origins[INSPECT_ORIGIN_COLOR] = command;
         break;
     case INSPECT_BEGIN_VTXS:
@@ -274,8 +283,10 @@ void inspect_list_add_command(inspect_list *list, const ds3d_event *event, const
         list->origins[INSPECT_ORIGIN_TEXCOORD] = index;
     } else {
         list->state_is_current = false;
-        if (code >= INSPECT_MTX_MODE && code <= INSPECT_MTX_TRANS)
-            follow_matrix(list, event, geometry, index);
+        if (inspect_moves_matrix(code))
+            inspect_list_move_matrix(list, code, event->parameter_count ? event->parameters[0] : 0);
+        else if (inspect_changes_matrix(code))
+            follow_matrix(list, code, index);
         else
             follow_setting(list, event, index);
     }
@@ -305,7 +316,8 @@ static void learn_parity(inspect_list *list, const ds3d_event *event)
 
 void inspect_list_add_polygon(inspect_list *list, const ds3d_event *event)
 {
-    if (!RESERVE(list, polygons, 1))
+    /* The list lacks the last vertex if a skimmer has read it. */
+    if (list->recent[3].state == INSPECT_NONE || !RESERVE(list, polygons, 1))
         return;
 
     inspect_polygon *polygon = &list->polygons.at[list->polygons.count++];

@@ -88,7 +88,7 @@ typedef struct inspect_list {
     /* While it is being built: */
     inspect_index origins[INSPECT_ORIGINS];
     inspect_vertex recent[4]; /* the last vertices, oldest first */
-    uint8_t matrix_mode;
+    uint8_t matrix_mode, stack_pointer;
     ds3d_source_vertex newest; /* of the last polygon, if there has been one since BEGIN_VTXS */
     bool has_newest, odd_polygon, state_is_current;
     const char *failure; /* why it is incomplete; null while all is well */
@@ -97,6 +97,9 @@ typedef struct inspect_list {
 /* An empty list with no history. `list` is all zero or a list already, whose memory is used again. */
 void inspect_list_reset(inspect_list *list);
 
+/* An empty list whose history is in an engine's saved state. */
+void inspect_list_restart(inspect_list *list, const ds3d_geometry *geometry);
+
 /* Makes `next` the list that follows `ended`. */
 void inspect_list_follow(inspect_list *next, const inspect_list *ended);
 
@@ -104,10 +107,13 @@ void inspect_list_follow(inspect_list *next, const inspect_list *ended);
 bool inspect_list_copy(inspect_list *to, const inspect_list *from);
 void inspect_list_free(inspect_list *list);
 
-/* Records an observer's event. */
+/* Records an observer's event. Only a vertex needs the engine. */
 void inspect_list_add_command(inspect_list *list, const ds3d_event *event, const ds3d_geometry *geometry,
                               inspect_locator *locator);
 void inspect_list_add_polygon(inspect_list *list, const ds3d_event *event);
+
+/* Follows MTX_MODE or a command of the stacks, which are the origin of nothing, without keeping it. */
+void inspect_list_move_matrix(inspect_list *list, uint32_t code, uint32_t word);
 
 static inline const uint32_t *inspect_parameters(const inspect_list *list, const inspect_command *command)
 {

@@ -4,54 +4,17 @@
 
 enum { DISP3DCNT = 0x04000060, FIRST_TABLE = 0x04000330, TABLES_END = 0x040003C0, NO_REGISTER = -1 };
 
-static uint32_t parameter_count(uint32_t code) { return inspect_command_layout(code)->parameter_count; }
+enum { POWER_RENDERING = 4, POWER_BOTH = 12 };
 
-static inspect_entry *entry_at(inspect_ring *ring, uint32_t place) { return &ring->entries[place % INSPECT_RING_SIZE]; }
+void inspect_locator_reset(inspect_locator *locator) { *locator = (inspect_locator){.power = POWER_BOTH}; }
 
-static void add_entry(inspect_locator *locator, uint32_t code, uint32_t word, inspect_place place)
+void inspect_locator_add(inspect_locator *locator, inspect_entry entry)
 {
-    inspect_ring *ring = parameter_count(code) > 1 ? &locator->multiple : &locator->single;
+    inspect_ring *ring = inspect_parameter_count(entry.code) > 1 ? &locator->multiple : &locator->single;
 
     if (ring->tail - ring->head == INSPECT_RING_SIZE)
         ring->head++;
-    *entry_at(ring, ring->tail++) = (inspect_entry){place, code, word};
-}
-
-static void pass_code(inspect_locator *locator)
-{
-    locator->codes >>= 8;
-    locator->code_offset++;
-}
-
-static void write_packed(inspect_locator *locator, uint32_t word, inspect_offset offset)
-{
-    if (locator->codes) {
-        add_entry(locator, locator->codes & 0xFF, word, (inspect_place){locator->code_offset, offset});
-        if (--locator->words_left)
-            return;
-        pass_code(locator);
-    } else {
-        locator->codes = word;
-        locator->code_offset = offset;
-        if (!word)
-            add_entry(locator, INSPECT_NOP, 0, (inspect_place){offset, 0});
-    }
-    for (; locator->codes && !parameter_count(locator->codes & 0xFF); pass_code(locator))
-        if (locator->codes & 0xFF)
-            add_entry(locator, locator->codes & 0xFF, 0, (inspect_place){locator->code_offset, 0});
-    locator->words_left = parameter_count(locator->codes & 0xFF);
-}
-
-void inspect_locator_write(inspect_locator *locator, uint32_t address, uint32_t value, inspect_place place)
-{
-    if (address < INSPECT_GXFIFO || address >= inspect_port(INSPECT_CODES))
-        return;
-    if (address >= inspect_port(INSPECT_MTX_MODE))
-        add_entry(locator, (address - INSPECT_GXFIFO) / 4, value, place);
-    else if (locator->foreign_words)
-        locator->foreign_words--;
-    else
-        write_packed(locator, value, place.value);
+    *inspect_ring_at(ring, ring->tail++) = entry;
 }
 
 static int register_byte(uint32_t address)
@@ -61,13 +24,41 @@ static int register_byte(uint32_t address)
     return address >= FIRST_TABLE && address < TABLES_END ? 2 + (int)(address - FIRST_TABLE) : NO_REGISTER;
 }
 
-void inspect_locator_set_register(inspect_locator *locator, uint32_t address, unsigned width, inspect_place place)
+static void set_register(inspect_locator *locator, uint32_t address, unsigned width, inspect_place place)
 {
     for (unsigned i = 0; i < width; i++) {
         const int byte = register_byte(address + i);
         if (byte != NO_REGISTER)
             locator->registers.bytes[byte] = (inspect_place){place.name, place.value + i};
     }
+}
+
+void inspect_locator_route(inspect_locator *locator, const trace_store *store, inspect_entry_taker *take, void *user)
+{
+    const uint32_t address = trace_access_address(store->access);
+    const unsigned width = trace_access_width(store->access);
+    const inspect_place place = {store->offset - 4, store->offset}; /* in a WRIT, the access comes before the value */
+
+    if (store->access == TRACE_POWER_ACCESS)
+        locator->power = store->value;
+    else if (address < INSPECT_GXFIFO && (locator->power & POWER_RENDERING || address - DISP3DCNT < 4))
+        set_register(locator, address, width, place);
+    if (width != 4 || address < INSPECT_GXFIFO || address >= inspect_port(INSPECT_CODES) ||
+        !inspect_locator_has_power(locator))
+        return;
+    if (address >= inspect_port(INSPECT_MTX_MODE))
+        take(user, (inspect_entry){place, (address - INSPECT_GXFIFO) / 4, store->value});
+    else if (locator->foreign_words)
+        locator->foreign_words--;
+    else
+        inspect_unpack(&locator->open, store->value, store->offset, take, user);
+}
+
+static void keep_entry(void *locator, inspect_entry entry) { inspect_locator_add(locator, entry); }
+
+void inspect_locator_write(inspect_locator *locator, const trace_store *store)
+{
+    inspect_locator_route(locator, store, keep_entry, locator);
 }
 
 inspect_place inspect_register_place(const inspect_register_places *places, const inspect_register *which,
@@ -83,15 +74,15 @@ inspect_place inspect_register_place(const inspect_register_places *places, cons
 
 static bool matches(inspect_ring *ring, uint32_t place, const ds3d_event *command)
 {
-    if (command->parameter_count < 2 && entry_at(ring, place)->code != command->command)
+    if (command->parameter_count < 2 && inspect_ring_at(ring, place)->code != command->command)
         return false;
     for (uint32_t i = 0; i < command->parameter_count; i++)
-        if (entry_at(ring, place + i)->word != command->parameters[i])
+        if (inspect_ring_at(ring, place + i)->word != command->parameters[i])
             return false;
     return true;
 }
 
-/* Entries ahead of the match are those that the engine lost to a full queue, or emptied out of its buffer. */
+/* Entries ahead of the match are those that the engine emptied out of its buffer. */
 inspect_offset inspect_locator_take(inspect_locator *locator, const ds3d_event *command, inspect_offset *parameters)
 {
     inspect_ring *ring = command->parameter_count > 1 ? &locator->multiple : &locator->single;
@@ -106,9 +97,9 @@ inspect_offset inspect_locator_take(inspect_locator *locator, const ds3d_event *
         if (!matches(ring, place, command))
             continue;
         for (uint32_t i = 0; i < command->parameter_count; i++)
-            parameters[i] = entry_at(ring, place + i)->place.value;
+            parameters[i] = inspect_ring_at(ring, place + i)->place.value;
         ring->head = place + entries;
-        return entry_at(ring, place)->place.name;
+        return inspect_ring_at(ring, place)->place.name;
     }
     return 0;
 }

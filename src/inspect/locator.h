@@ -1,25 +1,12 @@
 /* Finds where in a trace each command and each register's value came from.
  *
  * The engine reports a command when it runs, which can be many records after it was written. So writes are unpacked
- * here as the engine unpacks them (registers.md, The queue), and wait until the engine reports the same words. */
+ * here too, and wait until the engine reports the same words. */
 #ifndef INSPECT_LOCATOR_H
 #define INSPECT_LOCATOR_H
 
-#include "commands.h"
-#include "trace/format.h"
-
-/* A byte offset in the uncompressed trace. The file's header is at 0, which so stands for "not in this trace". */
-typedef uint64_t inspect_offset;
-
-/* Where a command or a write stands, which is its name, and where the value of one of its parameters does. */
-typedef struct inspect_place {
-    inspect_offset name, value;
-} inspect_place;
-
-typedef struct inspect_entry {
-    inspect_place place;
-    uint32_t code, word;
-} inspect_entry;
+#include "trace/cpu.h"
+#include "unpacker.h"
 
 enum {
     INSPECT_RING_SIZE = 512, /* more than the engine's queue and parameter buffer hold */
@@ -31,6 +18,11 @@ typedef struct inspect_ring {
     uint32_t head, tail;
 } inspect_ring;
 
+static inline inspect_entry *inspect_ring_at(inspect_ring *ring, uint32_t place)
+{
+    return &ring->entries[place % INSPECT_RING_SIZE];
+}
+
 /* For each byte of the rendering registers, the write that set it last. */
 typedef struct inspect_register_places {
     inspect_place bytes[INSPECT_REGISTER_BYTES];
@@ -38,18 +30,25 @@ typedef struct inspect_register_places {
 
 typedef struct inspect_locator {
     inspect_ring single, multiple; /* entries that run by themselves, and those that share the parameter buffer */
-    inspect_offset code_offset;    /* of the lowest byte of `codes` */
-    uint32_t codes, words_left;    /* of the open command word */
-    uint32_t foreign_words;        /* GXFIFO words that finish a command word which a saved state left open */
-    uint32_t foreign_commands;     /* commands yet to run that began in a saved state */
+    inspect_unpacker open;
+    uint32_t power;            /* POWCNT1 */
+    uint32_t foreign_words;    /* GXFIFO words that finish a command word which a saved state left open */
+    uint32_t foreign_commands; /* commands yet to run that began in a saved state */
     inspect_register_places registers;
 } inspect_locator;
 
-/* Notes a 32-bit write to GXFIFO or a port, whose value is at `place.value`. */
-void inspect_locator_write(inspect_locator *locator, uint32_t address, uint32_t value, inspect_place place);
+/* As the engine is after a reset. */
+void inspect_locator_reset(inspect_locator *locator);
 
-/* Notes a write to a rendering register. Ignores any other. */
-void inspect_locator_set_register(inspect_locator *locator, uint32_t address, unsigned width, inspect_place place);
+/* Whether the geometry engine has power, without which it ignores writes. */
+static inline bool inspect_locator_has_power(const inspect_locator *locator) { return locator->power & 8; }
+
+/* Notes a write. The entries that it makes wait for inspect_locator_take. */
+void inspect_locator_write(inspect_locator *locator, const trace_store *store);
+
+/* The two halves of that: noting a write, whose entries go to `take`, and keeping an entry. */
+void inspect_locator_route(inspect_locator *locator, const trace_store *store, inspect_entry_taker *take, void *user);
+void inspect_locator_add(inspect_locator *locator, inspect_entry entry);
 
 /* Returns the name of the command that the engine has just run, and sets the offset of each parameter. */
 inspect_offset inspect_locator_take(inspect_locator *locator, const ds3d_event *command, inspect_offset *parameters);

@@ -5,8 +5,10 @@ inspect_sources = files(
   'leftovers.c',
   'list.c',
   'locator.c',
+  'namer.c',
   'pixel.c',
   'polygon.c',
+  'skimmer.c',
   'stopwatch.c',
 )
 inspect_lib = static_library('ds3d_inspect', inspect_sources, dependencies: trace_dep)

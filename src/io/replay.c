@@ -59,27 +59,43 @@ bool replay_close(replay *self)
     return input_close(self->input);
 }
 
-bool replay_next_frame(replay *self)
+static double read_clock(const replay *self) { return self->keeps_time ? clock_seconds() : 0; }
+
+static bool play_frame(replay *self, bool is_wanted)
 {
+    trace_reader *reader = input_reader(self->input);
     trace_record record;
 
     input_show_progress(self->input, self->player->frames);
-    while (trace_read(input_reader(self->input), &record)) {
-        const double start = clock_seconds();
-        trace_player_apply(self->player, &record);
-        self->seconds += clock_seconds() - start;
+    while (trace_read(reader, &record)) {
+        const double start = read_clock(self);
+        (is_wanted ? trace_player_apply : trace_player_pass)(self->player, &record);
+        self->seconds += read_clock(self) - start;
         if (trace_ends_frame(&record))
             return true;
     }
     return false;
 }
 
+bool replay_next_frame(replay *self) { return play_frame(self, true); }
+
 bool replay_seek(replay *self, uint64_t frame)
 {
     while (self->player->frames <= frame)
-        if (!replay_next_frame(self))
+        if (!play_frame(self, self->player->frames == frame))
             return replay_lacks_frame(self, frame);
     return true;
+}
+
+trace_seeker replay_run_ahead(const replay *self, uint64_t frame, const trace_follower *follower)
+{
+    trace_seeker seeker = {
+        .reader = input_reader(self->input), .player = self->player, .frame = frame, .follower = follower};
+
+    while (trace_seeker_run_ahead(&seeker))
+        input_show_progress(self->input, self->player->frames);
+    seeker.follower = NULL;
+    return seeker;
 }
 
 bool replay_lacks_frame(const replay *self, uint64_t frame)
@@ -94,10 +110,10 @@ bool replay_lacks_frame(const replay *self, uint64_t frame)
 
 void replay_render(replay *self)
 {
-    const double start = clock_seconds();
+    const double start = read_clock(self);
 
     trace_player_render(self->player);
-    self->seconds += clock_seconds() - start;
+    self->seconds += read_clock(self) - start;
 }
 
 rgba_image replay_image(const replay *self)

@@ -6,6 +6,7 @@
 #include "options.h"
 #include "png_file.h"
 #include "pool.h"
+#include "trace/seeker.h"
 
 /* --backend, --threads and --report-dirty, as a row of a popt table. */
 extern struct poptOption replay_options[];
@@ -21,7 +22,8 @@ typedef struct replay {
     trace_input *input;
     trace_player *player;
     band_pool *pool;
-    double seconds; /* spent in the engine by the calls below */
+    bool keeps_time; /* the caller may set this: reading the clock costs more than most records do */
+    double seconds;  /* spent in the engine by the calls below */
 } replay;
 
 /* Both report their own errors. Closing returns false if the trace was found to be malformed. */
@@ -31,8 +33,12 @@ bool replay_close(replay *self);
 /* Plays on through the next vertical blank, rendering nothing. Returns false at the trace's end or an error. */
 bool replay_next_frame(replay *self);
 
-/* Plays on through the vertical blank of a frame, counted from 0. Reports a trace that is too short. */
+/* Plays on through the vertical blank of a frame, counted from 0, and draws no part of an earlier one. Reports a trace
+ * that is too short. */
 bool replay_seek(replay *self, uint64_t frame);
+
+/* Returns a seeker that has run ahead to a frame and gone back. `follower` may be null. */
+trace_seeker replay_run_ahead(const replay *self, uint64_t frame, const trace_follower *follower);
 
 /* Reports that the trace has ended without that frame, unless it is malformed. Returns false. */
 bool replay_lacks_frame(const replay *self, uint64_t frame);

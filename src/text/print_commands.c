@@ -6,14 +6,7 @@
 #include "layout.h"
 #include "printer.h"
 
-enum { RECORD_HEADER = 8, RAW_WORDS_PER_LINE = 8 };
-
-static uint64_t word_offset(const trace_record *record, size_t index)
-{
-    return record->offset + RECORD_HEADER + 4 * index;
-}
-
-static unsigned parameter_count(uint32_t code) { return inspect_command_layout(code)->parameter_count; }
+enum { RAW_WORDS_PER_LINE = 8 };
 
 /* Vectors, matrices and tables read better without names. */
 static bool names_its_fields(const inspect_layout *layout)
@@ -120,7 +113,7 @@ static unsigned packed_parameter_count(uint32_t command_word)
     unsigned count = 0;
 
     for (; command_word != 0; command_word >>= 8)
-        count += parameter_count(command_word & 0xFF);
+        count += inspect_parameter_count(command_word & 0xFF);
     return count;
 }
 
@@ -134,7 +127,7 @@ static void put_packed_code(text_printer *self, uint32_t code, const uint32_t *p
         printer_put(self, "CODE ");
         printer_put_decimal(self, code);
     } else {
-        memcpy(words, parameters, parameter_count(code) * sizeof *words);
+        memcpy(words, parameters, inspect_parameter_count(code) * sizeof *words);
         put_command(self, code, words);
     }
 }
@@ -154,7 +147,7 @@ static void put_packet(text_printer *self, const uint32_t *packet, uint64_t offs
         if (codes != 0 && codes >> 8 == 0 && place < 3)
             printer_put(self, ";");
         printer_end_line(self);
-        parameters += parameter_count(codes & 0xFF);
+        parameters += inspect_parameter_count(codes & 0xFF);
     }
 }
 
@@ -201,10 +194,10 @@ static size_t put_next_packet(text_printer *self, const trace_record *record, si
     const uint32_t *packet = gather(self, at, 1 + parameters);
 
     if (packet) {
-        put_packet(self, packet, word_offset(record, at));
+        put_packet(self, packet, trace_word_offset(record, at));
         return 1 + parameters;
     }
-    name_split_commands(self, record->words[at], word_offset(record, at));
+    name_split_commands(self, record->words[at], trace_word_offset(record, at));
     put_raw_words(self, record->words + at, 1);
     self->packed_words_left = parameters;
     return 1;
@@ -278,10 +271,10 @@ static void put_raw_write(text_printer *self, const uint32_t *write)
     if (code < INSPECT_MTX_MODE) {
         self->packed_words_left =
             self->packed_words_left ? self->packed_words_left - 1 : packed_parameter_count(write[1]);
-    } else if (parameter_count(code) > 1) {
+    } else if (inspect_parameter_count(code) > 1) {
         printer_put(self, "  # part of ");
         printer_put(self, inspect_command_layout(code)->name);
-        self->port_words = self->port_words + 1 < parameter_count(code) ? self->port_words + 1 : 0;
+        self->port_words = self->port_words + 1 < inspect_parameter_count(code) ? self->port_words + 1 : 0;
     }
 }
 
@@ -291,7 +284,7 @@ void printer_put_writes(text_printer *self, const trace_record *record)
 
     while (at < record->word_count) {
         const uint32_t *write = record->words + at;
-        printer_indent(self, word_offset(record, at));
+        printer_indent(self, trace_word_offset(record, at));
 
         const size_t taken = put_port_command(self, record, at);
         const inspect_register *which = taken ? NULL : find_register(write[0]);

@@ -56,7 +56,7 @@ static void check_reads(checker *self, const trace_record *record)
             snprintf(self->next.read, sizeof self->next.read,
                      "the %u-bit read of 0x%08" PRIX32 " at offset %" PRIu64 " gives 0x%08" PRIX32
                      ", expected 0x%08" PRIX32 " under mask 0x%08" PRIX32,
-                     8 * width, address, record->offset + 8 + 4 * (uint64_t)i, value, expected, mask);
+                     8 * width, address, trace_word_offset(record, i), value, expected, mask);
     }
     self->next.has_expectation = true;
 }

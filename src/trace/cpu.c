@@ -143,7 +143,7 @@ const char *trace_cpu_write(trace_cpu *cpu, const trace_target *target, const tr
         if (record->kind == TRACE_WRIT)
             store.access = record->words[at++];
         store.value = record->words[at];
-        store.offset = record->offset + TRACE_HEADER_BYTES + 4 * (uint64_t)at;
+        store.offset = trace_word_offset(record, at);
         failure = submit(cpu, target, &store);
     }
     return failure;

@@ -78,6 +78,18 @@ static inline bool trace_ends_frame(const trace_record *record)
     return record->kind == TRACE_VBLK || (record->kind == TRACE_DRAW && record->words[0] == DS3D_HEIGHT);
 }
 
+/* It is a DRAW in mid-frame, which matters to that frame's picture alone. */
+static inline bool trace_draws_part(const trace_record *record)
+{
+    return record->kind == TRACE_DRAW && !trace_ends_frame(record);
+}
+
+/* Of one of a record's words, in the uncompressed trace. */
+static inline uint64_t trace_word_offset(const trace_record *record, size_t index)
+{
+    return record->offset + TRACE_HEADER_BYTES + 4 * (uint64_t)index;
+}
+
 static inline uint32_t trace_access(uint32_t address, unsigned width) { return (uint32_t)width << 28 | address; }
 static inline uint32_t trace_access_address(uint32_t access) { return access & 0x0FFFFFFF; }
 static inline unsigned trace_access_width(uint32_t access) { return access >> 28; }

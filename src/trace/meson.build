@@ -1,5 +1,5 @@
 trace_sources = files('check.c', 'cpu.c', 'crc32.c', 'expect.c', 'format.c', 'player.c', 'reader.c')
-trace_sources += files('source.c', 'tape.c', 'writer.c')
+trace_sources += files('seeker.c', 'source.c', 'tape.c', 'writer.c')
 
 # -O3 vectorises the loops that compare frames.
 trace_lib = static_library('ds3d_trace', trace_sources, dependencies: ds3d_dep, override_options: ['optimization=3'])

@@ -177,17 +177,27 @@ void trace_player_apply(trace_player *player, const trace_record *record)
 
 void trace_player_pass(trace_player *player, const trace_record *record)
 {
-    if (record->kind != TRACE_DRAW || trace_ends_frame(record))
+    if (!trace_draws_part(record))
         trace_player_apply(player, record);
+}
+
+bool trace_player_swap_is_due(const trace_player *player)
+{
+    ds3d_context context = {.size = sizeof context};
+
+    ds3d_get_context(player->geometry, &context);
+    return context.swap_due;
 }
 
 bool trace_player_save(const trace_player *player, trace_snapshot *snapshot)
 {
-    if (!snapshot->geometry)
-        snapshot->geometry = malloc(largest_geometry_size(player->config));
+    if (!snapshot->geometry) {
+        snapshot->geometry_size = largest_geometry_size(player->config);
+        snapshot->geometry = malloc(snapshot->geometry_size);
+    }
     if (!snapshot->geometry)
         return false;
-    memcpy(snapshot->geometry, player->geometry, ds3d_geometry_size(&player->config));
+    memcpy(snapshot->geometry, player->geometry, snapshot->geometry_size);
     snapshot->flags = player->config.flags;
     snapshot->frames = player->frames;
     snapshot->open = player->open;
@@ -201,7 +211,7 @@ bool trace_player_restore(trace_player *player, const trace_snapshot *snapshot)
     player->frames = snapshot->frames;
     player->open = snapshot->open;
     player->ended = snapshot->ended;
-    memcpy(player->geometry, snapshot->geometry, ds3d_geometry_size(&player->config));
+    memcpy(player->geometry, snapshot->geometry, snapshot->geometry_size);
     return trace_cpu_copy(&player->cpu, &snapshot->cpu);
 }
 

@@ -58,9 +58,13 @@ void trace_player_apply(trace_player *player, const trace_record *record);
 /* The same for a record of a frame that nobody will see: a DRAW in mid-frame does nothing. */
 void trace_player_pass(trace_player *player, const trace_record *record);
 
+/* Whether a blank would carry out a swap now. */
+bool trace_player_swap_is_due(const trace_player *player);
+
 /* All that later records depend on, but for texture memory. All zero is an empty one. */
 typedef struct trace_snapshot {
     ds3d_geometry *geometry;
+    size_t geometry_size;
     trace_cpu cpu;
     uint32_t flags;
     uint64_t frames;

@@ -151,7 +151,7 @@ static bool check_accesses(trace_reader *reader, const trace_record *record, siz
     for (size_t i = 0; i < record->word_count; i += stride) {
         const uint32_t address = trace_access_address(record->words[i]);
         const unsigned width = trace_access_width(record->words[i]);
-        const uint64_t offset = record->offset + TRACE_HEADER_BYTES + 4 * i;
+        const uint64_t offset = trace_word_offset(record, i);
 
         if (width != 1 && width != 2 && width != 4)
             return refuse(reader, offset, "%s access has width %u, not 1, 2 or 4", record->tag, width);

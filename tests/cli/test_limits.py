@@ -115,7 +115,7 @@ class WithinTheLimits(CommandTest):
         self.refused("cannot start 64 threads", "check", RACER, "--threads", "64", **caps(128))
 
     def peaks(self, command, start, piece):
-        """The peak memory in KiB after a tenth of standard input, and after all of it."""
+        """The peak memory in KiB after two pieces of standard input, and after twenty. One more follows."""
         peaks = []
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with subprocess.Popen([DS3D, *command, "-"], stdin=subprocess.PIPE, **quiet, **caps(128, 20)) as run:
@@ -123,6 +123,7 @@ class WithinTheLimits(CommandTest):
                 run.stdin.write(data)
                 run.stdin.flush()
                 peaks.append(int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{run.pid}/status").read_text())[1]))
+            run.communicate(piece)
         self.assertEqual(run.returncode, 0)
         return peaks
 
@@ -130,7 +131,7 @@ class WithinTheLimits(CommandTest):
         inputs = [record for record in gxtrace.read(RACER) if record[0] not in (b"FCRC", b"READ")]
         inputs += [(b"READ", words(0x14000320, 46, 0xFF))]  # for `check` to have something to check
         inputs += [(b"fill", b"")] * 512  # `text` looks this many records ahead
-        piece, last = gxtrace.encode(inputs)[len(gxtrace.HEADER) :], ["--frame", str(20 * inputs.count(VBLK) - 1)]
+        piece, last = gxtrace.encode(inputs)[len(gxtrace.HEADER) :], ["--frame", str(21 * inputs.count(VBLK) - 1)]
         header, _, text = self.ds3d("text", "--no-labels", self.trace(inputs)).stdout.partition(b"\n")
         commands = [["check"], ["render", "--raw"], ["text"], ["cut", *last], ["inspect", *last], ["gltf", *last]]
         for command in commands + [["assemble", "-o", os.devnull]]:
@@ -138,6 +139,15 @@ class WithinTheLimits(CommandTest):
                 stream = (header + b"\n", text) if command[0] == "assemble" else (gxtrace.HEADER, piece)
                 short, long = self.peaks(command, *stream)
                 self.assertLess(long - short, 512)
+
+    def test_a_compressed_trace_is_written_as_it_comes(self):
+        count, upload = 160, (b"TEXM", words(0) + bytes(512 << 10))
+        packed = gxtrace.compress(gxtrace.encode([upload, VBLK] * count))
+        self.ds3d("cut", "-", "--count", str(count), "-o", "cut.zst", input=packed, **caps(64, 20))
+        text = b"DS3D_TEXT 1\n" + b'NAME "%s"\nVBLK\n' % (b"x" * 60000) * 1200
+        self.ds3d("assemble", "-", "-o", "text.zst", input=text, **caps(64, 20))
+        for name, frames in (("cut.zst", count), ("text.zst", 1200)):
+            self.refused(f"the last is {frames - 1}", "render", name, "--frame", str(frames), "--raw", **caps(64, 20))
 
 
 class FailedOutput(CommandTest):

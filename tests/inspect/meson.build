@@ -15,6 +15,9 @@ test(
   timeout: 300,
 )
 
+seeking = executable('test_seeking', 'test_seeking.c', dependencies: libraries)
+test('inspect after running ahead', seeking, suite: 'inspect', timeout: 300)
+
 test(
   'ds3d inspect and view',
   python,

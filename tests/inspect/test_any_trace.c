@@ -155,7 +155,7 @@ static void test_overdraw_counts_the_polygons_of_each_history(void **state)
     assert_true(canvas_set_scale(&counted, 1));
     canvas_count_overdraw(&counted, &frame.drawn);
     for (unsigned at = 0; at < TRACE_PIXELS; at += 97) {
-        inspect_probe(&pixel, probed.renderer, at % DS3D_WIDTH, at / DS3D_WIDTH);
+        inspect_probe(&pixel, probed.renderer, &frame.drawn, at % DS3D_WIDTH, at / DS3D_WIDTH);
         assert_int_equal(counted.values[at], pixel.hit_count);
     }
 }

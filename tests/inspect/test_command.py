@@ -121,6 +121,40 @@ class Inspect(CommandTest):
         )
         self.assertIn("from the rear plane", self.text(records, "--pixel", "0,0"))
 
+    def test_a_depth_that_is_not_less_says_why_it_passed(self):
+        backwards, both, equal = ((0, 0.5), (0.5, -0.5), (-0.5, -0.5)), SOLID | 0x40, SOLID | 0x4000
+        layers = [*triangle(0, both, backwards), *triangle(0), *triangle(0), *triangle(0, equal), *triangle(0.5, equal)]
+        records = [ports(SCREEN, *layers, SWAP), VBLK]
+        hits = self.inspect(records, "--pixel", "128,96")["pixel"]["hits"]
+        self.assertEqual([hit["passed_by"] for hit in hits], ["less", "front_over_back", None, "equal_test", None])
+        self.assertRegex(
+            self.text(records, "--pixel", "128,96"),
+            r"polygon 0 .*\n  polygon 1 .*\n +an equal depth passes here, since a front-facing .*\n"
+            r"  polygon 2 .*\n  polygon 3 .*\n +it has depth_test=equal, which passes a depth within 0x200\n",
+        )
+
+    def test_a_texture_has_the_name_that_the_texture_command_takes(self):
+        sent = [each for at in (0, 16) for each in [(TEXIMAGE_PARAM, 7 << 26 | at), *triangle()]]
+        records = [
+            (b"TEXM", words(0, 0x801F)),
+            ports(SCREEN, *sent, *triangle(2), (TEXIMAGE_PARAM, 0), *triangle(), SWAP),
+            VBLK,
+        ]
+        found = self.inspect(records)
+        *names, none = [polygon["texture"]["name"] for polygon in found["polygons"]]
+        self.assertEqual((len(set(names)), none, found["dropped"][0]["texture"]["name"]), (2, None, names[1]))
+        self.assertEqual(re.findall(r"^  texture +([0-9a-f]{16})$", self.text(records), re.M), [*names, names[1]])
+        self.ds3d("texture", "export", "t.gxtrace", "-o", "out")
+        self.assertEqual(sorted(path.stem for path in Path("out").glob("*.png")), sorted(names))
+
+    def test_a_late_frame_names_commands_of_the_first(self):
+        camera = ports(SCREEN, (MTX_MODE, 2), (MTX_IDENTITY,), (MTX_TRANS, 1024, 0, 0), (COLOR, 31), SWAP)
+        scene = ports((MTX_PUSH,), (MTX_SCALE, 2048, 2048, 2048), *triangle(), (MTX_POP, 1), SWAP)
+        found = self.inspect([camera, VBLK, *[scene, VBLK] * 30, *[VBLK] * 30], "--frame", "60")
+        (polygon,) = found["polygons"]
+        self.assertEqual((found["list_frame"], polygon["vertices"][0]["color_command"]), (30, 64))
+        self.assertEqual(polygon["matrices"]["position"]["commands"][:2], [32, 40])
+
     def test_a_pixel_has_the_texels_that_its_row_saw(self):
         textured = ports(SCREEN, (TEXIMAGE_PARAM, 7 << 26), (COLOR, 0x7FFF), *triangle(), SWAP)
         red, green = ((b"TEXM", words(0, 0x8000 | color)) for color in (0x001F, 0x03E0))
@@ -184,6 +218,7 @@ class View(CommandTest):
         self.ds3d("view", RACER, "-o", "page.html")
         packed = re.search(r'<script id="trace" type="text/plain">(.*?)<', Path("page.html").read_text())[1]
         Path("packed").write_bytes(base64.b64decode(packed, validate=True))
+        self.assertTrue(Path("packed").read_bytes()[4] & 4, "it has a checksum")
         self.assertTrue(list(gxtrace.read("packed")) == list(gxtrace.read(RACER)))
 
     def test_bad_input_leaves_no_page(self):

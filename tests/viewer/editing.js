@@ -105,5 +105,5 @@ test("a register set in an earlier frame is edited, and the results that it spoi
     assert.ok(changed(before, after).count > 1000);
     const saved = await viewer.save("Save trace");
     assertSame(after, rendered(saved, 8));
-    assert.match(String(ds3d("check", saved)), /10 passed, 0 failed/);
+    assert.throws(() => ds3d("check", saved), /the trace has no expectations/);
   }));

@@ -91,7 +91,7 @@ export const engine = {
     const result = ask("open", address, size);
     if (typeof result === "string") throw new Error(result);
     traceSize = size;
-    return /** @type {number} */ (result);
+    return result;
   },
 
   /** @param {number} firstEdit */

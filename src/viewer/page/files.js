@@ -29,7 +29,8 @@ function decompressed(bytes) {
     }).push(bytes, true);
   } catch (error) {
     if (size > MAX_TRACE_BYTES) throw error;
-    if (size === 0 || Object(error).code !== FZSTD_UNEXPECTED_END) throw new Error(`cannot decompress: ${causeOf(error)}`);
+    if (size === 0 || Object(error).code !== FZSTD_UNEXPECTED_END)
+      throw new Error(`cannot decompress: ${causeOf(error)}`);
     return { pieces, ending: "truncated: the compressed data ends early" };
   }
   return { pieces, ending: "" };

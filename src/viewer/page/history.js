@@ -9,11 +9,16 @@ const COLUMNS = ["Polygon", "Outcome", "Depth", "Against", "Colour, alpha", "Tex
 const colorCell = (color) => make("span", "line mono", swatch(color, 63), `${color.slice(0, 3)} α${color[3]}`);
 
 /** @param {Hit} hit @param {Pixel["notes"][0]} note */
-function historyRow(hit, { id, phrase }) {
+function historyRow(hit, { id, phrase, explanation }) {
   const name = drawingIndex(id) < 0 ? "dropped" : String(drawingIndex(id));
   const cells = [
     make("button", { className: "link", ariaLabel: `Polygon ${name}` }, name),
-    make("span", hit.outcome.startsWith("failed") ? "bad" : "good", phrase + (hit.lower ? " (under an edge)" : "")),
+    make(
+      "div",
+      {},
+      make("span", hit.outcome.startsWith("failed") ? "bad" : "good", phrase + (hit.lower ? " (under an edge)" : "")),
+      explanation !== null && make("div", "dim", explanation),
+    ),
     hex(hit.depth, 6),
     make("span", "dim", hex(hit.stored_depth, 6)),
     colorCell(hit.color),

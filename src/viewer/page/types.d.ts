@@ -133,7 +133,7 @@ interface Pixel {
   color: number[];
   id?: number;
   hits: Hit[];
-  notes: { id: number; phrase: string }[];
+  notes: { id: number; phrase: string; explanation: string | null }[];
 }
 
 interface Picture {

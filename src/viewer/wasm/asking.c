@@ -166,7 +166,7 @@ void EXPORT(users)(inspect_index command)
 void EXPORT(drawn_polygon)(size_t index)
 {
     put_object(page, NULL);
-    describe_polygon(page, &viewer.frame, index);
+    describe_polygon(page, &viewer.frame, index, NULL);
     put_end(page);
 }
 
@@ -175,7 +175,7 @@ void EXPORT(dropped_polygon)(inspect_index id)
     const inspect_polygon *polygon = &viewer.frame.list->polygons.at[id];
 
     put_object(page, NULL);
-    describe_dropped(page, viewer.frame.list, polygon);
+    describe_dropped(page, viewer.frame.list, polygon, NULL);
     put_text(page, "phrase", inspect_drop_phrase(polygon->drop_reason));
     put_end(page);
 }

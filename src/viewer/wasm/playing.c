@@ -153,7 +153,7 @@ void EXPORT(probe)(unsigned x, unsigned y)
     static inspect_pixel pixel;
 
     canvas_render(&console, &viewer.shown, viewer.timeline, y, y + 1);
-    inspect_probe(&pixel, console.renderer, x, y);
+    inspect_probe(&pixel, console.renderer, &viewer.shown, x, y);
     put_object(page, NULL);
     describe_pixel(page, &pixel);
     if (pixel.polygon != INSPECT_NONE)
@@ -163,6 +163,7 @@ void EXPORT(probe)(unsigned x, unsigned y)
         put_object(page, NULL);
         put_integer(page, "id", viewer.shown_ids[pixel.hits[i].polygon]);
         put_text(page, "phrase", inspect_outcome_phrase(pixel.hits[i].outcome));
+        put_text(page, "explanation", inspect_explain_pass(&pixel, &pixel.hits[i]));
         put_end(page);
     }
     put_end(page);

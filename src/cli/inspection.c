@@ -1,0 +1,40 @@
+#include "inspection.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "inspect/skimmer.h"
+#include "io/report.h"
+
+static void play_closely(const replay *played, trace_seeker *seeker, inspector *seen, inspect_pixel *pixel)
+{
+    trace_record record;
+
+    while (played->player->frames <= seeker->frame && trace_seeker_read(seeker, &record)) {
+        if (trace_draws_part(&record) && played->player->frames < seeker->frame)
+            continue;
+        if (pixel)
+            inspector_apply_probing(seen, &record, seeker->frame, pixel);
+        else
+            inspector_apply(seen, &record);
+        if (trace_ends_frame(&record))
+            input_show_progress(played->input, played->player->frames);
+    }
+}
+
+bool inspect_replay(const replay *played, inspector *seen, uint64_t frame, inspect_pixel *pixel)
+{
+    inspect_skimmer *skimmer = allocate(sizeof *skimmer);
+    const trace_follower follower = inspect_skimmer_start(skimmer, seen);
+    trace_seeker seeker = replay_run_ahead(played, frame, &follower);
+
+    inspect_skimmer_free(skimmer);
+    free(skimmer);
+    play_closely(played, &seeker, seen, pixel);
+    trace_seeker_free(&seeker);
+    if (played->player->frames <= frame)
+        return replay_lacks_frame(played, frame);
+    return input_finish(played->input) &&
+           (!inspector_failure(seen) ||
+            report("%s: frame %" PRIu64 ": %s", input_name(played->input), frame, inspector_failure(seen)));
+}

@@ -1,0 +1,18 @@
+#include "namer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+inspect_text inspect_name_texture(inspect_namer *namer, uint32_t teximage_param, uint32_t pltt_base)
+{
+    const uint64_t key = (uint64_t)pltt_base << 32 | teximage_param;
+    const size_t place = (size_t)(key % INSPECT_NAMES_KEPT);
+    inspect_text name;
+
+    if (namer->keys[place] != key) {
+        namer->keys[place] = key;
+        namer->hashes[place] = ds3d_hash_texture(namer->vram, teximage_param, pltt_base);
+    }
+    snprintf(name.text, sizeof name.text, "%016" PRIx64, namer->hashes[place]);
+    return name;
+}

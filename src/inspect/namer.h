@@ -1,0 +1,19 @@
+/* The names under which `ds3d texture` knows textures. A name takes a pass over all texels, so it is remembered. */
+#ifndef INSPECT_NAMER_H
+#define INSPECT_NAMER_H
+
+#include "commands.h"
+#include "ds3d.h"
+
+enum { INSPECT_NAMES_KEPT = 509 };
+
+/* All zero but for `vram`, which must not change, is a new one. */
+typedef struct inspect_namer {
+    const ds3d_vram *vram;
+    uint64_t keys[INSPECT_NAMES_KEPT], hashes[INSPECT_NAMES_KEPT];
+} inspect_namer;
+
+/* ds3d_hash_texture as 16 digits, for a TEXIMAGE_PARAM whose format is not 0. */
+inspect_text inspect_name_texture(inspect_namer *namer, uint32_t teximage_param, uint32_t pltt_base);
+
+#endif
