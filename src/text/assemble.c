@@ -5,7 +5,7 @@
 
 #include "builder.h"
 #include "ds3d_g3.h"
-#include "values.h"
+#include "pasted.h"
 
 typedef struct assembler {
     record_builder builder;
@@ -46,7 +46,7 @@ static bool read_command(assembler *self, uint32_t code)
     const inspect_layout *layout = inspect_command_layout(code);
     text_values values;
 
-    if (!text_read_values(&self->scanner, layout, layout->field_count, &values))
+    if (!text_read_parameters(&self->scanner, layout, &values))
         return false;
     if (values.bytes != 0)
         return scanner_refuse(&self->scanner, "bytes is for registers, and %s is a command", layout->name);
@@ -71,13 +71,28 @@ static bool read_register(assembler *self, const inspect_register *which)
 {
     text_values values;
 
-    if (!text_read_values(&self->scanner, &which->layout, which->layout.field_count, &values))
+    if (!text_read_parameters(&self->scanner, &which->layout, &values))
         return false;
     if (values.bytes == 3 || (values.bytes != 0 && values.bytes < which->size))
         return scanner_refuse(&self->scanner, "bytes must be 1, 2 or 4, and at least the %d of %s", which->size,
                               which->layout.name);
     return text_add_extra(&self->scanner, &which->layout, &values) &&
            add_write(self, which->address, values.bytes ? values.bytes : which->size, values.words[0]);
+}
+
+/* As `inspect` prints it. Each entry is a write. */
+static bool read_whole_table(assembler *self, const inspect_register *table)
+{
+    for (uint32_t entry = 0; entry < table->count; entry++) {
+        uint32_t value = 0;
+        if (scanner_at_end(&self->scanner))
+            return scanner_refuse(&self->scanner, "%s needs an entry's number in [ ], or all %d entries",
+                                  table->layout.name, table->count);
+        if (!text_read_field(&self->scanner, table->layout.fields, &value) ||
+            !add_write(self, table->address + entry * table->size, table->size, value))
+            return false;
+    }
+    return true;
 }
 
 static bool read_table(assembler *self, const inspect_register *table)
@@ -88,7 +103,7 @@ static bool read_table(assembler *self, const inspect_register *table)
     uint32_t entry = 0;
 
     if (!scanner_take(scanner, '['))
-        return scanner_expected(scanner, "an entry's number in [ ]");
+        return read_whole_table(self, table);
     if (!text_read_number(scanner, "the entry", table->count - 1u, &entry))
         return false;
     if (!scanner_take(scanner, ']'))
@@ -337,7 +352,7 @@ static bool read_line(assembler *self)
 {
     text_scanner *scanner = &self->scanner;
 
-    if (scanner_take(scanner, '@'))
+    if (scanner_take(scanner, '@') && !scanner_take(scanner, '-'))
         while (text_digit(*scanner->at) < 10)
             scanner->at++;
     return (scanner_at_end(scanner) || read_statement(self, scanner_word(scanner))) && read_line_end(self);

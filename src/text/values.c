@@ -155,12 +155,27 @@ static bool read_bits(text_scanner *scanner, const inspect_field *field, uint32_
     }
 }
 
+/* `inspect` gives a fixed-point value's bits after it, in round brackets. */
+static bool read_bits_again(text_scanner *scanner, const inspect_field *field, uint32_t bits)
+{
+    if (field->type != INSPECT_FIELD_FIXED || !scanner_take(scanner, '('))
+        return true;
+
+    const text_word word = scanner_word(scanner);
+    number again;
+    if (word.length > 0 && word.start[word.length - 1] == ')' &&
+        parse_number((text_word){word.start, word.length - 1}, 0, &again) && again.value == bits)
+        return true;
+    return scanner_refuse(scanner, "%s has the bits 0x%" PRIX32 ", but '(%s' follows it: delete one of the two",
+                          field->name, bits, text_show(word).text);
+}
+
 /* A comma may follow a value, but only with a space after it: 1,5 could be one number or two. */
 bool text_read_field(text_scanner *scanner, const inspect_field *field, uint32_t *words)
 {
     uint32_t bits = 0;
 
-    if (!read_bits(scanner, field, &bits))
+    if (!read_bits(scanner, field, &bits) || !read_bits_again(scanner, field, bits))
         return false;
     words[field->word] |= bits << field->low;
     return !scanner_take(scanner, ',') || text_digit(*scanner->at) >= 10 ||
@@ -180,7 +195,7 @@ typedef struct line_reading {
     bool has_extra;
 } line_reading;
 
-static bool read_nth(line_reading *line, unsigned index)
+static bool claim_field(line_reading *line, unsigned index)
 {
     const inspect_layout *layout = line->layout;
 
@@ -193,7 +208,19 @@ static bool read_nth(line_reading *line, unsigned index)
     line->given |= 1u << index;
     line->next = index + 1;
     line->values->count++;
-    return text_read_field(line->scanner, &layout->fields[index], line->values->words);
+    return true;
+}
+
+static bool read_nth(line_reading *line, unsigned index)
+{
+    return claim_field(line, index) &&
+           text_read_field(line->scanner, &line->layout->fields[index], line->values->words);
+}
+
+static bool set_flag(line_reading *line, unsigned index)
+{
+    line->values->words[line->layout->fields[index].word] |= 1u << line->layout->fields[index].low;
+    return claim_field(line, index);
 }
 
 static bool read_extra(line_reading *line)
@@ -232,6 +259,9 @@ static bool read_value(line_reading *line)
         const text_word name = scanner_word(line->scanner);
         if (scanner_take(line->scanner, '='))
             return read_named(line, name);
+        for (unsigned i = 0; i < line->layout->field_count; i++)
+            if (line->layout->fields[i].type == INSPECT_FIELD_FLAG && text_word_is(name, line->layout->fields[i].name))
+                return set_flag(line, i);
         line->scanner->at = start;
     }
     return read_nth(line, line->next);

@@ -133,6 +133,43 @@ class MeaningTest(TextTest):
                 self.assertEqual(self.assemble(text), self.assemble(clean))
 
 
+class PasteTest(TextTest):
+    """What `ds3d inspect` prints."""
+
+    def inspected(self, trace, *options):
+        return self.ds3d("inspect", "-", *options, input=trace).stdout.decode()
+
+    def test_a_flag_alone_is_set(self):
+        for line in ("alpha=20 id=4 mode=modulate front depth_test=less", "20 4 modulate FRONT depth_test=less"):
+            self.assertEqual(self.records("POLYGON_ATTR " + line), [writes((0x440004A4, 0x04140080))])
+
+    def test_a_first_field_that_looks_like_a_word_is_still_a_field(self):
+        self.assertEqual(self.records("VIEWPORT 0x00000001 2 3 4"), [writes((0x44000580, 0x04030201))])
+
+    def test_every_command_and_register(self):
+        rng = random.Random(3)
+        counts = {
+            code: 1 for code in (0x10, 0x12, 0x13, 0x14, *range(0x20, 0x2C), *range(0x30, 0x34), 0x40, 0x60, 0x72)
+        }
+        counts.update({0x11: 1, 0x15: 1, 0x16: 16, 0x17: 12, 0x18: 16, 0x19: 12, 0x1A: 9, 0x1B: 3, 0x1C: 3, 0x23: 2})
+        counts.update({0x34: 32, 0x41: 1, 0x70: 3, 0x71: 2})
+        addresses = [0x060, *range(0x330, 0x3C0, 4)] + [
+            0x400 + 4 * code for code in counts for _ in range(counts[code])
+        ]
+        for bits in (lambda: 0, lambda: 1, lambda: 0xFFFFFFFF, *[lambda: rng.getrandbits(32)] * 3):
+            trace = gxtrace.encode([writes(*((0x44000000 + at, bits()) for at in addresses + [0x540])), VBLK])
+            printed = self.inspected(trace, "--commands", "--registers")
+            lines = re.findall(r"^(?:  @| {12}).*", printed, re.M)
+            again = self.inspected(
+                self.assemble("\n".join(["DS3D_TEXT 1", *lines, "VBLK"])), "--commands", "--registers"
+            )
+            self.assertEqual(re.sub(r"@\S+ *", "", again), re.sub(r"@\S+ *", "", printed))
+
+    def test_a_polygons_lines(self):
+        lines = "@- TEXIMAGE_PARAM 0x00000000  no texture\n@12 PLTT_BASE 0x00000020  palette address 0x00200"
+        self.assertEqual(self.records(lines), [writes((0x440004A8, 0), (0x440004AC, 0x20))])
+
+
 class ErrorTest(TextTest):
     def refuse(self, text, message):
         Path("t.txt").write_bytes(text)
@@ -159,6 +196,11 @@ class ErrorTest(TextTest):
             ("POLYGON_ATTR id=0 mode=toon depth_test=less", "POLYGON_ATTR lacks a value for alpha"),
             ("TEXIMAGE_PARAM address=4", "address must be a multiple of 8"),
             ("COLOR 0,0,0 extra=1", "extra may have only the bits that no field has"),
+            ("COLOR 0x0000001F color=1,0,0", "the fields make 0x00000001, not 0x0000001F"),
+            ("VTX_XY x=1 (0x0800) y=0", "x has the bits 0x1000, but '(0x0800)' follows it"),
+            ("PLTT_BASE 0x00000020 palette address 0x300", "the palette address does not follow from the word"),
+            ("DISP3DCNT fog fog=0", "fog is given twice"),
+            ("EDGE_COLOR 0,0,0", "EDGE_COLOR needs an entry's number in [ ], or all 8 entries"),
             ("MTX_PUSH; MTX_POP 1", "expected the end of the line"),
             ("WRITE32 0x04000352 0", "address 0x04000352 is not a multiple"),
             ("DATA 00", "the line must follow a record that has data"),
