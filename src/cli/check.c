@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "commands.h"
 #include "io/output.h"
@@ -12,7 +13,9 @@ static const char *diff_folder;
 
 typedef struct check_job {
     replay replay;
-    int number; /* of the trace among the operands, from 1 */
+    int number;          /* of the trace among the operands, from 1 */
+    uint64_t diff_frame; /* the last that had a picture */
+    unsigned diff_count; /* how many it had */
     bool diff_failed;
 } check_job;
 
@@ -49,11 +52,15 @@ static rgba_image draw_difference(const uint32_t *expected, const uint32_t *actu
     return image;
 }
 
-/* The trace's number keeps two traces of the same name apart. */
-static char *difference_path(const check_job *job, uint64_t frame)
+/* The trace's number keeps two traces of the same name apart, and a count the expectations of one frame. */
+static char *difference_path(check_job *job, uint64_t frame)
 {
+    job->diff_count = frame == job->diff_frame ? job->diff_count + 1 : 1;
+    job->diff_frame = frame;
+
     char *name = input_short_name(job->replay.input);
-    char *path = format_text("%s/%d-%s-frame-%" PRIu64 ".png", diff_folder, job->number, name, frame);
+    char *path = format_text("%s/%d-%s-frame-%" PRIu64 "%s%.0u.png", diff_folder, job->number, name, frame,
+                             job->diff_count > 1 ? "-" : "", job->diff_count > 1 ? job->diff_count : 0);
 
     free(name);
     return path;
@@ -124,12 +131,15 @@ int command_check(int argc, const char **argv)
     ds3d_config config;
     trace_tally total = {0};
     bool all_read = true;
+    const bool makes_folder = diff_folder && access(diff_folder, F_OK) != 0;
 
     if (!replay_configure(&config) || (diff_folder && !output_folder(diff_folder)))
         return STATUS_BAD_INPUT;
     for (int i = 0; paths[i]; i++)
         all_read &= check_trace(paths[i], i + 1, &config, &total);
     printf("%" PRIu64 " passed, %" PRIu64 " failed\n", total.passed, total.failed);
+    if (!all_read && makes_folder)
+        rmdir(diff_folder); /* which leaves one that has pictures */
     if (!all_read)
         return STATUS_BAD_INPUT;
     return total.failed ? STATUS_FAILED_CHECK : STATUS_OK;

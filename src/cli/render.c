@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,12 +27,14 @@ typedef struct render_job {
     pack_folder *pack;
 } render_job;
 
+/* Only %01d to %09d count, and a %d that ends a word. So my%20dump, %d0%9f from a URL and 100%done are plain names. */
 static series_name parse_series(const char *name)
 {
     for (const char *mark = strchr(name, '%'); mark; mark = strchr(mark + 1, '%')) {
-        const size_t length = strspn(mark + 1, "0123456789");
-        if (length <= 2 && mark[1 + length] == 'd')
-            return (series_name){(int)(mark - name), (int)strtol(mark + 1, NULL, 10), mark + 2 + length};
+        if (mark[1] == '0' && mark[2] >= '1' && mark[2] <= '9' && mark[3] == 'd')
+            return (series_name){(int)(mark - name), mark[2] - '0', mark + 4};
+        if (mark[1] == 'd' && !isalnum((unsigned char)mark[2]))
+            return (series_name){(int)(mark - name), 0, mark + 2};
     }
     return (series_name){0};
 }
@@ -211,6 +214,7 @@ int command_render(int argc, const char **argv)
 
     if (!plan_job(&job) || !configure(&config) || !replay_open(&job.replay, job.trace_path, &config))
         return STATUS_BAD_INPUT;
+    job.replay.keeps_time = show_time;
 
     const bool rendered = (!pack_path || use_pack(&job)) && render_to_output(&job) && !pack_folder_failed(job.pack);
     if (rendered && show_time)

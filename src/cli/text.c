@@ -1,6 +1,6 @@
 #include "text/text.h"
 
-#include <string.h>
+#include <unistd.h>
 
 #include "commands.h"
 #include "io/input.h"
@@ -16,11 +16,12 @@ static bool print_records(trace_input *input, FILE *out)
     text_printer *printer = text_printer_new(out, !no_labels);
     trace_record record;
     uint64_t frames = 0;
+    const bool shows_progress = !isatty(fileno(out));
     bool has_memory = printer != NULL;
 
     while (has_memory && !ferror(out) && trace_read(input_reader(input), &record)) {
         has_memory = text_print(printer, &record);
-        if (trace_ends_frame(&record) && out != stdout)
+        if (trace_ends_frame(&record) && shows_progress)
             input_show_progress(input, ++frames);
     }
     text_printer_free(printer);
@@ -32,7 +33,7 @@ static bool print_to_output(trace_input *input)
 {
     output_file file;
 
-    if (strcmp(output_path, "-") == 0)
+    if (output_is_stdout(output_path))
         return print_records(input, stdout);
     return output_open(&file, output_path) && output_close(&file, print_records(input, file.stream));
 }

@@ -81,6 +81,14 @@ class VerdictTest(CommandTest):
         self.assertEqual(row[5::256], [(0, 255, 0, 255), (255, 0, 0, 255), (255, 0, 255, 255)])
         self.assertEqual(row[6::256], [(255, 0, 0, 255), (255, 0, 0, 255), (60, 0, 0, 255)])
 
+    def test_diff_keeps_a_picture_for_each_wrong_expectation(self):
+        self.ds3d("check", "--diff", "out", self.trace(speckled() + [(b"PIXL", picture(GREEN))]), status=1)
+        self.assertEqual(sorted(os.listdir("out")), ["1-t-frame-0-2.png", "1-t-frame-0.png"])
+
+    def test_diff_leaves_no_folder_for_a_trace_that_cannot_be_read(self):
+        self.refused("gone: No such file", "check", "--diff", "out", "gone")
+        self.assert_files()
+
     def test_long_work_shows_progress_on_a_terminal(self):
         terminal, device = pty.openpty()
         self.addCleanup(os.close, terminal)

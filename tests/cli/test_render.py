@@ -44,6 +44,12 @@ class PictureTest(CommandTest):
         self.assert_files("t.gxtrace", "%n-000.png", "%n-001.png", "%n-002.png")
         self.assert_plain("%n-000.png", (255, 0, 0, 255))
 
+    def test_other_percent_signs_make_no_series(self):
+        names = ["my%20dump.png", "a%2dump.png", "%4d.png", "100%done.png", "%d0%9f.png"]
+        for name in names + ["my%20dump-%d.png"]:
+            self.ds3d("render", self.trace(COLOURS), "-o", name)
+        self.assert_files("t.gxtrace", *names, *(f"my%20dump-{number}.png" for number in range(3)))
+
     def test_a_frame_that_is_not_there_is_refused(self):
         self.refused("there is no frame 3; the last is 2", "render", self.trace(COLOURS), "--frame", "3", "-o", "x.png")
         for name in ("x.png", "x%d.png"):
@@ -65,6 +71,15 @@ class OutputTest(CommandTest):
         self.assertTrue(Path("link.png").is_symlink())
         self.assertEqual(os.stat("old.png").st_mode & 0o777, 0o600)
         self.assertEqual(Path("old.png").read_bytes()[:4], b"\x89PNG")
+
+    def test_standard_output_under_another_name_gets_the_data_alone(self):
+        self.trace(COLOURS)
+        for command in (["render", "--time"], ["render", "--raw", "--time"], ["cut"], ["text"]):
+            self.ds3d(*command, "t.gxtrace", "-o", "file")
+            Path("log").write_bytes(b"old")
+            with open("log", "ab") as log:
+                self.ds3d(*command, "t.gxtrace", "-o", "/dev/stdout", stdout=log)
+            self.assertTrue(Path("log").read_bytes() == b"old" + Path("file").read_bytes(), command)
 
     def test_a_missing_folder_is_named(self):
         self.refused("gone/x.png: No such file", "render", RACER, "-o", "gone/x.png")

@@ -55,7 +55,9 @@ class RecordTest(CommandTest):
         self.ds3d(*record, "-o", "t.gxtrace.zst", "--option", "ds3d_threads=2")
         trace = Path("t.gxtrace").read_bytes()
         self.assertEqual(self.lines("check", "t.gxtrace"), ["5 passed, 0 failed"])
-        self.assertTrue(self.ds3d(*record, "-o", "-").stdout == trace)
+        for name in ("-", "/dev/stdout"):
+            self.assertTrue(self.ds3d(*record, "-o", name).stdout == trace)
+        self.refused("two outputs", *record, "-o", "-", "--screenshot", "/dev/stdout")
         self.assertTrue(subprocess.check_output(["zstd", "-dc", "t.gxtrace.zst"]) == trace)
         self.assertTrue(self.ds3d(*record, "--screenshot", "-").stdout == Path("s.png").read_bytes())
         self.assertTrue(screens_of("s.png") == PICTURES["both_screens"](6))
