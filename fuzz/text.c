@@ -43,7 +43,7 @@ static bool print(const void *trace, size_t size, buffer *text, buffer *copy)
     trace_reader_free(&reader);
     fclose(text_out);
     fclose(copy_out);
-    return !trace_reader_failed(&reader);
+    return trace_reader_is_sound(&reader);
 }
 
 static bool survives(const void *trace, size_t size)
