@@ -65,23 +65,31 @@ static void add_multiple(inspect_skimmer *self, uint32_t code)
     add_command(self, &event);
 }
 
+/* For a command that can come with every vertex, and takes one word. Returns false for any other. */
+static inline bool defer(inspect_skimmer *self, inspect_entry entry)
+{
+    const bool is_dif_amb = entry.code == INSPECT_DIF_AMB;
+
+    if (is_dif_amb)
+        self->deferred[DEFERRED_DIF_AMB] = entry;
+    if (entry.code == INSPECT_COLOR || entry.code == INSPECT_NORMAL || (is_dif_amb && entry.word & INSPECT_SETS_COLOR))
+        self->deferred[DEFERRED_COLOR] = entry;
+    else if (entry.code == INSPECT_TEXCOORD)
+        self->deferred[DEFERRED_TEXCOORD] = entry;
+    else if (entry.code == INSPECT_SPE_EMI)
+        self->deferred[DEFERRED_SPE_EMI] = entry;
+    else
+        return is_dif_amb || (inspect_is_vertex(entry.code) && entry.code != INSPECT_VTX_16);
+    return true;
+}
+
 /* The locator's ring serves as the engine's parameter buffer. */
-static inline void take_entry(void *user, inspect_entry entry)
+static void take_entry(void *user, inspect_entry entry)
 {
     inspect_skimmer *self = user;
     inspect_ring *buffer = &self->past.locator.multiple;
 
-    if (entry.code == INSPECT_COLOR || entry.code == INSPECT_NORMAL) {
-        self->deferred[DEFERRED_COLOR] = entry;
-    } else if (entry.code == INSPECT_TEXCOORD) {
-        self->deferred[DEFERRED_TEXCOORD] = entry;
-    } else if (entry.code == INSPECT_SPE_EMI) {
-        self->deferred[DEFERRED_SPE_EMI] = entry;
-    } else if (entry.code == INSPECT_DIF_AMB) {
-        self->deferred[DEFERRED_DIF_AMB] = entry;
-        if (entry.word & INSPECT_SETS_COLOR)
-            self->deferred[DEFERRED_COLOR] = entry;
-    } else if (inspect_parameter_count(entry.code) > 1) {
+    if (inspect_parameter_count(entry.code) > 1) {
         *inspect_ring_at(buffer, buffer->tail++) = entry;
         if (buffer->tail - buffer->head < inspect_parameter_count(entry.code))
             return;
@@ -90,7 +98,7 @@ static inline void take_entry(void *user, inspect_entry entry)
         buffer->head = buffer->tail = 0;
     } else if (inspect_moves_matrix(entry.code)) {
         inspect_list_move_matrix(&self->past.list, entry.code, entry.word);
-    } else if (!inspect_is_vertex(entry.code) && entry.code != INSPECT_END_VTXS) {
+    } else if (!defer(self, entry) && entry.code != INSPECT_END_VTXS) {
         add_deferred(self);
         add_single(self, entry);
     }
@@ -98,15 +106,38 @@ static inline void take_entry(void *user, inspect_entry entry)
 
 /* ---- Records ---- */
 
+/* Most command words hold only vertices and what comes with them, which need no unpacking word by word. Takes such
+ * words from `at` on, and returns where it stopped. If that is at a word which it has taken in part, taking those
+ * commands again does no harm. */
+static size_t read_vertices(inspect_skimmer *self, const trace_record *record, size_t at)
+{
+    enum { LONGEST_PACKET = 1 + 4 * 2 };
+    const uint32_t *words = record->words;
+    const inspect_offset first = trace_word_offset(record, 0);
+
+    for (size_t next; record->word_count - at >= LONGEST_PACKET && words[at]; at = next) {
+        inspect_offset name = first + 4 * at;
+        next = at + 1;
+        for (uint32_t codes = words[at]; codes; codes >>= 8, name++, next++) {
+            if ((codes & 0xFF) == INSPECT_VTX_16)
+                next++;
+            else if (!defer(self, (inspect_entry){{name, first + 4 * next}, codes & 0xFF, words[next]}))
+                return at;
+        }
+    }
+    return at;
+}
+
 static void read_packed(inspect_skimmer *self, const trace_record *record)
 {
-    inspect_unpacker open = self->past.locator.open;
+    inspect_locator *locator = &self->past.locator;
 
-    if (!inspect_locator_has_power(&self->past.locator))
-        return;
-    for (size_t i = 0; i < record->word_count; i++)
-        inspect_unpack(&open, record->words[i], trace_word_offset(record, i), take_entry, self);
-    self->past.locator.open = open;
+    for (size_t at = 0; at < record->word_count && inspect_locator_has_power(locator); at++) {
+        if (!locator->open.codes && locator->multiple.head == locator->multiple.tail)
+            at = read_vertices(self, record, at);
+        if (at < record->word_count)
+            inspect_unpack(&locator->open, record->words[at], trace_word_offset(record, at), take_entry, self);
+    }
 }
 
 static void read_writes(inspect_skimmer *self, const trace_record *record)

@@ -90,7 +90,7 @@ static const char *submit(trace_cpu *cpu, const trace_target *target, const trac
         return "the writes that wait behind a swap are past the limit of 1,048,576: the trace lacks vertical blanks";
     if (cpu->waiting == cpu->capacity && !rebuild(cpu, cpu, cpu->capacity ? 2 * cpu->capacity : LEAST_CAPACITY))
         return "out of memory for the writes that wait behind a swap";
-    cpu->ring[(cpu->first + cpu->waiting++) % cpu->capacity] = *store;
+    cpu->ring[(cpu->first + cpu->waiting++) & (cpu->capacity - 1)] = *store;
     return NULL;
 }
 
@@ -98,7 +98,7 @@ void trace_cpu_resume(trace_cpu *cpu, const trace_target *target)
 {
     for (; cpu->waiting > 0 && wait_for_room(target, &cpu->ring[cpu->first]); cpu->waiting--) {
         send(target, &cpu->ring[cpu->first]);
-        cpu->first = (cpu->first + 1) % cpu->capacity;
+        cpu->first = (cpu->first + 1) & (cpu->capacity - 1);
     }
 }
 

@@ -28,7 +28,7 @@ typedef struct trace_target {
     const trace_watcher *watcher;
 } trace_target;
 
-/* The writes that wait for a vertical blank: a ring, which grows. All zero is an empty one. */
+/* The writes that wait for a vertical blank: a ring, whose capacity is a power of two. All zero is an empty one. */
 typedef struct trace_cpu {
     trace_store *ring;
     size_t capacity, first, waiting;
@@ -43,7 +43,7 @@ void trace_cpu_resume(trace_cpu *cpu, const trace_target *target);
 /* The waiting writes in order, from 0. */
 static inline const trace_store *trace_cpu_waiting(const trace_cpu *cpu, size_t index)
 {
-    return &cpu->ring[(cpu->first + index) % cpu->capacity];
+    return &cpu->ring[(cpu->first + index) & (cpu->capacity - 1)];
 }
 
 /* Returns false if memory is short. */
