@@ -65,7 +65,9 @@ enum {
     DS3D_TIMED = 1,         /* geometry: commands take time, which ds3d_run lets pass */
     DS3D_REPORTS_DIRTY = 2, /* renderer: the host calls ds3d_mark_dirty for every change to texture memory */
     DS3D_KEEP_PLANES = 4,   /* renderer: keep depths and IDs for ds3d_copy_plane */
-    DS3D_WHOLE_PIXELS = 8 /* renderer: when enlarging, leave vertices on the whole pixels that the console gives them */
+    DS3D_WHOLE_PIXELS = 8,  /* renderer: when enlarging, leave vertices on the console's whole pixels */
+    DS3D_DRAW_OVERLOAD =
+        16 /* renderer: leave out of a row what ds3d_measure_frame finds too late; not in a wide frame */
 };
 
 /* One configuration can serve both halves. Null or all zero means untimed, exact, one band and the best back end. */
@@ -144,6 +146,19 @@ typedef struct ds3d_frame {
     ds3d_registers registers;
     uint32_t extra_columns; /* in a wide frame, x counts from this many columns left of the screen */
 } ds3d_frame;
+
+/* The time that a console's renderer needs for a frame. This is an estimate (docs/hardware/timing.md, The renderer). */
+typedef struct ds3d_budget {
+    uint32_t size;
+    uint32_t rdlines;              /* RDLINES_COUNT after this frame: 46 if the renderer keeps its whole lead */
+    uint32_t first_late_row;       /* DS3D_HEIGHT if none is late. Otherwise the frame sets DISP3DCNT bit 12. */
+    uint32_t cycles[DS3D_HEIGHT];  /* what each row costs; a line of the display lasts 2130 */
+    uint16_t reached[DS3D_HEIGHT]; /* a row lacks the polygons from this index on; the frame's count if it is whole */
+} ds3d_budget;
+
+/* Works that out from the polygons, without rendering. A frame of one polygon gives that one's cost. Returns 0, and
+ * writes nothing, for a frame that is wide or that ds3d_begin_frame would find invalid. */
+int ds3d_measure_frame(const ds3d_frame *frame, ds3d_budget *out);
 
 /* ---- The geometry engine ---- */
 
@@ -249,7 +264,8 @@ ds3d_geometry *ds3d_geometry_init(void *memory, size_t size, const ds3d_config *
 /* Applies bits 2 (rendering) and 3 (geometry) of a write to POWCNT1. Returns the signals. */
 unsigned ds3d_set_power(ds3d_geometry *geometry, uint32_t powcnt1);
 
-/* One bus read of 1, 2 or 4 bytes. Changes nothing. Any address or width is safe: what does not work reads 0. */
+/* One bus read of 1, 2 or 4 bytes. Any address or width is safe: what does not work reads 0. It changes no state, but
+ * the first read of RDLINES_COUNT in a frame, or the first ds3d_save, may work that value out and keep it. */
 uint32_t ds3d_read(const ds3d_geometry *geometry, uint32_t address, unsigned width);
 
 /* One bus write of 1, 2 or 4 bytes. Any address or width is safe: what does not work is ignored. A write to a full

@@ -3,7 +3,8 @@
 /* Returns why it is refused, or null. */
 static const char *ds3di_check_config(ds3d_config *config, const ds3d_config *given)
 {
-    const uint32_t known_flags = DS3D_TIMED | DS3D_REPORTS_DIRTY | DS3D_KEEP_PLANES | DS3D_WHOLE_PIXELS;
+    const uint32_t known_flags =
+        DS3D_TIMED | DS3D_REPORTS_DIRTY | DS3D_KEEP_PLANES | DS3D_WHOLE_PIXELS | DS3D_DRAW_OVERLOAD;
 
     ds3di_read_sized(config, sizeof *config, given);
     if (config->backend == DS3D_BACKEND_BEST)

@@ -3,11 +3,17 @@
 #include "fields.h"
 #include "simd/backends.h"
 #include "config.h"
+#include "frame.h"
 
 #include "geometry/common.h"
 #include "render/common.h"
 
 #include "simd/tiers.h"
+
+#include "render/scalar/edges.h"
+#include "load/costs.h"
+#include "load/schedule.h"
+#include "load/budget.h"
 
 #include "geometry/geometry.h"
 #include "render/renderer.h"

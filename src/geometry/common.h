@@ -1,5 +1,6 @@
 /* What the geometry kernels and the rest of the geometry engine both need. */
 #include "codes.h"
+#include "../load/types.h"
 #include "types.h"
 
 /* The facing kernel leaves large polygons to this. */

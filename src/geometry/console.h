@@ -5,6 +5,7 @@ static void ds3di_reset_geometry(ds3d_geometry *gx, uint32_t backend, bool timed
 {
     memset(gx, 0, offsetof(ds3d_geometry, ram));
     ds3di_reset_ram(&gx->ram);
+    ds3di_reset_meter(&gx->meter);
     gx->backend = backend;
     gx->timed = timed;
     gx->extra_columns = extra_columns;
@@ -47,6 +48,7 @@ unsigned ds3d_set_power(ds3d_geometry *geometry, uint32_t powcnt1)
     geometry->geometry_power = ds3di_bits(powcnt1, 3, 1);
     if (!geometry->rendering_power) {
         ds3di_empty_list(&geometry->ram.shown, false);
+        geometry->meter.knows_list = false;
         if (geometry->extra_columns)
             ds3di_empty_list(&ds3di_wide_ram(geometry)->shown, false);
         ds3di_reset_registers(&geometry->latched);
@@ -56,6 +58,8 @@ unsigned ds3d_set_power(ds3d_geometry *geometry, uint32_t powcnt1)
 
 unsigned ds3d_vblank(ds3d_geometry *geometry, const ds3d_observer *observer)
 {
+    if (geometry->rendering_power)
+        ds3di_end_rendering(geometry);
     if (!geometry->geometry_power)
         return geometry->signals;
     if (geometry->rendering_power) {
@@ -67,6 +71,8 @@ unsigned ds3d_vblank(ds3d_geometry *geometry, const ds3d_observer *observer)
         if (geometry->extra_columns)
             ds3di_swap_wide(geometry);
         ds3di_complete_swap(&geometry->ram, geometry->rendering_power);
+        if (geometry->rendering_power)
+            ds3di_note_new_list(&geometry->meter);
         if (geometry->timed)
             geometry->clock.free_at = geometry->clock.now + DS3DI_SWAP_CYCLES;
     }

@@ -18,6 +18,7 @@
 #include "timing.h"
 #include "scheduler.h"
 #include "ports.h"
+#include "../load/meter.h"
 #include "registers.h"
 #include "console.h"
 #include "inspection.h"

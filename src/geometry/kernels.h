@@ -276,7 +276,7 @@ static inline int64_t TIER(ds3di_facing)(const int32_t *p0, const int32_t *p1, c
 
 /* ---- Projection: a lane for each vertex ---- */
 
-/* value * scale / divisor, rounded down, for quotients up to 2^15 and divisors below 2^24. The floats only guess the
+/* value * scale / divisor, rounded down, for quotients up to 2^15 and divisors below 2^25. The floats only guess the
  * nearest integer, which even a coarse reciprocal (32-bit ARM) finds; the remainder settles the result. */
 DS3DI_INLINE QUAD TIER(ds3di_scaled_quotient)(QUAD value, QUAD scale, QUAD divisor, QUADF reciprocal)
 {
@@ -307,10 +307,10 @@ DS3DI_INLINE QUAD TIER(ds3di_screen_points)(const ds3di_viewport *viewport, QUAD
 
 DS3DI_INLINE QUAD TIER(ds3di_z_depths)(QUAD z, QUAD w)
 {
-    const QUAD size =
-        TIER(ds3di_scaled_quotient)(Q(abs_epi32)(z), Q(set1_epi32)(16384), w, TIER(ds3di_reciprocal_of)(w));
-    const QUAD biased = Q(add_epi32)(Q(sign_epi32)(size, z), Q(set1_epi32)(16383));
-    return Q(slli_epi32)(Q(max_epi32)(biased, Q(setzero_si128)()), 9);
+    const QUAD twice_w = Q(add_epi32)(w, w);
+    return Q(slli_epi32)(TIER(ds3di_scaled_quotient)(Q(add_epi32)(z, w), Q(set1_epi32)(32767), twice_w,
+                                                     TIER(ds3di_reciprocal_of)(twice_w)),
+                         9);
 }
 
 DS3DI_INLINE void TIER(ds3di_transpose_quads)(QUAD *quads)

@@ -161,6 +161,7 @@ DS3DI_INLINE uint32_t ds3di_store_outline(ds3d_geometry *gx, const ds3di_outline
     if (DS3DI_UNLIKELY(ram->filling.polygon_count == DS3D_MAX_POLYGONS ||
                        ram->ram_vertices + outline->count > DS3DI_VERTEX_RAM)) {
         ram->overflowed = true;
+        ram->unstored = (ram->unstored + 1) & DS3DI_POLYGON_COUNT_BITS;
         return DS3D_DROP_RAM_FULL;
     }
 
@@ -204,6 +205,9 @@ DS3DI_NOINLINE uint32_t ds3di_clip_and_store(ds3d_geometry *gx, const ds3di_poly
     const uint32_t reason = ds3di_clip(&clipper, corners, shape->count, gx->assembly.linked ? 2 : 0, gx->attributes);
     if (reason)
         return reason;
+
+    for (size_t i = 0; gx->timed && i < clipper.count; i++)
+        gx->clock.crossings += clipper.list[i] >= clipper.pool + shape->count;
 
     const ds3di_outline outline = ds3di_clipped_outline(&clipper, left, back);
     return ds3di_store_outline(gx, &outline, shape, ds3di_projecting_backend(gx, &outline));

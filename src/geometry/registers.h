@@ -29,7 +29,12 @@ enum {
 };
 
 /* Bits of DISP3DCNT and of GXSTAT. */
-enum { DS3DI_DISP3DCNT_ALPHA_TEST = 1 << 2, DS3DI_DISP3DCNT_OVERFLOW = 1 << 13, DS3DI_DISP3DCNT_SETTINGS = 0x4FFF };
+enum {
+    DS3DI_DISP3DCNT_ALPHA_TEST = 1 << 2,
+    DS3DI_DISP3DCNT_UNDERFLOW = 1 << 12,
+    DS3DI_DISP3DCNT_OVERFLOW = 1 << 13,
+    DS3DI_DISP3DCNT_SETTINGS = 0x4FFF
+};
 enum { DS3DI_GXSTAT_STACK_ERROR = 1 << 15 };
 
 /* The bits that the rendering registers have. */
@@ -86,10 +91,14 @@ static uint32_t ds3di_read_result(const ds3d_geometry *gx, uint32_t offset)
 static uint32_t ds3di_read_word(const ds3d_geometry *gx, uint32_t offset)
 {
     switch (offset) {
-    case DS3DI_REG_DISP3DCNT: return gx->written.disp3dcnt | (uint32_t)gx->ram.overflowed * DS3DI_DISP3DCNT_OVERFLOW;
-    case DS3DI_REG_RDLINES_COUNT: return 46; /* a renderer that never falls behind */
+    case DS3DI_REG_DISP3DCNT:
+        return gx->written.disp3dcnt | (uint32_t)gx->meter.underflowed * DS3DI_DISP3DCNT_UNDERFLOW |
+               (uint32_t)gx->ram.overflowed * DS3DI_DISP3DCNT_OVERFLOW;
+    case DS3DI_REG_RDLINES_COUNT: return ds3di_read_rdlines(gx);
     case DS3DI_REG_GXSTAT: return ds3di_read_gxstat(gx);
-    case DS3DI_REG_RAM_COUNT: return ds3di_halves(gx->ram.filling.polygon_count, gx->ram.ram_vertices);
+    case DS3DI_REG_RAM_COUNT:
+        return ds3di_halves((gx->ram.filling.polygon_count + gx->ram.unstored) & DS3DI_POLYGON_COUNT_BITS,
+                            gx->ram.ram_vertices);
     default: return ds3di_read_result(gx, offset);
     }
 }
@@ -167,6 +176,8 @@ DS3DI_NOINLINE unsigned ds3di_write_register(ds3d_geometry *gx, uint32_t address
 
     if (offset == DS3DI_REG_DISP3DCNT) {
         ds3di_merge_halfword(&gx->written.disp3dcnt, value, mask & DS3DI_DISP3DCNT_SETTINGS);
+        if (value & mask & DS3DI_DISP3DCNT_UNDERFLOW)
+            gx->meter.underflowed = false;
         if (value & mask & DS3DI_DISP3DCNT_OVERFLOW)
             gx->ram.overflowed = false;
     } else if (offset < DS3DI_REG_GXFIFO) {

@@ -163,8 +163,8 @@ static uint32_t ds3di_screen_coordinate(uint32_t offset, uint32_t w, uint32_t or
 
 static uint32_t ds3di_z_depth(int32_t z, uint32_t w)
 {
-    const int64_t quotient = w ? (int64_t)z * 16384 / w : 0;
-    return (uint32_t)ds3di_clamp(ds3di_s32((uint32_t)(quotient + 16383) * 512), 0, 0xFFFFFF);
+    const int64_t steps = w ? 32767 * ((int64_t)z + w) / (2 * (int64_t)w) : 16383;
+    return (uint32_t)ds3di_clamp(ds3di_s32((uint32_t)steps * 512), 0, 0xFFFFFF);
 }
 
 static void ds3di_project_corner(ds3d_vertex *out, const ds3di_corner *corner, const ds3di_viewport *viewport,

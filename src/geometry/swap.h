@@ -74,7 +74,7 @@ static void ds3di_complete_swap(ds3di_polygon_ram *ram, bool reaches_renderer)
         ram->bank ^= 1;
     }
     ds3di_empty_list(&ram->filling, ds3di_swap_selects_w(ram->swap_parameter));
-    ram->ram_vertices = 0;
+    ram->ram_vertices = ram->unstored = 0;
     ram->swap_waits = false;
     ram->swap_parameter = 0;
 }

@@ -19,22 +19,27 @@ static void ds3di_make_box(ds3d_geometry *gx, ds3di_corner *box, const uint32_t 
     }
 }
 
-static bool ds3di_box_in_view(ds3d_geometry *gx, const uint32_t *parameters)
+/* The faces that are left take time (timing.md, Costs). Without a clock, the first of them settles it. */
+static void ds3di_test_box(ds3d_geometry *gx, const uint32_t *parameters)
 {
     static const uint8_t faces[6][4] = {{0, 1, 3, 2}, {4, 5, 7, 6}, {0, 2, 6, 4},
                                         {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 3, 7, 6}};
     ds3di_corner box[8];
     ds3di_clipper clipper;
+    int thirds = 0; /* of a cycle */
 
     ds3di_make_box(gx, box, parameters);
-    for (int f = 0; f < 6; f++) {
+    for (int f = 0; f < 6 && (gx->timed || !thirds); f++) {
         const ds3di_corner *const face[4] = {&box[faces[f][0]], &box[faces[f][1]], &box[faces[f][2]],
                                              &box[faces[f][3]]};
         const uint64_t any = ds3di_any_outside(face), all = ds3di_all_outside(face);
-        if (!any || (!ds3di_plainly_outside(any, all) && !ds3di_clip(&clipper, face, 4, 0, gx->attributes)))
-            return true;
+        if (!(any & DS3DI_PLANE_MASKS))
+            thirds += 77;
+        else if (!ds3di_plainly_outside(any, all) && !ds3di_clip(&clipper, face, 4, 0, gx->attributes))
+            thirds += 293;
     }
-    return false;
+    gx->box_result = thirds != 0;
+    gx->clock.free_at += gx->timed ? thirds / 3 : 0;
 }
 
 static void ds3di_test_position(ds3d_geometry *gx, const uint32_t *parameters)
@@ -57,7 +62,7 @@ static void ds3di_test_vector(ds3d_geometry *gx, uint32_t parameter)
 DS3DI_NOINLINE void ds3di_run_test(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters)
 {
     if (code == DS3DI_BOX_TEST)
-        gx->box_result = ds3di_box_in_view(gx, parameters);
+        ds3di_test_box(gx, parameters);
     else if (code == DS3DI_POS_TEST)
         ds3di_test_position(gx, parameters);
     else

@@ -1,6 +1,9 @@
 /* What each entry costs (timing.md). While an entry is being taken, the clock's `free_at` is the present moment. */
 
-enum { DS3DI_VERTEX_DELAY = 7, DS3DI_LIGHTING_DELAY = 7, DS3DI_SLOT_CYCLES = 9, DS3DI_SWAP_CYCLES = 325 };
+enum { DS3DI_VERTEX_DELAY = 7, DS3DI_LIGHTING_DELAY = 7, DS3DI_SLOT_CYCLES = 9, DS3DI_SWAP_CYCLES = 392 };
+
+/* No entry costs more than a box test whose faces are all cut, and no setup is longer than that of ten crossings. */
+enum { DS3DI_LONGEST_ENTRY = 103 + 2 * 293, DS3DI_LONGEST_SETUP = 16 + (8 + 24) * DS3DI_MAX_CORNERS };
 
 /* ---- Issue times. Each function moves `free_at` on by the time. ---- */
 
@@ -49,7 +52,7 @@ DS3DI_INLINE void ds3di_issue_vertex(ds3di_clock *clock)
     }
 
     const uint32_t slot = (uint32_t)(clock->free_at - clock->setup_start) / DS3DI_SLOT_CYCLES;
-    const uint32_t ahead = clock->open_slots >> slot;
+    const uint32_t ahead = clock->open_slots >> slot % 32; /* a setup that long has none */
     if (ahead & 1) {
         clock->free_at++;
     } else if (ahead) {
@@ -113,7 +116,7 @@ DS3DI_INLINE int ds3di_rare_work(uint32_t code, uint32_t matrix_mode)
     case DS3DI_VEC_TEST: return 4;
     case DS3DI_LIGHT_VECTOR:
     case DS3DI_POS_TEST: return 5;
-    case DS3DI_BOX_TEST: return 254;
+    case DS3DI_BOX_TEST: return 100; /* and what ds3di_test_box adds */
     default: return code >= DS3DI_MTX_PUSH && code <= DS3DI_MTX_TRANS ? ds3di_matrix_work(code, matrix_mode) : 0;
     }
 }
@@ -148,7 +151,11 @@ DS3DI_INLINE void ds3di_start_setup(ds3d_geometry *gx, bool stored)
     int length = 8;
 
     clock->open_slots = 0;
-    if (stored && list->polygons[list->polygon_count - 1].vertex_count == 4) {
+    if (DS3DI_UNLIKELY(clock->crossings)) {
+        length +=
+            stored ? 8 + 8 * list->polygons[list->polygon_count - 1].vertex_count + 24 * (int)clock->crossings : 0;
+        clock->crossings = 0;
+    } else if (stored && list->polygons[list->polygon_count - 1].vertex_count == 4) {
         length = 35;
         clock->open_slots = strip ? 0xC : 0xE;
     } else if (stored) {

@@ -106,7 +106,7 @@ typedef struct {
     bool w_depth;
 } ds3di_depth_format;
 
-enum { DS3DI_VERTEX_RAM = 6144 };
+enum { DS3DI_VERTEX_RAM = 6144, DS3DI_POLYGON_COUNT_BITS = 0xFFF };
 
 typedef struct {
     uint32_t polygon_count, vertex_count;
@@ -117,6 +117,7 @@ typedef struct {
 typedef struct {
     uint32_t bank;         /* the vertex bank being filled; the other belongs to `shown` */
     uint32_t ram_vertices; /* RAM_COUNT's figure, in which a shared vertex counts once */
+    uint32_t unstored;     /* polygons that RAM_COUNT counts besides those of `filling`, mod 4096 */
     bool overflowed;       /* DISP3DCNT bit 13 */
     bool swap_waits;
     uint32_t swap_parameter;
@@ -163,6 +164,7 @@ typedef struct {
     int64_t setup_start, setup_end;
     uint32_t open_slots; /* of the polygon setup, a bit each */
     int32_t lighting_delay;
+    uint32_t crossings; /* from the clipper to the setup: how many of the polygon's vertices it made */
 } ds3di_clock;
 
 /* ---- The whole engine ---- */
@@ -195,6 +197,7 @@ struct ds3d_geometry {
     ds3di_queue queue;
     ds3d_registers written, latched; /* the CPU's copy and the renderer's */
     ds3di_polygon_ram ram;
+    ds3di_load_meter meter;
 };
 
 typedef struct {

@@ -100,6 +100,18 @@ static void ds3di_fill_tables(ds3di_vector_tables *tables, const ds3d_registers 
                 (uint8_t)ds3di_channel(ds3di_widen(registers->edge_color[k]), channel);
 }
 
+static void ds3di_plan_late_rows(ds3d_renderer *renderer)
+{
+    ds3d_frame frame = renderer->frame;
+    ds3d_budget budget;
+
+    frame.polygons = renderer->polygons;
+    frame.vertices = renderer->vertices;
+    ds3di_find_budget(&frame, renderer->config.backend, &budget);
+    renderer->plan.has_late_rows = budget.first_late_row < DS3D_HEIGHT;
+    memcpy(renderer->plan.reached, budget.reached, sizeof budget.reached);
+}
+
 /* Plans the renderer's copy of the frame, reading the texture memory that it uses. */
 static void ds3di_plan_frame(ds3d_renderer *renderer)
 {
@@ -114,7 +126,9 @@ static void ds3di_plan_frame(ds3d_renderer *renderer)
         ds3di_place_vertices(renderer);
     memset(plan->material_table, 0, sizeof plan->material_table);
     plan->shape_count = plan->material_count = 0;
-    plan->has_shadows = plan->has_opaque_shadows = false;
+    plan->has_shadows = plan->has_opaque_shadows = plan->has_late_rows = false;
+    if (renderer->config.flags & DS3D_DRAW_OVERLOAD && !renderer->frame.extra_columns)
+        ds3di_plan_late_rows(renderer);
     for (uint32_t index = 0; index < renderer->frame.polygon_count; index++)
         ds3di_plan_polygon(renderer, index);
     ds3di_plan_blocks(plan);

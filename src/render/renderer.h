@@ -1,6 +1,5 @@
 /* The rest of the renderer, and its life cycle. */
 #include "image.h"
-#include "scalar/edges.h"
 #include "scalar/pixels.h"
 #include "scalar/segments.h"
 #include "scalar/finish.h"

@@ -104,6 +104,8 @@ typedef struct {
     uint8_t rows[DS3DI_TALLEST + 2];                /* DS3DI_ROW_ bits */
     uint32_t shape_count, material_count;
     bool has_shadows, has_opaque_shadows;
+    bool has_late_rows;            /* with DS3D_DRAW_OVERLOAD */
+    uint16_t reached[DS3D_HEIGHT]; /* then as in ds3d_budget */
 } ds3di_plan;
 
 /* ---- Bands ---- */
@@ -167,6 +169,13 @@ struct ds3d_renderer {
     uint8_t row_rendered[DS3DI_TALLEST]; /* from the present inputs */
 };
 
+/* Whether a row of the picture runs out of time before this shape. Such a mask still counts as one in section 9.1. */
+DS3DI_INLINE bool ds3di_is_too_late(const ds3d_renderer *renderer, uint32_t number, int32_t y)
+{
+    const ds3di_plan *plan = &renderer->plan;
+    return plan->has_late_rows && plan->polygon[number] >= plan->reached[(uint32_t)y / renderer->config.scale];
+}
+
 /* What the bands have drawn ahead is of no more use. */
 static void ds3di_restart_bands(ds3d_renderer *renderer)
 {
@@ -181,6 +190,7 @@ DS3DI_INLINE const uint32_t *ds3di_native_columns(const ds3d_renderer *renderer)
 }
 
 DS3DI_INLINE bool ds3di_w_depth(const ds3d_renderer *renderer) { return renderer->frame.flags & DS3D_FRAME_W_DEPTH; }
+DS3DI_INLINE int32_t ds3di_equal_margin(bool w_depth) { return w_depth ? 255 : 511; } /* of the depth test (7) */
 DS3DI_INLINE int32_t ds3di_vertex_x(const ds3d_vertex *vertex) { return vertex->x >> DS3D_SUBPIXEL_BITS; }
 DS3DI_INLINE int32_t ds3di_vertex_y(const ds3d_vertex *vertex) { return vertex->y >> DS3D_SUBPIXEL_BITS; }
 DS3DI_INLINE bool ds3di_faces_back(const ds3di_shape *shape) { return shape->traits & DS3DI_TRAIT_BACK; }

@@ -1,4 +1,4 @@
-/* The sections of a version 1 state, field by field. Only live data is moved, so that equal states give equal bytes.
+/* The sections of a state, field by field. Only live data is moved, so that equal states give equal bytes.
  * Loading starts from a reset engine. */
 
 static void ds3di_move_position(ds3di_stream *stream, ds3di_position *position)
@@ -161,16 +161,18 @@ static void ds3di_move_clock(ds3di_stream *stream, ds3d_geometry *gx)
     const ds3di_clock *clock = &gx->clock;
     ds3di_clock moved;
     memset(&moved, 0, sizeof moved);
-    moved.free_at = ds3di_move_interval(stream, clock->now, clock->free_at, DS3DI_SWAP_CYCLES);
+    moved.free_at = ds3di_move_interval(stream, clock->now, clock->free_at, DS3DI_LONGEST_ENTRY);
     moved.stack_free_at = ds3di_move_value(stream, clock->stack_free_at > clock->now, 1) ? moved.free_at : 0;
     moved.lighting_delay = (int32_t)ds3di_move_value(stream, (uint32_t)clock->lighting_delay, DS3DI_LIGHTING_DELAY);
     moved.vertex_end =
         moved.free_at + ds3di_move_interval(stream, clock->free_at, clock->vertex_end, DS3DI_VERTEX_DELAY);
-    moved.setup_end = moved.free_at + ds3di_move_interval(stream, clock->free_at, clock->setup_end, 35);
+    moved.setup_end =
+        moved.free_at + ds3di_move_interval(stream, clock->free_at, clock->setup_end, DS3DI_LONGEST_SETUP);
     if (moved.setup_end > moved.free_at) {
-        moved.setup_start = moved.free_at - ds3di_move_interval(stream, clock->setup_start, clock->free_at, 35);
+        moved.setup_start =
+            moved.free_at - ds3di_move_interval(stream, clock->setup_start, clock->free_at, DS3DI_LONGEST_SETUP);
         moved.open_slots = ds3di_move_value(stream, clock->open_slots, 0xF);
-        ds3di_require(stream, moved.setup_end - moved.setup_start <= 35);
+        ds3di_require(stream, moved.setup_end - moved.setup_start <= (moved.open_slots ? 35 : DS3DI_LONGEST_SETUP));
     }
     if (stream->pass == DS3DI_LOADING && gx->timed)
         gx->clock = moved;
@@ -221,10 +223,21 @@ static void ds3di_move_filling(ds3di_stream *stream, ds3di_polygon_ram *ram)
     }
 }
 
-enum { DS3DI_SECTIONS = 10 };
+static void ds3di_move_load(ds3di_stream *stream, ds3d_geometry *gx)
+{
+    const uint32_t rdlines = ds3di_move_value(stream, stream->out ? ds3di_read_rdlines(gx) : 0, DS3DI_RESET_RDLINES);
 
-static const char ds3di_section_tags[DS3DI_SECTIONS][5] = {"GEOM", "REGS", "LTCH", "MTRX", "LITE",
-                                                           "PRIM", "FIFO", "TIME", "FILL", "SHOW"};
+    ds3di_move_flag(stream, &gx->meter.underflowed);
+    ds3di_move_flag(stream, &gx->meter.has_list);
+    ds3di_move_word(stream, &gx->ram.unstored, DS3DI_POLYGON_COUNT_BITS);
+    if (stream->pass == DS3DI_LOADING)
+        gx->meter.rdlines = rdlines;
+}
+
+enum { DS3DI_VERSION_1_SECTIONS = 10, DS3DI_SECTIONS = 11 };
+
+static const char ds3di_section_tags[DS3DI_SECTIONS][5] = {"GEOM", "REGS", "LTCH", "MTRX", "LITE", "PRIM",
+                                                           "FIFO", "TIME", "FILL", "SHOW", "LOAD"};
 
 static void ds3di_move_section(ds3di_stream *stream, ds3d_geometry *gx, int section)
 {
@@ -238,6 +251,7 @@ static void ds3di_move_section(ds3di_stream *stream, ds3d_geometry *gx, int sect
     case 6: ds3di_move_queue(stream, &gx->queue); break;
     case 7: ds3di_move_clock(stream, gx); break;
     case 8: ds3di_move_filling(stream, &gx->ram); break;
-    default: ds3di_move_list(stream, &gx->ram.shown, gx->ram.vertices[gx->ram.bank ^ 1], DS3DI_VERTEX_RAM); break;
+    case 9: ds3di_move_list(stream, &gx->ram.shown, gx->ram.vertices[gx->ram.bank ^ 1], DS3DI_VERTEX_RAM); break;
+    default: ds3di_move_load(stream, gx); break;
     }
 }

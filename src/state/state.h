@@ -3,7 +3,7 @@
 #include "sections.h"
 
 enum {
-    DS3DI_STATE_VERSION = 1,
+    DS3DI_STATE_VERSION = 2,
     DS3DI_STATE_HEADER = 12,  /* "DS3S", the version, the whole length */
     DS3DI_SECTION_HEADER = 8, /* a tag, the length of what follows */
     DS3DI_STATE_BOUND = 16384 + 2 * 16 * (DS3D_MAX_POLYGONS + DS3D_MAX_VERTICES) /* the rest is under 9 KB */
@@ -41,7 +41,9 @@ size_t ds3d_save(const ds3d_geometry *geometry, void *out, size_t size)
 /* The sections come in their fixed order. Optional ones, whose tags start in lower case, may lie anywhere. */
 static bool ds3di_read_sections(ds3d_geometry *gx, const uint8_t *in, size_t length, ds3di_pass pass)
 {
+    const int sections = ds3di_state_word(in + 4) == 1 ? DS3DI_VERSION_1_SECTIONS : DS3DI_SECTIONS;
     int section = 0;
+
     for (size_t at = DS3DI_STATE_HEADER; at < length;) {
         const uint8_t *tag = in + at;
         at += DS3DI_SECTION_HEADER;
@@ -52,13 +54,13 @@ static bool ds3di_read_sections(ds3d_geometry *gx, const uint8_t *in, size_t len
         at = stream.end;
         if (tag[0] >= 'a' && tag[0] <= 'z')
             continue;
-        if (section == DS3DI_SECTIONS || memcmp(tag, ds3di_section_tags[section], 4) != 0)
+        if (section == sections || memcmp(tag, ds3di_section_tags[section], 4) != 0)
             return false;
         ds3di_move_section(&stream, gx, section++);
         if (stream.damaged || stream.at != stream.end)
             return false;
     }
-    return section == DS3DI_SECTIONS;
+    return section == sections;
 }
 
 unsigned ds3d_load(ds3d_geometry *geometry, const void *in, size_t size)
@@ -76,6 +78,10 @@ unsigned ds3d_load(ds3d_geometry *geometry, const void *in, size_t size)
     ds3di_reset_geometry(geometry, geometry->backend, geometry->timed, geometry->extra_columns);
     if (geometry->extra_columns)
         ds3di_reset_wide(geometry, false);
+    if (version == 1) { /* it was saved by an engine whose renderer never fell behind */
+        ds3di_note_new_list(&geometry->meter);
+        geometry->meter.rdlines = DS3DI_MOST_RDLINES;
+    }
     ds3di_read_sections(geometry, bytes, length, DS3DI_LOADING);
     ds3di_resume(geometry, NULL); /* an untimed engine runs what a timed one had still to take */
     return DS3D_LOADED;

@@ -48,24 +48,18 @@ DS3DI_INLINE int32_t ds3di_w_mode_depth(const ds3di_place *at, int32_t z0, int32
     return z0 + (int32_t)ds3di_shr64((int64_t)(z1 - z0) * at->f, at->q);
 }
 
-/* Z mode works upwards from the nearer end, and first drops the low `shift` bits of the difference. */
-DS3DI_INLINE int64_t ds3di_z_mode_product(int32_t i, int32_t n, int32_t z0, int32_t z1, int shift)
-{
-    const int32_t delta = z0 < z1 ? z1 - z0 : z0 - z1, k = z0 < z1 ? i : n - i;
-    return (int64_t)(delta >> shift) * k * ((1 << 22) / n);
-}
-
+/* Z mode ignores w. Along an edge it keeps every bit, and rounds down. */
 static int32_t ds3di_z_mode_edge_depth(int32_t i, int32_t n, int32_t z0, int32_t z1)
 {
-    int sigma = 0;
-    while ((ds3di_max(z0, z1) - ds3di_min(z0, z1)) >> sigma > 1023)
-        sigma++;
-    return ds3di_min(z0, z1) + (int32_t)(ds3di_z_mode_product(i, n, z0, z1, sigma) >> 22 << sigma);
+    const uint32_t un = (uint32_t)n;
+    return z0 < z1 ? z0 + (int32_t)((uint32_t)(z1 - z0) * (uint32_t)i / un)
+                   : z1 + (int32_t)((uint32_t)(z0 - z1) * (uint32_t)(n - i) / un);
 }
 
+/* Across a span it takes equal, even steps, which are rounded towards zero. */
 DS3DI_INLINE int32_t ds3di_z_mode_span_depth(int32_t i, int32_t n, int32_t z0, int32_t z1)
 {
-    return ds3di_min(z0, z1) + (int32_t)(ds3di_z_mode_product(i, n, z0, z1, 9) >> 13);
+    return z0 + 2 * i * (ds3di_shr(z1 - z0, 1) / n);
 }
 
 /* ---- Edges (4) ---- */
@@ -186,7 +180,7 @@ static ds3di_part ds3di_edge_part(const ds3di_edge *edge, bool closing, bool swa
     ds3di_part part = {0, 0, 0, 0, false, true, (uint8_t)(closing ? DS3DI_SIDE_RIGHT : DS3DI_SIDE_LEFT)};
 
     if (edge->vertical) {
-        part.inverted = !swapped;
+        part.inverted = !swapped && edge->a != edge->b; /* the ends of a flat polygon cover nothing */
     } else if (edge->shallow) {
         ds3di_set_shallow_coverage(&part, edge);
         part.inverted = closing;
@@ -221,6 +215,12 @@ static void ds3di_apply_fill_rules(ds3di_scalar_span *span, const ds3di_edge *ed
         closing->shallow ? !closing->leftward || base_row : edges[DS3DI_RIGHT_CHAIN].vertical;
 }
 
+/* The span's end on the right chain (5.1). That on the left chain is its run's leftmost pixel. */
+DS3DI_INLINE int32_t ds3di_right_end(const ds3di_edge *left, const ds3di_edge *right)
+{
+    return right->right - (right->vertical && right->right != 0 && !(left->vertical && left->left == right->right));
+}
+
 static void ds3di_find_span(ds3di_scalar_span *span, const ds3d_renderer *renderer, const ds3di_shape *shape, int32_t y)
 {
     const ds3d_vertex *vertices = &renderer->vertices[shape->first_vertex];
@@ -228,8 +228,7 @@ static void ds3di_find_span(ds3di_scalar_span *span, const ds3d_renderer *render
     const ds3di_edge edges[2] = {ds3di_find_edge(vertices, shape, DS3DI_LEFT_CHAIN, y),
                                  ds3di_find_edge(vertices, shape, DS3DI_RIGHT_CHAIN, y)};
     const ds3di_edge *left = &edges[DS3DI_LEFT_CHAIN], *right = &edges[DS3DI_RIGHT_CHAIN];
-    const int32_t xl = left->left;
-    const int32_t xr = right->right - (right->vertical && right->right != 0 && !(left->vertical && xl == right->right));
+    const int32_t xl = left->left, xr = ds3di_right_end(left, right);
     const bool swapped = xl > xr;
 
     span->segment = NULL;

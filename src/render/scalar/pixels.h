@@ -23,7 +23,7 @@ typedef struct {
 DS3DI_INLINE bool ds3di_depth_passes(const ds3di_brush *brush, int32_t z, int32_t stored, bool stored_back)
 {
     if (ds3di_attr_depth_equal(brush->attr))
-        return (z < stored ? stored - z : z - stored) <= (brush->w_depth ? 255 : 512);
+        return (z < stored ? stored - z : z - stored) <= ds3di_equal_margin(brush->w_depth);
     return z < stored || (z == stored && stored_back && !brush->back);
 }
 

@@ -156,6 +156,8 @@ static void ds3di_draw_polygon_row(const ds3d_renderer *renderer, ds3di_band *wh
     if (mask && !band->in_mask)
         memset(band->stencil + (size_t)(y % 2) * (size_t)renderer->width, 0, (size_t)renderer->width);
     band->in_mask = mask;
+    if (ds3di_is_too_late(renderer, number, y))
+        return;
     if (renderer->enlarged) {
         ds3di_draw_enlarged_row(renderer, whole_band, number, y);
         return;

@@ -25,9 +25,6 @@ DS3DI_INLINE VEC TIER(ds3di_divide)(VEC dividend, VECF divisor)
 #endif
 }
 
-/* floor(2^22 / n) */
-DS3DI_INLINE VEC TIER(ds3di_reciprocal)(VECF n) { return V(cvttps_epi32)(VDIVIDE(V(set1_ps)(4194304.0F), n)); }
-
 /* ---- Colours ---- */
 
 /* RGB555 with a byte for each channel. */

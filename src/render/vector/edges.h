@@ -4,8 +4,9 @@
 typedef struct {
     VEC g, j, m, jm;
     VEC d0, d1;
-    VEC vertical, diagonal, shallow, leftward;
-    VEC h, r; /* r = 2^22 / h */
+    VEC vertical, diagonal, shallow, leftward, flat;
+    VEC h;
+    VECF inverse_h;
 } TIER(ds3di_slope);
 
 DS3DI_INLINE TIER(ds3di_slope) TIER(ds3di_find_slope)(VEC a, VEC b, VEC y)
@@ -16,14 +17,17 @@ DS3DI_INLINE TIER(ds3di_slope) TIER(ds3di_find_slope)(VEC a, VEC b, VEC y)
     TIER(ds3di_slope) slope;
 
     slope.h = h;
-    slope.r = TIER(ds3di_reciprocal)(V(cvtepi32_ps)(h));
+    slope.inverse_h = VDIVIDE(V(set1_ps)(1.0F), V(cvtepi32_ps)(h));
     slope.g = V(abs_epi32)(dx);
     slope.j = V(sub_epi32)(y, V(srli_epi32)(a, 16));
     slope.vertical = V(cmpeq_epi32)(dx, VZERO);
     slope.diagonal = V(cmpeq_epi32)(slope.g, h);
     slope.shallow = V(cmpgt_epi32)(slope.g, h);
     slope.leftward = V(srai_epi32)(dx, 31);
-    slope.m = VSELECT(slope.diagonal, VSPLAT(1 << 18), V(mullo_epi32)(slope.g, V(srli_epi32)(slope.r, 4)));
+    slope.flat = V(cmpeq_epi32)(difference, VZERO);
+
+    const VEC step = V(cvttps_epi32)(V(mul_ps)(slope.inverse_h, V(set1_ps)(262144.0F))); /* floor(2^18 / h) */
+    slope.m = VSELECT(slope.diagonal, VSPLAT(1 << 18), V(mullo_epi32)(slope.g, step));
     slope.jm = V(mullo_epi32)(slope.j, slope.m);
 
     const VEC start = V(add_epi32)(slope.jm, VAND(slope.shallow, VSPLAT(1 << 17)));
@@ -41,8 +45,9 @@ DS3DI_INLINE VEC TIER(ds3di_coverage_ramp)(const TIER(ds3di_slope) * slope, bool
         VANDNOT(slope->diagonal, V(cmpgt_epi32)(V(add_epi32)(p, V(srli_epi32)(slope->m, 9)), VSPLAT(511)));
     const VEC c = VOR(V(slli_epi32)(V(add_epi32)(p, V(srli_epi32)(slope->m, 10)), 1), leaves_column);
 
-    /* A vertical edge covers all on a normal row and nothing on a swapped one: 31 on the left chain, 0 on the right. */
-    const VEC rising = right_chain ? VOR(slope->leftward, slope->vertical) : slope->leftward;
+    /* A vertical edge covers all on a normal row and nothing on a swapped one: 31 on the left chain, 0 on the right.
+     * A flat polygon's ends are the other way round. */
+    const VEC rising = VXOR(right_chain ? VOR(slope->leftward, slope->vertical) : slope->leftward, slope->flat);
     const VEC steep = VANDNOT(VXOR(c, rising), VSPLAT(31 << 5));
 
     /* u rounds up. The truncated float quotient is that, or one less. */
@@ -77,19 +82,18 @@ DS3DI_INLINE VEC TIER(ds3di_edge_factor)(VEC i, VEC h, VEC w0, VEC w1)
                                         V(slli_epi32)(near_part, 9), divisor);
 }
 
-/* The difference keeps its top ten bits. A float's exponent finds them, and scaling by it is exact. */
-DS3DI_INLINE VEC TIER(ds3di_z_mode_edge_depth)(VEC i, VEC h, VEC r, VEC z0, VEC z1)
+/* z0 + floor(rise * i / h). The product has too many bits for a float, so rise is split as whole * h + rest, with a
+ * rest from 0 to 2047. Then rest * i / h + 1 / 2h lies further from a whole number than floats can err. */
+DS3DI_INLINE VEC TIER(ds3di_z_mode_edge_depth)(const ds3di_edge_ends *ends, size_t row)
 {
-    const VEC rise = V(sub_epi32)(z1, z0);
-    const VEC k = V(abs_epi32)(V(sub_epi32)(i, VAND(V(srai_epi32)(rise, 31), h)));
-    const VEC delta = VBITS(V(cvtepi32_ps)(V(abs_epi32)(rise)));
-    const VEC sigma = V(subs_epu16)(VAND(delta, VSPLAT(0x7F800000)), VSPLAT((127 + 9) << 23));
-    const VEC kept = V(cvttps_epi32)(VFLOAT(V(sub_epi32)(delta, sigma)));
-    const VEC part = V(srli_epi32)(V(mullo_epi32)(kept, V(mullo_epi32)(k, r)), 22);
+    const VEC i = VALIGNED(ends->i + row), z0 = VALIGNED(ends->z0 + row);
+    const VEC rise = V(sub_epi32)(VALIGNED(ends->z1 + row), z0);
+    const VECF inverse_h = VFLOAT(VALIGNED(ends->inverse_h + row));
+    const VEC whole = V(sub_epi32)(V(cvttps_epi32)(V(mul_ps)(V(cvtepi32_ps)(rise), inverse_h)), VSPLAT(8));
+    const VEC rest = V(sub_epi32)(rise, V(mullo_epi32)(whole, VALIGNED(ends->h + row)));
+    const VECF spread = V(add_ps)(V(cvtepi32_ps)(V(madd_epi16)(rest, i)), V(set1_ps)(0.5F));
 
-    /* Raising the exponent of 0.0 leaves it far below 1, so it is still truncated to 0. */
-    return V(add_epi32)(V(min_epi32)(z0, z1),
-                        V(cvttps_epi32)(VFLOAT(V(add_epi32)(VBITS(V(cvtepi32_ps)(part)), sigma))));
+    return V(add_epi32)(V(add_epi32)(z0, V(mullo_epi32)(whole, i)), V(cvttps_epi32)(V(mul_ps)(spread, inverse_h)));
 }
 
 DS3DI_INLINE VEC TIER(ds3di_w_mode_edge_depth)(VEC f, VEC z0, VEC z1)
@@ -189,7 +193,7 @@ DS3DI_INLINE void TIER(ds3di_cross_runs)(const ds3d_renderer *renderer, ds3di_ve
         VSTORE(out->vertical + row, slope.vertical);
         VSTORE(band->ends.i + row, V(sub_epi32)(slope.j, VAND(outward, VOR(slope.shallow, slope.diagonal))));
         VSTORE(band->ends.h + row, slope.h);
-        VSTORE(band->ends.r + row, slope.r);
+        VSTORE(band->ends.inverse_h + row, VBITS(slope.inverse_h));
         VSTORE(out->ramp + row,
                antialiasing ? TIER(ds3di_coverage_ramp)(&slope, right_chain) : TIER(ds3di_side_ramp)(&slope));
     }
@@ -209,8 +213,8 @@ DS3DI_INLINE void TIER(ds3di_cross_values)(const ds3d_renderer *renderer, ds3di_
         const VEC z0 = VALIGNED(ends->z0 + row), z1 = VALIGNED(ends->z1 + row);
         TIER(ds3di_blend) blend = {VPAIR(V(sub_epi32)(VSPLAT(512), f), f), V(set1_ps)(512.0F)};
 
-        VSTORE(out->z + row, w_depth ? TIER(ds3di_w_mode_edge_depth)(f, z0, z1)
-                                     : TIER(ds3di_z_mode_edge_depth)(i, h, VALIGNED(ends->r + row), z0, z1));
+        VSTORE(out->z + row,
+               w_depth ? TIER(ds3di_w_mode_edge_depth)(f, z0, z1) : TIER(ds3di_z_mode_edge_depth)(ends, row));
         VSTORE(out->w + row, V(add_epi32)(w0, V(srai_epi32)(V(mullo_epi32)(V(sub_epi32)(w1, w0), f), 9)));
         if (!VANY(linear)) {
             TIER(ds3di_cross_attributes)(out, row, ends, &blend, false, textured);
@@ -229,9 +233,7 @@ DS3DI_INLINE void TIER(ds3di_cross_depths)(ds3di_vector_band *band, int chain)
     ds3di_crossings *out = &band->crossings[chain];
 
     for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
-        VSTORE(out->z + row,
-               TIER(ds3di_z_mode_edge_depth)(VALIGNED(ends->i + row), VALIGNED(ends->h + row), VALIGNED(ends->r + row),
-                                             VALIGNED(ends->z0 + row), VALIGNED(ends->z1 + row)));
+        VSTORE(out->z + row, TIER(ds3di_z_mode_edge_depth)(ends, row));
         if (chain == 0)
             TIER(ds3di_cross_one_color)(out, row, VALIGNED(ends->colors + row));
     }

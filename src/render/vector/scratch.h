@@ -110,7 +110,7 @@ enum { DS3DI_VERTEX_XY, DS3DI_VERTEX_DEPTH, DS3DI_VERTEX_W_COLOR, DS3DI_VERTEX_S
 
 /* The values at both ends of each row's edge, for one chain at a time, and the row's place i of h between them. */
 typedef struct {
-    uint32_t i[DS3DI_BATCH_ROWS], h[DS3DI_BATCH_ROWS], r[DS3DI_BATCH_ROWS];
+    uint32_t i[DS3DI_BATCH_ROWS], h[DS3DI_BATCH_ROWS], inverse_h[DS3DI_BATCH_ROWS]; /* the last is a float */
     uint32_t w0[DS3DI_BATCH_ROWS], w1[DS3DI_BATCH_ROWS], z0[DS3DI_BATCH_ROWS], z1[DS3DI_BATCH_ROWS];
     uint32_t colors[DS3DI_BATCH_ROWS], s[DS3DI_BATCH_ROWS], t[DS3DI_BATCH_ROWS]; /* pairs (a's, b's) */
 } ds3di_edge_ends;
@@ -145,9 +145,8 @@ typedef struct {
     uint32_t fraction[3][DS3DI_BATCH_ROWS];   /* the slower interpolator's steps have 16 more bits */
     uint32_t linear_length[DS3DI_BATCH_ROWS]; /* n if the span is linear, otherwise 0 */
 
-    /* depth word = base + whole * x + (fraction * x >> 16 << 7), with x = f in W mode and k in Z mode (14.3) */
+    /* depth word = base + whole * x + (fraction * x >> 16 << 7), with x = f in W mode and i in Z mode (14.3) */
     uint32_t z_base[DS3DI_BATCH_ROWS], z_whole[DS3DI_BATCH_ROWS], z_fraction[DS3DI_BATCH_ROWS];
-    uint32_t z_ramp[DS3DI_BATCH_ROWS]; /* where k starts in the table of ramps */
 
     /* Pairs (opening part, closing part). */
     uint32_t bounds[DS3DI_BATCH_ROWS], ramps[DS3DI_BATCH_ROWS], ramp_steps[DS3DI_BATCH_ROWS];
@@ -199,11 +198,11 @@ typedef struct {
     bool merged;                          /* the strip may hold translucent IDs */
 } ds3di_vector_band;
 
-enum { DS3DI_RAMP_LENGTH = DS3D_WIDTH + 16, DS3DI_LONGEST_SPAN = 512 };
+enum { DS3DI_RAMP_LENGTH = DS3D_WIDTH + 16 };
 
 /* Look-up tables. The ramps never change; the others follow the frame's registers. */
 typedef struct {
-    uint32_t ramps[DS3DI_RAMP_LENGTH + DS3DI_LONGEST_SPAN + 16]; /* 0, 1, 2 ... and then 512, 511, 510 ... */
+    uint32_t ramps[DS3DI_RAMP_LENGTH]; /* 0, 1, 2 ... */
     float float_ramp[DS3DI_RAMP_LENGTH];
     uint32_t signed_ramp[DS3DI_RAMP_LENGTH]; /* pairs (i, -i) */
     uint32_t drawn[DS3D_WIDTH + 16];         /* 256 lanes that are set, and then lanes that are clear */
@@ -224,8 +223,6 @@ static void ds3di_fill_ramps(ds3di_vector_tables *tables)
         tables->drawn[i] = i < DS3D_WIDTH ? UINT32_MAX : 0;
         tables->opacity[i] = i < DS3D_WIDTH ? DS3DI_ALPHA - 1 : INT32_MAX;
     }
-    for (uint32_t i = 0; i < DS3DI_LONGEST_SPAN; i++)
-        tables->ramps[DS3DI_RAMP_LENGTH + i] = DS3DI_LONGEST_SPAN - i;
     for (uint32_t count = 2; count <= 10; count++) {
         for (uint32_t k = 0; k < 20; k++) {
             tables->ascending[count][k] = (uint8_t)(k % count + 16 * ((k + 1) % count));

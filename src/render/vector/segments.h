@@ -187,7 +187,7 @@ DS3DI_INLINE void TIER(ds3di_add_segment)(const ds3d_renderer *renderer, ds3di_v
 
     if (ds3di_two_layers(registers))
         low_bits |= TIER(ds3di_set_segment_parts)(spans, row, segment, ds3di_antialiasing(registers));
-    spans->first[row] = spans->z_ramp[row] = 0;
+    spans->first[row] = 0;
     spans->count[row] = (uint32_t)segment->count;
     spans->pixel[row] = (uint32_t)ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS) + (uint32_t)segment->x;
     spans->material[row] = shape->material;

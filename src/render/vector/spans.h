@@ -105,26 +105,18 @@ DS3DI_INLINE VEC TIER(ds3di_set_up_parts)(ds3di_spans *spans, size_t row, const 
 
 /* ---- Depth ---- */
 
-DS3DI_INLINE void TIER(ds3di_set_up_depth)(ds3di_spans *spans, size_t row, TIER(ds3di_ends) z, VEC n, VEC first,
-                                           VEC low_bits, bool w_depth)
+DS3DI_INLINE void TIER(ds3di_set_up_depth)(ds3di_spans *spans, size_t row, TIER(ds3di_ends) z, VEC n, VEC low_bits,
+                                           bool w_depth)
 {
     const VEC rise = V(sub_epi32)(z.to, z.from);
-    VEC base = z.from, whole, fraction;
+    VEC whole = V(srai_epi32)(rise, 8), fraction = V(slli_epi32)(rise, 8);
 
-    if (w_depth) {
-        whole = V(srai_epi32)(rise, 8);
-        fraction = V(slli_epi32)(rise, 8);
-    } else {
-        /* delta / 512 * r needs 37 bits, so r is split at bit 13. */
-        const VEC coarse = V(srli_epi32)(V(abs_epi32)(rise), 9), r = TIER(ds3di_reciprocal)(V(cvtepi32_ps)(n));
-        const VEC low = V(mullo_epi32)(coarse, VAND(r, VSPLAT(0x1FFF)));
-        const VEC falling_from_n = V(sub_epi32)(VSPLAT(DS3DI_RAMP_LENGTH + DS3DI_LONGEST_SPAN), n);
-        whole = V(add_epi32)(V(mullo_epi32)(coarse, V(srli_epi32)(r, 13)), V(srli_epi32)(low, 13));
-        fraction = V(slli_epi32)(low, 3);
-        base = V(min_epi32)(z.from, z.to);
-        VSTORE(spans->z_ramp + row, V(add_epi32)(VAND(V(srai_epi32)(rise, 31), falling_from_n), first));
+    if (!w_depth) { /* half the rise is within 2^23, where a float's quotient is exact enough to truncate */
+        const VEC half_step = V(cvttps_epi32)(VDIVIDE(V(cvtepi32_ps)(V(srai_epi32)(rise, 1)), V(cvtepi32_ps)(n)));
+        whole = V(add_epi32)(half_step, half_step);
+        fraction = VZERO;
     }
-    VSTORE(spans->z_base + row, VOR(V(slli_epi32)(base, DS3DI_DEPTH_SHIFT), low_bits));
+    VSTORE(spans->z_base + row, VOR(V(slli_epi32)(z.from, DS3DI_DEPTH_SHIFT), low_bits));
     VSTORE(spans->z_whole + row, V(slli_epi32)(whole, DS3DI_DEPTH_SHIFT));
     VSTORE(spans->z_fraction + row, fraction); /* the high half meets only zeros */
 }
@@ -252,8 +244,8 @@ DS3DI_NOINLINE void TIER(ds3di_set_up_spans)(const ds3d_renderer *renderer, ds3d
         VSTORE(spans->count + row, V(sub_epi32)(end, first));
         VSTORE(spans->pixel + row, V(add_epi32)(V(mullo_epi32)(ring_row, stride), x));
         TIER(ds3di_set_up_depth)
-        (spans, row, TIER(ds3di_in_span_order)(left->z + row, right->z + row, outline.swapped), outline.n, first,
-         low_bits, w_depth);
+        (spans, row, TIER(ds3di_in_span_order)(left->z + row, right->z + row, outline.swapped), outline.n, low_bits,
+         w_depth);
         if (varying) {
             TIER(ds3di_set_up_attributes)(band, row, outline.n, outline.swapped);
         } else {

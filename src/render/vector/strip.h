@@ -122,6 +122,35 @@ DS3DI_NOINLINE void TIER(ds3di_list_closing_parts)(const ds3d_renderer *renderer
     TIER(ds3di_list_rows)(renderer, &band->rows, &closing, first, end);
 }
 
+/* The batch has room for these rows of a shape. */
+DS3DI_INLINE void TIER(ds3di_add_rows)(const ds3d_renderer *renderer, ds3di_band *band, uint32_t number, int32_t first,
+                                       int32_t end)
+{
+    const ds3di_shape *shape = &renderer->plan.shapes[number];
+
+    if (DS3DI_UNLIKELY(renderer->enlarged)) {
+        TIER(ds3di_draw_enlarged)(renderer, band, number, first, end);
+        return;
+    }
+    TIER(ds3di_list_rows)(renderer, &band->vector.rows, shape, first, end);
+    if (DS3DI_UNLIKELY(shape->traits & DS3DI_TRAIT_WIREFRAME))
+        TIER(ds3di_list_closing_parts)(renderer, &band->vector, shape, first, end);
+}
+
+/* The same, without the rows that run out of time before the shape. */
+DS3DI_NOINLINE void TIER(ds3di_add_timely_rows)(const ds3d_renderer *renderer, ds3di_band *band, uint32_t number,
+                                                int32_t first, int32_t end)
+{
+    for (int32_t from = first, to; from < end; from = to + 1) {
+        for (to = from; to < end && !ds3di_is_too_late(renderer, number, to);)
+            to++;
+        if (band->vector.rows.count + (uint32_t)(to - from) > DS3DI_BATCH_ROWS)
+            TIER(ds3di_draw_batch)(renderer, &band->vector);
+        if (to > from)
+            TIER(ds3di_add_rows)(renderer, band, number, from, to);
+    }
+}
+
 /* ---- The stencil (9.1) ---- */
 
 /* Each row has a stencil of its own, which starts as that of the row two above where that matters. */
@@ -187,8 +216,7 @@ static void TIER(ds3di_draw_strip)(const ds3d_renderer *renderer, ds3di_band *wh
         return;
     for (uint32_t k = 0; k < whole_band->active_count; k++) {
         const uint32_t number = whole_band->active[k];
-        const ds3di_shape *shape = &plan->shapes[number];
-        const ds3di_material *material = &plan->materials[shape->material];
+        const ds3di_material *material = &plan->materials[plan->shapes[number].material];
         const int32_t from = ds3di_max(plan->first_row[number], first), to = ds3di_min(plan->end_row[number], end);
         const uint32_t writer = TIER(ds3di_writer_for)(band, material->writer);
 
@@ -207,13 +235,10 @@ static void TIER(ds3di_draw_strip)(const ds3d_renderer *renderer, ds3di_band *wh
         } else if (DS3DI_UNLIKELY(in_mask)) {
             in_mask &= ~ds3di_row_bits(from - first, to - first);
         }
-        if (DS3DI_UNLIKELY(renderer->enlarged)) {
-            TIER(ds3di_draw_enlarged)(renderer, whole_band, number, from, to);
-            continue;
-        }
-        TIER(ds3di_list_rows)(renderer, &band->rows, shape, from, to);
-        if (DS3DI_UNLIKELY(shape->traits & DS3DI_TRAIT_WIREFRAME))
-            TIER(ds3di_list_closing_parts)(renderer, band, shape, from, to);
+        if (DS3DI_UNLIKELY(plan->has_late_rows))
+            TIER(ds3di_add_timely_rows)(renderer, whole_band, number, from, to);
+        else
+            TIER(ds3di_add_rows)(renderer, whole_band, number, from, to);
     }
     TIER(ds3di_draw_batch)(renderer, band);
 }

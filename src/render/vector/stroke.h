@@ -44,7 +44,7 @@ DS3DI_INLINE TIER(ds3di_stroke)
     stroke.lower = TIER(ds3di_layer_from)(band->lower, pixel);
     stroke.stencil = band->stencil + pixel;
     stroke.colors = band->shaded.color + place;
-    stroke.xs = canvas->depth_by_factor ? band->shaded.factor + place : renderer->tables.ramps + spans->z_ramp[row];
+    stroke.xs = canvas->depth_by_factor ? band->shaded.factor + place : renderer->tables.ramps + first;
     stroke.positions = renderer->tables.signed_ramp + first;
     stroke.drawn = renderer->tables.drawn + (DS3D_WIDTH - (size_t)spans->count[row]);
     stroke.opacity = renderer->tables.opacity + (DS3D_WIDTH - (size_t)spans->count[row]);

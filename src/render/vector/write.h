@@ -43,7 +43,7 @@ DS3DI_INLINE void TIER(ds3di_write_run)(const ds3d_renderer *renderer, const ds3
     const ds3d_registers *registers = &renderer->frame.registers;
     const TIER(ds3di_canvas) canvas = {VSPLAT(ds3di_alpha_threshold(registers) << 24 | 0xFFFFFF),
                                        VSPLAT(ds3di_blending(registers) ? 31 << 3 : 0),
-                                       VSPLAT(ds3di_w_depth(renderer) ? 256 : 513),
+                                       VSPLAT(ds3di_equal_margin(ds3di_w_depth(renderer)) + 1),
                                        VSPLAT(band->serial),
                                        two_layers,
                                        ds3di_w_depth(renderer) && !renderer->enlarged};

@@ -1,0 +1,59 @@
+/* What each row of a polygon costs, in plain C: the scalar back end, and the standard that kernels.h must equal. */
+
+DS3DI_NOINLINE ds3di_box ds3di_find_box(const uint32_t *points, uint32_t count)
+{
+    int32_t left = INT32_MAX, top = INT32_MAX, right = 0, bottom = 0;
+
+    for (uint32_t k = 0; k < count; k++) {
+        left = ds3di_min(left, ds3di_half(points[k], 0));
+        right = ds3di_max(right, ds3di_half(points[k], 0));
+        top = ds3di_min(top, ds3di_half(points[k], 1));
+        bottom = ds3di_max(bottom, ds3di_half(points[k], 1));
+    }
+
+    const ds3di_box box = {ds3di_halves((uint32_t)left, (uint32_t)top),
+                           ds3di_halves((uint32_t)right, (uint32_t)bottom)};
+    return box;
+}
+
+/* Copies a list's positions to the meter, with a contour for each polygon that is drawn. */
+static void ds3di_outline_list_scalar(ds3di_load_meter *meter, uint32_t *steps, const ds3d_frame *list)
+{
+    for (uint32_t k = 0; k < list->vertex_count; k++)
+        meter->points[k] = ds3di_point_of(&list->vertices[k]);
+    meter->contour_count = 0;
+    for (const ds3d_polygon *polygon = list->polygons; polygon < list->polygons + list->polygon_count; polygon++) {
+        const ds3di_box box = ds3di_find_box(meter->points + polygon->first_vertex, polygon->vertex_count);
+        if (ds3di_is_drawn(polygon, box))
+            ds3di_note_contour(&meter->contours[meter->contour_count++], steps, polygon, box);
+    }
+}
+
+/* Adds the cost of each of a polygon's spans, which the scalar renderer finds. `points` are its own. */
+DS3DI_NOINLINE void ds3di_add_spans_scalar(ds3di_row_costs *costs, const uint32_t *points, ds3di_contour contour)
+{
+    ds3d_vertex vertices[DS3DI_MAX_CORNERS];
+    ds3di_shape shape = {0, contour.count, 0, contour.top, contour.bottom, 0, 0, 0};
+
+    memset(vertices, 0, sizeof vertices);
+    shape.traits = (uint16_t)(contour.back * DS3DI_TRAIT_BACK);
+    for (uint8_t k = contour.count; k-- > 0;) {
+        vertices[k].x = (uint16_t)(points[k] << DS3D_SUBPIXEL_BITS);
+        vertices[k].y = (uint16_t)(points[k] >> 16 << DS3D_SUBPIXEL_BITS);
+        shape.lead = points[k] >> 16 == contour.top ? k : shape.lead;
+    }
+    for (int32_t y = contour.top; y < ds3di_max(contour.bottom, contour.top + 1); y++) {
+        const ds3di_edge left = ds3di_find_edge(vertices, &shape, DS3DI_LEFT_CHAIN, y);
+        const ds3di_edge right = ds3di_find_edge(vertices, &shape, DS3DI_RIGHT_CHAIN, y);
+        const int32_t xl = left.left, xr = ds3di_right_end(&left, &right),
+                      n = ds3di_max(xl, xr) + 1 - ds3di_min(xl, xr);
+        costs->at[y] += DS3DI_POLYGON_ROW_CYCLES + (uint32_t)ds3di_max(n, DS3DI_SHORTEST_SPAN);
+    }
+}
+
+DS3DI_INLINE void ds3di_add_polygon_costs(ds3di_row_costs *costs, const uint32_t *points, ds3di_contour contour,
+                                          uint32_t backend)
+{
+    DS3DI_DISPATCH(backend, ds3di_add_spans, costs, points, contour);
+    costs->at[contour.bottom] += contour.top < contour.bottom ? (uint32_t)DS3DI_BOTTOM_ROW_CYCLES : 0;
+}
