@@ -106,7 +106,7 @@ static void configure(choices *from)
     static block memory;
     ds3d_config whole = {.backend = choose_around(from, DS3D_BACKEND_AVX2)};
 
-    whole.flags = choose_around(from, 15);
+    whole.flags = choose_around(from, 31);
     whole.bands = choose_around(from, one_in(from, 4) ? DS3D_MAX_BANDS : 1);
     whole.extra_columns = choose_around(from, DS3D_MAX_EXTRA_COLUMNS);
     whole.scale = choose_around(from, DS3D_MAX_SCALE);

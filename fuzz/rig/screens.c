@@ -39,7 +39,8 @@ void screens_reset(screens *self, choices *from, unsigned most_rows)
 
     *config = (ds3d_config){.size = sizeof *config, .backend = choose_backend(from)};
     config->bands = 1 + choose_up_to(from, 2);
-    config->flags = choose_up_to(from, 255) & (DS3D_REPORTS_DIRTY | DS3D_KEEP_PLANES | DS3D_WHOLE_PIXELS);
+    config->flags =
+        choose_up_to(from, 255) & (DS3D_REPORTS_DIRTY | DS3D_KEEP_PLANES | DS3D_WHOLE_PIXELS | DS3D_DRAW_OVERLOAD);
     choose_picture(config, from);
     self->pack = choose_up_to(from, 255);
     self->pack = self->pack < 160 ? 0 : self->pack;

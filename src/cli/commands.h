@@ -11,6 +11,7 @@ int command_gltf(int argc, const char **argv);
 int command_inspect(int argc, const char **argv);
 int command_record(int argc, const char **argv);
 int command_render(int argc, const char **argv);
+int command_restamp(int argc, const char **argv);
 int command_text(int argc, const char **argv);
 int command_view(int argc, const char **argv);
 int command_texture(int argc, const char **argv);

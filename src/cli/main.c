@@ -17,6 +17,7 @@ static const struct command {
     {"cut", "cut frames out of a trace, into one that stands alone", command_cut},
     {"text", "write a trace as text for editing", command_text},
     {"assemble", "make a trace from that text", command_assemble},
+    {"restamp", "copy a trace, with this version's results as its expectations", command_restamp},
     {"gltf", "export a frame's meshes and textures as glTF", command_gltf},
     {"view", "write a web page in which to play, inspect and edit a trace", command_view},
     {"demo", "list the example scenes, render one, or save it as a trace", command_demo},

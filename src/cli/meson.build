@@ -14,6 +14,7 @@ cli_sources = files(
   'main.c',
   'record.c',
   'render.c',
+  'restamp.c',
   'text.c',
   'trace_output.c',
   'view.c',

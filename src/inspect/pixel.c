@@ -28,7 +28,7 @@ const char *inspect_explain_pass(const inspect_pixel *pixel, const ds3d_hit *hit
         return "an equal depth passes here, since a front-facing polygon goes over a back-facing one";
     case INSPECT_PASS_EQUAL_TEST:
         return pixel->w_depth ? "it has depth_test=equal, which passes a depth within 0xFF"
-                              : "it has depth_test=equal, which passes a depth within 0x200";
+                              : "it has depth_test=equal, which passes a depth within 0x1FF";
     case INSPECT_PASS_UNDER_EDGE: return "it passed against the depth of the pixel under the edge";
     default: return NULL;
     }

@@ -5,7 +5,7 @@ cli_environment = {
   'PYTHONPATH': meson.project_source_root() / 'scripts',
 }
 cli_tests = ['check', 'damage', 'limits', 'enlarging', 'record', 'render', 'stalls', 'usage']
-foreach name : cli_tests + ['cut', 'demo', 'gltf', 'jobs', 'text']
+foreach name : cli_tests + ['console', 'cut', 'demo', 'gltf', 'jobs', 'restamp', 'text']
   test(
     'ds3d ' + name,
     python,

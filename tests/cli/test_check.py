@@ -10,7 +10,7 @@ import gxtrace
 from support import DS3D, GREEN, RED, VBLK, CommandTest, crc, frame, picture, read_png, words
 
 GOOD = frame(RED) + [crc(RED)] + frame(GREEN) + [(b"PIXL", picture(GREEN))]
-WRONG_READ = (b"READ", words(0x14000320, 47, 0xFF))  # RDLINES_COUNT is 46
+WRONG_READ = (b"READ", words(0x14000320, 62, 0xFF))  # RDLINES_COUNT is 63 before a swap
 
 
 def speckled():
@@ -57,7 +57,7 @@ class VerdictTest(CommandTest):
             self.assertIn(total, lines[1])
 
     def test_a_mask_hides_bits(self):
-        self.ds3d("check", self.trace([(b"READ", words(0x14000320, 47, 0xFE)), VBLK]))
+        self.ds3d("check", self.trace([(b"READ", words(0x14000320, 62, 0xFE)), VBLK]))
 
     def test_frames_with_no_expectation_are_pointed_out(self):
         self.assertIn(b"2 of the frames had no expectation", self.ds3d("check", self.trace(GOOD + [VBLK] * 2)).stderr)

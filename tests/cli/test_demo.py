@@ -9,7 +9,7 @@ from support import FIXTURES, CommandTest, read_png
 GALLERY = FIXTURES.parent.parent / "docs" / "gallery"
 
 # The CRC-32 of each scene's whole trace, which holds every frame's own. It changes only when the scene is changed.
-SCENES = {"points": 0xDBF5DD3B, "cube": 0xABB5BD80, "toon": 0xF204E44C, "bone": 0x3951A200}
+SCENES = {"points": 0xDBF5DD3B, "cube": 0xAE5BB8B3, "toon": 0x30D09ED9, "bone": 0x1083E392}
 
 
 class DemoTest(CommandTest):

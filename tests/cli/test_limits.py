@@ -129,7 +129,7 @@ class WithinTheLimits(CommandTest):
 
     def test_ten_times_as_long_takes_no_more_memory(self):
         inputs = [record for record in gxtrace.read(RACER) if record[0] not in (b"FCRC", b"READ")]
-        inputs += [(b"READ", words(0x14000320, 46, 0xFF))]  # for `check` to have something to check
+        inputs += [(b"READ", words(0x44000630, 0, 0xFF))]  # for `check` to have something to check
         inputs += [(b"fill", b"")] * 512  # `text` looks this many records ahead
         piece, last = gxtrace.encode(inputs)[len(gxtrace.HEADER) :], ["--frame", str(21 * inputs.count(VBLK) - 1)]
         header, _, text = self.ds3d("text", "--no-labels", self.trace(inputs)).stdout.partition(b"\n")

@@ -5,11 +5,11 @@
 
 #include "rig.h"
 
-/* version-1.state is a timed engine after this script: in a strip, a polygon setup and a packed command. */
+/* Each version-N.state is a timed engine after this script: in a strip, a polygon setup and a packed command. */
 static const rule beginning = {"beginning",
                                {WRITE(CLEAR_COLOR, 4, 0x1F1234), DO(MTX_MODE, 2), DO(MTX_PUSH), DO(LIGHT_COLOR, 0x7FFF),
                                 DO(DIF_AMB, HALVES(0, 16)), BEGIN(TRIANGLE_STRIP, SOLID | 1), FRONT_TRIANGLE,
-                                DO(SWAP_BUFFERS), TICK(999), VBLANK, TICK(325), VERTEX(2048, 2048, 0), TICK(2),
+                                DO(SWAP_BUFFERS), TICK(999), VBLANK, VBLANK, TICK(392), VERTEX(2048, 2048, 0), TICK(2),
                                 DO(NORMAL), PACKED(VTX_16), PACKED(HALVES(0, 3072))}};
 
 static const rule ending = {"ending",
@@ -39,16 +39,20 @@ static int tear_down(void **state)
     return 0;
 }
 
-static void test_version_1_loads(void **state)
+static void test_every_version_loads(void **state)
 {
-    FILE *file = fopen("version-1.state", "rb");
+    static const char *const names[] = {"version-1.state", "version-2.state"};
     (void)state;
-    assert_non_null(file);
-    length = fread(bytes, 1, sizeof bytes, file);
-    assert_int_equal(fclose(file), 0);
-    assert_int_equal(ds3d_load(other, bytes, length), DS3D_LOADED);
-    assert_true(same_state(saved, other));
-    run_rule(other, &ending, NULL);
+    for (size_t k = 0; k < COUNT(names); k++) {
+        FILE *file = fopen(names[k], "rb");
+        assert_non_null(file);
+        length = fread(bytes, 1, sizeof bytes, file);
+        assert_int_equal(fclose(file), 0);
+        assert_int_equal(bytes[4], k + 1);
+        assert_int_equal(ds3d_load(other, bytes, length), DS3D_LOADED);
+        assert_true(same_state(saved, other));
+        run_rule(other, &ending, NULL);
+    }
 }
 
 static void test_saving_needs_room(void **state)
@@ -136,7 +140,7 @@ static void test_memcpy_moves_an_engine(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(test_version_1_loads, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_every_version_loads, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_saving_needs_room, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_short_and_newer_states_are_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_only_optional_sections_are_skipped, set_up, tear_down),

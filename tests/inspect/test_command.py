@@ -130,7 +130,7 @@ class Inspect(CommandTest):
         self.assertRegex(
             self.text(records, "--pixel", "128,96"),
             r"polygon 0 .*\n  polygon 1 .*\n +an equal depth passes here, since a front-facing .*\n"
-            r"  polygon 2 .*\n  polygon 3 .*\n +it has depth_test=equal, which passes a depth within 0x200\n",
+            r"  polygon 2 .*\n  polygon 3 .*\n +it has depth_test=equal, which passes a depth within 0x1FF\n",
         )
 
     def test_a_texture_has_the_name_that_the_texture_command_takes(self):
@@ -165,9 +165,9 @@ class Inspect(CommandTest):
             self.assertEqual((pixel["color"], pixel["hits"][0]["color"]), (color, color))
 
     def test_cycles_follow_the_timing_page(self):
-        # More commands than the queue holds; after a swap the engine is occupied for 325 cycles.
+        # More commands than the queue holds; after a swap the engine is occupied for 392 cycles.
         work = ports(*[(MTX_PUSH,), (MTX_POP, 1)] * 200, (BOX_TEST, 0, 0, 0), SWAP)
-        for number, cycles in enumerate([200 * (17 + 36) + 257, 325 + 200 * (17 + 36) + 257]):
+        for number, cycles in enumerate([200 * (17 + 36) + 257, 392 + 200 * (17 + 36) + 257]):
             found = self.inspect([work, VBLK, work, VBLK], "--frame", str(number), "--budget")
             self.assertEqual(found["budget"]["cycles"], {"used": cycles, "limit": 560190})
 

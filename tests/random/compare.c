@@ -28,6 +28,8 @@ const char *compare_engines(const ds3d_geometry *one, const ds3d_geometry *other
     for (uint32_t address = GXSTAT; address < REGISTERS_END; address += 4)
         if (ds3d_read(one, address, 4) != ds3d_read(other, address, 4))
             return "the registers differ";
+    if (ds3d_read(one, RDLINES_COUNT, 4) != ds3d_read(other, RDLINES_COUNT, 4))
+        return "RDLINES_COUNT differs";
     if (ds3d_read(one, DISP3DCNT, 4) != ds3d_read(other, DISP3DCNT, 4) || ds3d_signals(one) != ds3d_signals(other))
         return "DISP3DCNT or the signals differ";
     ds3d_get_frame(one, &a);

@@ -43,8 +43,8 @@ static void test_layers(void **state)
         {"at equal depth the earlier wins", 0, {{RED, FAR, SOLID, 0}, {GREEN, FAR, SOLID, 0}}, PIXEL(63, 0, 0, 31)},
         {"unless it faces back", 0, {{RED, FAR, SOLID, 1}, {GREEN, FAR, SOLID, 0}}, PIXEL(0, 63, 0, 31)},
         {"and the later does not", 0, {{RED, FAR, SOLID, 1}, {GREEN, FAR, SOLID, 1}}, PIXEL(63, 0, 0, 31)},
-        {"equal allows 512", 0, {{RED, FAR, SOLID, 0}, {GREEN, FAR + 512, SOLID | ATTR_DEPTH_EQUAL, 0}}, PIXEL(0, 63, 0, 31)},
-        {"but not 513", 0, {{RED, FAR, SOLID, 0}, {GREEN, FAR - 513, SOLID | ATTR_DEPTH_EQUAL, 0}}, PIXEL(63, 0, 0, 31)},
+        {"equal allows 511", 0, {{RED, FAR, SOLID, 0}, {GREEN, FAR + 511, SOLID | ATTR_DEPTH_EQUAL, 0}}, PIXEL(0, 63, 0, 31)},
+        {"but not 512", 0, {{RED, FAR, SOLID, 0}, {GREEN, FAR - 512, SOLID | ATTR_DEPTH_EQUAL, 0}}, PIXEL(63, 0, 0, 31)},
         {"blending weighs a + 1 against 31 - a", DISP_BLENDING, {{RED, FAR, SOLID, 0}, {GREEN, NEAR, ALPHA(7), 0}}, PIXEL(47, 15, 0, 31)},
         {"without it the colour replaces", 0, {{RED, FAR, SOLID, 0}, {GREEN, NEAR, ALPHA(7), 0}}, PIXEL(0, 63, 0, 31)},
         {"one ID merges once", DISP_BLENDING, {{RED, FAR, ALPHA(15), 0}, {GREEN, NEAR, ALPHA(15), 0}}, PIXEL(31, 0, 0, 31)},
@@ -139,10 +139,48 @@ static void test_the_rear_bitmap_scrolls_and_wraps(void **state)
     }
 }
 
+/* 48 columns of 64 pixels are late from row 70 on. Then a pair of rows has time for 29 of them, which reach x = 92. */
+static void test_late_rows_lack_their_last_polygons_on_request(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < 2 * COUNT(scales); i++) {
+        const unsigned scale = scales[i / 2], damaged = i % 2;
+        canvas *c = canvas_start(0, scale);
+        c->config.flags |= damaged ? DS3D_DRAW_OVERLOAD : 0;
+        for (int x = 0; x < 48; x++)
+            canvas_add_box(c, (int[]){x, 0, x + 64, DS3D_HEIGHT}, FAR, RED, SOLID);
+        canvas_draw(c);
+        assert_int_equal(canvas_count(c, 69 * scale, 70 * scale), 111 * scale * scale);
+        assert_int_equal(canvas_count(c, 72 * scale, 192 * scale), 120 * (damaged ? 92U : 111U) * scale * scale);
+    }
+}
+
+/* Rows that are late between others that are not, with every writer. canvas_draw compares the back ends. */
+static void test_late_rows_are_alike_on_every_back_end(void **state)
+{
+    static const uint32_t kinds[] = {SOLID, 0, ALPHA(9), SHADOW_MASK, SHADOW_MASK | ID(1)};
+    (void)state;
+    for (size_t i = 0; i < COUNT(scales); i++) {
+        canvas *c = canvas_start(DISP_BLENDING | DISP_EDGE_MARKING, scales[i]);
+        ds3d_budget budget = {.size = sizeof budget};
+        c->config.flags |= DS3D_DRAW_OVERLOAD;
+        for (int k = 0; k < 900; k++) {
+            const int top = k < 800 ? k % 19 * 10 + k % 3 : k % 150, height = k < 800 ? 3 : 41;
+            canvas_add_box(c, (int[]){k % 50, top, 250 - k % 70, top + height}, (uint32_t)(FAR - k % 77), (uint16_t)k,
+                           kinds[k % 5]);
+        }
+        canvas_draw(c);
+        assert_true(ds3d_measure_frame(&c->frame, &budget) && budget.first_late_row < 100);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_layers), cmocka_unit_test(test_fog),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_layers),
+                                       cmocka_unit_test(test_fog),
                                        cmocka_unit_test(test_outlines_are_one_native_pixel_thick),
+                                       cmocka_unit_test(test_late_rows_lack_their_last_polygons_on_request),
+                                       cmocka_unit_test(test_late_rows_are_alike_on_every_back_end),
                                        cmocka_unit_test(test_the_rear_bitmap_scrolls_and_wraps)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,7 +91,7 @@ static void test_fill_rules(void **state)
 
 static void test_the_worked_triangle(void **state)
 {
-    static const uint32_t depths[6] = {0x27FFFE, 0x24AAA9, 0x215554, 0x1DFFFF, 0x1AAAAA, 0x175555};
+    static const uint32_t depths[6] = {0x280000, 0x24AAAC, 0x215558, 0x1E0004, 0x1AAAB0, 0x17555C};
     static const uint32_t reds[6] = {42, 45, 48, 51, 53, 55};
     const ds3d_vertex v[3] = {{10 * SUB, 0, 0x100000, 4096, 31, 0, 0},
                               {SUB, 4 * SUB, 0x400000, 8192, 0, 0, 0},
