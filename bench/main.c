@@ -14,6 +14,7 @@ static bool add_trace(const char *path)
 #if defined(HAVE_OSMESA)
     add_llvmpipe_benchmark(trace);
 #endif
+    add_load_benchmarks(trace);
     add_state_benchmarks(trace);
     return true;
 }

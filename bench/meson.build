@@ -3,7 +3,7 @@ bench_sources = files(
   'feed.c',
   'frames.c',
   'geometry.c',
-  'main.c',
+  'load.c', 'main.c',
   'recording.c',
   'rendering.c',
   'state.c',

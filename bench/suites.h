@@ -13,6 +13,7 @@ typedef struct bench_settings {
 extern bench_settings settings;
 
 void add_frame_benchmarks(const recording *trace);
+void add_load_benchmarks(const recording *trace);
 void add_state_benchmarks(const recording *trace);
 void add_llvmpipe_benchmark(const recording *trace); /* only in a build with OSMesa */
 

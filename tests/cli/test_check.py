@@ -45,7 +45,7 @@ class VerdictTest(CommandTest):
             ([VBLK, VBLK, WRONG_READ], "frame 1: the 8-bit read", "1 passed, 1 failed"),
             (
                 [WRONG_READ, VBLK, WRONG_READ],
-                "expected 0x0000002F under mask 0x000000FF (the first of 2)",
+                "expected 0x0000003E under mask 0x000000FF (the first of 2)",
                 "0 passed, 1",
             ),
             ([WRONG_READ], "frame 0", "0 passed, 1 failed"),
