@@ -6,7 +6,7 @@ static ds3di_contour ds3di_add_frame_polygon(ds3di_row_costs *costs, const ds3d_
 {
     const ds3d_polygon *polygon = &frame->polygons[index];
     uint32_t points[DS3DI_MAX_CORNERS + DS3DI_SPARE_POINTS] = {0};
-    ds3di_contour contour = {0, polygon->vertex_count, (uint8_t)(polygon->flags & DS3D_POLYGON_BACK), 1, 0};
+    ds3di_contour contour = {0, polygon->vertex_count, polygon->flags, 1, 0};
 
     for (uint32_t k = 0; k < polygon->vertex_count; k++)
         points[k] = ds3di_point_of(&frame->vertices[polygon->first_vertex + k]);
@@ -15,7 +15,7 @@ static ds3di_contour ds3di_add_frame_polygon(ds3di_row_costs *costs, const ds3d_
     if (ds3di_is_drawn(polygon, box)) {
         contour.top = (uint16_t)(box.least >> 16);
         contour.bottom = (uint16_t)(box.greatest >> 16);
-        ds3di_add_polygon_costs(costs, points, contour, backend);
+        DS3DI_DISPATCH(backend, ds3di_add_costs, costs, points, &contour, 1);
     }
     return contour;
 }

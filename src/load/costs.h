@@ -17,7 +17,7 @@ DS3DI_NOINLINE ds3di_box ds3di_find_box(const uint32_t *points, uint32_t count)
 }
 
 /* Copies a list's positions to the meter, with a contour for each polygon that is drawn. */
-static void ds3di_outline_list_scalar(ds3di_load_meter *meter, uint32_t *steps, const ds3d_frame *list)
+static void ds3di_outline_list_scalar(ds3di_load_meter *meter, ds3di_ceiling_steps *steps, const ds3d_frame *list)
 {
     for (uint32_t k = 0; k < list->vertex_count; k++)
         meter->points[k] = ds3di_point_of(&list->vertices[k]);
@@ -30,13 +30,13 @@ static void ds3di_outline_list_scalar(ds3di_load_meter *meter, uint32_t *steps, 
 }
 
 /* Adds the cost of each of a polygon's spans, which the scalar renderer finds. `points` are its own. */
-DS3DI_NOINLINE void ds3di_add_spans_scalar(ds3di_row_costs *costs, const uint32_t *points, ds3di_contour contour)
+static void ds3di_add_spans(ds3di_row_costs *costs, const uint32_t *points, ds3di_contour contour)
 {
     ds3d_vertex vertices[DS3DI_MAX_CORNERS];
     ds3di_shape shape = {0, contour.count, 0, contour.top, contour.bottom, 0, 0, 0};
 
     memset(vertices, 0, sizeof vertices);
-    shape.traits = (uint16_t)(contour.back * DS3DI_TRAIT_BACK);
+    shape.traits = (uint16_t)((contour.flags & DS3D_POLYGON_BACK) * DS3DI_TRAIT_BACK);
     for (uint8_t k = contour.count; k-- > 0;) {
         vertices[k].x = (uint16_t)(points[k] << DS3D_SUBPIXEL_BITS);
         vertices[k].y = (uint16_t)(points[k] >> 16 << DS3D_SUBPIXEL_BITS);
@@ -51,9 +51,12 @@ DS3DI_NOINLINE void ds3di_add_spans_scalar(ds3di_row_costs *costs, const uint32_
     }
 }
 
-DS3DI_INLINE void ds3di_add_polygon_costs(ds3di_row_costs *costs, const uint32_t *points, ds3di_contour contour,
-                                          uint32_t backend)
+/* For up to DS3DI_CONTOUR_BATCH polygons. */
+DS3DI_NOINLINE void ds3di_add_costs_scalar(ds3di_row_costs *costs, const uint32_t *points,
+                                           const ds3di_contour *contours, size_t count)
 {
-    DS3DI_DISPATCH(backend, ds3di_add_spans, costs, points, contour);
-    costs->at[contour.bottom] += contour.top < contour.bottom ? (uint32_t)DS3DI_BOTTOM_ROW_CYCLES : 0;
+    for (const ds3di_contour *one = contours; one < contours + count; one++) {
+        ds3di_add_spans(costs, points + one->first_point, *one);
+        costs->at[one->bottom] += one->top < one->bottom ? (uint32_t)DS3DI_BOTTOM_ROW_CYCLES : 0;
+    }
 }

@@ -6,7 +6,7 @@
 
 static void ds3di_reset_meter(ds3di_load_meter *meter)
 {
-    memset(meter, 0, offsetof(ds3di_load_meter, ceilings));
+    memset(meter, 0, offsetof(ds3di_load_meter, contours));
     meter->rdlines = DS3DI_RESET_RDLINES;
 }
 
@@ -22,34 +22,60 @@ DS3DI_NOINLINE void ds3di_settle_meter(ds3di_load_meter *meter, uint32_t backend
     ds3di_row_costs costs = {{0}};
     ds3di_schedule schedule;
 
-    ds3di_find_schedule(&meter->ceilings, &schedule);
-    for (const ds3di_contour *one = meter->contours; one < meter->contours + meter->contour_count; one++)
-        if (one->top < schedule.end_row && one->bottom >= schedule.first_row)
-            ds3di_add_polygon_costs(&costs, meter->points + one->first_point, *one, backend);
+    for (size_t next = 0; next < meter->contour_count;) {
+        ds3di_contour batch[DS3DI_CONTOUR_BATCH];
+        size_t count = 0;
+        for (; next < meter->contour_count && count < DS3DI_CONTOUR_BATCH; next++) {
+            const ds3di_contour one = batch[count] = meter->contours[next];
+            count += (one.top < meter->end_row) & (one.bottom >= meter->first_row);
+        }
+        DS3DI_DISPATCH(backend, ds3di_add_costs, &costs, meter->points, batch, count);
+    }
     ds3di_find_schedule(&costs, &schedule);
     meter->rdlines = schedule.rdlines;
     meter->is_late = schedule.first_late_pair < DS3DI_PAIRS;
 }
 
-DS3DI_NOINLINE void ds3di_estimate_list(ds3d_geometry *gx)
+/* Returns the highest. */
+static uint32_t ds3di_find_ceilings(ds3d_geometry *gx, ds3di_row_costs *ceilings)
 {
-    ds3di_load_meter *meter = &gx->meter;
+    ds3di_ceiling_steps steps;
     ds3d_frame list;
-    ds3di_schedule schedule;
-    uint32_t *ceilings = meter->ceilings.at;
+    uint32_t level = 0, highest = 0;
 
     list.size = sizeof list;
     ds3d_get_frame(gx, &list);
-    memset(&meter->ceilings, 0, sizeof meter->ceilings);
-    DS3DI_DISPATCH(gx->backend, ds3di_outline_list, meter, ceilings, &list);
-    for (size_t y = 1; y < DS3D_HEIGHT; y++)
-        ceilings[y] += ceilings[y - 1];
-    ds3di_find_schedule(&meter->ceilings, &schedule);
-    meter->rdlines = schedule.rdlines == DS3DI_MOST_RDLINES ? DS3DI_MOST_RDLINES : DS3DI_UNKNOWN_RDLINES;
+    memset(&steps, 0, sizeof steps);
+    DS3DI_DISPATCH(gx->backend, ds3di_outline_list, &gx->meter, &steps, &list);
+    for (size_t y = 0; y < DS3D_HEIGHT; y++) {
+        level += steps.starts[y] - (uint32_t)steps.ends[y];
+
+        const uint32_t ceiling = level + DS3DI_BOTTOM_ROW_CYCLES * (uint32_t)(steps.ends[y] >> 32);
+        ceilings->at[y] = ceiling;
+        highest = ceiling > highest ? ceiling : highest;
+    }
+    return highest;
+}
+
+DS3DI_NOINLINE void ds3di_estimate_list(ds3d_geometry *gx)
+{
+    ds3di_load_meter *meter = &gx->meter;
+    ds3di_row_costs ceilings;
+    ds3di_schedule schedule;
+
+    meter->rdlines = DS3DI_MOST_RDLINES;
     meter->is_late = false;
     meter->knows_list = true;
+    if (2 * ds3di_find_ceilings(gx, &ceilings) + DS3DI_PAIR_CYCLES <=
+        2 * DS3DI_LINE_CYCLES) /* it keeps pace with the display */
+        return;
+    ds3di_find_schedule(&ceilings, &schedule);
+    meter->first_row = schedule.first_row;
+    meter->end_row = schedule.end_row;
     if (schedule.first_late_pair < DS3DI_PAIRS)
         ds3di_settle_meter(meter, gx->backend);
+    else if (schedule.rdlines < DS3DI_MOST_RDLINES)
+        meter->rdlines = DS3DI_UNKNOWN_RDLINES;
 }
 
 /* At the start of line 192, before a swap: the list that is shown has been rendered once more. */

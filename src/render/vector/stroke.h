@@ -9,6 +9,7 @@ typedef struct {
     VEC serial;
     bool two_layers;
     bool depth_by_factor; /* depth follows f, and not a ramp */
+    bool whole_steps;     /* it has no fraction, as in Z mode on the console */
 } TIER(ds3di_canvas);
 
 /* A span on its way. The pointers stand at its first drawn pixel, from which `at` counts in the functions below. */
@@ -21,7 +22,7 @@ typedef struct {
     VEC stamp, id_word;
     VEC unfogs;     /* the fog bit, if a merge clears it */
     VEC depth_bits; /* those of the depth word that a merge replaces */
-    bool equal, shadow;
+    bool equal, shadow, whole_steps;
 } TIER(ds3di_stroke);
 
 DS3DI_INLINE ds3di_layer TIER(ds3di_layer_from)(ds3di_layer layer, size_t pixel)
@@ -59,6 +60,7 @@ DS3DI_INLINE TIER(ds3di_stroke)
     stroke.id_word = VOR(canvas->serial, VFIELD(material->words, DS3DI_MERGE_ID));
     stroke.unfogs = VANDNOT(stroke.stamp, VSPLAT(DS3DI_COLOR_FOG));
     stroke.depth_bits = VFIELD(material->words, DS3DI_MERGE_DEPTH_BITS);
+    stroke.whole_steps = canvas->whole_steps;
     stroke.equal = special && ds3di_attr_depth_equal(material->attr);
     stroke.shadow = special && material->kind == DS3DI_KIND_SHADOW;
     return stroke;
@@ -67,9 +69,11 @@ DS3DI_INLINE TIER(ds3di_stroke)
 /* The depth word that a pixel of the middle part would store. */
 DS3DI_INLINE VEC TIER(ds3di_depth_word)(const TIER(ds3di_stroke) * stroke, size_t at)
 {
-    const VEC x = VLOAD(stroke->xs + at),
-              carried = V(slli_epi32)(V(mulhi_epu16)(x, stroke->z_fraction), DS3DI_DEPTH_SHIFT);
-    return V(add_epi32)(V(add_epi32)(V(mullo_epi32)(x, stroke->z_whole), stroke->z_base), carried);
+    const VEC x = VLOAD(stroke->xs + at), whole = V(add_epi32)(V(mullo_epi32)(x, stroke->z_whole), stroke->z_base);
+
+    if (stroke->whole_steps)
+        return whole;
+    return V(add_epi32)(whole, V(slli_epi32)(V(mulhi_epu16)(x, stroke->z_fraction), DS3DI_DEPTH_SHIFT));
 }
 
 DS3DI_INLINE VEC TIER(ds3di_as_tested)(VEC depth_word) { return VOR(depth_word, VSPLAT(DS3DI_DEPTH_BACK - 1)); }

@@ -38,7 +38,7 @@ DS3DI_INLINE void TIER(ds3di_write_span)(const ds3d_renderer *renderer, const ds
 }
 
 DS3DI_INLINE void TIER(ds3di_write_run)(const ds3d_renderer *renderer, const ds3di_vector_band *band, size_t first,
-                                        size_t end, int writer, bool two_layers)
+                                        size_t end, int writer, bool two_layers, bool whole_steps)
 {
     const ds3d_registers *registers = &renderer->frame.registers;
     const TIER(ds3di_canvas) canvas = {VSPLAT(ds3di_alpha_threshold(registers) << 24 | 0xFFFFFF),
@@ -46,7 +46,8 @@ DS3DI_INLINE void TIER(ds3di_write_run)(const ds3d_renderer *renderer, const ds3
                                        VSPLAT(ds3di_equal_margin(ds3di_w_depth(renderer)) + 1),
                                        VSPLAT(band->serial),
                                        two_layers,
-                                       ds3di_w_depth(renderer) && !renderer->enlarged};
+                                       !whole_steps && ds3di_w_depth(renderer) && !renderer->enlarged,
+                                       whole_steps};
 
     for (size_t row = first; row < end; row++)
         TIER(ds3di_write_span)(renderer, band, &canvas, row, writer);
@@ -56,21 +57,26 @@ DS3DI_NOINLINE void TIER(ds3di_write_spans)(const ds3d_renderer *renderer, const
                                             size_t end)
 {
     const bool two_layers = ds3di_two_layers(&renderer->frame.registers);
+    const bool whole_steps = !ds3di_w_depth(renderer) && !renderer->enlarged;
 
-    if (band->writer == DS3DI_WRITER_OPAQUE && two_layers)
-        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, true);
+    if (band->writer == DS3DI_WRITER_OPAQUE && whole_steps && two_layers)
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, true, true);
+    else if (band->writer == DS3DI_WRITER_OPAQUE && whole_steps)
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, false, true);
+    else if (band->writer == DS3DI_WRITER_OPAQUE && two_layers)
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, true, false);
     else if (band->writer == DS3DI_WRITER_OPAQUE)
-        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, false);
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, false, false);
     else if (band->writer == DS3DI_WRITER_TRANSLUCENT && two_layers)
-        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, true);
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, true, false);
     else if (band->writer == DS3DI_WRITER_TRANSLUCENT)
-        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, false);
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, false, false);
     else if (band->writer == DS3DI_WRITER_MIXED && two_layers)
-        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_MIXED, true);
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_MIXED, true, false);
     else if (band->writer == DS3DI_WRITER_MIXED)
-        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_MIXED, false);
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_MIXED, false, false);
     else if (band->writer == DS3DI_WRITER_SPECIAL)
-        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_SPECIAL, two_layers);
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_SPECIAL, two_layers, false);
     else
-        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_MASK, two_layers);
+        TIER(ds3di_write_run)(renderer, band, first, end, DS3DI_WRITER_MASK, two_layers, false);
 }
