@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The reference traces: all of them on the default back end, and all but the three full slope sets on the others.
+# The reference traces: all of them on the default back end, and all but the four full slope sets on the others.
 
 # These have no expectations, so the scalar back end is the standard.
 agree_on_unchecked() {
@@ -23,11 +23,14 @@ resemble_native() {
 }
 
 if has_shared "the reference traces"; then
-    traces=("$SHARED"/traces/{features,bench,homebrew,timed}/*.zst)
+    mapfile -t traces < <(reference_traces features bench homebrew timed)
     traces+=("$SHARED"/traces/hardware/{polyrastertest,antialiasing,slopes-sample}.gxtrace.zst)
-    check_beside "the full slope captures" build/ds3d check "$SHARED"/traces/hardware/slopes-{top,bottom}-*.zst
+    mapfile -t slopes < <(find "$SHARED"/{traces/hardware,console} -name 'slopes-*-*.zst')
+    check_beside "the full slope captures" build/ds3d check "${slopes[@]}"
     for backend in $(build/ds3d backends | tac); do
         check_beside "the reference traces on $backend" build/ds3d check --backend "$backend" "${traces[@]}"
+        BACKEND=$backend check_beside "the console readings on $backend" \
+            python3 "$SHARED"/console/check.py build/ds3d "$SHARED"/console/*/*.txt
     done
     check_beside "4x resembles the native picture" resemble_native
     check_beside "back ends agree on the unchecked traces" agree_on_unchecked

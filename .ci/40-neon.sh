@@ -10,7 +10,7 @@ check_beside "NEON agrees with scalar on random scenes" qemu-aarch64 "$WORK/aarc
 
 replay_reference() {
     local trace
-    for trace in "$SHARED"/traces/bench/*.zst "$SHARED"/traces/hardware/polyrastertest.gxtrace.zst; do
+    for trace in $(reference_traces bench) "$SHARED"/traces/hardware/polyrastertest.gxtrace.zst; do
         zstd -dc "$trace" | qemu-aarch64 "$WORK/aarch64/runner" simde -
     done
 }

@@ -55,7 +55,8 @@ check_beside "cut and export the recordings" cut_and_export tests/traces/recorde
 if has_shared "text, cut and glTF on the shared traces"; then
     for group in "$SHARED"/traces/*/; do
         check_beside "$(basename "$group") traces survive text" survive_text "$group"*.zst
-        check_beside "cut and export $(basename "$group") traces" cut_and_export "$group"*.zst
+        mapfile -t traces < <(reference_traces "$(basename "$group")")
+        check_beside "cut and export $(basename "$group") traces" cut_and_export "${traces[@]}"
     done
 fi
 wait

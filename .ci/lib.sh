@@ -52,6 +52,22 @@ has_shared() {
     return 1
 }
 
+# reference_traces GROUP...: prints the paths of those reference traces, each from console/restamped if that has it.
+# Four timed ones are left out unless it does. They have melonDS's costs, and tests/traces/timed has them retimed.
+reference_traces() {
+    local group trace restamped
+    for group; do
+        for trace in "$SHARED/traces/$group"/*.zst; do
+            restamped=$SHARED/console/restamped/$group/${trace##*/}
+            if [[ -f $restamped ]]; then
+                echo "$restamped"
+            elif [[ $trace != */timed/@(04|07|09|10)-* ]]; then
+                echo "$trace"
+            fi
+        done
+    done
+}
+
 # Prints the project's files that match any of the git patterns given, such as '*.py'.
 project_files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import gxtrace
 
 FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "traces"
-MOST_FRAMES = {"features": None, "timed": None, "bench": 10}
+MOST_FRAMES = {"features": None, "bench": 10}
 
 
 def shorten(records: Iterable[gxtrace.Record], most_frames: int | None) -> Iterator[gxtrace.Record]:
@@ -23,7 +23,7 @@ def shorten(records: Iterable[gxtrace.Record], most_frames: int | None) -> Itera
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("traces", type=Path, help="the folder that holds features/, timed/ and bench/")
+    parser.add_argument("traces", type=Path, help="the folder that holds features/ and bench/")
     source = parser.parse_args().traces
     for group, most_frames in MOST_FRAMES.items():
         (FIXTURES / group).mkdir(parents=True, exist_ok=True)
