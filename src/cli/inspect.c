@@ -9,7 +9,7 @@
 #include "io/report.h"
 
 static const char *frame_text, *pixel_text, *polygon_text;
-static int as_json, only_budget;
+static int as_json;
 
 typedef struct inspect_job {
     replay replay;
@@ -50,9 +50,9 @@ static bool plan_job(inspect_job *job)
         return report("--polygon: it chooses one polygon, and does not go with --polygons");
     request->polygon = (inspect_index)polygon;
     request->pixel = pixel_text ? &job->pixel : NULL;
-    if (!(request->registers || request->commands || request->polygons || request->dropped || only_budget ||
+    if (!(request->registers || request->commands || request->polygons || request->dropped || request->load ||
           polygon_text || pixel_text))
-        request->registers = request->commands = request->polygons = request->dropped = true;
+        request->load = request->registers = request->commands = request->polygons = request->dropped = true;
     return true;
 }
 
@@ -94,7 +94,8 @@ int command_inspect(int argc, const char **argv)
         OPTION_FLAG("dropped", &job.request.dropped, "the polygons that were dropped, and why"),
         OPTION_FLAG("commands", &job.request.commands, "the commands, in the order in which they ran"),
         OPTION_FLAG("registers", &job.request.registers, "the rendering registers"),
-        OPTION_FLAG("budget", &only_budget, "the polygons, vertices and cycles used, which always come first"),
+        OPTION_FLAG("budget", &job.request.load,
+                    "the renderer's load row by row, late rows, and the polygons that cost most"),
         OPTION_FLAG("json", &as_json, "print one JSON object"),
         POPT_TABLEEND,
     };

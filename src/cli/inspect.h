@@ -4,13 +4,16 @@
 
 #include "inspect/pixel.h"
 
+enum { INSPECT_COSTLIEST = 10 }; /* how many polygons the load names */
+
 typedef struct inspect_request {
-    int registers, commands, polygons, dropped; /* flags, as popt stores them */
-    inspect_index polygon;                      /* the only one that is wanted, or INSPECT_NONE */
-    const inspect_pixel *pixel;                 /* or null */
+    int load, registers, commands, polygons, dropped; /* flags, as popt stores them */
+    inspect_index polygon;                            /* the only one that is wanted, or INSPECT_NONE */
+    const inspect_pixel *pixel;                       /* or null */
 } inspect_request;
 
 void inspect_print_text(const inspect_frame *frame, const inspect_request *request);
+void inspect_print_load(const inspect_frame *frame);
 
 /* Returns false, after reporting it, if memory is short. */
 bool inspect_print_json(const inspect_frame *frame, const inspect_request *request);

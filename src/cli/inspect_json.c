@@ -104,6 +104,12 @@ static void put_parts(const inspect_sink *to, const inspect_frame *frame, const 
     inspect_namer namer = {.vram = frame->vram};
 
     describe_frame(to, frame);
+    if (request->load) {
+        put_object(to, "load");
+        describe_load(to, frame);
+        describe_costliest(to, "costliest", frame, INSPECT_COSTLIEST);
+        put_end(to);
+    }
     if (request->pixel) {
         put_object(to, "pixel");
         describe_pixel(to, request->pixel);

@@ -333,6 +333,8 @@ void inspect_print_text(const inspect_frame *frame, const inspect_request *reque
         request->pixel && request->polygon == INSPECT_NONE ? request->pixel->polygon : request->polygon;
 
     print_budget(frame);
+    if (request->load)
+        inspect_print_load(frame);
     if (request->pixel)
         print_pixel(request->pixel);
     if (request->registers)

@@ -14,6 +14,7 @@ static const struct command {
     {"render", "draw a trace's frames as PNG files or raw pixels", command_render},
     {"check", "replay traces and compare them with their expected results", command_check},
     {"inspect", "show a frame's commands, polygons and budget, or a pixel's history", command_inspect},
+    {"lint", "tell what would go wrong on a console", command_lint},
     {"cut", "cut frames out of a trace, into one that stands alone", command_cut},
     {"text", "write a trace as text for editing", command_text},
     {"assemble", "make a trace from that text", command_assemble},

@@ -10,7 +10,7 @@
 #include "io/texture_pack.h"
 
 static const char *output_path, *frame_text, *scale_text, *columns_text, *pack_path;
-static int raw, opaque, show_time, whole_pixels;
+static int raw, opaque, show_time, whole_pixels, draws_overload;
 
 /* An output name with %d or %04d in it, which stands for the frame's number. */
 typedef struct series_name {
@@ -166,6 +166,9 @@ static bool configure(ds3d_config *config)
     config->scale = (uint32_t)scale;
     config->extra_columns = (uint32_t)columns;
     config->flags |= whole_pixels ? DS3D_WHOLE_PIXELS : 0;
+    config->flags |= draws_overload ? DS3D_DRAW_OVERLOAD : 0;
+    if (draws_overload && columns)
+        return report("--draw-overload: a console has no wide picture, so it does not go with --extra-columns");
     return !pack_path || scale > 1 || report("--texture-pack: it needs --scale 2 or more");
 }
 
@@ -191,6 +194,8 @@ int command_render(int argc, const char **argv)
                     "write every frame in the trace's pixel format, to standard output unless -o is given"),
         OPTION_FLAG("opaque", &opaque, "make every pixel of a PNG opaque"),
         OPTION_FLAG("time", &show_time, "print the back end and the engine's time per frame"),
+        OPTION_FLAG("draw-overload", &draws_overload,
+                    "leave out what a console's renderer would have no time for, by an estimate"),
         OPTION_TEXT("scale", '\0', &scale_text, "N", "draw N times as wide and as tall, 1 to 8 (default: 1)"),
         OPTION_TEXT("extra-columns", '\0', &columns_text, "N",
                     "widescreen: add N native columns on each side, 0 to 127; 43 gives 16:9"),

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "load.h"
+
 void put_offset(const inspect_sink *to, const char *key, inspect_offset offset)
 {
     if (offset)
@@ -150,6 +152,51 @@ void describe_pixel(const inspect_sink *to, const inspect_pixel *pixel)
         put_integer(to, "stored_depth", hit->stored_depth);
         put_6665(to, "color", hit->color);
         put_texcoord(to, hit->s, hit->t);
+        put_end(to);
+    }
+    put_end(to);
+}
+
+/* ---- The renderer's load ---- */
+
+void describe_load(const inspect_sink *to, const inspect_frame *frame)
+{
+    inspect_load load;
+
+    inspect_measure_load(&load, &frame->drawn);
+    put_integer(to, "rdlines_count", load.budget.rdlines);
+    put_integer(to, "line_cycles", INSPECT_LINE_CYCLES);
+    put_array(to, "row_cycles");
+    for (unsigned y = 0; y < DS3D_HEIGHT; y++)
+        put_integer(to, NULL, load.budget.cycles[y]);
+    put_end(to);
+    put_array(to, "late_rows");
+    for (unsigned y = 0; y < DS3D_HEIGHT; y++) {
+        if (!inspect_row_is_late(&load, y))
+            continue;
+        put_object(to, NULL);
+        put_integer(to, "row", y);
+        put_integer(to, "first_missing", load.budget.reached[y]);
+        put_end(to);
+    }
+    put_end(to);
+}
+
+void describe_costliest(const inspect_sink *to, const char *key, const inspect_frame *frame, size_t limit)
+{
+    inspect_cost costs[DESCRIBE_MOST_COSTS];
+    const size_t count =
+        inspect_rank_polygons(&frame->drawn, costs, limit < DESCRIBE_MOST_COSTS ? limit : DESCRIBE_MOST_COSTS);
+
+    put_array(to, key);
+    for (const inspect_cost *cost = costs; cost < costs + count; cost++) {
+        const inspect_polygon *sent = inspect_frame_polygon(frame, cost->polygon);
+        put_object(to, NULL);
+        put_integer(to, "polygon", cost->polygon);
+        put_command(to, "command", frame->list, sent ? sent->command : INSPECT_NONE);
+        put_integer(to, "cycles", cost->cycles);
+        put_integer(to, "first_row", cost->first_row);
+        put_integer(to, "last_row", cost->last_row);
         put_end(to);
     }
     put_end(to);

@@ -11,12 +11,17 @@ void describe_frame(const inspect_sink *to, const inspect_frame *frame);
 void describe_command(const inspect_sink *to, const inspect_list *list, inspect_index index);
 void describe_register(const inspect_sink *to, const inspect_frame *frame, const inspect_register *which,
                        unsigned entry);
+void describe_load(const inspect_sink *to, const inspect_frame *frame);
 void describe_pixel(const inspect_sink *to, const inspect_pixel *pixel);
 
 /* The polygon at a place in drawing order, and one that was dropped. With no namer, a texture has no `name`. */
 void describe_polygon(const inspect_sink *to, const inspect_frame *frame, size_t index, inspect_namer *namer);
 void describe_dropped(const inspect_sink *to, const inspect_list *list, const inspect_polygon *polygon,
                       inspect_namer *namer);
+
+/* An array of the polygons that cost the renderer most: up to `limit`, and no more than DESCRIBE_MOST_COSTS. */
+enum { DESCRIBE_MOST_COSTS = 100 };
+void describe_costliest(const inspect_sink *to, const char *key, const inspect_frame *frame, size_t limit);
 
 /* An offset, or null if it is 0; an index, or null if it is INSPECT_NONE. */
 void put_offset(const inspect_sink *to, const char *key, inspect_offset offset);

@@ -4,6 +4,7 @@ inspect_sources = files(
   'inspector.c',
   'leftovers.c',
   'list.c',
+  'load.c',
   'locator.c',
   'namer.c',
   'pixel.c',
@@ -11,7 +12,9 @@ inspect_sources = files(
   'skimmer.c',
   'stopwatch.c',
 )
-inspect_lib = static_library('ds3d_inspect', inspect_sources, dependencies: trace_dep)
+lint_sources = files('lint/assembly.c', 'lint/findings.c', 'lint/linter.c', 'lint/memory.c', 'lint/stacks.c')
+lint_sources += files('lint/wording.c')
+inspect_lib = static_library('ds3d_inspect', inspect_sources, lint_sources, dependencies: trace_dep)
 
 # Like trace_dep, it needs only libc and brings no engine.
 inspect_dep = declare_dependency(link_with: inspect_lib, dependencies: trace_dep)

@@ -44,7 +44,7 @@ static uint32_t *plain_picture(uint32_t number)
 
 static const uint32_t *render(canvas *target, const ds3d_frame *drawn)
 {
-    assert_true(canvas_set_scale(target, 1));
+    assert_true(canvas_configure(target, 1, false));
     canvas_render(target, drawn, &played, 0, DS3D_HEIGHT);
     return ds3d_get_row(target->renderer, 0);
 }
@@ -152,7 +152,7 @@ static void test_overdraw_counts_the_polygons_of_each_history(void **state)
 
     go_to(played.frame_count / 2);
     render(&probed, &frame.drawn);
-    assert_true(canvas_set_scale(&counted, 1));
+    assert_true(canvas_configure(&counted, 1, false));
     canvas_count_overdraw(&counted, &frame.drawn);
     for (unsigned at = 0; at < TRACE_PIXELS; at += 97) {
         inspect_probe(&pixel, probed.renderer, &frame.drawn, at % DS3D_WIDTH, at / DS3D_WIDTH);

@@ -101,12 +101,16 @@ export const engine = {
     return bytes;
   },
 
-  /** @param {Pose | null} pose @param {number} scale @param {number} source @param {number} limit @returns {Picture} */
-  draw(pose, scale, source, limit) {
+  /**
+   * @param {Pose | null} pose @param {number} scale @param {number} source @param {number} limit
+   * @param {boolean} drawsOverload It is ignored in the free camera's view, which no console has to draw.
+   * @returns {Picture}
+   */
+  draw(pose, scale, source, limit, drawsOverload) {
     const moved =
       pose && wasm.look_from(pose.yaw, pose.pitch, pose.right, pose.up, pose.forward, pose.zoom, pose.depth, pose.tilt);
     if (!moved) wasm.look_as_sent();
-    const drawn = ask("draw", scale, source, limit);
+    const drawn = ask("draw", scale, source, limit, Number(drawsOverload && !moved));
     if (!drawn) throw new Error("out of memory");
     return {
       ...drawn,
@@ -161,6 +165,8 @@ export const engine = {
   drawnPolygon: (index) => ask("drawn_polygon", index),
   /** @param {number} id @returns {Polygon} */
   droppedPolygon: (id) => ask("dropped_polygon", id),
+  /** @returns {Cost[]} */
+  costliest: () => ask("costliest"),
   /** @param {number} index */
   shownId: (index) => wasm.shown_id(index),
   /** @param {number} index @returns {number[]} */

@@ -2,6 +2,7 @@
 import { byId, counted, fill, hex, inputById, make, swatch } from "./dom.js";
 import { editableName, focusEditor } from "./editor.js";
 import { engine } from "./engine.js";
+import { costRows, showLoad } from "./load.js";
 import { LongList } from "./long_list.js";
 import {
   CHANGE,
@@ -146,14 +147,17 @@ const TABS = [
   { name: "Commands", rows: commandRows },
   { name: "Textures", rows: textureRows },
   { name: "Registers", rows: registerRows },
+  { name: "Load", rows: () => costRows(ROW_HEIGHT) },
 ];
 const COMMANDS_TAB = 1;
+const LOAD_TAB = 4;
 const list = new LongList(byId("list"));
 let shownTab = 0;
 
 function showList(isNewList = false) {
   const rows = TABS[shownTab].rows();
   byId("list-note").textContent = rows.note;
+  if (shownTab === LOAD_TAB) showLoad();
   list.show(rows, isNewList);
 }
 
@@ -164,6 +168,7 @@ function markTab(tab) {
     Object.assign(button, { ariaSelected: String(i === shownTab), tabIndex: i === shownTab ? 0 : -1 }),
   );
   byId("filter").hidden = shownTab !== COMMANDS_TAB;
+  byId("load").hidden = shownTab !== LOAD_TAB;
   byId("list").ariaLabel = TABS[shownTab].name;
 }
 

@@ -46,6 +46,7 @@ export const session = {
   view: 0,
   scale: 1,
   showsAlpha: false,
+  drawsOverload: false,
 };
 
 /** @type {((change: number) => void)[]} */

@@ -20,6 +20,7 @@ function drawPicture() {
     session.scale,
     view.source,
     session.limit,
+    session.drawsOverload,
   );
   const legend = view.paint(values, session.showsAlpha);
   if (pictureCanvas.width !== width) Object.assign(pictureCanvas, { width, height });
@@ -34,6 +35,7 @@ function showBar() {
   [...byId("views").children].forEach((button, view) => (button.ariaPressed = String(view === session.view)));
   byId("camera").ariaPressed = String(Boolean(session.pose));
   byId("alpha").ariaPressed = String(session.showsAlpha);
+  byId("overload").ariaPressed = String(session.drawsOverload);
   byId("screen").classList.toggle("moving", Boolean(session.pose));
 }
 
@@ -138,6 +140,7 @@ export function startStage() {
     ),
   );
   byId("alpha").onclick = () => update(CHANGE.PICTURE, { showsAlpha: !session.showsAlpha });
+  byId("overload").onclick = () => update(CHANGE.PICTURE, { drawsOverload: !session.drawsOverload });
   byId("camera").onclick = () => {
     toggleCamera();
     byId("screen").focus();

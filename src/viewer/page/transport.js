@@ -60,15 +60,15 @@ function showTransport() {
 }
 
 /** @param {string} name @param {Share} share */
-function gauge(name, { used, limit }) {
+function gauge(name, { used, limit }, isBad = used >= limit) {
   const bar = make("div");
   bar.style.width = `${Math.min(100, (100 * used) / limit)}%`;
   const figures = make("span", {}, used.toLocaleString("en"), make("span", "dim", ` / ${limit.toLocaleString("en")}`));
-  return [make("span", "dim", name), make("div", used >= limit ? "gauge full" : "gauge", bar), figures];
+  return [make("span", "dim", name), make("div", isBad ? "gauge full" : "gauge", bar), figures];
 }
 
 function showFrame() {
-  const { name, frame, list_frame, budget } = session.frame;
+  const { name, frame, list_frame, budget, load } = session.frame;
   document.title = `${session.name} · ds3d`;
   byId("title").textContent = session.name;
   byId("frame-name").textContent = [name, frame !== list_frame && `no swap since frame ${list_frame}`]
@@ -82,6 +82,7 @@ function showFrame() {
     ...gauge("Polygons", budget.polygons),
     ...gauge("Vertices", budget.vertices),
     ...gauge("Cycles", budget.cycles),
+    ...gauge("Late rows", { used: load.late_rows.length, limit: load.row_cycles.length }, load.late_rows.length > 0),
   );
 }
 

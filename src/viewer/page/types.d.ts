@@ -12,12 +12,28 @@ interface Share {
   limit: number;
 }
 
+interface Load {
+  rdlines_count: number;
+  line_cycles: number;
+  row_cycles: number[];
+  late_rows: { row: number; first_missing: number }[];
+}
+
+interface Cost {
+  polygon: number;
+  command: Offset;
+  cycles: number;
+  first_row: number;
+  last_row: number;
+}
+
 interface FrameInfo {
   frame: number;
   list_frame: number;
   name: string | null;
   failure: string | null;
   budget: { polygons: Share; vertices: Share; cycles: Share };
+  load: Load;
   command_count: number;
   /** The polygons in drawing order, and then the dropped ones. */
   ids: number[];

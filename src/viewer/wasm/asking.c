@@ -180,6 +180,8 @@ void EXPORT(dropped_polygon)(inspect_index id)
     put_end(page);
 }
 
+void EXPORT(costliest)(void) { describe_costliest(page, NULL, &viewer.frame, DESCRIBE_MOST_COSTS); }
+
 int32_t EXPORT(shown_id)(size_t index) { return viewer.shown_ids[index]; }
 
 /* The corners of a polygon of the picture, x and y in turn, in the console's pixels. */

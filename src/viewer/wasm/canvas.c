@@ -11,14 +11,15 @@ enum {
     MOST_VERTICES = 10
 };
 
-bool canvas_set_scale(canvas *self, unsigned scale)
+bool canvas_configure(canvas *self, unsigned scale, bool draws_overload)
 {
-    if (self->scale == scale)
+    if (self->scale == scale && self->draws_overload == draws_overload)
         return true;
 
-    const ds3d_config config = {.size = sizeof config, .flags = DS3D_KEEP_PLANES, .scale = scale};
+    const uint32_t flags = DS3D_KEEP_PLANES | (draws_overload ? DS3D_DRAW_OVERLOAD : 0);
+    const ds3d_config config = {.size = sizeof config, .flags = flags, .scale = scale};
     const size_t size = ds3d_renderer_size(&config);
-    canvas next = {.memory = malloc(size), .scale = scale};
+    canvas next = {.memory = malloc(size), .scale = scale, .draws_overload = draws_overload};
 
     next.renderer = ds3d_renderer_init(next.memory, size, &config);
     if (next.renderer) {

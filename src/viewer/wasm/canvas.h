@@ -8,11 +8,12 @@ typedef struct canvas {
     void *memory;
     ds3d_renderer *renderer;
     unsigned scale, width, height;
+    bool draws_overload;
     uint32_t *values; /* one for each pixel */
 } canvas;
 
 /* `self` is all zero or a canvas already. Returns false, and leaves it as it was, if memory is short. */
-bool canvas_set_scale(canvas *self, unsigned scale);
+bool canvas_configure(canvas *self, unsigned scale, bool draws_overload);
 
 /* Renders the console's rows from `first` to `end`, each from the texture memory that it saw. */
 void canvas_render(const canvas *self, const ds3d_frame *frame, const timeline *source, unsigned first, unsigned end);

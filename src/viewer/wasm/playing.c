@@ -61,6 +61,9 @@ void EXPORT(fetch_frame)(void)
     const inspect_list *list = viewer.frame.list;
     put_object(page, NULL);
     describe_frame(page, &viewer.frame);
+    put_object(page, "load");
+    describe_load(page, &viewer.frame);
+    put_end(page);
     put_text(page, "failure", failure);
     put_integer(page, "command_count", list->commands.count);
     put_array(page, "ids");
@@ -121,11 +124,11 @@ bool EXPORT(look_from)(double yaw, double pitch, double right, double up, double
 }
 
 /* Gives null if memory is short. */
-void EXPORT(draw)(unsigned scale, int what, uint32_t limit)
+void EXPORT(draw)(unsigned scale, int what, uint32_t limit, bool draws_overload)
 {
     const canvas *target = what == SHOW_OVERDRAW ? &console : &display;
 
-    if (!canvas_set_scale(&display, scale) || !canvas_set_scale(&console, 1)) {
+    if (!canvas_configure(&display, scale, draws_overload) || !canvas_configure(&console, 1, draws_overload)) {
         put_null(page, NULL);
         return;
     }

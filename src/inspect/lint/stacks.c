@@ -1,0 +1,56 @@
+#include "stacks.h"
+
+/* The rules are in geometry.md, Stacks. */
+enum { LAST_SLOT = 31, POINTER_MASK = 63 };
+
+static unsigned stack_of_mode(uint32_t mode)
+{
+    static const unsigned stacks[] = {LINT_STACK_PROJECTION, LINT_STACK_POSITION, LINT_STACK_POSITION,
+                                      LINT_STACK_TEXTURE};
+    return stacks[mode & 3];
+}
+
+/* A pointer that a state has far past the end is taken to have wrapped below 0. */
+void lint_stacks_start(lint_stacks *stacks, const ds3d_geometry *geometry)
+{
+    ds3d_inspection state = {.size = sizeof state};
+    ds3d_context context = {.size = sizeof context};
+
+    ds3d_inspect(geometry, &state);
+    ds3d_get_context(geometry, &context);
+
+    const int64_t position = context.position_pointer;
+    *stacks = (lint_stacks){
+        {context.projection_pointer, position >= 48 ? position - 64 : position, context.texture_pointer},
+        stack_of_mode(state.matrix_mode),
+    };
+}
+
+void lint_stacks_acknowledge(lint_stacks *stacks)
+{
+    stacks->depths[LINT_STACK_PROJECTION] = stacks->depths[LINT_STACK_TEXTURE] = 0;
+}
+
+static void move_pointer(lint_stacks *stacks, lint_command command, uint32_t word, lint_sightings *seen)
+{
+    const bool is_deep = stacks->chosen == LINT_STACK_POSITION, pushes = command.code == INSPECT_MTX_PUSH;
+    const int64_t popped = is_deep ? (int64_t)(word & 31) - (word & 32) : 1;
+    const int64_t before = stacks->depths[stacks->chosen], after = pushes ? before + 1 : before - popped;
+    const int64_t slot = pushes ? before : after;
+    const bool is_error = is_deep ? (slot & POINTER_MASK) >= LAST_SLOT : slot & 1;
+
+    /* A position pointer that has wrapped all the way round is as good as new. */
+    stacks->depths[stacks->chosen] = is_deep && !is_error ? after & POINTER_MASK : after;
+    if (is_error)
+        lint_note(seen, slot < 0 ? LINT_STACK_UNDERFLOW : LINT_STACK_OVERFLOW, stacks->chosen, command, 0, 0);
+}
+
+void lint_stacks_run(lint_stacks *stacks, lint_command command, uint32_t word, lint_sightings *seen)
+{
+    if (command.code == INSPECT_MTX_MODE)
+        stacks->chosen = stack_of_mode(word);
+    else if (command.code == INSPECT_MTX_PUSH || command.code == INSPECT_MTX_POP)
+        move_pointer(stacks, command, word, seen);
+    else if (stacks->chosen == LINT_STACK_POSITION && (word & 31) == LAST_SLOT)
+        lint_note(seen, LINT_STACK_OVERFLOW, LINT_STACK_SLOT_31, command, 0, 0);
+}
