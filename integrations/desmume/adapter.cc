@@ -141,7 +141,9 @@ static void start_frame(const GPUEngineA *engine)
         const ds3d_vram vram = mapped_vram();
         if (ds3d_bus_begin_frame(adapter.bus, screen.renderer, &vram) == DS3D_FRAME_CHANGED)
             screen_render(&screen);
-        ds3d_bus_end_frame(adapter.bus, screen.renderer);
+        /* A replay draws every row whole, so the CRC of a damaged picture would fail its check. */
+        if (!settings.draws_overload)
+            ds3d_bus_end_frame(adapter.bus, screen.renderer);
     }
 }
 
@@ -255,7 +257,8 @@ void ds3d_on_options()
         return;
     if (settings.timed != before.timed)
         change_timing();
-    if (settings.threads != before.threads || settings.uses_pack != before.uses_pack) {
+    if (settings.threads != before.threads || settings.uses_pack != before.uses_pack ||
+        settings.draws_overload != before.draws_overload) {
         screen_open(&screen, scale, &settings);
         point_at_layer();
     }

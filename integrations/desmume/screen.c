@@ -23,7 +23,8 @@ static void open_pack(core_screen *self, unsigned scale)
 
 void screen_open(core_screen *self, unsigned scale, const core_settings *settings)
 {
-    const ds3d_config config = {.size = sizeof config, .bands = settings->threads, .scale = scale};
+    const uint32_t flags = settings->draws_overload ? DS3D_DRAW_OVERLOAD : 0;
+    const ds3d_config config = {.size = sizeof config, .flags = flags, .bands = settings->threads, .scale = scale};
     const size_t size = ds3d_renderer_size(&config);
 
     screen_close(self);

@@ -38,6 +38,7 @@ core_settings settings_read(void)
         .uses_ds3d = strcmp(option("ds3d_engine"), "desmume") != 0,
         .timed = strcmp(option("ds3d_timing"), "disable") != 0,
         .uses_pack = strcmp(option("ds3d_texture_pack"), "enable") == 0,
+        .draws_overload = strcmp(option("ds3d_draw_overload"), "enable") == 0,
         .fixed_clock = strcmp(option("ds3d_clock"), "fixed") == 0,
         .threads = threads >= 1 && threads <= DS3D_MAX_BANDS ? (unsigned)threads : 1,
         .frames_to_record = (unsigned)strtoul(option("ds3d_record"), NULL, 10),

@@ -16,12 +16,13 @@ extern "C" {
     {"ds3d_timing", "3D cycle timing; enable|disable"},                                                                \
     {"ds3d_threads", "3D render threads; 1|2|3|4|6|8"},                                                                \
     {"ds3d_texture_pack", "Texture pack (needs a higher resolution); disable|enable"},                                 \
+    {"ds3d_draw_overload", "Show what an overloaded console would not draw (an estimate); disable|enable"},            \
     {"ds3d_record", "Record the next frames of 3D; off|1|10|60|600|3600"},                                             \
     {"ds3d_clock", "Date and time; system|fixed"}
 /* clang-format on */
 
 typedef struct core_settings {
-    bool uses_ds3d, timed, uses_pack, fixed_clock;
+    bool uses_ds3d, timed, uses_pack, draws_overload, fixed_clock;
     unsigned threads, frames_to_record;
 } core_settings;
 

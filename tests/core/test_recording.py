@@ -62,6 +62,12 @@ class RecordTest(CommandTest):
         self.assertTrue(self.ds3d(*record, "--screenshot", "-").stdout == Path("s.png").read_bytes())
         self.assertTrue(screens_of("s.png") == PICTURES["both_screens"](6))
 
+    def test_drawing_overload_leaves_out_the_crcs_and_spares_a_light_scene(self):
+        record = ["record", rom("both_screens"), "--from", "3", "--count", "5", "-o", "t.gxtrace"]
+        self.ds3d(*record, "--screenshot", "s.png", "--option", "ds3d_draw_overload=enable")
+        self.assertTrue(screens_of("s.png") == PICTURES["both_screens"](6))
+        self.assertFalse([line for line in self.lines("text", "t.gxtrace") if line.startswith("FCRC")])
+
     def test_it_writes_nothing_but_its_outputs(self):
         for folder in ("games", "tmp", "home"):
             os.mkdir(folder)

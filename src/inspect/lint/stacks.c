@@ -39,8 +39,7 @@ static void move_pointer(lint_stacks *stacks, lint_command command, uint32_t wor
     const int64_t slot = pushes ? before : after;
     const bool is_error = is_deep ? (slot & POINTER_MASK) >= LAST_SLOT : slot & 1;
 
-    /* A position pointer that has wrapped all the way round is as good as new. */
-    stacks->depths[stacks->chosen] = is_deep && !is_error ? after & POINTER_MASK : after;
+    stacks->depths[stacks->chosen] = after;
     if (is_error)
         lint_note(seen, slot < 0 ? LINT_STACK_UNDERFLOW : LINT_STACK_OVERFLOW, stacks->chosen, command, 0, 0);
 }

@@ -62,7 +62,9 @@ static void explain_stack(lint_words *words, unsigned stack, bool is_overflow)
             "More is popped from the %s matrix stack than was pushed. The error flag in GXSTAT is set, and the matrix "
             "becomes whatever the stack's memory holds.",
             names[stack]);
-        SAY(words->advice, "Look for an MTX_POP with no MTX_PUSH in the same matrix mode, or with too large a count.");
+        SAY(words->advice, "Look for an MTX_POP with no MTX_PUSH in the same matrix mode%s.",
+            stack == LINT_STACK_POSITION ? ", or with too large a count"
+                                         : ". This stack ignores the count: even 0 pops");
     }
 }
 
