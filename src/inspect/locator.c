@@ -8,14 +8,18 @@ enum { POWER_RENDERING = 4, POWER_BOTH = 12 };
 
 void inspect_locator_reset(inspect_locator *locator) { *locator = (inspect_locator){.power = POWER_BOTH}; }
 
-void inspect_locator_add(inspect_locator *locator, inspect_entry entry)
+/* This and `route` are inline, since passing each entry through memory would take longer than the engine does. */
+static inline void keep_entry(void *user, inspect_entry entry)
 {
+    inspect_locator *locator = user;
     inspect_ring *ring = inspect_parameter_count(entry.code) > 1 ? &locator->multiple : &locator->single;
 
     if (ring->tail - ring->head == INSPECT_RING_SIZE)
         ring->head++;
     *inspect_ring_at(ring, ring->tail++) = entry;
 }
+
+void inspect_locator_add(inspect_locator *locator, inspect_entry entry) { keep_entry(locator, entry); }
 
 static int register_byte(uint32_t address)
 {
@@ -33,7 +37,7 @@ static void set_register(inspect_locator *locator, uint32_t address, unsigned wi
     }
 }
 
-void inspect_locator_route(inspect_locator *locator, const trace_store *store, inspect_entry_taker *take, void *user)
+static inline void route(inspect_locator *locator, const trace_store *store, inspect_entry_taker *take, void *user)
 {
     const uint32_t address = trace_access_address(store->access);
     const unsigned width = trace_access_width(store->access);
@@ -54,11 +58,14 @@ void inspect_locator_route(inspect_locator *locator, const trace_store *store, i
         inspect_unpack(&locator->open, store->value, store->offset, take, user);
 }
 
-static void keep_entry(void *locator, inspect_entry entry) { inspect_locator_add(locator, entry); }
+void inspect_locator_route(inspect_locator *locator, const trace_store *store, inspect_entry_taker *take, void *user)
+{
+    route(locator, store, take, user);
+}
 
 void inspect_locator_write(inspect_locator *locator, const trace_store *store)
 {
-    inspect_locator_route(locator, store, keep_entry, locator);
+    route(locator, store, keep_entry, locator);
 }
 
 inspect_place inspect_register_place(const inspect_register_places *places, const inspect_register *which,

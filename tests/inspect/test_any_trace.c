@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "inspect/load.h"
 #include "inspect/pixel.h"
 #include "support/test.h"
 #include "viewer/wasm/camera.h"
@@ -212,6 +213,27 @@ static void test_a_camera_that_has_not_moved_changes_nothing(void **state)
     free(engine);
 }
 
+static void test_the_polygons_costs_make_the_load_and_its_bound_misses_no_late_row(void **state)
+{
+    static inspect_cost costs[DS3D_MAX_POLYGONS];
+    (void)state;
+
+    for (uint32_t number = 0; number < played.frame_count && number < 16; number += 3) {
+        inspect_load load;
+        uint64_t sum = 0;
+
+        go_to(number);
+        inspect_measure_load(&load, &frame.drawn);
+        const size_t count = inspect_rank_polygons(&frame.drawn, costs, DS3D_MAX_POLYGONS);
+        for (size_t i = 0; i < count; i++) {
+            assert_true(i == 0 || costs[i].cycles <= costs[i - 1].cycles);
+            sum += costs[i].cycles;
+        }
+        assert_int_equal(sum, load.cycles);
+        assert_true(load.budget.first_late_row == DS3D_HEIGHT || inspect_may_be_late(&frame.drawn));
+    }
+}
+
 static int open_trace(void **state)
 {
     enum { MOST_BYTES = 64 << 20 };
@@ -241,6 +263,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_value_leads_to_the_bytes_that_set_it),
         cmocka_unit_test(test_overdraw_counts_the_polygons_of_each_history),
+        cmocka_unit_test(test_the_polygons_costs_make_the_load_and_its_bound_misses_no_late_row),
         cmocka_unit_test(test_a_camera_that_has_not_moved_changes_nothing),
         cmocka_unit_test(test_seeking_after_edits_equals_playing_from_the_start),
     };
