@@ -1,18 +1,18 @@
 /* Reports to a debugger's observer. */
 
-static ds3d_event ds3di_new_event(uint32_t kind)
+/* In place: copying a struct that was just written field by field would stall. */
+DS3DI_INLINE void ds3di_start_event(ds3d_event *event, uint32_t kind)
 {
-    ds3d_event event;
-    memset(&event, 0, sizeof event);
-    event.size = sizeof event;
-    event.kind = kind;
-    return event;
+    memset(event, 0, sizeof *event);
+    event->size = sizeof *event;
+    event->kind = kind;
 }
 
 DS3DI_NOINLINE void ds3di_report_command(const ds3d_geometry *gx, const ds3d_observer *observer, uint32_t code,
                                          const uint32_t *parameters)
 {
-    ds3d_event event = ds3di_new_event(DS3D_EVENT_COMMAND);
+    ds3d_event event;
+    ds3di_start_event(&event, DS3D_EVENT_COMMAND);
     event.command = code;
     event.parameter_count = ds3di_parameter_counts[code];
     event.parameters = parameters;
@@ -36,7 +36,8 @@ DS3DI_NOINLINE void ds3di_report_polygon(const ds3d_geometry *gx, const ds3d_obs
                                          const ds3di_corner *const *corners, uint32_t drop_reason)
 {
     ds3d_source_vertex sources[4];
-    ds3d_event event = ds3di_new_event(drop_reason ? DS3D_EVENT_POLYGON_DROPPED : DS3D_EVENT_POLYGON_STORED);
+    ds3d_event event;
+    ds3di_start_event(&event, drop_reason ? DS3D_EVENT_POLYGON_DROPPED : DS3D_EVENT_POLYGON_STORED);
     event.sources = sources;
     event.source_count = ds3di_primitive_corners(gx->assembly.primitive);
     event.reason = drop_reason;
