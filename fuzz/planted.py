@@ -94,7 +94,7 @@ BUGS = [
     Bug(
         "Off by one: a host's polygon may end past its vertices",
         "frames",
-        "render/frames.h",
+        "frame.h",
         "first + count <= frame->vertex_count",
         "first + count <= frame->vertex_count + PLANTED",
     ),
