@@ -3,7 +3,8 @@
  * Define DS3D_IMPLEMENTATION before including this file in one C or C++ source file. No compiler flags are needed.
  *
  *     ds3d_geometry *gx = ds3d_geometry_init(malloc(ds3d_geometry_size(NULL)), ds3d_geometry_size(NULL), NULL);
- *     ds3d_renderer *re = ds3d_renderer_init(malloc(ds3d_renderer_size(NULL)), ds3d_renderer_size(NULL), NULL);
+ *     void *memory = malloc(ds3d_renderer_size(NULL));   free this, and gx, at the end
+ *     ds3d_renderer *re = ds3d_renderer_init(memory, ds3d_renderer_size(NULL), NULL);
  *
  *     ds3d_write(gx, address, width, value, NULL);       for each write to 0x04000060 or 0x04000320-0x040006A3
  *
@@ -18,8 +19,9 @@
  * The geometry engine holds all that the CPU can observe. The renderer reads a frame and texture memory, and keeps
  * nothing that affects the next frame. Neither has globals, allocation, I/O, threads or locks.
  *
- * A struct that starts with `size` can grow in later versions. Zero it and set `size` to its sizeof: the library
- * touches nothing past that, and takes missing fields as zero.
+ * A struct that starts with `size` can grow in later versions. Start it from zero, as `ds3d_config config = {.scale =
+ * 4}` does. A `size` of 0 means the struct as the implementation's header has it. Set it to the struct's sizeof if the
+ * two may be of different versions: the library touches nothing past that, and takes missing fields as zero.
  *
  * Options, to define beside DS3D_IMPLEMENTATION:
  *     DS3D_NO_SIMDE   leave out the `simde` back end, even if SIMDe is on the include path

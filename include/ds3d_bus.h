@@ -437,8 +437,7 @@ ds3d_bus *ds3d_bus_init(void *memory, size_t size, const ds3d_config *config, ui
     if (!memory || (uintptr_t)memory % 8 || needed == 0 || size < needed)
         return NULL;
     memset(bus, 0, sizeof *bus);
-    if (config)
-        memcpy(&bus->config, config, config->size < sizeof *config ? config->size : sizeof *config);
+    ds3di_record_read_sized(&bus->config, sizeof bus->config, config);
     bus->config.size = sizeof bus->config;
 
     char *next = (char *)memory + ds3di_bus_aligned(sizeof *bus);

@@ -356,11 +356,19 @@ void ds3d_record_state(ds3d_recorder *recorder, const ds3d_geometry *geometry)
 
 /* ---- Starting and stopping ---- */
 
+/* Copies a struct that starts with its size, by the rule in ds3d.h. This file can be compiled apart from the engine. */
+static void ds3di_record_read_sized(void *whole, size_t whole_size, const void *given)
+{
+    const uint32_t size = given ? *(const uint32_t *)given : 0;
+
+    memset(whole, 0, whole_size);
+    if (given)
+        memcpy(whole, given, size != 0 && size < whole_size ? size : whole_size);
+}
+
 static int ds3di_record_read_output(ds3d_record_output *whole, const ds3d_record_output *given)
 {
-    memset(whole, 0, sizeof *whole);
-    if (given)
-        memcpy(whole, given, given->size < sizeof *whole ? given->size : sizeof *whole);
+    ds3di_record_read_sized(whole, sizeof *whole, given);
     return whole->write && !(whole->flags & ~(uint32_t)DS3D_RECORD_PIXELS);
 }
 
@@ -386,6 +394,7 @@ ds3d_recorder *ds3d_record_start(void *memory, size_t size, const ds3d_geometry 
 {
     ds3d_recorder *recorder = (ds3d_recorder *)memory;
     const size_t needed = ds3d_recorder_size(output);
+    ds3d_config whole;
 
     if (!memory || (uintptr_t)memory % 8 || !geometry || needed == 0 || size < needed)
         return NULL;
@@ -393,8 +402,8 @@ ds3d_recorder *ds3d_record_start(void *memory, size_t size, const ds3d_geometry 
     ds3di_record_read_output(&recorder->output, output);
     ds3di_record_fill_crc_table(recorder->crc_table);
     recorder->capacity = ds3di_record_capacity();
-    recorder->timed =
-        config && config->size >= offsetof(ds3d_config, flags) + sizeof config->flags && config->flags & DS3D_TIMED;
+    ds3di_record_read_sized(&whole, sizeof whole, config);
+    recorder->timed = (whole.flags & DS3D_TIMED) != 0;
 
     /* The file's header has the shape of a record's, with the version in the place of the size. */
     ds3di_record_add(recorder, "GXTR", 0);

@@ -59,9 +59,9 @@ static void mark_dirty(const screens *pair, choices *from)
 static void *sized_struct(block *memory, const void *whole, size_t whole_size, choices *from)
 {
     const uint32_t size = one_in(from, 2) ? 4 * choose_up_to(from, 255) : (uint32_t)whole_size;
-    char *bytes = block_fill(memory, 0, size < sizeof size ? sizeof size : size);
+    char *bytes = block_fill(memory, 0, size ? size : whole_size);
 
-    memcpy(bytes, whole, size < whole_size ? size : whole_size);
+    memcpy(bytes, whole, size && size < whole_size ? size : whole_size);
     return memcpy(bytes, &size, sizeof size);
 }
 

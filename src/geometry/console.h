@@ -103,7 +103,8 @@ void ds3d_get_frame(const ds3d_geometry *geometry, ds3d_frame *frame)
 /* A caller's struct that ends before `extra_columns` could not say that its frame is wide. */
 void ds3d_get_wide_frame(const ds3d_geometry *geometry, ds3d_frame *frame)
 {
-    if (geometry->shows_wide && frame->size >= offsetof(ds3d_frame, extra_columns) + sizeof frame->extra_columns)
+    if (geometry->shows_wide &&
+        ds3di_common_size(frame, sizeof *frame) >= offsetof(ds3d_frame, extra_columns) + sizeof frame->extra_columns)
         ds3di_describe_frame(geometry, &((const ds3di_wide_geometry *)geometry)->ram, geometry->extra_columns, frame);
     else
         ds3d_get_frame(geometry, frame);

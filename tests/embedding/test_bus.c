@@ -10,7 +10,7 @@
 
 enum { RAM_COUNT = 0x04000604, QUAD_COUNT = 256 };
 
-static const ds3d_config timed = {.size = sizeof timed, .flags = DS3D_TIMED};
+static const ds3d_config timed = {.flags = DS3D_TIMED};
 
 static ds3d_bus *new_bus(const ds3d_config *config, uint32_t room)
 {

@@ -141,6 +141,29 @@ static void test_a_configuration_of_another_size_is_read(void **state)
     free(newer);
 }
 
+static void test_a_struct_without_its_size_is_whole(void **state)
+{
+    const ds3d_config config = {.scale = 4, .extra_columns = 8};
+    const size_t renderer_size = ds3d_renderer_size(&config), geometry_size = ds3d_geometry_size(&config);
+    void *memory = malloc(renderer_size);
+    ds3d_renderer *renderer = ds3d_renderer_init(memory, renderer_size, &config);
+    ds3d_geometry *geometry = ds3d_geometry_init(malloc(geometry_size), geometry_size, &config);
+    ds3d_frame frame = {0};
+    ds3d_inspection inspection = {0};
+
+    (void)state;
+    assert_int_equal(ds3d_picture_width(renderer), 4 * (DS3D_WIDTH + 16));
+    ds3d_get_wide_frame(geometry, &frame);
+    assert_int_equal(frame.extra_columns, 8);
+    assert_int_equal(frame.registers.clear_depth, 0x7FFF);
+    frame.polygon_count = DS3D_MAX_POLYGONS + 1;
+    assert_int_equal(ds3d_begin_frame(renderer, &frame), DS3D_FRAME_INVALID);
+    ds3d_inspect(geometry, &inspection);
+    assert_int_equal(inspection.clip[15], 4096);
+    free(memory);
+    free(geometry);
+}
+
 static void test_a_bad_configuration_or_block_is_refused(void **state)
 {
     static const ds3d_config refused[] = {{.size = sizeof *refused, .backend = 99},
@@ -201,6 +224,7 @@ int main(void)
         cmocka_unit_test(test_any_valid_frame_gives_one_picture_on_every_back_end),
         cmocka_unit_test(test_a_frame_of_another_size_is_read),
         cmocka_unit_test(test_a_configuration_of_another_size_is_read),
+        cmocka_unit_test(test_a_struct_without_its_size_is_whole),
         cmocka_unit_test(test_a_bad_configuration_or_block_is_refused),
         cmocka_unit_test(test_outputs_of_another_size_are_filled),
     };

@@ -55,7 +55,7 @@ typedef struct fixture {
 
 static int start(void **state)
 {
-    const ds3d_config config = {.size = sizeof config, .flags = DS3D_TIMED};
+    const ds3d_config config = {.flags = DS3D_TIMED};
     fixture *self = *state = calloc(1, sizeof *self);
     const ds3d_record_output output = output_to(&self->tape);
     const size_t size = ds3d_recorder_size(&output);
