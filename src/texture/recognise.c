@@ -1,6 +1,7 @@
 #include "recognise.h"
 
 #include "indices.h"
+#include "lost_alpha.h"
 #include "recolor.h"
 
 /* The visible pixels that have the colour that their texel, or their index, has under a palette. */
@@ -42,11 +43,28 @@ static candidate try_palette(const replace_job *job, const stored_palette *palet
     return best;
 }
 
+/* A copy of the picture that has the texture's transparency, as far as it has lost that. */
+static picture with_alpha(const picture *from, const texture *old, color_model model)
+{
+    picture copy = *from;
+    failure why;
+
+    copy.pixels = copy_of(from->pixels, pixel_count(from) * sizeof *from->pixels);
+    copy.indices = from->indices ? copy_of(from->indices, pixel_count(from)) : NULL;
+    if (from->lacks_alpha && !restore_alpha(&copy, old, model, &why)) {
+        rgba *looks = texture_decode(old, model);
+        for (size_t pixel = 0; pixel < pixel_count(from); pixel++)
+            copy.pixels[pixel].alpha = looks[texel_under(from, pixel, old->shape.width)].alpha;
+        free(looks);
+    }
+    return copy;
+}
+
 /* Whether the edit is, in the main, one of the palette: then it matters most which palette gets it. */
 static bool changes_palette(const replace_job *job)
 {
-    const picture *from = job->picture;
     texture old = load_texture(job->target, job->palette), edited = texture_copy(&old);
+    picture restored = with_alpha(job->picture, &old, job->options.model), *from = &restored;
     rgba *whole = complete_picture(from, &old, job->options.model);
     bool *kept = find_unedited(&old, whole, job->options.model);
     const kinship kin = picture_kinship(from, &old, job->options.model);
@@ -64,6 +82,7 @@ static bool changes_palette(const replace_job *job)
         (is_indexed(old.shape.format) && 2 * edited_texels > pixel_count(from) && is_recoloring(from, &old));
     free(kept);
     free(whole);
+    picture_free(&restored);
     texture_free(&old);
     texture_free(&edited);
     return changes;

@@ -210,6 +210,14 @@ class LostAlpha(TextureTest):
             self.put("t", write_rgb(read_picture("pictures/t.png", hide=False)))
             self.assertEqual(self.changed_places(), [], name)
 
+    def test_it_does_not_hide_which_palette_is_in_doubt(self):
+        rows, shiny = [0, 0, 0, 1], with_entry(NORMAL, 7, 1)
+        self.save(sprite(rows, shiny=shiny, hides_zero=True))
+        self.put("mon", indexed(NORMAL, rows))
+        self.assertEqual(self.changed_places(), [])
+        self.save(sprite(shiny=NORMAL[:3] + SHINY[3:], hides_zero=True))
+        self.assertIn(b"say which", self.put("mon", indexed(with_entry(NORMAL, 3, 0x1111)), status=2).stderr)
+
     def test_where_it_is_open_the_picture_is_refused(self):
         outlined = with_entry(NORMAL, 3, NORMAL[0])
         for normal, edits in (
