@@ -29,7 +29,6 @@ if get_option('fuzzers')
 endif
 
 subdir('src')
-subdir('examples/scenes')
 ds3d_exe = executable('ds3d', cli_sources, dependencies: [cli_dep, gltf_dep, text_dep, scenes_dep], install: true)
 
 subdir('integrations/desmume')

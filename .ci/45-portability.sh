@@ -209,7 +209,7 @@ for compiler in gcc clang; do
     check_beside "no names leak with $compiler" tests/portability/check-names "$DS3D_INCLUDE" "$compiler"
 done
 check_beside "without SIMDe" without_simde
-check_beside "the main build's object file" tests/portability/check-object build/src/libds3d_engine.a.p/ds3d.c.o
+check_beside "the main build's object file" tests/portability/check-object build/src/engine/libds3d_engine.a.p/ds3d.c.o
 for architecture in arm64ec aarch64; do
     check_beside "clang compiles for $architecture-pc-windows-msvc" msvc_target "$architecture"
 done

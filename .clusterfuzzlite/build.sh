@@ -11,14 +11,14 @@ export objects
 # shellcheck disable=SC2086
 compile() {
     local hot=()
-    [[ $1 == src/ds3d.c || $1 == tests/* ]] && hot=(-fno-sanitize-coverage=trace-cmp -U__OPTIMIZE__) # see meson.build
+    [[ $1 == src/engine/ds3d.c || $1 == tests/* ]] && hot=(-fno-sanitize-coverage=trace-cmp -U__OPTIMIZE__) # see meson.build
     $CC $CFLAGS "${hot[@]}" -std=c11 -D_XOPEN_SOURCE=700 -ffp-contract=off -Iinclude -Isrc -Itests \
         -c "$1" -o "$objects/${1//\//-}.o"
 }
 export -f compile
 
 # shellcheck disable=SC2016 # the inner shell expands it
-find src/{ds3d.c,trace,inspect,text,texture,libretro/{game_files,script}.c} tests/{support,random} fuzz -name '*.c' ! -name 'test_*' ! -name agreement.c -print0 |
+find src/{engine/ds3d.c,gx,trace,inspect,text,texture,libretro/{game_files,script}.c} tests/{support,random} fuzz -name '*.c' ! -name 'test_*' ! -name agreement.c -print0 |
     xargs -0 -n 1 -P "$(nproc)" bash -c 'compile "$0"'
 ar rc "$objects/all.a" "$objects"/{src,tests,fuzz-rig}-*.o
 

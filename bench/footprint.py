@@ -24,7 +24,7 @@ int main(void)
 def compile_header(compiler: str, output: Path, *options: str) -> float:
     """Returns the processor seconds that it took."""
     before = os.times()
-    output_of(compiler, "-O2", *options, "-I", ROOT / "include", "-c", ROOT / "src" / "ds3d.c", "-o", output)
+    output_of(compiler, "-O2", *options, "-I", ROOT / "include", "-c", ROOT / "src" / "engine" / "ds3d.c", "-o", output)
     after = os.times()
     return after.children_user + after.children_system - before.children_user - before.children_system
 

@@ -35,7 +35,7 @@ def count(ds3d: Path, scene: str, backend: str) -> int:
 
 def compiler_of(build: Path) -> str:
     """As it signed the engine, such as "GCC 12.2.0"."""
-    comment = output_of("readelf", "--string-dump=.comment", build / "src" / "libds3d_engine.a")
+    comment = output_of("readelf", "--string-dump=.comment", build / "src" / "engine" / "libds3d_engine.a")
     return " ".join(re.findall(r"(GCC|clang).*? (\d+\.\d+\.\d+)(?:\s|$|-)", comment)[0])
 
 

@@ -107,9 +107,9 @@ __attribute__((constructor)) static void plant(void) { planted = atoi(getenv("DS
 
 
 def planted_sources() -> dict[str, str]:
-    texts = {"src/ds3d.c": SWITCH + (ROOT / "src" / "ds3d.c").read_text()}
+    texts = {"src/engine/ds3d.c": SWITCH + (ROOT / "src" / "engine" / "ds3d.c").read_text()}
     for number, bug in enumerate(BUGS, 1):
-        name = f"src/{bug.file}"
+        name = f"src/engine/{bug.file}"
         text = texts.get(name) or (ROOT / name).read_text()
         if text.count(bug.right) != 1:
             sys.exit(f"{name} has changed: it must have `{bug.right}` exactly once")

@@ -167,9 +167,9 @@ WORDS_OF: dict[str, Callable[[], list[bytes]]] = {
     "palettes": lambda: source_words(r'"([A-Z][A-Za-z -]{3,12})"', "src/texture/files/palette_file.c"),
     "script": lambda: source_words(r'"([A-Z]+|touch)"', "src/libretro/script.c"),
     "states": guest_words,
-    "text": lambda: source_words(r'"([\w-]{2,32})"', "src/text/*.[ch]", "src/inspect/commands.c", "src/trace/format.c"),
+    "text": lambda: source_words(r'"([\w-]{2,32})"', "src/text/*.[ch]", "src/gx/commands.c", "src/trace/format.c"),
     "trace_textures": lambda: tags("src/trace/*.c"),
-    "traces": lambda: tags("src/trace/*.c", "src/state/*.h"),
+    "traces": lambda: tags("src/trace/*.c", "src/engine/state/*.h"),
 }
 
 

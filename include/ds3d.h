@@ -479,5 +479,5 @@ size_t ds3d_probe_pixel(ds3d_renderer *renderer, unsigned x, unsigned y, ds3d_hi
 
 #if defined(DS3D_IMPLEMENTATION) && !defined(DS3DI_IMPLEMENTED)
 #define DS3DI_IMPLEMENTED
-#include "../src/engine.h"
+#include "../src/engine/engine.h"
 #endif

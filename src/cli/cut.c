@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "inspect/commands.h"
+#include "gx/commands.h"
 #include "io/replay.h"
 #include "io/report.h"
 #include "trace/writer.h"

@@ -1,6 +1,6 @@
 #include "leftovers.h"
 
-#include "commands.h"
+#include "gx/commands.h"
 
 enum { GXSTAT_BUSY = 1 << 27, POWER_ON = 0x0C, MOST_ENTRIES = 324, LONG_ENOUGH = 1 << 20 };
 

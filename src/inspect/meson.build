@@ -1,5 +1,4 @@
 inspect_sources = files(
-  'commands.c',
   'describe.c',
   'inspector.c',
   'leftovers.c',
@@ -14,7 +13,7 @@ inspect_sources = files(
 )
 lint_sources = files('lint/assembly.c', 'lint/findings.c', 'lint/linter.c', 'lint/memory.c', 'lint/stacks.c')
 lint_sources += files('lint/wording.c')
-inspect_lib = static_library('ds3d_inspect', inspect_sources, lint_sources, dependencies: trace_dep)
+inspect_lib = static_library('ds3d_inspect', inspect_sources, lint_sources, dependencies: [gx_dep, trace_dep])
 
 # Like trace_dep, it needs only libc and brings no engine.
-inspect_dep = declare_dependency(link_with: inspect_lib, dependencies: trace_dep)
+inspect_dep = declare_dependency(link_with: inspect_lib, dependencies: [gx_dep, trace_dep])

@@ -2,7 +2,7 @@
 #ifndef INSPECT_NAMER_H
 #define INSPECT_NAMER_H
 
-#include "commands.h"
+#include "gx/commands.h"
 #include "ds3d.h"
 
 enum { INSPECT_NAMES_KEPT = 509 };

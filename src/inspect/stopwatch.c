@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands.h"
+#include "gx/commands.h"
 #include "leftovers.h"
 
 enum { INVALID_CODE_WITH_PORT = 0x1D };

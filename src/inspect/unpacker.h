@@ -2,7 +2,7 @@
 #ifndef INSPECT_UNPACKER_H
 #define INSPECT_UNPACKER_H
 
-#include "commands.h"
+#include "gx/commands.h"
 
 /* A byte offset in the uncompressed trace. The file's header is at 0, which so stands for "not in this trace". */
 typedef uint64_t inspect_offset;

@@ -2,7 +2,7 @@
 #ifndef TEXT_LAYOUT_H
 #define TEXT_LAYOUT_H
 
-#include "inspect/commands.h"
+#include "gx/commands.h"
 
 /* A write to a table can cover several entries, and then has a field for each. It points into itself. */
 typedef struct text_table_write {

@@ -25,9 +25,9 @@ if viewer_option.allowed()
     depfile: '@BASENAME@.d',
     arguments: wasm_args + ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
   )
-  wasm_sources = files('../ds3d.c', 'wasm/asking.c', 'wasm/camera.c', 'wasm/canvas.c', 'wasm/playing.c', 'wasm/timeline.c')
+  wasm_sources = files('../engine/ds3d.c', 'wasm/asking.c', 'wasm/camera.c', 'wasm/canvas.c', 'wasm/playing.c', 'wasm/timeline.c')
   viewer_module = custom_target(
-    input: wasm_compiler.process(wasm_sources, inspect_sources, trace_sources),
+    input: wasm_compiler.process(wasm_sources, gx_sources, inspect_sources, trace_sources),
     output: 'viewer.wasm',
     command: [wasm_clang, '--target=wasm32-wasi', wasm_link_args, '@INPUT@', '-o', '@OUTPUT@'],
   )
