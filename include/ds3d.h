@@ -23,9 +23,12 @@
  * 4}` does. A `size` of 0 means the struct as the implementation's header has it. Set it to the struct's sizeof if the
  * two may be of different versions: the library touches nothing past that, and takes missing fields as zero.
  *
+ * Enums name the groups of constants. Parameters and fields are plain integers, whose size no compiler flag changes.
+ *
  * Options, to define beside DS3D_IMPLEMENTATION:
- *     DS3D_NO_SIMDE   leave out the `simde` back end, even if SIMDe is on the include path
- *     DS3D_NO_X86     leave out the `sse4.1` and `avx2` back ends */
+ *     DS3D_NO_SIMDE       leave out the `simde` back end, even if SIMDe is on the include path
+ *     DS3D_NO_X86         leave out the `sse4.1` and `avx2` back ends
+ *     DS3D_BUILD_SHARED   export the public functions from a shared library or DLL */
 #ifndef DS3D_H
 #define DS3D_H
 
@@ -36,7 +39,27 @@
 extern "C" {
 #endif
 
+/* DS3D_API stands before every function of this header and of its companions. A host may define it itself. */
+#if defined(DS3D_API)
+#elif defined(_WIN32) && defined(DS3D_BUILD_SHARED)
+#define DS3D_API __declspec(dllexport)
+#elif defined(__GNUC__) && defined(DS3D_BUILD_SHARED)
+#define DS3D_API __attribute__((visibility("default")))
+#else
+#define DS3D_API
+#endif
+
 #define DS3D_VERSION "0.1.0"
+#define DS3D_VERSION_MAJOR 0
+#define DS3D_VERSION_MINOR 1
+#define DS3D_VERSION_PATCH 0
+
+/* A version as one number that grows with each release, for `#if DS3D_VERSION_NUMBER >= DS3D_MAKE_VERSION(0, 1, 0)`. */
+#define DS3D_MAKE_VERSION(major, minor, patch) ((major)*1000000 + (minor)*1000 + (patch))
+#define DS3D_VERSION_NUMBER DS3D_MAKE_VERSION(DS3D_VERSION_MAJOR, DS3D_VERSION_MINOR, DS3D_VERSION_PATCH)
+
+/* The implementation's DS3D_VERSION_NUMBER. A shared library's can differ from that of the host's header. */
+DS3D_API uint32_t ds3d_version(void);
 
 #define DS3D_WIDTH 256
 #define DS3D_HEIGHT 192
@@ -48,29 +71,28 @@ extern "C" {
 /* ---- Back ends and configuration ---- */
 
 /* Every back end gives the same bits. */
-enum {
+typedef enum ds3d_backend {
     DS3D_BACKEND_BEST,   /* the fastest that is usable */
     DS3D_BACKEND_SCALAR, /* plain C, always there */
     DS3D_BACKEND_SIMDE,  /* 128 bits through SIMDe: NEON, WebAssembly SIMD, SSE2 */
     DS3D_BACKEND_SSE41,
     DS3D_BACKEND_AVX2
-};
+} ds3d_backend;
 
 /* The back ends that this build can use on this processor, fastest first: the one at `rank`, or 0 past the last. */
-unsigned ds3d_usable_backend(unsigned rank);
+DS3D_API unsigned ds3d_usable_backend(unsigned rank);
 
 /* "scalar", "simde", "sse4.1" or "avx2"; null for any other number. */
-const char *ds3d_backend_name(unsigned backend);
+DS3D_API const char *ds3d_backend_name(unsigned backend);
 
 /* Bits of ds3d_config.flags. */
-enum {
+typedef enum ds3d_config_flag {
     DS3D_TIMED = 1,         /* geometry: commands take time, which ds3d_run lets pass */
     DS3D_REPORTS_DIRTY = 2, /* renderer: the host calls ds3d_mark_dirty for every change to texture memory */
     DS3D_KEEP_PLANES = 4,   /* renderer: keep depths and IDs for ds3d_copy_plane */
     DS3D_WHOLE_PIXELS = 8,  /* renderer: when enlarging, leave vertices on the console's whole pixels */
-    DS3D_DRAW_OVERLOAD =
-        16 /* renderer: leave out of a row what ds3d_measure_frame finds too late; not in a wide frame */
-};
+    DS3D_DRAW_OVERLOAD = 16 /* renderer: leave out what ds3d_measure_frame finds too late; not in a wide frame */
+} ds3d_config_flag;
 
 /* One configuration can serve both halves. Null or all zero means untimed, exact, one band and the best back end. */
 typedef struct ds3d_config {
@@ -83,7 +105,7 @@ typedef struct ds3d_config {
 } ds3d_config;
 
 /* Why a configuration is refused, as a constant sentence for the user; null if it is accepted. */
-const char *ds3d_config_error(const ds3d_config *config);
+DS3D_API const char *ds3d_config_error(const ds3d_config *config);
 
 /* ---- Frames: what the geometry engine makes and the renderer draws ---- */
 
@@ -99,11 +121,11 @@ typedef struct ds3d_vertex {
 } ds3d_vertex;
 
 /* Bits of ds3d_polygon.flags. */
-enum {
+typedef enum ds3d_polygon_flag {
     DS3D_POLYGON_BACK = 1,        /* back-facing */
     DS3D_POLYGON_TRANSLUCENT = 2, /* sorted with the translucent group; the renderer does not look at this */
     DS3D_POLYGON_HIDDEN = 4       /* takes room in polygon RAM but is not drawn: a vertex has w = 0 or y > 192 */
-};
+} ds3d_polygon_flag;
 
 typedef struct ds3d_polygon {
     uint32_t attributes;   /* POLYGON_ATTR */
@@ -135,7 +157,7 @@ typedef struct ds3d_registers {
 #define DS3D_MAX_VERTICES (6144 + 2 * DS3D_MAX_POLYGONS)
 
 /* Bits of ds3d_frame.flags. */
-enum { DS3D_FRAME_W_DEPTH = 1 };
+typedef enum ds3d_frame_flag { DS3D_FRAME_W_DEPTH = 1 } ds3d_frame_flag;
 
 /* All that a picture depends on, besides texture memory. A host with its own geometry engine can fill one in. */
 typedef struct ds3d_frame {
@@ -160,7 +182,7 @@ typedef struct ds3d_budget {
 
 /* Works that out from the polygons, without rendering. A frame of one polygon gives that one's cost. Returns 0, and
  * writes nothing, for a frame that is wide or that ds3d_begin_frame would find invalid. */
-int ds3d_measure_frame(const ds3d_frame *frame, ds3d_budget *out);
+DS3D_API int ds3d_measure_frame(const ds3d_frame *frame, ds3d_budget *out);
 
 /* ---- The geometry engine ---- */
 
@@ -168,19 +190,29 @@ int ds3d_measure_frame(const ds3d_frame *frame, ds3d_budget *out);
 typedef struct ds3d_geometry ds3d_geometry;
 
 /* Signals. They are levels, and every call that can change them returns them. */
-enum {
+typedef enum ds3d_signal {
     DS3D_IRQ = 1,  /* the condition chosen by GXSTAT bits 30-31 holds */
     DS3D_DMA = 2,  /* the FIFO is less than half full */
     DS3D_STALL = 4 /* a write is held: stop the ARM9 and its DMA */
-};
+} ds3d_signal;
 
 #define DS3D_NEVER UINT32_MAX
 
 /* Values of ds3d_event.kind. Later versions may add others. */
-enum { DS3D_EVENT_COMMAND, DS3D_EVENT_POLYGON_STORED, DS3D_EVENT_POLYGON_DROPPED };
+typedef enum ds3d_event_kind {
+    DS3D_EVENT_COMMAND,
+    DS3D_EVENT_POLYGON_STORED,
+    DS3D_EVENT_POLYGON_DROPPED
+} ds3d_event_kind;
 
 /* Values of ds3d_event.reason. */
-enum { DS3D_DROP_FACING = 1, DS3D_DROP_OUTSIDE, DS3D_DROP_FAR_PLANE, DS3D_DROP_RAM_FULL, DS3D_DROP_ONE_DOT };
+typedef enum ds3d_drop_reason {
+    DS3D_DROP_FACING = 1,
+    DS3D_DROP_OUTSIDE,
+    DS3D_DROP_FAR_PLANE,
+    DS3D_DROP_RAM_FULL,
+    DS3D_DROP_ONE_DOT
+} ds3d_drop_reason;
 
 /* A vertex as it was submitted. Coordinates have 12 fraction bits. */
 typedef struct ds3d_source_vertex {
@@ -257,78 +289,78 @@ typedef struct ds3d_context {
 } ds3d_context;
 
 /* The bytes that an engine needs, or 0 if the configuration is refused: ds3d_config_error says why. */
-size_t ds3d_geometry_size(const ds3d_config *config);
+DS3D_API size_t ds3d_geometry_size(const ds3d_config *config);
 
 /* Builds an engine in its reset state, with both power bits on, at `memory`; call it again to reset. Returns
  * `memory`, or null if that is null, too small or not aligned to 8 bytes, or the configuration is refused. */
-ds3d_geometry *ds3d_geometry_init(void *memory, size_t size, const ds3d_config *config);
+DS3D_API ds3d_geometry *ds3d_geometry_init(void *memory, size_t size, const ds3d_config *config);
 
 /* Applies bits 2 (rendering) and 3 (geometry) of a write to POWCNT1. Returns the signals. */
-unsigned ds3d_set_power(ds3d_geometry *geometry, uint32_t powcnt1);
+DS3D_API unsigned ds3d_set_power(ds3d_geometry *geometry, uint32_t powcnt1);
 
 /* One bus read of 1, 2 or 4 bytes. Any address or width is safe: what does not work reads 0. It changes no state, but
  * the first read of RDLINES_COUNT in a frame, or the first ds3d_save, may work that value out and keep it. */
-uint32_t ds3d_read(const ds3d_geometry *geometry, uint32_t address, unsigned width);
+DS3D_API uint32_t ds3d_read(const ds3d_geometry *geometry, uint32_t address, unsigned width);
 
 /* One bus write of 1, 2 or 4 bytes. Any address or width is safe: what does not work is ignored. A write to a full
  * FIFO is held and raises DS3D_STALL. 64 entries can be held; further ones are lost, which ds3d_lost_entries tells.
  * A host that cannot stop in time loses nothing through ds3d_bus.h. Returns the signals. */
-unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, uint32_t value,
-                    const ds3d_observer *observer);
+DS3D_API unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, uint32_t value,
+                             const ds3d_observer *observer);
 
 /* Writes up to `count` words to GXFIFO, as a DMA burst does, and takes none while DS3D_STALL is set. `taken`, which
  * may be null, gets the number that it took. Returns the signals. */
-unsigned ds3d_write_fifo(ds3d_geometry *geometry, const uint32_t *words, size_t count, size_t *taken,
-                         const ds3d_observer *observer);
+DS3D_API unsigned ds3d_write_fifo(ds3d_geometry *geometry, const uint32_t *words, size_t count, size_t *taken,
+                                  const ds3d_observer *observer);
 
 /* How many entries the host has lost, since the last reset or load, by writing on through a stall. Anything but 0 means
  * that the picture may be wrong, and that the fault is the host's. */
-uint32_t ds3d_lost_entries(const ds3d_geometry *geometry);
+DS3D_API uint32_t ds3d_lost_entries(const ds3d_geometry *geometry);
 
 /* Lets `cycles` bus cycles (33.51 MHz) pass, running the commands that fall due. Any count is valid, and dividing it
  * among several calls changes nothing. An untimed engine ignores it. Returns the signals. */
-unsigned ds3d_run(ds3d_geometry *geometry, uint32_t cycles, const ds3d_observer *observer);
+DS3D_API unsigned ds3d_run(ds3d_geometry *geometry, uint32_t cycles, const ds3d_observer *observer);
 
 /* How many cycles can pass before one of `signals` may change, at least 1; DS3D_NEVER if time alone will change none.
  * A host leaves out those that nothing waits for, such as DS3D_DMA while no channel is in GXFIFO mode. */
-uint32_t ds3d_next_change(const ds3d_geometry *geometry, unsigned signals);
+DS3D_API uint32_t ds3d_next_change(const ds3d_geometry *geometry, unsigned signals);
 
 /* The same for all three signals. */
-uint32_t ds3d_next_event(const ds3d_geometry *geometry);
+DS3D_API uint32_t ds3d_next_event(const ds3d_geometry *geometry);
 
-unsigned ds3d_signals(const ds3d_geometry *geometry);
+DS3D_API unsigned ds3d_signals(const ds3d_geometry *geometry);
 
 /* The start of line 192: latches the rendering registers and carries out a waiting swap. Returns the signals. */
-unsigned ds3d_vblank(ds3d_geometry *geometry, const ds3d_observer *observer);
+DS3D_API unsigned ds3d_vblank(ds3d_geometry *geometry, const ds3d_observer *observer);
 
 /* Describes the frame that the last vertical blank latched. It points into the engine, and nothing that the guest
  * does invalidates it before the next ds3d_vblank. Loading, resetting or moving the engine does. */
-void ds3d_get_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
+DS3D_API void ds3d_get_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
 
 /* The same frame for a wide screen, with the geometry that lies in the configuration's `extra_columns`. Only a
  * viewport of the full width is widened. It gives the native frame, whose `extra_columns` is 0, if the wide one would
  * exceed a frame's limits, and after ds3d_load until a whole list has been built. */
-void ds3d_get_wide_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
+DS3D_API void ds3d_get_wide_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
 
-void ds3d_inspect(const ds3d_geometry *geometry, ds3d_inspection *out);
-void ds3d_get_context(const ds3d_geometry *geometry, ds3d_context *out);
+DS3D_API void ds3d_inspect(const ds3d_geometry *geometry, ds3d_inspection *out);
+DS3D_API void ds3d_get_context(const ds3d_geometry *geometry, ds3d_context *out);
 
 /* The inverses of those two, which bring in another engine's state. Any value is safe: it is cut to the hardware's
  * bits. `clip` is worked out afresh. Registers, the queue and the lists stay as they are, and so does an unfinished
  * polygon, unless `primitive` changes. Not for use inside an observer. */
-void ds3d_restore(ds3d_geometry *geometry, const ds3d_inspection *in);
-void ds3d_set_context(ds3d_geometry *geometry, const ds3d_context *in);
+DS3D_API void ds3d_restore(ds3d_geometry *geometry, const ds3d_inspection *in);
+DS3D_API void ds3d_set_context(ds3d_geometry *geometry, const ds3d_context *in);
 
 /* Writes a state, at any moment but inside an observer, and returns its length, or 0 if `size` is too small. With a
  * null `out` it returns a constant upper bound, and needs no engine. Equal states give equal bytes on every platform,
  * and later versions load them. */
-size_t ds3d_save(const ds3d_geometry *geometry, void *out, size_t size);
+DS3D_API size_t ds3d_save(const ds3d_geometry *geometry, void *out, size_t size);
 
 /* Results of ds3d_load. */
-enum { DS3D_LOADED, DS3D_STATE_DAMAGED, DS3D_STATE_TOO_NEW };
+typedef enum ds3d_load_result { DS3D_LOADED, DS3D_STATE_DAMAGED, DS3D_STATE_TOO_NEW } ds3d_load_result;
 
 /* Loads a state, all or nothing. Bytes after its end are ignored. The engine keeps its own configuration. */
-unsigned ds3d_load(ds3d_geometry *geometry, const void *in, size_t size);
+DS3D_API unsigned ds3d_load(ds3d_geometry *geometry, const void *in, size_t size);
 
 /* ---- Texture memory ---- */
 
@@ -343,20 +375,20 @@ typedef struct ds3d_vram {
 } ds3d_vram;
 
 /* Pixel formats. */
-enum {
+typedef enum ds3d_format {
     DS3D_FORMAT_6665,     /* uint32_t: red in bits 0-5, green in 8-13, blue in 16-21, alpha in 24-28 */
     DS3D_FORMAT_RGBA8888, /* four bytes in that order, each channel spread over 0-255 */
     DS3D_FORMAT_RGB555    /* uint16_t, as display capture stores it: bit 15 is set unless alpha is 0 */
-};
+} ds3d_format;
 
 /* Decodes the image that a TEXIMAGE_PARAM and a PLTT_BASE name, row by row, and returns its length in bytes. Writes
  * nothing if `out` is null or `size` is less than that. Returns 0 for texture format 0 or an unknown pixel format. */
-size_t ds3d_decode_texture(const ds3d_vram *vram, uint32_t param, uint32_t palette, unsigned format, void *out,
-                           size_t size);
+DS3D_API size_t ds3d_decode_texture(const ds3d_vram *vram, uint32_t param, uint32_t palette, unsigned format, void *out,
+                                    size_t size);
 
 /* A name for that image which depends on its size and decoded texels alone, and never changes between versions.
  * Returns 0 for texture format 0. */
-uint64_t ds3d_hash_texture(const ds3d_vram *vram, uint32_t param, uint32_t palette);
+DS3D_API uint64_t ds3d_hash_texture(const ds3d_vram *vram, uint32_t param, uint32_t palette);
 
 /* ---- The renderer ---- */
 
@@ -368,17 +400,17 @@ uint64_t ds3d_hash_texture(const ds3d_vram *vram, uint32_t param, uint32_t palet
 typedef struct ds3d_renderer ds3d_renderer;
 
 /* The bytes that a renderer needs, or 0 if the configuration is refused: ds3d_config_error says why. */
-size_t ds3d_renderer_size(const ds3d_config *config);
+DS3D_API size_t ds3d_renderer_size(const ds3d_config *config);
 
 /* Builds a renderer within `memory`, which needs no alignment. Returns null if that is null or too small, or the
  * configuration is refused. To release it, free `memory`: the result may lie a few bytes further on. */
-ds3d_renderer *ds3d_renderer_init(void *memory, size_t size, const ds3d_config *config);
+DS3D_API ds3d_renderer *ds3d_renderer_init(void *memory, size_t size, const ds3d_config *config);
 
-unsigned ds3d_renderer_backend(const ds3d_renderer *renderer);
+DS3D_API unsigned ds3d_renderer_backend(const ds3d_renderer *renderer);
 
 /* The picture's size: (256 + 2 extra_columns) scale by 192 scale. Rows and columns below count in these pixels. */
-unsigned ds3d_picture_width(const ds3d_renderer *renderer);
-unsigned ds3d_picture_height(const ds3d_renderer *renderer);
+DS3D_API unsigned ds3d_picture_width(const ds3d_renderer *renderer);
+DS3D_API unsigned ds3d_picture_height(const ds3d_renderer *renderer);
 
 #define DS3D_MAX_PICTURE_SIZE 8192
 
@@ -396,58 +428,58 @@ typedef struct ds3d_texture_pack {
 } ds3d_texture_pack;
 
 /* Copies `pack`, for the next frame on; null removes it. A renderer at scale 1 ignores it. */
-void ds3d_set_texture_pack(ds3d_renderer *renderer, const ds3d_texture_pack *pack);
+DS3D_API void ds3d_set_texture_pack(ds3d_renderer *renderer, const ds3d_texture_pack *pack);
 
 /* Borrows the slots for later calls of ds3d_begin_frame and ds3d_update_vram. A slot whose pointer changes counts as
  * dirty. Null unmaps them all. */
-void ds3d_set_vram(ds3d_renderer *renderer, const ds3d_vram *vram);
+DS3D_API void ds3d_set_vram(ds3d_renderer *renderer, const ds3d_vram *vram);
 
-enum { DS3D_TEXTURE_SPACE, DS3D_PALETTE_SPACE };
+typedef enum ds3d_space { DS3D_TEXTURE_SPACE, DS3D_PALETTE_SPACE } ds3d_space;
 
 /* Reports changed bytes, counted from the start of slot 0. Only needed with DS3D_REPORTS_DIRTY; without it, the
  * renderer compares the memory that a frame uses with its own copy. */
-void ds3d_mark_dirty(ds3d_renderer *renderer, unsigned space, uint32_t offset, uint32_t size);
+DS3D_API void ds3d_mark_dirty(ds3d_renderer *renderer, unsigned space, uint32_t offset, uint32_t size);
 
 /* Results of ds3d_begin_frame and ds3d_update_vram. */
-enum {
+typedef enum ds3d_frame_result {
     DS3D_FRAME_CHANGED,
     DS3D_FRAME_UNCHANGED, /* every row is already rendered from equal inputs, so rendering can be skipped */
     DS3D_FRAME_INVALID    /* the last valid frame stays */
-};
+} ds3d_frame_result;
 
 /* Checks and copies a frame and the texture memory that it uses. A frame need not be rendered afterwards. It is invalid
  * if a count, index or depth is out of range, or if it is wide and the renderer draws the console's own picture. */
-unsigned ds3d_begin_frame(ds3d_renderer *renderer, const ds3d_frame *frame);
+DS3D_API unsigned ds3d_begin_frame(ds3d_renderer *renderer, const ds3d_frame *frame);
 
 /* Reads texture memory again in mid-frame, for the rows that are rendered from now on. */
-unsigned ds3d_update_vram(ds3d_renderer *renderer);
+DS3D_API unsigned ds3d_update_vram(ds3d_renderer *renderer);
 
 /* Finishes `count` rows from `first` on, using the scratch memory of `band`. Any split into calls and bands gives the
  * same pixels, and is cheapest when a band goes on where it stopped. Rows and bands out of range are ignored. */
-void ds3d_render_rows(ds3d_renderer *renderer, unsigned band, unsigned first, unsigned count);
+DS3D_API void ds3d_render_rows(ds3d_renderer *renderer, unsigned band, unsigned first, unsigned count);
 
 /* Draws into the host's `pixels` from now on, in DS3D_FORMAT_6665, with rows that start `pitch` pixels apart; null
  * goes back to the renderer's own. No row then counts as rendered, so call it again after overwriting the buffer.
  * Returns 0, and changes nothing, if `pitch` is less than the picture's width. */
-int ds3d_set_output(ds3d_renderer *renderer, uint32_t *pixels, size_t pitch);
+DS3D_API int ds3d_set_output(ds3d_renderer *renderer, uint32_t *pixels, size_t pitch);
 
 /* A finished row in DS3D_FORMAT_6665, or null if there is no such row. The renderer's own rows are contiguous, so row 0
  * is also the whole picture. A row keeps its pixels until it is rendered again. */
-const uint32_t *ds3d_get_row(const ds3d_renderer *renderer, unsigned y);
+DS3D_API const uint32_t *ds3d_get_row(const ds3d_renderer *renderer, unsigned y);
 
 /* Copies a finished row as the 2D engine sees it: scrolled by the low nine bits of BG0HOFS, in a DS3D_FORMAT_. */
-void ds3d_copy_row(const ds3d_renderer *renderer, unsigned y, uint32_t scroll, unsigned format, void *out);
+DS3D_API void ds3d_copy_row(const ds3d_renderer *renderer, unsigned y, uint32_t scroll, unsigned format, void *out);
 
-enum { DS3D_PLANE_DEPTH, DS3D_PLANE_OPAQUE_ID, DS3D_PLANE_TRANSLUCENT_ID };
+typedef enum ds3d_plane { DS3D_PLANE_DEPTH, DS3D_PLANE_OPAQUE_ID, DS3D_PLANE_TRANSLUCENT_ID } ds3d_plane;
 
 #define DS3D_NO_ID 0xFF
 
 /* Copies one value for each pixel of a finished row; DS3D_NO_ID where there is no translucent ID. Returns 0, and
  * writes nothing, without DS3D_KEEP_PLANES or for an unknown row or plane. */
-int ds3d_copy_plane(const ds3d_renderer *renderer, unsigned y, unsigned plane, uint32_t *out);
+DS3D_API int ds3d_copy_plane(const ds3d_renderer *renderer, unsigned y, unsigned plane, uint32_t *out);
 
 /* Values of ds3d_hit.outcome. */
-enum {
+typedef enum ds3d_hit_outcome {
     DS3D_HIT_OPAQUE,         /* written */
     DS3D_HIT_TRANSLUCENT,    /* merged */
     DS3D_HIT_FAILED_DEPTH,   /* also a mask that lies in front, and so marks nothing */
@@ -455,7 +487,7 @@ enum {
     DS3D_HIT_FAILED_ID,      /* a merge was refused because the polygon IDs are equal */
     DS3D_HIT_FAILED_STENCIL, /* a shadow that no mask allows here */
     DS3D_HIT_MASKED          /* a mask that marked the stencil */
-};
+} ds3d_hit_outcome;
 
 typedef struct ds3d_hit {
     uint32_t polygon; /* an index into the frame's polygons */
@@ -469,7 +501,7 @@ typedef struct ds3d_hit {
 
 /* Lists each polygon of the frame that reached a pixel, in drawing order, and what became of it. Returns how many
  * there are, and writes at most `limit`. Changes no finished row. */
-size_t ds3d_probe_pixel(ds3d_renderer *renderer, unsigned x, unsigned y, ds3d_hit *hits, size_t limit);
+DS3D_API size_t ds3d_probe_pixel(ds3d_renderer *renderer, unsigned x, unsigned y, ds3d_hit *hits, size_t limit);
 
 #ifdef __cplusplus
 }

@@ -37,24 +37,24 @@ typedef struct ds3d_bus ds3d_bus;
 #define DS3D_NO_DEADLINE UINT64_MAX
 
 /* Added to the signals that a write returns, if it found no room to wait and was lost. */
-enum { DS3D_OVERRUN = 8 };
+typedef enum ds3d_bus_signal { DS3D_OVERRUN = 8 } ds3d_bus_signal;
 
 /* The bytes that a bus needs, with its engine and with room for `room` writes to wait: 1 to 4 * DS3D_LONGEST_DMA.
  * A place takes 6 bytes, which are not touched until so many writes wait. Returns 0 if either argument is refused. */
-size_t ds3d_bus_size(const ds3d_config *config, uint32_t room);
+DS3D_API size_t ds3d_bus_size(const ds3d_config *config, uint32_t room);
 
 /* Builds a bus and its engine, in the reset state at time 0. Returns `memory`, or null if that is null, too small or
  * not aligned to 8 bytes, or an argument is refused. */
-ds3d_bus *ds3d_bus_init(void *memory, size_t size, const ds3d_config *config, uint32_t room);
+DS3D_API ds3d_bus *ds3d_bus_init(void *memory, size_t size, const ds3d_config *config, uint32_t room);
 
 /* Resets the engine, drops the writes that wait and sets the clock. A recording goes on. Returns the signals. */
-unsigned ds3d_bus_reset(ds3d_bus *bus, uint64_t now);
+DS3D_API unsigned ds3d_bus_reset(ds3d_bus *bus, uint64_t now);
 
 /* The engine, for ds3d_signals, ds3d_get_frame, ds3d_inspect and the other calls that change nothing. */
-const ds3d_geometry *ds3d_bus_geometry(const ds3d_bus *bus);
+DS3D_API const ds3d_geometry *ds3d_bus_geometry(const ds3d_bus *bus);
 
 /* Borrows a debugger's hook for all later calls; null removes it. */
-void ds3d_bus_observe(ds3d_bus *bus, const ds3d_observer *observer);
+DS3D_API void ds3d_bus_observe(ds3d_bus *bus, const ds3d_observer *observer);
 
 /* Whether an address is one of the engine's registers. POWCNT1 is not, since the host has other bits of it. */
 static inline int ds3d_bus_decodes(uint32_t address)
@@ -63,45 +63,45 @@ static inline int ds3d_bus_decodes(uint32_t address)
 }
 
 /* As ds3d_read. */
-uint32_t ds3d_bus_read(ds3d_bus *bus, uint64_t now, uint32_t address, unsigned width);
+DS3D_API uint32_t ds3d_bus_read(ds3d_bus *bus, uint64_t now, uint32_t address, unsigned width);
 
 /* As ds3d_write, ds3d_write_fifo and ds3d_set_power, but they take every word, stall or no stall. They return the
  * signals, with DS3D_OVERRUN if more than `room` writes had to wait; the last of those are then lost. */
-unsigned ds3d_bus_write(ds3d_bus *bus, uint64_t now, uint32_t address, unsigned width, uint32_t value);
-unsigned ds3d_bus_write_fifo(ds3d_bus *bus, uint64_t now, const uint32_t *words, size_t count);
-unsigned ds3d_bus_set_power(ds3d_bus *bus, uint64_t now, uint32_t powcnt1);
+DS3D_API unsigned ds3d_bus_write(ds3d_bus *bus, uint64_t now, uint32_t address, unsigned width, uint32_t value);
+DS3D_API unsigned ds3d_bus_write_fifo(ds3d_bus *bus, uint64_t now, const uint32_t *words, size_t count);
+DS3D_API unsigned ds3d_bus_set_power(ds3d_bus *bus, uint64_t now, uint32_t powcnt1);
 
 /* Only lets the time pass. How often it is called changes nothing. Returns the signals. */
-unsigned ds3d_bus_run(ds3d_bus *bus, uint64_t now);
+DS3D_API unsigned ds3d_bus_run(ds3d_bus *bus, uint64_t now);
 
 /* The earliest time at which one of `signals` may change; DS3D_NO_DEADLINE if time alone will change none. */
-uint64_t ds3d_bus_deadline(const ds3d_bus *bus, unsigned signals);
+DS3D_API uint64_t ds3d_bus_deadline(const ds3d_bus *bus, unsigned signals);
 
 /* The start of line 192. Returns the signals. */
-unsigned ds3d_bus_vblank(ds3d_bus *bus, uint64_t now);
+DS3D_API unsigned ds3d_bus_vblank(ds3d_bus *bus, uint64_t now);
 
 /* Gives the renderer the latched frame (the wide one, if the configuration has extra columns) and texture memory.
  * Returns the result of ds3d_begin_frame. */
-unsigned ds3d_bus_begin_frame(ds3d_bus *bus, ds3d_renderer *renderer, const ds3d_vram *vram);
+DS3D_API unsigned ds3d_bus_begin_frame(ds3d_bus *bus, ds3d_renderer *renderer, const ds3d_vram *vram);
 
 /* Texture memory has changed in mid-frame, for the console's rows from `row` on. As ds3d_update_vram. */
-unsigned ds3d_bus_update_vram(ds3d_bus *bus, ds3d_renderer *renderer, const ds3d_vram *vram, unsigned row);
+DS3D_API unsigned ds3d_bus_update_vram(ds3d_bus *bus, ds3d_renderer *renderer, const ds3d_vram *vram, unsigned row);
 
 /* Optional, once all rows are finished: a recording keeps the picture as the frame's expected result, for `ds3d check`.
  * An enlarged picture is not kept. */
-void ds3d_bus_end_frame(ds3d_bus *bus, const ds3d_renderer *renderer);
+DS3D_API void ds3d_bus_end_frame(ds3d_bus *bus, const ds3d_renderer *renderer);
 
 /* As ds3d_save, with the writes that wait. With a null `out` it returns an upper bound for the present moment, which
  * is ds3d_save's and 8 bytes, and 8 more for each write that waits. */
-size_t ds3d_bus_save(ds3d_bus *bus, uint64_t now, void *out, size_t size);
+DS3D_API size_t ds3d_bus_save(ds3d_bus *bus, uint64_t now, void *out, size_t size);
 
 /* As ds3d_load, whose states it also takes, and sets the clock. A state in which more than `room` writes wait counts
  * as damaged. Afterwards, look at the signals and the deadline again, and begin the frame again. */
-unsigned ds3d_bus_load(ds3d_bus *bus, uint64_t now, const void *in, size_t size);
+DS3D_API unsigned ds3d_bus_load(ds3d_bus *bus, uint64_t now, const void *in, size_t size);
 
 /* Ends any recording, and starts one from this moment on unless `output` is null. Returns 0 if a write of the one that
  * ended has failed, or `output` is refused. */
-int ds3d_bus_record(ds3d_bus *bus, const ds3d_record_output *output);
+DS3D_API int ds3d_bus_record(ds3d_bus *bus, const ds3d_record_output *output);
 
 #ifdef __cplusplus
 }

@@ -35,22 +35,42 @@
 /* Channels are 0 to 31. */
 #define DS3D_G3_RGB(red, green, blue) ((uint16_t)(((red)&31) | ((green)&31) << 5 | ((blue)&31) << 10))
 
-enum { DS3D_G3_PROJECTION, DS3D_G3_POSITION, DS3D_G3_POSITION_VECTOR, DS3D_G3_TEXTURE };
-enum { DS3D_G3_TRIANGLES, DS3D_G3_QUADS, DS3D_G3_TRIANGLE_STRIP, DS3D_G3_QUAD_STRIP };
+typedef enum ds3d_g3_matrix_kind {
+    DS3D_G3_PROJECTION,
+    DS3D_G3_POSITION,
+    DS3D_G3_POSITION_VECTOR,
+    DS3D_G3_TEXTURE
+} ds3d_g3_matrix_kind;
+typedef enum ds3d_g3_primitive {
+    DS3D_G3_TRIANGLES,
+    DS3D_G3_QUADS,
+    DS3D_G3_TRIANGLE_STRIP,
+    DS3D_G3_QUAD_STRIP
+} ds3d_g3_primitive;
 
 /* For ds3d_g3_polygon_attr: modes, culling and flags. */
-enum { DS3D_G3_MODULATE, DS3D_G3_DECAL, DS3D_G3_TOON, DS3D_G3_SHADOW };
-enum { DS3D_G3_CULL_ALL, DS3D_G3_CULL_FRONT, DS3D_G3_CULL_BACK, DS3D_G3_CULL_NONE };
-enum {
+typedef enum ds3d_g3_polygon_mode {
+    DS3D_G3_MODULATE,
+    DS3D_G3_DECAL,
+    DS3D_G3_TOON,
+    DS3D_G3_SHADOW
+} ds3d_g3_polygon_mode;
+typedef enum ds3d_g3_culling {
+    DS3D_G3_CULL_ALL,
+    DS3D_G3_CULL_FRONT,
+    DS3D_G3_CULL_BACK,
+    DS3D_G3_CULL_NONE
+} ds3d_g3_culling;
+typedef enum ds3d_g3_polygon_flag {
     DS3D_G3_WRITE_DEPTH = 1 << 11, /* of translucent pixels */
     DS3D_G3_CLIP_FAR = 1 << 12,
     DS3D_G3_KEEP_DOTS = 1 << 13,
     DS3D_G3_DEPTH_EQUAL = 1 << 14,
     DS3D_G3_FOG = 1 << 15
-};
+} ds3d_g3_polygon_flag;
 
 /* For ds3d_g3_tex_image_param: formats, sources of coordinates and flags. */
-enum {
+typedef enum ds3d_g3_texture_format {
     DS3D_G3_NO_TEXTURE,
     DS3D_G3_A3I5,
     DS3D_G3_PAL4,
@@ -59,18 +79,23 @@ enum {
     DS3D_G3_4X4,
     DS3D_G3_A5I3,
     DS3D_G3_DIRECT
-};
-enum { DS3D_G3_TEXGEN_NONE, DS3D_G3_TEXGEN_TEXCOORD, DS3D_G3_TEXGEN_NORMAL, DS3D_G3_TEXGEN_VERTEX };
-enum {
+} ds3d_g3_texture_format;
+typedef enum ds3d_g3_texgen {
+    DS3D_G3_TEXGEN_NONE,
+    DS3D_G3_TEXGEN_TEXCOORD,
+    DS3D_G3_TEXGEN_NORMAL,
+    DS3D_G3_TEXGEN_VERTEX
+} ds3d_g3_texgen;
+typedef enum ds3d_g3_texture_flag {
     DS3D_G3_REPEAT_S = 1 << 16,
     DS3D_G3_REPEAT_T = 1 << 17,
     DS3D_G3_FLIP_S = 1 << 18, /* needs the repeat flag too */
     DS3D_G3_FLIP_T = 1 << 19,
     DS3D_G3_COLOR0_TRANSPARENT = 1 << 29
-};
+} ds3d_g3_texture_flag;
 
 /* For ds3d_g3_swap_buffers. */
-enum { DS3D_G3_MANUAL_SORT = 1, DS3D_G3_W_DEPTH = 2 };
+typedef enum ds3d_g3_swap_flag { DS3D_G3_MANUAL_SORT = 1, DS3D_G3_W_DEPTH = 2 } ds3d_g3_swap_flag;
 
 /* A list that is being built. Its members are private. */
 typedef struct ds3d_g3 {

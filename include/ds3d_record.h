@@ -28,7 +28,9 @@ extern "C" {
 typedef struct ds3d_recorder ds3d_recorder;
 
 /* Bits of ds3d_record_output.flags. */
-enum { DS3D_RECORD_PIXELS = 1 /* ds3d_record_picture stores all 196,608 bytes, and not only their CRC */ };
+typedef enum ds3d_record_flag {
+    DS3D_RECORD_PIXELS = 1 /* ds3d_record_picture stores all 196,608 bytes, and not only their CRC */
+} ds3d_record_flag;
 
 typedef struct ds3d_record_output {
     uint32_t size;
@@ -43,36 +45,36 @@ typedef struct ds3d_record_output {
 } ds3d_record_output;
 
 /* The bytes that a recorder needs, or 0 if `output` is null, has no function or has an unknown flag. */
-size_t ds3d_recorder_size(const ds3d_record_output *output);
+DS3D_API size_t ds3d_recorder_size(const ds3d_record_output *output);
 
 /* Starts a trace from the engine's present state. `config` is the one that the engine was built with. Returns
  * `memory`, or null if that is null, too small or not aligned to 8 bytes, or `output` is refused. */
-ds3d_recorder *ds3d_record_start(void *memory, size_t size, const ds3d_geometry *geometry, const ds3d_config *config,
-                                 const ds3d_record_output *output);
+DS3D_API ds3d_recorder *ds3d_record_start(void *memory, size_t size, const ds3d_geometry *geometry,
+                                          const ds3d_config *config, const ds3d_record_output *output);
 
 /* Ends the trace; later calls record nothing. Returns 0 if any write has failed, or there is no recorder. */
-int ds3d_record_stop(ds3d_recorder *recorder);
+DS3D_API int ds3d_record_stop(ds3d_recorder *recorder);
 
 /* Beside ds3d_write, ds3d_write_fifo (with the number of words taken), ds3d_run, ds3d_set_power and ds3d_vblank. */
-void ds3d_record_write(ds3d_recorder *recorder, uint32_t address, unsigned width, uint32_t value);
-void ds3d_record_write_fifo(ds3d_recorder *recorder, const uint32_t *words, size_t taken);
-void ds3d_record_run(ds3d_recorder *recorder, uint32_t cycles);
-void ds3d_record_set_power(ds3d_recorder *recorder, uint32_t powcnt1);
-void ds3d_record_vblank(ds3d_recorder *recorder);
+DS3D_API void ds3d_record_write(ds3d_recorder *recorder, uint32_t address, unsigned width, uint32_t value);
+DS3D_API void ds3d_record_write_fifo(ds3d_recorder *recorder, const uint32_t *words, size_t taken);
+DS3D_API void ds3d_record_run(ds3d_recorder *recorder, uint32_t cycles);
+DS3D_API void ds3d_record_set_power(ds3d_recorder *recorder, uint32_t powcnt1);
+DS3D_API void ds3d_record_vblank(ds3d_recorder *recorder);
 
 /* After the host has loaded, reset or overwritten the engine. */
-void ds3d_record_state(ds3d_recorder *recorder, const ds3d_geometry *geometry);
+DS3D_API void ds3d_record_state(ds3d_recorder *recorder, const ds3d_geometry *geometry);
 
 /* Beside ds3d_get_frame and ds3d_begin_frame: each call makes one frame of the trace. It finds the changes to texture
  * memory by itself, so remapping and dirty ranges need no call. */
-void ds3d_record_begin_frame(ds3d_recorder *recorder, const ds3d_vram *vram);
+DS3D_API void ds3d_record_begin_frame(ds3d_recorder *recorder, const ds3d_vram *vram);
 
 /* Beside ds3d_update_vram: the console's rows above `row` were rendered before it, and the rest come after it. */
-void ds3d_record_update_vram(ds3d_recorder *recorder, const ds3d_vram *vram, unsigned row);
+DS3D_API void ds3d_record_update_vram(ds3d_recorder *recorder, const ds3d_vram *vram, unsigned row);
 
 /* Optional, once all rows are finished: stores 256 x 192 pixels in DS3D_FORMAT_6665 as the frame's expected result,
  * for `ds3d check`. Ignored if the frame began before the recording did. */
-void ds3d_record_picture(ds3d_recorder *recorder, const uint32_t *pixels);
+DS3D_API void ds3d_record_picture(ds3d_recorder *recorder, const uint32_t *pixels);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 #include "base.h"
 #include "fields.h"
 #include "simd/backends.h"
+#include "version.h"
 #include "config.h"
 #include "frame.h"
 
