@@ -1,10 +1,11 @@
 /* emulator/GAME/scale:N: a whole frame of the libretro core, with ds3d (timed) and with DeSmuME's own 3D engine. The
  * two take turns, each pass boots the game afresh, and a figure is the mean over frames of each frame's least CPU time.
  */
+#include "base/memory.h"
+#include "base/report.h"
 #include "harness.h"
 #include "io/clock.h"
 #include "io/options.h"
-#include "io/report.h"
 #include "least.h"
 #include "libretro/frontend.h"
 

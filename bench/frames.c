@@ -4,9 +4,9 @@
  * Each pass starts with a new engine, so the texture cache starts cold. Geometry is all that the trace does up to a
  * vertical blank, the host's copying of uploads included; rendering is ds3d_begin_frame and the rows. One thread is
  * timed by its CPU clock, as the peers were, and two by the wall clock. Repetitions add to the passes before them. */
+#include "base/memory.h"
 #include "io/clock.h"
 #include "io/pool.h"
-#include "io/report.h"
 #include "feed.h"
 #include "least.h"
 #include "suites.h"

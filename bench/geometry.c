@@ -2,7 +2,7 @@
  * a vertical blank follows. Lighting and clipping cost what they add to `store`. */
 #include <stdlib.h>
 
-#include "io/report.h"
+#include "base/memory.h"
 #include "feed.h"
 #include "suites.h"
 #include "support/choices.h"

@@ -1,6 +1,6 @@
 #include "least.h"
 
-#include "io/report.h"
+#include "base/memory.h"
 
 least_times least_times_new(size_t frame_count)
 {

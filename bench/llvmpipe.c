@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "io/clock.h"
-#include "io/report.h"
 #include "feed.h"
 #include "least.h"
 #include "llvmpipe_scene.h"

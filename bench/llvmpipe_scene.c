@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-#include "io/report.h"
+#include "base/memory.h"
 #include "support/hardware.h"
 
 enum { MOST_CORNERS = 3 * DS3D_MAX_VERTICES, MOST_TEXTURES = 2 * DS3D_MAX_POLYGONS, WRAP_BITS = 15 << 16 };

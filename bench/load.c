@@ -1,9 +1,9 @@
 /* load/TRACE/BACKEND: what the model of the renderer's load adds to a frame, in per cent of the rest of it.
  *
- * The model does its work at the first vertical blank after a list is shown, and at a read of RDLINES_COUNT. So an extra
- * blank after the rendering times the first alone. It is left out where it would carry out a swap. */
+ * The model does its work at the first vertical blank after a list is shown, and at a read of RDLINES_COUNT. So an
+ * extra blank after the rendering times the first alone. It is left out where it would carry out a swap. */
+#include "base/memory.h"
 #include "io/clock.h"
-#include "io/report.h"
 #include "feed.h"
 #include "least.h"
 #include "suites.h"

@@ -1,5 +1,5 @@
+#include "base/report.h"
 #include "io/options.h"
-#include "io/report.h"
 #include "suites.h"
 
 bench_settings settings;

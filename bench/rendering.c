@@ -2,7 +2,8 @@
  * includes `empty`, and the finishing passes cost what they add to `finish-none`. */
 #include <stdlib.h>
 
-#include "io/report.h"
+#include "base/memory.h"
+#include "base/report.h"
 #include "suites.h"
 #include "textures.h"
 

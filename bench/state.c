@@ -1,7 +1,7 @@
 /* state/TRACE/save and /load: a state from just after the trace's last vertical blank. */
 #include <stdlib.h>
 
-#include "io/report.h"
+#include "base/memory.h"
 #include "feed.h"
 #include "suites.h"
 

@@ -1,5 +1,6 @@
 src_include = include_directories('.')
 subdir('engine')
+subdir('base')
 subdir('gx')
 subdir('trace')
 subdir('inspect')

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/report.h"
+#include "base/report.h"
 #include "settings.h"
 
 static struct recording {

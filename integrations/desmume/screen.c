@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "io/pool.h"
-#include "io/report.h"
 #include "io/texture_pack.h"
 
 static void open_pack(core_screen *self, unsigned scale)

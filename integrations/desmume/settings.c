@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "ds3d.h"
-#include "io/report.h"
 
 /* DeSmuME's own. */
 extern retro_environment_t environ_cb;

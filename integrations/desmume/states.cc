@@ -6,8 +6,8 @@
 
 #include "GPU.h"
 #include "adapter.h"
+#include "base/report.h"
 #include "emufile.h"
-#include "io/report.h"
 #include "saves.h"
 #include "stock_state.h"
 

@@ -1,9 +1,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/report.h"
 #include "commands.h"
 #include "io/options.h"
-#include "io/report.h"
 #include "text/text.h"
 #include "trace_output.h"
 

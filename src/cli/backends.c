@@ -1,9 +1,9 @@
 #include <stdio.h>
 
+#include "base/report.h"
 #include "commands.h"
 #include "ds3d.h"
 #include "io/options.h"
-#include "io/report.h"
 
 int command_backends(int argc, const char **argv)
 {

@@ -2,11 +2,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "commands.h"
 #include "io/output.h"
 #include "io/progress.h"
 #include "io/replay.h"
-#include "io/report.h"
 #include "trace/check.h"
 
 static const char *diff_folder;

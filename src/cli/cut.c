@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "commands.h"
 #include "gx/commands.h"
 #include "io/replay.h"
-#include "io/report.h"
 #include "trace/writer.h"
 #include "trace_output.h"
 

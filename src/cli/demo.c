@@ -1,9 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "commands.h"
 #include "io/replay.h"
-#include "io/report.h"
 #include "scenes/scene.h"
 #include "trace/crc32.h"
 #include "trace/writer.h"

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/report.h"
 #include "commands.h"
 #include "inspection.h"
-#include "io/report.h"
 #include "trace_output.h"
 
 static const char *output_path = "-", *frame_text;

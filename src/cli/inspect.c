@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "commands.h"
 #include "inspection.h"
-#include "io/report.h"
 
 static const char *frame_text, *pixel_text, *polygon_text;
 static int as_json;

@@ -1,8 +1,8 @@
 #include <jansson.h>
 
+#include "base/report.h"
 #include "inspect.h"
 #include "inspect/describe.h"
-#include "io/report.h"
 
 enum { DEEPEST = 12 };
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "inspect.h"
 #include "inspect/namer.h"
-#include "io/report.h"
 
 /* The polygon under which each state was first printed, plus one. */
 typedef struct printer {

@@ -3,8 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "inspect/skimmer.h"
-#include "io/report.h"
 
 static void play_closely(const replay *played, trace_seeker *seeker, inspector *seen, inspect_pixel *pixel)
 {

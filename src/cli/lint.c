@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "commands.h"
 #include "io/progress.h"
 #include "io/replay.h"
-#include "io/report.h"
 
 static const char **ignore_texts;
 static int as_json, allows_warnings;

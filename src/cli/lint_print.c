@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "io/report.h"
+#include "base/report.h"
 #include "lint.h"
 
 enum { TEXT_COLUMNS = 96 };

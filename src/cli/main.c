@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/report.h"
 #include "commands.h"
 #include "ds3d.h"
 #include "io/output.h"
-#include "io/report.h"
 
 static const struct command {
     const char *name, *summary;

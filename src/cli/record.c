@@ -1,10 +1,11 @@
 /* `ds3d record`: runs a ROM in the libretro core, and keeps a trace of some frames and a picture of both screens. */
 #include <inttypes.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "commands.h"
 #include "io/options.h"
 #include "io/progress.h"
-#include "io/report.h"
 #include "libretro/find_core.h"
 #include "libretro/frontend.h"
 #include "trace_output.h"

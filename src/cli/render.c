@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "commands.h"
 #include "io/output.h"
 #include "io/replay.h"
-#include "io/report.h"
 #include "io/texture_pack.h"
 
 static const char *output_path, *frame_text, *scale_text, *columns_text, *pack_path;

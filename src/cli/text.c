@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
+#include "base/report.h"
 #include "commands.h"
 #include "io/input.h"
 #include "io/options.h"
 #include "io/output.h"
-#include "io/report.h"
 
 static const char *output_path = "-";
 static int no_labels;

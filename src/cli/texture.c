@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "base/report.h"
 #include "commands.h"
-#include "io/report.h"
 
 static const struct subcommand {
     const char *name, *summary;

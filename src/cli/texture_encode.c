@@ -1,9 +1,10 @@
 #include <stdio.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "ds3d.h"
 #include "io/output.h"
 #include "io/progress.h"
-#include "io/report.h"
 #include "texture.h"
 #include "texture/indices.h"
 

@@ -1,8 +1,9 @@
 #include <stdio.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "io/output.h"
 #include "io/progress.h"
-#include "io/report.h"
 #include "texture.h"
 
 typedef struct export_job {

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/report.h"
 #include "io/progress.h"
-#include "io/report.h"
 #include "texture.h"
 
 static int name_width(const catalog *from)

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "base/report.h"
 #include "io/progress.h"
-#include "io/report.h"
 #include "texture.h"
 
 const char *const piece_endings[PIECE_COUNT] = {"_tex.bin", "_idx.bin", "_pal.bin"};

@@ -1,6 +1,7 @@
 /* Writes an edited container, trace or set of raw files. */
+#include "base/memory.h"
+#include "base/report.h"
 #include "io/output.h"
-#include "io/report.h"
 #include "texture.h"
 
 /* A raw texture's other files are written beside the output if its name allows. A palette with nowhere to go stays. */

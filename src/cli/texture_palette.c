@@ -1,8 +1,9 @@
 /* ds3d texture export-palette and replace-palette. */
 #include <sys/stat.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "io/output.h"
-#include "io/report.h"
 #include "texture.h"
 
 typedef struct palette_request {

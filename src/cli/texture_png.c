@@ -4,7 +4,6 @@
 #include <zlib.h>
 
 #include "io/output.h"
-#include "io/report.h"
 #include "texture.h"
 
 _Static_assert(sizeof(rgba) == 4, "rows of rgba are rows of a PNG");

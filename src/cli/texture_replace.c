@@ -2,8 +2,9 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "io/progress.h"
-#include "io/report.h"
 #include "texture.h"
 #include "texture/recognise.h"
 #include "trace_output.h"

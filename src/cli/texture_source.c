@@ -5,8 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "io/output.h"
-#include "io/report.h"
 #include "texture.h"
 
 #define FILE_LIMIT ((size_t)CATALOG_LIMIT_MIB << 20)

@@ -1,6 +1,6 @@
 /* Reads the textures of a trace, and writes it again with one edited, without holding it. */
+#include "base/report.h"
 #include "io/input.h"
-#include "io/report.h"
 #include "texture.h"
 #include "trace_output.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "io/report.h"
+#include "base/report.h"
 
 bool path_has_suffix(const char *path, const char *suffix)
 {

@@ -2,11 +2,12 @@
 #include <string.h>
 #include <zstd.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "commands.h"
 #include "io/input.h"
 #include "io/options.h"
 #include "io/output.h"
-#include "io/report.h"
 #include "viewer/page.h"
 
 /* The page holds the whole trace in 32-bit memory; page/files.js has the same limit. */
@@ -18,7 +19,7 @@ static const char *output_path;
 typedef struct packer {
     trace_source source;
     ZSTD_CCtx *zstd;
-    ZSTD_outBuffer packed;
+    byte_array packed;
     uint64_t plain_size;
 } packer;
 
@@ -28,11 +29,10 @@ static bool pack(packer *self, const void *bytes, size_t size, ZSTD_EndDirective
     size_t left;
 
     do {
-        if (self->packed.pos == self->packed.size) {
-            self->packed.size += self->packed.size + ZSTD_CStreamOutSize();
-            self->packed.dst = reallocate(self->packed.dst, self->packed.size);
-        }
-        left = ZSTD_compressStream2(self->zstd, &self->packed, &input, directive);
+        ARRAY_REQUIRE(self->packed, ZSTD_CStreamOutSize());
+        ZSTD_outBuffer output = {self->packed.at, self->packed.capacity, self->packed.count};
+        left = ZSTD_compressStream2(self->zstd, &output, &input, directive);
+        self->packed.count = output.pos;
     } while (!ZSTD_isError(left) && (directive == ZSTD_e_end ? left > 0 : input.pos < size));
     return !ZSTD_isError(left);
 }
@@ -86,7 +86,7 @@ static void write_element(FILE *out, const char *id, const uint8_t *bytes, size_
     fputs("</script>\n", out);
 }
 
-static bool write_page(const char *name, const ZSTD_outBuffer *packed)
+static bool write_page(const char *name, const byte_array *packed)
 {
     output_file file;
 
@@ -94,7 +94,7 @@ static bool write_page(const char *name, const ZSTD_outBuffer *packed)
         return false;
     fputs((const char *)viewer_page_head, file.stream);
     write_element(file.stream, "trace-name", (const uint8_t *)name, strlen(name));
-    write_element(file.stream, "trace", packed->dst, packed->pos);
+    write_element(file.stream, "trace", packed->at, packed->count);
     fputs((const char *)viewer_page_tail, file.stream);
     return output_close(&file, true);
 }
@@ -111,7 +111,7 @@ static bool view_trace(const char *path)
     const bool packed = packing.zstd ? pack_trace(&packing, input) : report("out of memory");
     const bool written = input_close(input) && packed && write_page(name, &packing.packed);
     free(name);
-    free(packing.packed.dst);
+    free(packing.packed.at);
     ZSTD_freeCCtx(packing.zstd);
     return written;
 }

@@ -27,7 +27,7 @@ void gltf_document_free(gltf_document *self)
 {
     json_decref(self->root);
     json_decref(self->shared);
-    free(self->bytes);
+    free(self->buffer.at);
 }
 
 void gltf_set(gltf_document *self, json_t *object, const char *key, json_t *value)
@@ -78,24 +78,14 @@ int gltf_share(gltf_document *self, const char *array, json_t *entry)
 
 void gltf_add_bytes(gltf_document *self, const void *bytes, size_t size)
 {
-    const size_t end = (self->size + size + 3) / 4 * 4;
+    static const uint8_t zeros[3] = {0};
+    const size_t padding = (4 - size % 4) % 4;
 
-    if (end > MOST_BYTES)
+    if (self->buffer.count + size + padding > MOST_BYTES)
         gltf_fail(self, "its meshes and textures are past the limit of 1 GiB");
-    if (!self->failure && end > self->capacity) {
-        uint8_t *grown = realloc(self->bytes, end + end / 2);
-        if (!grown) {
-            gltf_fail(self, out_of_memory);
-            return;
-        }
-        self->bytes = grown;
-        self->capacity = end + end / 2;
-    }
-    if (self->failure)
-        return;
-    memcpy(self->bytes + self->size, bytes, size);
-    memset(self->bytes + self->size + size, 0, end - self->size - size);
-    self->size = end;
+    if (!self->failure &&
+        !(byte_array_add(&self->buffer, bytes, size) && byte_array_add(&self->buffer, zeros, padding)))
+        gltf_fail(self, out_of_memory);
 }
 
 void gltf_add_floats(gltf_document *self, const float *values, size_t count)
@@ -119,7 +109,7 @@ static void write_word(FILE *out, size_t word)
 
 void gltf_write(gltf_document *self, FILE *out)
 {
-    gltf_add(self, "buffers", json_pack("{s:I}", "byteLength", (json_int_t)self->size));
+    gltf_add(self, "buffers", json_pack("{s:I}", "byteLength", (json_int_t)self->buffer.count));
 
     char *json = self->failure ? NULL : json_dumps(self->root, JSON_COMPACT);
     if (!json) {
@@ -130,11 +120,11 @@ void gltf_write(gltf_document *self, FILE *out)
     const size_t json_size = (strlen(json) + 3) / 4 * 4;
     fputs("glTF", out);
     write_word(out, 2);
-    write_word(out, 12 + 8 + json_size + 8 + self->size);
+    write_word(out, 12 + 8 + json_size + 8 + self->buffer.count);
     write_word(out, json_size);
     fprintf(out, "JSON%-*s", (int)json_size, json);
-    write_word(out, self->size);
+    write_word(out, self->buffer.count);
     fwrite("BIN", 1, 4, out);
-    fwrite(self->bytes, 1, self->size, out);
+    fwrite(self->buffer.at, 1, self->buffer.count, out);
     free(json);
 }

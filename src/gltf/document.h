@@ -7,11 +7,12 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "base/array.h"
+
 typedef struct gltf_document {
     json_t *root;
     json_t *shared; /* the index of each entry that gltf_share has added, by its key */
-    uint8_t *bytes;
-    size_t size, capacity;
+    byte_array buffer;
     const char *failure; /* the first; nothing is written after one */
 } gltf_document;
 

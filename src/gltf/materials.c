@@ -134,7 +134,7 @@ static void add_png(gltf_document *document, const inspect_frame *frame, const g
         bake(texels, texel_bytes(surface), surface->backdrop);
     if (texels && png && png_image_write_to_memory(&image, png, &size, 0, texels, 0, NULL)) {
         gltf_add(document, "bufferViews",
-                 json_pack("{s:i,s:I,s:I}", "buffer", 0, "byteOffset", (json_int_t)document->size, "byteLength",
+                 json_pack("{s:i,s:I,s:I}", "buffer", 0, "byteOffset", (json_int_t)document->buffer.count, "byteLength",
                            (json_int_t)size));
         gltf_add_bytes(document, png, size);
     } else {

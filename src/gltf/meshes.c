@@ -120,7 +120,7 @@ static void enter_primitive(exporter *self, const gltf_surface *surface, int mod
     if (self->open.count > 0 && self->open.material == material && self->open.mode == mode)
         return;
     close_primitive(self);
-    self->open = (primitive){.mode = mode, .material = material, .start = self->document.size};
+    self->open = (primitive){.mode = mode, .material = material, .start = self->document.buffer.count};
     self->open.textured = surface->texture.format != 0;
 }
 

@@ -8,8 +8,9 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "progress.h"
-#include "report.h"
 
 enum { LOOK_ON_MIB = 16 };
 

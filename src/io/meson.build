@@ -1,11 +1,11 @@
-# Files, messages, options and threads: what the command, the benchmarks and the libretro core share.
+# Files, progress, options and threads: what the command, the benchmarks and the libretro core share.
 cli_args = ['-D_XOPEN_SOURCE=700', '-D_FILE_OFFSET_BITS=64']
 io_libraries = [dependency('libpng', include_type: 'system'), dependency('libzstd'), dependency('popt')]
-io_libraries += [dependency('threads'), trace_dep, texture_dep]
+io_libraries += [dependency('threads'), base_dep, trace_dep, texture_dep]
 io_lib = static_library(
   'ds3d_io',
   files('clock.c', 'input.c', 'options.c', 'output.c', 'picture_file.c', 'png_file.c', 'pool.c', 'progress.c'),
-  files('recording.c', 'replay.c', 'report.c', 'texture_pack.c', 'whole_file.c'),
+  files('recording.c', 'replay.c', 'texture_pack.c', 'whole_file.c'),
   c_args: cli_args,
   dependencies: io_libraries,
 )

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/report.h"
 #include "output.h"
-#include "report.h"
 
 /* It owns the operands, so it is never freed. */
 static poptContext context;

@@ -2,7 +2,7 @@
 
 #include <png.h>
 
-#include "report.h"
+#include "base/report.h"
 #include "whole_file.h"
 
 enum { MOST_PNG_BYTES = 256 << 20, COLOR_TYPE_AT = 25 };

@@ -2,7 +2,8 @@
 
 #include <png.h>
 
-#include "report.h"
+#include "base/memory.h"
+#include "base/report.h"
 
 rgba_image rgba_image_new(unsigned width, unsigned height)
 {

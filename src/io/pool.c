@@ -11,8 +11,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "clock.h"
-#include "report.h"
 
 enum { LONGEST_STEP = 64 };
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/report.h"
 #include "clock.h"
 
 static bool started, on_terminal, shown;
@@ -28,6 +29,7 @@ void progress_show(const char *format, ...)
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     fprintf(stderr, "\r%s\033[K", line);
+    report_clears_line_with(progress_clear);
     shown = true;
     next_time = clock_seconds() + 0.1;
 }

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "input.h"
-#include "report.h"
 
 static trace_record copy_record(trace_record record)
 {
@@ -18,19 +19,17 @@ static trace_record copy_record(trace_record record)
 
 static void read_records(recording *self, trace_reader *reader)
 {
-    size_t capacity = 0;
+    ARRAY(trace_record) records = {0};
     trace_record record;
 
     while (trace_read(reader, &record)) {
         if (!trace_is_input(record.kind))
             continue;
-        if (self->record_count == capacity) {
-            capacity = 2 * capacity + 64;
-            self->records = reallocate(self->records, capacity * sizeof record);
-        }
-        self->records[self->record_count++] = copy_record(record);
+        ARRAY_APPEND(records, copy_record(record));
         self->frame_count += trace_ends_frame(&record);
     }
+    self->records = records.at;
+    self->record_count = records.count;
 }
 
 recording *recording_load(const char *path)

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/report.h"
 #include "clock.h"
-#include "report.h"
 
 static const char *backend_text, *threads_text;
 static int reports_dirty;

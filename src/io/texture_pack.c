@@ -5,8 +5,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "picture_file.h"
-#include "report.h"
 
 enum { HASH_DIGITS = 16 };
 

@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "report.h"
+#include "base/report.h"
 
 static bool read_rest(FILE *file, const char *path, size_t limit, blob *out)
 {

@@ -1,6 +1,7 @@
 #include "core_options.h"
 
-#include "io/report.h"
+#include "base/memory.h"
+#include "base/report.h"
 #include "texture/support.h"
 
 /* A declaration is "Title; one|two|three". */

@@ -4,7 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "io/report.h"
+#include "base/memory.h"
+#include "base/report.h"
 
 #define CORE_FILE "ds3d_libretro.so"
 

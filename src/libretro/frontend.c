@@ -8,10 +8,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+#include "base/report.h"
 #include "core_options.h"
 #include "game_files.h"
 #include "io/output.h"
-#include "io/report.h"
 #include "io/whole_file.h"
 
 /* The core's functions. */

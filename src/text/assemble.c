@@ -216,7 +216,7 @@ static bool read_data(assembler *self, unsigned as_colors)
     const trace_layout *layout = &trace_layouts[builder->kind];
     bool added = true;
 
-    if (builder->size == 0 || builder->kind == TRACE_WRIT || builder->kind == TRACE_FIFO ||
+    if (builder->record.count == 0 || builder->kind == TRACE_WRIT || builder->kind == TRACE_FIFO ||
         builder->kind == TRACE_READ || (layout->item == 0 && (int)layout->fixed == 4 * layout->words))
         return scanner_refuse(&self->scanner, "the line must follow a record that has data, such as TEXM or PALM");
     while (added && !scanner_at_end(&self->scanner))

@@ -34,12 +34,13 @@ static bool close_record(record_builder *self)
 {
     static const uint8_t padding[3] = {0};
 
-    if (self->size == 0)
+    if (self->record.count == 0)
         return true;
-    trace_put_u32(self->bytes + 4, (uint32_t)(self->size - HEADER_BYTES));
-    if (!builder_add_bytes(self, padding, (4 - self->size % 4) % 4) || !judge_and_write(self, self->bytes, self->size))
+    trace_put_u32(self->record.at + 4, (uint32_t)(self->record.count - HEADER_BYTES));
+    if (!builder_add_bytes(self, padding, (4 - self->record.count % 4) % 4) ||
+        !judge_and_write(self, self->record.at, self->record.count))
         return false;
-    self->size = 0;
+    self->record.count = 0;
     return true;
 }
 
@@ -54,7 +55,7 @@ bool builder_finish(record_builder *self)
 void builder_free(record_builder *self)
 {
     trace_reader_free(&self->judge);
-    free(self->bytes);
+    free(self->record.at);
 }
 
 bool builder_open(record_builder *self, trace_kind kind, const char *tag)
@@ -78,12 +79,12 @@ bool builder_hold(record_builder *self, size_t count)
 {
     const size_t size = count * trace_layouts[self->kind].item;
 
-    if (self->kind > TRACE_FIFO || self->size < HEADER_BYTES + size)
+    if (self->kind > TRACE_FIFO || self->record.count < HEADER_BYTES + size)
         return scanner_refuse(self->scanner,
                               "HOLD must end a FIFO or WRIT record that has at least that many words or writes");
-    self->size -= size;
+    self->record.count -= size;
     self->held[self->kind].size = size;
-    memcpy(self->held[self->kind].bytes, self->bytes + self->size, size);
+    memcpy(self->held[self->kind].bytes, self->record.at + self->record.count, size);
     return close_record(self);
 }
 
@@ -92,27 +93,11 @@ bool builder_enter(record_builder *self, trace_kind kind)
     return builder_holds(self, kind) || builder_open(self, kind, trace_layouts[kind].tag);
 }
 
-static bool grow(record_builder *self, size_t needed)
-{
-    if (needed > MOST_BYTES)
-        return scanner_refuse(self->scanner, "the record is past the limit of %d MiB", TRACE_MAX_RECORD_MIB);
-
-    const size_t capacity = 2 * needed < MOST_BYTES ? 2 * needed : MOST_BYTES;
-    uint8_t *bytes = realloc(self->bytes, capacity);
-    if (!bytes)
-        return scanner_refuse(self->scanner, "out of memory");
-    self->bytes = bytes;
-    self->capacity = capacity;
-    return true;
-}
-
 bool builder_add_bytes(record_builder *self, const uint8_t *bytes, size_t count)
 {
-    if (self->size + count > self->capacity && !grow(self, self->size + count))
-        return false;
-    memcpy(self->bytes + self->size, bytes, count);
-    self->size += count;
-    return true;
+    if (self->record.count + count > MOST_BYTES)
+        return scanner_refuse(self->scanner, "the record is past the limit of %d MiB", TRACE_MAX_RECORD_MIB);
+    return byte_array_add(&self->record, bytes, count) || scanner_refuse(self->scanner, "out of memory");
 }
 
 bool builder_add_word(record_builder *self, uint32_t word)
@@ -126,11 +111,11 @@ bool builder_add_word(record_builder *self, uint32_t word)
 bool builder_add_code(record_builder *self, uint32_t code)
 {
     if (self->free_codes == 0) {
-        self->command_word = self->size;
+        self->command_word = self->record.count;
         self->free_codes = 4;
         if (!builder_add_word(self, 0))
             return false;
     }
-    self->bytes[self->command_word + 4 - self->free_codes--] = (uint8_t)code;
+    self->record.at[self->command_word + 4 - self->free_codes--] = (uint8_t)code;
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef TEXT_BUILDER_H
 #define TEXT_BUILDER_H
 
+#include "base/array.h"
 #include "scanner.h"
 #include "trace/reader.h"
 
@@ -17,8 +18,7 @@ typedef struct record_builder {
     trace_reader judge;
     trace_memory judged;
 
-    uint8_t *bytes; /* the open record, from its tag on */
-    size_t size, capacity;
+    byte_array record; /* the open record, from its tag on */
     trace_kind kind;
     uint64_t line;                  /* where it starts */
     size_t command_word;            /* the offset of the last one */
@@ -33,7 +33,7 @@ void builder_free(record_builder *self);
 
 static inline bool builder_holds(const record_builder *self, trace_kind kind)
 {
-    return self->size && self->kind == kind;
+    return self->record.count && self->kind == kind;
 }
 
 /* Ends the open record and starts one of `kind`. `tag` has four characters. */

@@ -46,7 +46,7 @@ static bool play_frame(trace_seeker *self)
 {
     trace_record record;
 
-    while (self->marks[newer(self)].tape.size < MOST_TAPE_BYTES && trace_read(self->reader, &record)) {
+    while (self->marks[newer(self)].tape.bytes.count < MOST_TAPE_BYTES && trace_read(self->reader, &record)) {
         if (!trace_is_input(record.kind) || trace_draws_part(&record))
             continue;
         if (!keep(self, &record)) {

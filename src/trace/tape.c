@@ -15,35 +15,21 @@ static size_t entry_size(const trace_record *record)
     return sizeof(label) + 4 * record->word_count + (record->byte_count + 3) / 4 * 4;
 }
 
-static bool reserve(trace_tape *tape, size_t needed)
-{
-    if (needed <= tape->capacity)
-        return true;
-
-    const size_t capacity = needed + tape->capacity / 4;
-    uint8_t *bytes = realloc(tape->bytes, capacity);
-    if (!bytes)
-        return false;
-    tape->bytes = bytes;
-    tape->capacity = capacity;
-    return true;
-}
-
 bool trace_tape_add(trace_tape *tape, const trace_record *record)
 {
     label head = {record->offset, record->kind, (uint32_t)record->word_count, (uint32_t)record->byte_count, ""};
 
-    if (!reserve(tape, tape->size + entry_size(record)))
+    if (!ARRAY_RESERVE(tape->bytes, entry_size(record)))
         return false;
 
-    uint8_t *at = tape->bytes + tape->size;
+    uint8_t *at = tape->bytes.at + tape->bytes.count;
     memcpy(head.tag, record->tag, sizeof head.tag);
     memcpy(at, &head, sizeof head);
     if (record->word_count > 0)
         memcpy(at + sizeof head, record->words, 4 * record->word_count);
     if (record->byte_count > 0)
         memcpy(at + sizeof head + 4 * record->word_count, record->bytes, record->byte_count);
-    tape->size += entry_size(record);
+    tape->bytes.count += entry_size(record);
     return true;
 }
 
@@ -51,10 +37,10 @@ bool trace_tape_next(trace_tape *tape, trace_record *record)
 {
     label head;
 
-    if (tape->played == tape->size)
+    if (tape->played == tape->bytes.count)
         return false;
 
-    const uint8_t *payload = tape->bytes + tape->played + sizeof head;
+    const uint8_t *payload = tape->bytes.at + tape->played + sizeof head;
     memcpy(&head, payload - sizeof head, sizeof head);
     *record = (trace_record){.kind = (trace_kind)head.kind,
                              .offset = head.offset,
@@ -69,6 +55,6 @@ bool trace_tape_next(trace_tape *tape, trace_record *record)
 
 void trace_tape_free(trace_tape *tape)
 {
-    free(tape->bytes);
+    free(tape->bytes.at);
     *tape = (trace_tape){0};
 }

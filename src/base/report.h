@@ -1,9 +1,8 @@
 /* Exit statuses, and messages on standard error. */
-#ifndef IO_REPORT_H
-#define IO_REPORT_H
+#ifndef BASE_REPORT_H
+#define BASE_REPORT_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,14 +19,8 @@ void report_to(void (*sink)(const char *message));
 /* Reports "PATH: CAUSE", with the cause from errno. Returns false. */
 bool report_errno(const char *path);
 
-/* Zeroed memory. If there is none, the program says so and exits. */
-__attribute__((returns_nonnull)) void *allocate(size_t size);
-
-/* Likewise for realloc. */
-__attribute__((returns_nonnull)) void *reallocate(void *memory, size_t size);
-
-/* A formatted string in memory from allocate(). */
-__attribute__((format(printf, 1, 2), returns_nonnull)) char *format_text(const char *format, ...);
+/* Has `clear` called before each message on standard error, to wipe a line of progress. */
+void report_clears_line_with(void (*clear)(void));
 
 #ifdef __cplusplus
 }
