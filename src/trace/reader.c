@@ -253,7 +253,7 @@ static bool hold_frame(trace_reader *reader, trace_record *record)
     do {
         if (!trace_tape_add(&reader->held, record))
             return refuse(reader, record->offset, "out of memory for a frame that is drawn in parts");
-        if (!reader->inside_frame || reader->held.size > (size_t)TRACE_MAX_HELD_MIB << 20)
+        if (!reader->inside_frame || reader->held.bytes.count > (size_t)TRACE_MAX_HELD_MIB << 20)
             return true;
     } while (read_record(reader, record));
     return false;
