@@ -39,7 +39,7 @@ typedef struct cutter {
 static void notice_swap(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
 {
     (void)geometry;
-    ((cutter *)user)->swapped |= event->kind == DS3D_EVENT_COMMAND && event->command == INSPECT_SWAP_BUFFERS;
+    ((cutter *)user)->swapped |= event->kind == DS3D_EVENT_COMMAND && event->command == GX_SWAP_BUFFERS;
 }
 
 static void keep(const cutter *self, const trace_record *record)

@@ -45,7 +45,7 @@ static void put_json(void *user, inspect_value_kind kind, const char *key, doubl
 static void put_registers(const inspect_sink *to, const inspect_frame *frame)
 {
     put_object(to, "registers");
-    for (const inspect_register *which = inspect_registers; which < inspect_registers + INSPECT_REGISTERS; which++) {
+    for (const gx_register *which = gx_registers; which < gx_registers + GX_REGISTERS; which++) {
         const bool is_table = which->count > 1;
         if (is_table)
             put_array(to, which->layout.name);

@@ -93,8 +93,8 @@ static void print_costliest(const inspect_frame *frame, const inspect_load *load
         printf("  polygon %-4" PRIu32 " %6" PRIu32 " cycles %5.1f%%  rows %3" PRIu32 "-%-3" PRIu32 "  ", cost->polygon,
                cost->cycles, 100.0 * cost->cycles / (double)load->cycles, cost->first_row, cost->last_row);
         if (offset)
-            printf("made by %s @%" PRIu64 "\n",
-                   inspect_command_layout(frame->list->commands.at[sent->command].code)->name, offset);
+            printf("made by %s @%" PRIu64 "\n", gx_command_layout(frame->list->commands.at[sent->command].code)->name,
+                   offset);
         else
             puts("from a saved state");
     }

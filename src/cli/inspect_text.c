@@ -15,24 +15,21 @@ typedef struct printer {
     inspect_namer *namer;
 } printer;
 
-static inspect_text label(inspect_offset offset)
+static gx_text label(inspect_offset offset)
 {
-    inspect_text out = {"@-"};
+    gx_text out = {"@-"};
 
     if (offset)
         snprintf(out.text, sizeof out.text, "@%" PRIu64, offset);
     return out;
 }
 
-static inspect_text label_of(const inspect_list *list, inspect_index command)
+static gx_text label_of(const inspect_list *list, inspect_index command)
 {
     return label(inspect_list_offset(list, command));
 }
 
-static inspect_text rgb555(uint32_t color)
-{
-    return inspect_format_field(inspect_command_layout(INSPECT_COLOR)->fields, &color);
-}
+static gx_text rgb555(uint32_t color) { return gx_format_field(gx_command_layout(GX_COLOR)->fields, &color); }
 
 static void print_6665(uint32_t color)
 {
@@ -44,20 +41,20 @@ static void print_tuple(const char *name, const int32_t *values, size_t count, u
 {
     printf("  %s (", name);
     for (size_t i = 0; i < count; i++)
-        printf("%s%s", inspect_format_fixed(values[i], fraction).text, i + 1 < count ? ", " : ")");
+        printf("%s%s", gx_format_fixed(values[i], fraction).text, i + 1 < count ? ", " : ")");
 }
 
 static void print_texcoord(int16_t s, int16_t t) { print_tuple("texcoord", (const int32_t[]){s, t}, 2, 4); }
 
 /* A flag shows as its name when it is set. */
-static void print_fields(const inspect_layout *layout, const uint32_t *parameters)
+static void print_fields(const gx_layout *layout, const uint32_t *parameters)
 {
     for (size_t i = 0; i < layout->field_count; i++) {
-        const inspect_field *field = &layout->fields[i];
-        const uint32_t bits = inspect_field_bits(field, parameters);
+        const gx_field *field = &layout->fields[i];
+        const uint32_t bits = gx_field_bits(field, parameters);
 
-        if (field->type != INSPECT_FIELD_FLAG)
-            printf(" %s=%s", field->name, inspect_format_field(field, parameters).text);
+        if (field->type != GX_FIELD_FLAG)
+            printf(" %s=%s", field->name, gx_format_field(field, parameters).text);
         else if (bits)
             printf(" %s", field->name);
         if (field->fraction)
@@ -65,7 +62,7 @@ static void print_fields(const inspect_layout *layout, const uint32_t *parameter
     }
 }
 
-static void print_word(const inspect_layout *layout, uint32_t word)
+static void print_word(const gx_layout *layout, uint32_t word)
 {
     printf("%-15s 0x%08" PRIX32 " ", layout->name, word);
     print_fields(layout, &word);
@@ -75,7 +72,7 @@ static void print_word(const inspect_layout *layout, uint32_t word)
 static void print_rows(const int32_t *values, size_t count, size_t columns, int indent)
 {
     for (size_t i = 0; i < count; i++)
-        printf("%*s%11s (0x%08" PRIX32 ")%s", i % columns ? 1 : indent, "", inspect_format_fixed(values[i], 12).text,
+        printf("%*s%11s (0x%08" PRIX32 ")%s", i % columns ? 1 : indent, "", gx_format_fixed(values[i], 12).text,
                (uint32_t)values[i], (i + 1) % columns ? "" : "\n");
 }
 
@@ -99,7 +96,7 @@ static void print_budget(const inspect_frame *frame)
 static void print_registers(const inspect_frame *frame)
 {
     printf("\nRendering registers (%s depth)\n", frame->drawn.flags & DS3D_FRAME_W_DEPTH ? "W" : "Z");
-    for (const inspect_register *which = inspect_registers; which < inspect_registers + INSPECT_REGISTERS; which++) {
+    for (const gx_register *which = gx_registers; which < gx_registers + GX_REGISTERS; which++) {
         printf("  %-10s ", label(inspect_register_place(frame->registers, which, 0).name).text);
         if (which->count == 1) {
             print_word(&which->layout, inspect_register_value(&frame->drawn.registers, which, 0));
@@ -108,7 +105,7 @@ static void print_registers(const inspect_frame *frame)
         printf("%-15s", which->layout.name);
         for (unsigned entry = 0; entry < which->count; entry++) {
             const uint32_t value = inspect_register_value(&frame->drawn.registers, which, entry);
-            printf(" %s", inspect_format_field(which->layout.fields, &value).text);
+            printf(" %s", gx_format_field(which->layout.fields, &value).text);
         }
         putchar('\n');
     }
@@ -116,9 +113,9 @@ static void print_registers(const inspect_frame *frame)
 
 static void print_command(const inspect_list *list, const inspect_command *command)
 {
-    const inspect_layout *layout = inspect_command_layout(command->code);
+    const gx_layout *layout = gx_command_layout(command->code);
     const uint32_t *parameters = inspect_parameters(list, command);
-    const bool is_matrix = inspect_changes_matrix(command->code), has_rows = is_matrix && layout->parameter_count >= 9;
+    const bool is_matrix = gx_changes_matrix(command->code), has_rows = is_matrix && layout->parameter_count >= 9;
 
     printf("  %-10s ", label(command->offset).text);
     if (!layout->name) {
@@ -127,7 +124,7 @@ static void print_command(const inspect_list *list, const inspect_command *comma
     }
     printf("%-*s", parameters || is_matrix ? 15 : 0, layout->name);
     if (is_matrix)
-        printf(" [%s]", inspect_matrix_mode_name(command->matrix_mode));
+        printf(" [%s]", gx_matrix_mode_name(command->matrix_mode));
     if (layout->parameter_count == 1 && !is_matrix && !layout->fields[layout->field_count - 1].fraction)
         printf(" 0x%08" PRIX32 " ", parameters[0]);
     if (!has_rows)
@@ -153,13 +150,13 @@ static void print_commands(const inspect_list *list)
 static void print_surface(const printer *self, const inspect_surface *surface)
 {
     const inspect_list *list = self->list;
-    const inspect_texture texture = inspect_locate_texture(surface->texture, surface->palette);
+    const gx_texture texture = gx_locate_texture(surface->texture, surface->palette);
 
     printf("  %-10s ", label_of(list, surface->attributes_command).text);
-    print_word(inspect_command_layout(INSPECT_POLYGON_ATTR), surface->attributes);
+    print_word(gx_command_layout(GX_POLYGON_ATTR), surface->attributes);
     printf("  %-10s ", label_of(list, surface->texture_command).text);
     if (texture.format)
-        print_word(inspect_command_layout(INSPECT_TEXIMAGE_PARAM), surface->texture);
+        print_word(gx_command_layout(GX_TEXIMAGE_PARAM), surface->texture);
     else
         printf("%-15s 0x%08" PRIX32 "  no texture\n", "TEXIMAGE_PARAM", surface->texture);
     if (texture.has_palette)
@@ -172,7 +169,7 @@ static void print_surface(const printer *self, const inspect_surface *surface)
 static void print_origin(const inspect_list *list, inspect_index command)
 {
     if (command != INSPECT_NONE)
-        printf(" %s %s", inspect_command_layout(list->commands.at[command].code)->name, label_of(list, command).text);
+        printf(" %s %s", gx_command_layout(list->commands.at[command].code)->name, label_of(list, command).text);
 }
 
 static void print_chain(const inspect_list *list, inspect_index last)

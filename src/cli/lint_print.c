@@ -13,7 +13,7 @@ static const char *severity(lint_kind kind) { return lint_kinds[kind].is_error ?
 /* Null for a polygon that came with a saved state. */
 static const char *command_name(lint_command command)
 {
-    return command.code ? inspect_command_layout(command.code)->name : NULL;
+    return command.code ? gx_command_layout(command.code)->name : NULL;
 }
 
 /* ---- Text ---- */

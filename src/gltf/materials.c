@@ -13,7 +13,7 @@ enum { MOST_BAKES = 16 }; /* of one texture */
 
 static unsigned field(uint32_t code, const char *name, uint32_t word)
 {
-    return inspect_field_bits(inspect_find_field(inspect_command_layout(code), name), &word);
+    return gx_field_bits(gx_find_field(gx_command_layout(code), name), &word);
 }
 
 static size_t texel_bytes(const gltf_surface *surface)
@@ -35,16 +35,16 @@ static uint8_t *decode(gltf_document *document, const inspect_frame *frame, cons
 }
 
 /* A key under which the document remembers something of a surface's texture. */
-static inspect_text key_of(const char *what, const gltf_surface *surface, unsigned detail)
+static gx_text key_of(const char *what, const gltf_surface *surface, unsigned detail)
 {
-    inspect_text key;
+    gx_text key;
 
     snprintf(key.text, sizeof key.text, "%s/%" PRIx32 "/%" PRIx32 "/%x", what, surface->teximage_param,
              surface->pltt_base, detail);
     return key;
 }
 
-static inspect_text image_key(const gltf_surface *surface)
+static gx_text image_key(const gltf_surface *surface)
 {
     return key_of(surface->alpha_use == GLTF_ALPHA_BAKED ? "baked" : "image", surface, surface->backdrop);
 }
@@ -53,7 +53,7 @@ static inspect_text image_key(const gltf_surface *surface)
 
 static bool is_solid(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)
 {
-    const inspect_text key = key_of("solid", surface, 0);
+    const gx_text key = key_of("solid", surface, 0);
 
     if (gltf_recall(document, key.text) >= 0)
         return gltf_recall(document, key.text);
@@ -69,7 +69,7 @@ static bool is_solid(gltf_document *document, const inspect_frame *frame, const 
 /* One image for each colour is exact and simple, but a lit model has a colour for each polygon. */
 static bool may_bake(gltf_document *document, const gltf_surface *baked)
 {
-    const inspect_text key = key_of("bakes", baked, 0);
+    const gx_text key = key_of("bakes", baked, 0);
     const int count = gltf_recall(document, key.text) < 0 ? 0 : gltf_recall(document, key.text);
 
     if (gltf_recall(document, image_key(baked).text) >= 0)
@@ -109,13 +109,13 @@ gltf_surface gltf_describe_surface(gltf_document *document, const inspect_frame 
     const ds3d_inspection *state = &frame->list->states.at[polygon->state].engine;
     const uint32_t param = frame->drawn.registers.disp3dcnt & TEXTURES_ON ? state->teximage_param : 0;
     const gltf_surface surface = {
-        .mode = field(INSPECT_POLYGON_ATTR, "mode", state->polygon_attr),
-        .alpha = field(INSPECT_POLYGON_ATTR, "alpha", state->polygon_attr),
-        .front = field(INSPECT_POLYGON_ATTR, "front", state->polygon_attr),
-        .back = field(INSPECT_POLYGON_ATTR, "back", state->polygon_attr),
+        .mode = field(GX_POLYGON_ATTR, "mode", state->polygon_attr),
+        .alpha = field(GX_POLYGON_ATTR, "alpha", state->polygon_attr),
+        .front = field(GX_POLYGON_ATTR, "front", state->polygon_attr),
+        .back = field(GX_POLYGON_ATTR, "back", state->polygon_attr),
         .teximage_param = param,
         .pltt_base = state->pltt_base,
-        .texture = inspect_locate_texture(param, state->pltt_base),
+        .texture = gx_locate_texture(param, state->pltt_base),
     };
 
     return surface.mode == GLTF_DECAL && surface.texture.format != 0 ? describe_decal(document, frame, polygon, surface)
@@ -147,7 +147,7 @@ static void add_png(gltf_document *document, const inspect_frame *frame, const g
 /* An image is named by its hash, as everywhere else. Hashing reads all of it, so that is remembered too. */
 static int add_image(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)
 {
-    const inspect_text source = image_key(surface);
+    const gx_text source = image_key(surface);
     char name[32];
 
     if (gltf_recall(document, source.text) >= 0)
@@ -168,9 +168,9 @@ static int add_image(gltf_document *document, const inspect_frame *frame, const 
 
 static int wrapping(uint32_t param, const char *repeat, const char *flip)
 {
-    if (!field(INSPECT_TEXIMAGE_PARAM, repeat, param))
+    if (!field(GX_TEXIMAGE_PARAM, repeat, param))
         return CLAMP_TO_EDGE;
-    return field(INSPECT_TEXIMAGE_PARAM, flip, param) ? MIRRORED_REPEAT : REPEAT;
+    return field(GX_TEXIMAGE_PARAM, flip, param) ? MIRRORED_REPEAT : REPEAT;
 }
 
 static int add_texture(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)

@@ -20,7 +20,7 @@ typedef struct gltf_surface {
     unsigned mode, alpha;
     bool front, back;
     uint32_t teximage_param, pltt_base;
-    inspect_texture texture; /* its format is 0 if DISP3DCNT has textures off */
+    gx_texture texture; /* its format is 0 if DISP3DCNT has textures off */
     gltf_alpha_use alpha_use;
     uint16_t backdrop; /* RGB555 */
 } gltf_surface;

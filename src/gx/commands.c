@@ -5,12 +5,12 @@
 #include <string.h>
 
 /* clang-format off */
-#define NUMBER(name, low, bits)                {name, INSPECT_FIELD_NUMBER, 0, low, bits, 0, NULL}
-#define FIXED(name, word, low, bits, fraction) {name, INSPECT_FIELD_FIXED, word, low, bits, fraction, NULL}
-#define FLAG(name, low)                        {name, INSPECT_FIELD_FLAG, 0, low, 1, 0, NULL}
-#define CHOICE(name, low, bits, labels)        {name, INSPECT_FIELD_CHOICE, 0, low, bits, 0, labels}
-#define COLOR(name, low)                       {name, INSPECT_FIELD_COLOR, 0, low, 15, 0, NULL}
-#define BITS(name, word, bits)                 {name, INSPECT_FIELD_BITS, word, 0, bits, 0, NULL}
+#define NUMBER(name, low, bits)                {name, GX_FIELD_NUMBER, 0, low, bits, 0, NULL}
+#define FIXED(name, word, low, bits, fraction) {name, GX_FIELD_FIXED, word, low, bits, fraction, NULL}
+#define FLAG(name, low)                        {name, GX_FIELD_FLAG, 0, low, 1, 0, NULL}
+#define CHOICE(name, low, bits, labels)        {name, GX_FIELD_CHOICE, 0, low, bits, 0, labels}
+#define COLOR(name, low)                       {name, GX_FIELD_COLOR, 0, low, 15, 0, NULL}
+#define BITS(name, word, bits)                 {name, GX_FIELD_BITS, word, 0, bits, 0, NULL}
 
 #define ELEMENT(name, word) FIXED(name, word, 0, 32, 12)
 #define ROW3(row, word)     ELEMENT("m" #row "0", word), ELEMENT("m" #row "1", (word) + 1), ELEMENT("m" #row "2", (word) + 2)
@@ -34,23 +34,23 @@ static const char *const primitives[] = {"triangles", "quads", "triangle_strip",
 static const char *const sort_orders[] = {"auto", "manual"};
 static const char *const depth_modes[] = {"z", "w"};
 
-static const inspect_field mtx_mode[] = {CHOICE("mode", 0, 2, matrix_modes)};
-static const inspect_field mtx_pop[] = {FIXED("count", 0, 0, 6, 0)};
-static const inspect_field mtx_slot[] = {NUMBER("slot", 0, 5)};
-static const inspect_field mtx_4x4[] = {ROW4(0), ROW4(1), ROW4(2), ROW4(3)};
-static const inspect_field mtx_4x3[] = {ROW3(0, 0), ROW3(1, 3), ROW3(2, 6), ROW3(3, 9)};
-static const inspect_field mtx_3x3[] = {ROW3(0, 0), ROW3(1, 3), ROW3(2, 6)};
-static const inspect_field mtx_xyz[] = {ELEMENT("x", 0), ELEMENT("y", 1), ELEMENT("z", 2)};
-static const inspect_field color[] = {COLOR("color", 0)};
-static const inspect_field direction[] = {VEC10(9)};
-static const inspect_field texcoord[] = {FIXED("s", 0, 0, 16, 4), FIXED("t", 0, 16, 16, 4)};
-static const inspect_field vtx_16[] = {HALF("x", 0), HALF("y", 1), HALF("z", 2)};
-static const inspect_field vtx_10[] = {VEC10(6)};
-static const inspect_field vtx_xy[] = {HALF("x", 0), HALF("y", 1)};
-static const inspect_field vtx_xz[] = {HALF("x", 0), HALF("z", 1)};
-static const inspect_field vtx_yz[] = {HALF("y", 0), HALF("z", 1)};
-static const inspect_field vtx_diff[] = {VEC10(12)};
-static const inspect_field polygon_attr[] = {
+static const gx_field mtx_mode[] = {CHOICE("mode", 0, 2, matrix_modes)};
+static const gx_field mtx_pop[] = {FIXED("count", 0, 0, 6, 0)};
+static const gx_field mtx_slot[] = {NUMBER("slot", 0, 5)};
+static const gx_field mtx_4x4[] = {ROW4(0), ROW4(1), ROW4(2), ROW4(3)};
+static const gx_field mtx_4x3[] = {ROW3(0, 0), ROW3(1, 3), ROW3(2, 6), ROW3(3, 9)};
+static const gx_field mtx_3x3[] = {ROW3(0, 0), ROW3(1, 3), ROW3(2, 6)};
+static const gx_field mtx_xyz[] = {ELEMENT("x", 0), ELEMENT("y", 1), ELEMENT("z", 2)};
+static const gx_field color[] = {COLOR("color", 0)};
+static const gx_field direction[] = {VEC10(9)};
+static const gx_field texcoord[] = {FIXED("s", 0, 0, 16, 4), FIXED("t", 0, 16, 16, 4)};
+static const gx_field vtx_16[] = {HALF("x", 0), HALF("y", 1), HALF("z", 2)};
+static const gx_field vtx_10[] = {VEC10(6)};
+static const gx_field vtx_xy[] = {HALF("x", 0), HALF("y", 1)};
+static const gx_field vtx_xz[] = {HALF("x", 0), HALF("z", 1)};
+static const gx_field vtx_yz[] = {HALF("y", 0), HALF("z", 1)};
+static const gx_field vtx_diff[] = {VEC10(12)};
+static const gx_field polygon_attr[] = {
     NUMBER("alpha", 16, 5),
     NUMBER("id", 24, 6),
     CHOICE("mode", 4, 2, polygon_modes),
@@ -66,8 +66,8 @@ static const inspect_field polygon_attr[] = {
     CHOICE("depth_test", 14, 1, depth_tests),
     FLAG("fog", 15),
 };
-static const inspect_field teximage_param[] = {
-    {"address", INSPECT_FIELD_ADDRESS, 0, 0, 16, 0, NULL},
+static const gx_field teximage_param[] = {
+    {"address", GX_FIELD_ADDRESS, 0, 0, 16, 0, NULL},
     CHOICE("format", 26, 3, formats),
     CHOICE("width", 20, 3, sizes),
     CHOICE("height", 23, 3, sizes),
@@ -78,77 +78,75 @@ static const inspect_field teximage_param[] = {
     FLAG("transparent0", 29),
     CHOICE("transform", 30, 2, texcoord_sources),
 };
-static const inspect_field pltt_base[] = {BITS("base", 0, 13)};
-static const inspect_field dif_amb[] = {COLOR("diffuse", 0), COLOR("ambient", 16), FLAG("set_color", 15)};
-static const inspect_field spe_emi[] = {COLOR("specular", 0), COLOR("emission", 16), FLAG("shininess", 15)};
-static const inspect_field light_vector[] = {NUMBER("light", 30, 2), VEC10(9)};
-static const inspect_field light_color[] = {NUMBER("light", 30, 2), COLOR("color", 0)};
-static const inspect_field shininess[] = {
+static const gx_field pltt_base[] = {BITS("base", 0, 13)};
+static const gx_field dif_amb[] = {COLOR("diffuse", 0), COLOR("ambient", 16), FLAG("set_color", 15)};
+static const gx_field spe_emi[] = {COLOR("specular", 0), COLOR("emission", 16), FLAG("shininess", 15)};
+static const gx_field light_vector[] = {NUMBER("light", 30, 2), VEC10(9)};
+static const gx_field light_color[] = {NUMBER("light", 30, 2), COLOR("color", 0)};
+static const gx_field shininess[] = {
     WORDS(0, 1, 2, 3),     WORDS(4, 5, 6, 7),     WORDS(8, 9, 10, 11),   WORDS(12, 13, 14, 15),
     WORDS(16, 17, 18, 19), WORDS(20, 21, 22, 23), WORDS(24, 25, 26, 27), WORDS(28, 29, 30, 31),
 };
-static const inspect_field begin_vtxs[] = {CHOICE("primitive", 0, 2, primitives)};
-static const inspect_field swap_buffers[] = {CHOICE("sort", 0, 1, sort_orders), CHOICE("depth", 1, 1, depth_modes)};
-static const inspect_field viewport[] = {NUMBER("x1", 0, 8), NUMBER("y1", 8, 8), NUMBER("x2", 16, 8),
-                                         NUMBER("y2", 24, 8)};
-static const inspect_field box_test[] = {HALF("x", 0),     HALF("y", 1),      HALF("z", 2),
-                                         HALF("width", 3), HALF("height", 4), HALF("depth", 5)};
+static const gx_field begin_vtxs[] = {CHOICE("primitive", 0, 2, primitives)};
+static const gx_field swap_buffers[] = {CHOICE("sort", 0, 1, sort_orders), CHOICE("depth", 1, 1, depth_modes)};
+static const gx_field viewport[] = {NUMBER("x1", 0, 8), NUMBER("y1", 8, 8), NUMBER("x2", 16, 8), NUMBER("y2", 24, 8)};
+static const gx_field box_test[] = {HALF("x", 0),     HALF("y", 1),      HALF("z", 2),
+                                    HALF("width", 3), HALF("height", 4), HALF("depth", 5)};
 
-const inspect_layout inspect_layouts[INSPECT_CODES + 1] = {
-    [INSPECT_NOP] = BARE("NOP"),
-    [INSPECT_MTX_MODE] = LAYOUT("MTX_MODE", 1, mtx_mode),
-    [INSPECT_MTX_PUSH] = BARE("MTX_PUSH"),
-    [INSPECT_MTX_POP] = LAYOUT("MTX_POP", 1, mtx_pop),
-    [INSPECT_MTX_STORE] = LAYOUT("MTX_STORE", 1, mtx_slot),
-    [INSPECT_MTX_RESTORE] = LAYOUT("MTX_RESTORE", 1, mtx_slot),
-    [INSPECT_MTX_IDENTITY] = BARE("MTX_IDENTITY"),
-    [INSPECT_MTX_LOAD_4X4] = LAYOUT("MTX_LOAD_4x4", 16, mtx_4x4),
-    [INSPECT_MTX_LOAD_4X3] = LAYOUT("MTX_LOAD_4x3", 12, mtx_4x3),
-    [INSPECT_MTX_MULT_4X4] = LAYOUT("MTX_MULT_4x4", 16, mtx_4x4),
-    [INSPECT_MTX_MULT_4X3] = LAYOUT("MTX_MULT_4x3", 12, mtx_4x3),
-    [INSPECT_MTX_MULT_3X3] = LAYOUT("MTX_MULT_3x3", 9, mtx_3x3),
-    [INSPECT_MTX_SCALE] = LAYOUT("MTX_SCALE", 3, mtx_xyz),
-    [INSPECT_MTX_TRANS] = LAYOUT("MTX_TRANS", 3, mtx_xyz),
-    [INSPECT_COLOR] = LAYOUT("COLOR", 1, color),
-    [INSPECT_NORMAL] = LAYOUT("NORMAL", 1, direction),
-    [INSPECT_TEXCOORD] = LAYOUT("TEXCOORD", 1, texcoord),
-    [INSPECT_VTX_16] = LAYOUT("VTX_16", 2, vtx_16),
-    [INSPECT_VTX_10] = LAYOUT("VTX_10", 1, vtx_10),
-    [INSPECT_VTX_XY] = LAYOUT("VTX_XY", 1, vtx_xy),
-    [INSPECT_VTX_XZ] = LAYOUT("VTX_XZ", 1, vtx_xz),
-    [INSPECT_VTX_YZ] = LAYOUT("VTX_YZ", 1, vtx_yz),
-    [INSPECT_VTX_DIFF] = LAYOUT("VTX_DIFF", 1, vtx_diff),
-    [INSPECT_POLYGON_ATTR] = LAYOUT("POLYGON_ATTR", 1, polygon_attr),
-    [INSPECT_TEXIMAGE_PARAM] = LAYOUT("TEXIMAGE_PARAM", 1, teximage_param),
-    [INSPECT_PLTT_BASE] = LAYOUT("PLTT_BASE", 1, pltt_base),
-    [INSPECT_DIF_AMB] = LAYOUT("DIF_AMB", 1, dif_amb),
-    [INSPECT_SPE_EMI] = LAYOUT("SPE_EMI", 1, spe_emi),
-    [INSPECT_LIGHT_VECTOR] = LAYOUT("LIGHT_VECTOR", 1, light_vector),
-    [INSPECT_LIGHT_COLOR] = LAYOUT("LIGHT_COLOR", 1, light_color),
-    [INSPECT_SHININESS] = LAYOUT("SHININESS", 32, shininess),
-    [INSPECT_BEGIN_VTXS] = LAYOUT("BEGIN_VTXS", 1, begin_vtxs),
-    [INSPECT_END_VTXS] = BARE("END_VTXS"),
-    [INSPECT_SWAP_BUFFERS] = LAYOUT("SWAP_BUFFERS", 1, swap_buffers),
-    [INSPECT_VIEWPORT] = LAYOUT("VIEWPORT", 1, viewport),
-    [INSPECT_BOX_TEST] = LAYOUT("BOX_TEST", 3, box_test),
-    [INSPECT_POS_TEST] = LAYOUT("POS_TEST", 2, vtx_16),
-    [INSPECT_VEC_TEST] = LAYOUT("VEC_TEST", 1, direction),
+const gx_layout gx_layouts[GX_CODES + 1] = {
+    [GX_NOP] = BARE("NOP"),
+    [GX_MTX_MODE] = LAYOUT("MTX_MODE", 1, mtx_mode),
+    [GX_MTX_PUSH] = BARE("MTX_PUSH"),
+    [GX_MTX_POP] = LAYOUT("MTX_POP", 1, mtx_pop),
+    [GX_MTX_STORE] = LAYOUT("MTX_STORE", 1, mtx_slot),
+    [GX_MTX_RESTORE] = LAYOUT("MTX_RESTORE", 1, mtx_slot),
+    [GX_MTX_IDENTITY] = BARE("MTX_IDENTITY"),
+    [GX_MTX_LOAD_4X4] = LAYOUT("MTX_LOAD_4x4", 16, mtx_4x4),
+    [GX_MTX_LOAD_4X3] = LAYOUT("MTX_LOAD_4x3", 12, mtx_4x3),
+    [GX_MTX_MULT_4X4] = LAYOUT("MTX_MULT_4x4", 16, mtx_4x4),
+    [GX_MTX_MULT_4X3] = LAYOUT("MTX_MULT_4x3", 12, mtx_4x3),
+    [GX_MTX_MULT_3X3] = LAYOUT("MTX_MULT_3x3", 9, mtx_3x3),
+    [GX_MTX_SCALE] = LAYOUT("MTX_SCALE", 3, mtx_xyz),
+    [GX_MTX_TRANS] = LAYOUT("MTX_TRANS", 3, mtx_xyz),
+    [GX_COLOR] = LAYOUT("COLOR", 1, color),
+    [GX_NORMAL] = LAYOUT("NORMAL", 1, direction),
+    [GX_TEXCOORD] = LAYOUT("TEXCOORD", 1, texcoord),
+    [GX_VTX_16] = LAYOUT("VTX_16", 2, vtx_16),
+    [GX_VTX_10] = LAYOUT("VTX_10", 1, vtx_10),
+    [GX_VTX_XY] = LAYOUT("VTX_XY", 1, vtx_xy),
+    [GX_VTX_XZ] = LAYOUT("VTX_XZ", 1, vtx_xz),
+    [GX_VTX_YZ] = LAYOUT("VTX_YZ", 1, vtx_yz),
+    [GX_VTX_DIFF] = LAYOUT("VTX_DIFF", 1, vtx_diff),
+    [GX_POLYGON_ATTR] = LAYOUT("POLYGON_ATTR", 1, polygon_attr),
+    [GX_TEXIMAGE_PARAM] = LAYOUT("TEXIMAGE_PARAM", 1, teximage_param),
+    [GX_PLTT_BASE] = LAYOUT("PLTT_BASE", 1, pltt_base),
+    [GX_DIF_AMB] = LAYOUT("DIF_AMB", 1, dif_amb),
+    [GX_SPE_EMI] = LAYOUT("SPE_EMI", 1, spe_emi),
+    [GX_LIGHT_VECTOR] = LAYOUT("LIGHT_VECTOR", 1, light_vector),
+    [GX_LIGHT_COLOR] = LAYOUT("LIGHT_COLOR", 1, light_color),
+    [GX_SHININESS] = LAYOUT("SHININESS", 32, shininess),
+    [GX_BEGIN_VTXS] = LAYOUT("BEGIN_VTXS", 1, begin_vtxs),
+    [GX_END_VTXS] = BARE("END_VTXS"),
+    [GX_SWAP_BUFFERS] = LAYOUT("SWAP_BUFFERS", 1, swap_buffers),
+    [GX_VIEWPORT] = LAYOUT("VIEWPORT", 1, viewport),
+    [GX_BOX_TEST] = LAYOUT("BOX_TEST", 3, box_test),
+    [GX_POS_TEST] = LAYOUT("POS_TEST", 2, vtx_16),
+    [GX_VEC_TEST] = LAYOUT("VEC_TEST", 1, direction),
 };
 
-static const inspect_field disp3dcnt[] = {
+static const gx_field disp3dcnt[] = {
     FLAG("textures", 0),       FLAG("highlight", 1),    FLAG("alpha_test", 2),     FLAG("blending", 3),
     FLAG("antialiasing", 4),   FLAG("edge_marking", 5), FLAG("fog_alpha_only", 6), FLAG("fog", 7),
     NUMBER("fog_shift", 8, 4), FLAG("rear_bitmap", 14),
 };
-static const inspect_field alpha_test_ref[] = {NUMBER("alpha", 0, 5)};
-static const inspect_field clear_color[] = {COLOR("color", 0), NUMBER("alpha", 16, 5), NUMBER("id", 24, 6),
-                                            FLAG("fog", 15)};
-static const inspect_field depth[] = {BITS("depth", 0, 15)};
-static const inspect_field clrimage_offset[] = {NUMBER("x", 0, 8), NUMBER("y", 8, 8)};
-static const inspect_field fog_color[] = {COLOR("color", 0), NUMBER("alpha", 16, 5)};
-static const inspect_field density[] = {NUMBER("density", 0, 7)};
+static const gx_field alpha_test_ref[] = {NUMBER("alpha", 0, 5)};
+static const gx_field clear_color[] = {COLOR("color", 0), NUMBER("alpha", 16, 5), NUMBER("id", 24, 6), FLAG("fog", 15)};
+static const gx_field depth[] = {BITS("depth", 0, 15)};
+static const gx_field clrimage_offset[] = {NUMBER("x", 0, 8), NUMBER("y", 8, 8)};
+static const gx_field fog_color[] = {COLOR("color", 0), NUMBER("alpha", 16, 5)};
+static const gx_field density[] = {NUMBER("density", 0, 7)};
 
-const inspect_register inspect_registers[INSPECT_REGISTERS] = {
+const gx_register gx_registers[GX_REGISTERS] = {
     {LAYOUT("DISP3DCNT", 1, disp3dcnt), 0x04000060, 2, 1},
     {LAYOUT("ALPHA_TEST_REF", 1, alpha_test_ref), 0x04000340, 1, 1},
     {LAYOUT("CLEAR_COLOR", 1, clear_color), 0x04000350, 4, 1},
@@ -161,9 +159,9 @@ const inspect_register inspect_registers[INSPECT_REGISTERS] = {
     {LAYOUT("TOON_TABLE", 1, color), 0x04000380, 2, 32},
 };
 
-const char *inspect_matrix_mode_name(unsigned mode) { return matrix_modes[mode & 3]; }
+const char *gx_matrix_mode_name(unsigned mode) { return matrix_modes[mode & 3]; }
 
-const inspect_field *inspect_find_field(const inspect_layout *layout, const char *name)
+const gx_field *gx_find_field(const gx_layout *layout, const char *name)
 {
     for (size_t i = 0; i < layout->field_count; i++)
         if (strcmp(layout->fields[i].name, name) == 0)
@@ -171,26 +169,26 @@ const inspect_field *inspect_find_field(const inspect_layout *layout, const char
     return NULL;
 }
 
-uint32_t inspect_field_bits(const inspect_field *field, const uint32_t *parameters)
+uint32_t gx_field_bits(const gx_field *field, const uint32_t *parameters)
 {
     return parameters[field->word] >> field->low & UINT32_MAX >> (32 - field->bits);
 }
 
-int64_t inspect_field_value(const inspect_field *field, const uint32_t *parameters)
+int64_t gx_field_value(const gx_field *field, const uint32_t *parameters)
 {
-    const int64_t bits = inspect_field_bits(field, parameters), sign = INT64_C(1) << (field->bits - 1);
+    const int64_t bits = gx_field_bits(field, parameters), sign = INT64_C(1) << (field->bits - 1);
 
-    if (field->type == INSPECT_FIELD_FIXED)
+    if (field->type == GX_FIELD_FIXED)
         return (bits ^ sign) - sign;
-    return field->type == INSPECT_FIELD_ADDRESS ? 8 * bits : bits;
+    return field->type == GX_FIELD_ADDRESS ? 8 * bits : bits;
 }
 
-inspect_text inspect_format_fixed(int64_t value, unsigned fraction)
+gx_text gx_format_fixed(int64_t value, unsigned fraction)
 {
     const int64_t one = INT64_C(1) << fraction, size = value < 0 ? -value : value;
     int64_t power = 1, decimal = (size + one / 2) / one;
     int digits = 0;
-    inspect_text out;
+    gx_text out;
 
     while ((decimal * one + power / 2) / power != size) {
         digits++;
@@ -202,36 +200,36 @@ inspect_text inspect_format_fixed(int64_t value, unsigned fraction)
     return out;
 }
 
-inspect_text inspect_format_field(const inspect_field *field, const uint32_t *parameters)
+gx_text gx_format_field(const gx_field *field, const uint32_t *parameters)
 {
-    const uint32_t bits = inspect_field_bits(field, parameters);
-    inspect_text out;
+    const uint32_t bits = gx_field_bits(field, parameters);
+    gx_text out;
 
     switch (field->type) {
-    case INSPECT_FIELD_FIXED: return inspect_format_fixed(inspect_field_value(field, parameters), field->fraction);
-    case INSPECT_FIELD_CHOICE: snprintf(out.text, sizeof out.text, "%s", field->labels[bits]); break;
-    case INSPECT_FIELD_COLOR:
+    case GX_FIELD_FIXED: return gx_format_fixed(gx_field_value(field, parameters), field->fraction);
+    case GX_FIELD_CHOICE: snprintf(out.text, sizeof out.text, "%s", field->labels[bits]); break;
+    case GX_FIELD_COLOR:
         snprintf(out.text, sizeof out.text, "%" PRIu32 ",%" PRIu32 ",%" PRIu32, bits & 31, bits >> 5 & 31, bits >> 10);
         break;
-    case INSPECT_FIELD_ADDRESS: snprintf(out.text, sizeof out.text, "0x%05" PRIX32, 8 * bits); break;
-    case INSPECT_FIELD_BITS: snprintf(out.text, sizeof out.text, "0x%0*" PRIX32, (field->bits + 3) / 4, bits); break;
+    case GX_FIELD_ADDRESS: snprintf(out.text, sizeof out.text, "0x%05" PRIX32, 8 * bits); break;
+    case GX_FIELD_BITS: snprintf(out.text, sizeof out.text, "0x%0*" PRIX32, (field->bits + 3) / 4, bits); break;
     default: snprintf(out.text, sizeof out.text, "%" PRIu32, bits); break;
     }
     return out;
 }
 
-inspect_texture inspect_locate_texture(uint32_t param, uint32_t base)
+gx_texture gx_locate_texture(uint32_t param, uint32_t base)
 {
     enum { FOUR_COLORS = 2, DIRECT = 7 };
-    const unsigned format = inspect_field_bits(&teximage_param[1], &param);
+    const unsigned format = gx_field_bits(&teximage_param[1], &param);
 
-    return (inspect_texture){
+    return (gx_texture){
         .format = format,
         .format_name = formats[format],
-        .width = 8U << inspect_field_bits(&teximage_param[2], &param),
-        .height = 8U << inspect_field_bits(&teximage_param[3], &param),
-        .address = (uint32_t)inspect_field_value(&teximage_param[0], &param),
+        .width = 8U << gx_field_bits(&teximage_param[2], &param),
+        .height = 8U << gx_field_bits(&teximage_param[3], &param),
+        .address = (uint32_t)gx_field_value(&teximage_param[0], &param),
         .has_palette = format != 0 && format != DIRECT,
-        .palette_address = inspect_field_bits(&pltt_base[0], &base) * (format == FOUR_COLORS ? 8 : 16),
+        .palette_address = gx_field_bits(&pltt_base[0], &base) * (format == FOUR_COLORS ? 8 : 16),
     };
 }

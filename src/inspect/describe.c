@@ -63,18 +63,18 @@ static void put_texcoord(const inspect_sink *to, int16_t s, int16_t t)
     put_vector(to, "texcoord", (const int32_t[]){s, t}, 2, 4);
 }
 
-static void put_fields(const inspect_sink *to, const inspect_layout *layout, const uint32_t *parameters)
+static void put_fields(const inspect_sink *to, const gx_layout *layout, const uint32_t *parameters)
 {
     for (size_t i = 0; i < layout->field_count; i++) {
-        const inspect_field *field = &layout->fields[i];
-        const uint32_t bits = inspect_field_bits(field, parameters);
+        const gx_field *field = &layout->fields[i];
+        const uint32_t bits = gx_field_bits(field, parameters);
 
-        if (field->type == INSPECT_FIELD_FLAG)
+        if (field->type == GX_FIELD_FLAG)
             put_boolean(to, field->name, bits);
-        else if (field->type == INSPECT_FIELD_COLOR)
+        else if (field->type == GX_FIELD_COLOR)
             put_rgb555(to, field->name, bits);
-        else if (field->type != INSPECT_FIELD_CHOICE)
-            put_fixed(to, field->name, inspect_field_value(field, parameters), field->fraction);
+        else if (field->type != GX_FIELD_CHOICE)
+            put_fixed(to, field->name, gx_field_value(field, parameters), field->fraction);
         else if (field->labels[0][0] == '8') /* a texture's width or height */
             put_integer(to, field->name, 8 << bits);
         else
@@ -108,14 +108,14 @@ void describe_frame(const inspect_sink *to, const inspect_frame *frame)
 void describe_command(const inspect_sink *to, const inspect_list *list, inspect_index index)
 {
     const inspect_command *command = &list->commands.at[index];
-    const inspect_layout *layout = inspect_command_layout(command->code);
+    const gx_layout *layout = gx_command_layout(command->code);
     const uint32_t *parameters = inspect_parameters(list, command);
 
     put_offset(to, "offset", command->offset);
     put_text(to, "name", layout->name);
     put_integer(to, "code", command->code);
-    if (inspect_changes_matrix(command->code))
-        put_text(to, "matrix_mode", inspect_matrix_mode_name(command->matrix_mode));
+    if (gx_changes_matrix(command->code))
+        put_text(to, "matrix_mode", gx_matrix_mode_name(command->matrix_mode));
     put_array(to, "parameters");
     for (size_t i = 0; i < command->parameter_count; i++)
         put_hex(to, NULL, parameters[i]);
@@ -125,8 +125,7 @@ void describe_command(const inspect_sink *to, const inspect_list *list, inspect_
     put_end(to);
 }
 
-void describe_register(const inspect_sink *to, const inspect_frame *frame, const inspect_register *which,
-                       unsigned entry)
+void describe_register(const inspect_sink *to, const inspect_frame *frame, const gx_register *which, unsigned entry)
 {
     const uint32_t value = inspect_register_value(&frame->drawn.registers, which, entry);
 
@@ -207,12 +206,12 @@ void describe_costliest(const inspect_sink *to, const char *key, const inspect_f
 static void put_settings(const inspect_sink *to, const inspect_list *list, const inspect_surface *surface,
                          inspect_namer *namer)
 {
-    const inspect_texture texture = inspect_locate_texture(surface->texture, surface->palette);
+    const gx_texture texture = gx_locate_texture(surface->texture, surface->palette);
 
     put_object(to, "attributes");
     put_command(to, "command", list, surface->attributes_command);
     put_hex(to, "word", surface->attributes);
-    put_fields(to, inspect_command_layout(INSPECT_POLYGON_ATTR), &surface->attributes);
+    put_fields(to, gx_command_layout(GX_POLYGON_ATTR), &surface->attributes);
     put_end(to);
 
     put_object(to, "texture");
@@ -221,7 +220,7 @@ static void put_settings(const inspect_sink *to, const inspect_list *list, const
                  texture.format ? inspect_name_texture(namer, surface->texture, surface->palette).text : NULL);
     put_command(to, "command", list, surface->texture_command);
     put_hex(to, "word", surface->texture);
-    put_fields(to, inspect_command_layout(INSPECT_TEXIMAGE_PARAM), &surface->texture);
+    put_fields(to, gx_command_layout(GX_TEXIMAGE_PARAM), &surface->texture);
     put_command(to, "palette_command", list, surface->palette_command);
     put_index(to, "palette_address", texture.has_palette ? texture.palette_address : INSPECT_NONE);
     put_end(to);
@@ -303,7 +302,7 @@ static void put_sending(const inspect_sink *to, const inspect_list *list, const 
 {
     const inspect_state *state = &list->states.at[polygon->state];
 
-    put_fields(to, inspect_command_layout(INSPECT_BEGIN_VTXS), &state->engine.primitive);
+    put_fields(to, gx_command_layout(GX_BEGIN_VTXS), &state->engine.primitive);
     put_array(to, "vertices");
     for (size_t i = 0; i < polygon->vertex_count; i++)
         put_vertex(to, list, polygon, &polygon->vertices[i]);

@@ -19,7 +19,7 @@ static void notify(void *user, const ds3d_event *event, const ds3d_geometry *geo
     else
         inspect_list_add_command(&self->building, event, geometry, &self->progress.locator);
     inspect_stopwatch_feed(&self->stopwatch, event);
-    if (event->command == INSPECT_SWAP_BUFFERS) {
+    if (event->command == GX_SWAP_BUFFERS) {
         self->building.cycles = inspect_stopwatch_lap(&self->stopwatch);
         self->progress.swap_waits = true;
     }
@@ -30,10 +30,8 @@ static void note_write(void *user, const trace_store *store)
 {
     inspector *self = user;
 
-    if (trace_access_address(store->access) == INSPECT_DISP_1DOT_DEPTH &&
-        inspect_locator_has_power(&self->progress.locator))
-        ds3d_write(self->stopwatch.engine, INSPECT_DISP_1DOT_DEPTH, trace_access_width(store->access), store->value,
-                   NULL);
+    if (trace_access_address(store->access) == GX_DISP_1DOT_DEPTH && inspect_locator_has_power(&self->progress.locator))
+        ds3d_write(self->stopwatch.engine, GX_DISP_1DOT_DEPTH, trace_access_width(store->access), store->value, NULL);
     inspect_locator_write(&self->progress.locator, store);
 }
 
@@ -108,7 +106,7 @@ static void latch(inspector *self)
     const inspect_list ended = self->building;
     self->building = self->shown;
     self->shown = ended;
-    self->shown.ram_vertices = ds3d_read(self->player->geometry, INSPECT_RAM_COUNT, 4) >> 16;
+    self->shown.ram_vertices = ds3d_read(self->player->geometry, GX_RAM_COUNT, 4) >> 16;
     inspect_list_follow(&self->building, &self->shown);
     progress->shown_frame = self->player->frames;
     progress->swap_waits = false;
@@ -201,7 +199,7 @@ void inspector_get_frame(const inspector *self, inspect_frame *frame)
         frame->sent[i] = by_number[frame->drawn.polygons[i].number];
 }
 
-uint32_t inspect_register_value(const ds3d_registers *registers, const inspect_register *which, unsigned entry)
+uint32_t inspect_register_value(const ds3d_registers *registers, const gx_register *which, unsigned entry)
 {
     switch (which->address & 0xFFF) {
     case 0x060: return registers->disp3dcnt;

@@ -87,6 +87,6 @@ static inline const inspect_polygon *inspect_frame_polygon(const inspect_frame *
 }
 
 /* The value of a rendering register, or of an entry of a table, as the frame has it. */
-uint32_t inspect_register_value(const ds3d_registers *registers, const inspect_register *which, unsigned entry);
+uint32_t inspect_register_value(const ds3d_registers *registers, const gx_register *which, unsigned entry);
 
 #endif

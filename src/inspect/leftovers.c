@@ -15,7 +15,7 @@ static void count_command(void *user, const ds3d_event *event, const ds3d_geomet
 
 ds3d_observer inspect_tally_observer(inspect_tally *tally) { return (ds3d_observer){count_command, tally}; }
 
-static bool is_busy(const ds3d_geometry *engine) { return ds3d_read(engine, INSPECT_GXSTAT, 4) & GXSTAT_BUSY; }
+static bool is_busy(const ds3d_geometry *engine) { return ds3d_read(engine, GX_GXSTAT, 4) & GXSTAT_BUSY; }
 
 static void drain(ds3d_geometry *engine, const ds3d_observer *observer)
 {
@@ -32,7 +32,7 @@ static uint32_t write_until(ds3d_geometry *engine, uint32_t address, uint32_t co
     const ds3d_observer observer = inspect_tally_observer(ran);
     uint32_t words = 0;
 
-    for (*ran = (inspect_tally){0}; words <= 4 * INSPECT_MAX_PARAMETERS; words++) {
+    for (*ran = (inspect_tally){0}; words <= 4 * GX_MAX_PARAMETERS; words++) {
         ds3d_write(engine, address, 4, 0, &observer);
         drain(engine, &observer);
         if (ran->commands > 0 && ran->last_code == code)
@@ -54,7 +54,7 @@ inspect_leftovers inspect_find_leftovers(ds3d_geometry *spare)
     left.queued = ran.commands;
 
     /* Only a command word that is all zero makes a NOP. */
-    left.packed_words = write_until(spare, INSPECT_GXFIFO, INSPECT_NOP, &ran);
+    left.packed_words = write_until(spare, GX_GXFIFO, GX_NOP, &ran);
     left.packed_commands = ran.commands - 1;
     return left;
 }
@@ -70,5 +70,5 @@ void inspect_finish_queue(ds3d_geometry *spare)
     inspect_tally ran;
 
     inspect_run_queue(spare, NULL);
-    write_until(spare, inspect_port(INSPECT_SHININESS), INSPECT_SHININESS, &ran);
+    write_until(spare, gx_port(GX_SHININESS), GX_SHININESS, &ran);
 }

@@ -69,7 +69,7 @@ void inspect_list_restart(inspect_list *list, const ds3d_geometry *geometry)
     ds3d_inspect(geometry, &state);
     inspect_list_reset(list);
     list->matrix_mode = (uint8_t)state.matrix_mode;
-    list->stack_pointer = (uint8_t)(ds3d_read(geometry, INSPECT_GXSTAT, 4) >> 8);
+    list->stack_pointer = (uint8_t)(ds3d_read(geometry, GX_GXSTAT, 4) >> 8);
 }
 
 bool inspect_list_copy(inspect_list *to, const inspect_list *from)
@@ -192,17 +192,17 @@ static inspect_index *stack_slot(inspect_list *list, uint32_t code, uint32_t wor
     if (list->matrix_mode == MODE_TEXTURE)
         return &list->origins[INSPECT_ORIGIN_TEXTURE_SLOT];
 
-    uint32_t slot = code == INSPECT_MTX_PUSH ? list->stack_pointer++ : word;
-    if (code == INSPECT_MTX_POP)
+    uint32_t slot = code == GX_MTX_PUSH ? list->stack_pointer++ : word;
+    if (code == GX_MTX_POP)
         slot = list->stack_pointer = (uint8_t)(list->stack_pointer - slot);
     return &list->origins[INSPECT_ORIGIN_POSITION_SLOTS + slot % 32];
 }
 
 void inspect_list_move_matrix(inspect_list *list, uint32_t code, uint32_t word)
 {
-    if (code == INSPECT_MTX_MODE)
+    if (code == GX_MTX_MODE)
         list->matrix_mode = word & 3;
-    else if (code == INSPECT_MTX_PUSH || code == INSPECT_MTX_STORE)
+    else if (code == GX_MTX_PUSH || code == GX_MTX_STORE)
         *stack_slot(list, code, word) = *current_matrix(list);
     else
         *current_matrix(list) = *stack_slot(list, code, word);
@@ -212,7 +212,7 @@ static void follow_matrix(inspect_list *list, uint32_t code, inspect_index comma
 {
     inspect_index *matrix = current_matrix(list);
 
-    if (code >= INSPECT_MTX_MULT_4X4)
+    if (code >= GX_MTX_MULT_4X4)
         list->commands.at[command].previous = *matrix;
     *matrix = command;
 }
@@ -222,19 +222,19 @@ static void follow_setting(inspect_list *list, const ds3d_event *event, inspect_
     inspect_index *origins = list->origins;
 
     switch (event->command) {
-    case INSPECT_POLYGON_ATTR: origins[INSPECT_ORIGIN_PENDING_ATTRIBUTES] = command; break;
-    case INSPECT_TEXIMAGE_PARAM: origins[INSPECT_ORIGIN_TEXTURE] = command; break;
-    case INSPECT_PLTT_BASE: origins[INSPECT_ORIGIN_PALETTE] = command; break;
-    case INSPECT_VIEWPORT: origins[INSPECT_ORIGIN_VIEWPORT] = command; break;
-    case INSPECT_SPE_EMI: origins[INSPECT_ORIGIN_SPE_EMI] = command; break;
-    case INSPECT_LIGHT_VECTOR: origins[INSPECT_ORIGIN_LIGHT_VECTOR + (event->parameters[0] >> 30)] = command; break;
-    case INSPECT_LIGHT_COLOR: origins[INSPECT_ORIGIN_LIGHT_COLOR + (event->parameters[0] >> 30)] = command; break;
-    case INSPECT_DIF_AMB:
+    case GX_POLYGON_ATTR: origins[INSPECT_ORIGIN_PENDING_ATTRIBUTES] = command; break;
+    case GX_TEXIMAGE_PARAM: origins[INSPECT_ORIGIN_TEXTURE] = command; break;
+    case GX_PLTT_BASE: origins[INSPECT_ORIGIN_PALETTE] = command; break;
+    case GX_VIEWPORT: origins[INSPECT_ORIGIN_VIEWPORT] = command; break;
+    case GX_SPE_EMI: origins[INSPECT_ORIGIN_SPE_EMI] = command; break;
+    case GX_LIGHT_VECTOR: origins[INSPECT_ORIGIN_LIGHT_VECTOR + (event->parameters[0] >> 30)] = command; break;
+    case GX_LIGHT_COLOR: origins[INSPECT_ORIGIN_LIGHT_COLOR + (event->parameters[0] >> 30)] = command; break;
+    case GX_DIF_AMB:
         origins[INSPECT_ORIGIN_DIF_AMB] = command;
-        if (event->parameters[0] & INSPECT_SETS_COLOR)
+        if (event->parameters[0] & GX_SETS_COLOR)
             origins[INSPECT_ORIGIN_COLOR] = command;
         break;
-    case INSPECT_BEGIN_VTXS:
+    case GX_BEGIN_VTXS:
         origins[INSPECT_ORIGIN_BEGIN] = command;
         origins[INSPECT_ORIGIN_ATTRIBUTES] = origins[INSPECT_ORIGIN_PENDING_ATTRIBUTES];
         list->has_newest = list->odd_polygon = false;
@@ -266,7 +266,7 @@ void inspect_list_add_command(inspect_list *list, const ds3d_event *event, const
 {
     const uint32_t code = event->command;
     const inspect_index index = list->commands.count;
-    inspect_offset offsets[INSPECT_MAX_PARAMETERS];
+    inspect_offset offsets[GX_MAX_PARAMETERS];
     const inspect_command command = {.offset = inspect_locator_take(locator, event, offsets),
                                      .previous = INSPECT_NONE,
                                      .code = (uint8_t)code,
@@ -275,17 +275,17 @@ void inspect_list_add_command(inspect_list *list, const ds3d_event *event, const
 
     if (!append_command(list, command, event->parameters, offsets))
         return;
-    if (inspect_is_vertex(code)) {
+    if (gx_is_vertex(code)) {
         follow_vertex(list, geometry, index);
-    } else if (code == INSPECT_COLOR || code == INSPECT_NORMAL) {
+    } else if (code == GX_COLOR || code == GX_NORMAL) {
         list->origins[INSPECT_ORIGIN_COLOR] = index;
-    } else if (code == INSPECT_TEXCOORD) {
+    } else if (code == GX_TEXCOORD) {
         list->origins[INSPECT_ORIGIN_TEXCOORD] = index;
     } else {
         list->state_is_current = false;
-        if (inspect_moves_matrix(code))
+        if (gx_moves_matrix(code))
             inspect_list_move_matrix(list, code, event->parameter_count ? event->parameters[0] : 0);
-        else if (inspect_changes_matrix(code))
+        else if (gx_changes_matrix(code))
             follow_matrix(list, code, index);
         else
             follow_setting(list, event, index);

@@ -12,7 +12,7 @@ void inspect_locator_reset(inspect_locator *locator) { *locator = (inspect_locat
 static inline void keep_entry(void *user, inspect_entry entry)
 {
     inspect_locator *locator = user;
-    inspect_ring *ring = inspect_parameter_count(entry.code) > 1 ? &locator->multiple : &locator->single;
+    inspect_ring *ring = gx_parameter_count(entry.code) > 1 ? &locator->multiple : &locator->single;
 
     if (ring->tail - ring->head == INSPECT_RING_SIZE)
         ring->head++;
@@ -45,13 +45,12 @@ static inline void route(inspect_locator *locator, const trace_store *store, ins
 
     if (store->access == TRACE_POWER_ACCESS)
         locator->power = store->value;
-    else if (address < INSPECT_GXFIFO && (locator->power & POWER_RENDERING || address - DISP3DCNT < 4))
+    else if (address < GX_GXFIFO && (locator->power & POWER_RENDERING || address - DISP3DCNT < 4))
         set_register(locator, address, width, place);
-    if (width != 4 || address < INSPECT_GXFIFO || address >= inspect_port(INSPECT_CODES) ||
-        !inspect_locator_has_power(locator))
+    if (width != 4 || address < GX_GXFIFO || address >= gx_port(GX_CODES) || !inspect_locator_has_power(locator))
         return;
-    if (address >= inspect_port(INSPECT_MTX_MODE))
-        take(user, (inspect_entry){place, (address - INSPECT_GXFIFO) / 4, store->value});
+    if (address >= gx_port(GX_MTX_MODE))
+        take(user, (inspect_entry){place, (address - GX_GXFIFO) / 4, store->value});
     else if (locator->foreign_words)
         locator->foreign_words--;
     else
@@ -68,8 +67,7 @@ void inspect_locator_write(inspect_locator *locator, const trace_store *store)
     route(locator, store, keep_entry, locator);
 }
 
-inspect_place inspect_register_place(const inspect_register_places *places, const inspect_register *which,
-                                     unsigned entry)
+inspect_place inspect_register_place(const inspect_register_places *places, const gx_register *which, unsigned entry)
 {
     const inspect_place *bytes = &places->bytes[register_byte(which->address + entry * which->size)];
 

@@ -54,7 +54,6 @@ void inspect_locator_add(inspect_locator *locator, inspect_entry entry);
 inspect_offset inspect_locator_take(inspect_locator *locator, const ds3d_event *command, inspect_offset *parameters);
 
 /* The write that set a register, or an entry of a table, if one write set all its bytes. */
-inspect_place inspect_register_place(const inspect_register_places *places, const inspect_register *which,
-                                     unsigned entry);
+inspect_place inspect_register_place(const inspect_register_places *places, const gx_register *which, unsigned entry);
 
 #endif

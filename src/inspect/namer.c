@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-inspect_text inspect_name_texture(inspect_namer *namer, uint32_t teximage_param, uint32_t pltt_base)
+gx_text inspect_name_texture(inspect_namer *namer, uint32_t teximage_param, uint32_t pltt_base)
 {
     const uint64_t key = (uint64_t)pltt_base << 32 | teximage_param;
     const size_t place = (size_t)(key % INSPECT_NAMES_KEPT);
-    inspect_text name;
+    gx_text name;
 
     if (namer->keys[place] != key) {
         namer->keys[place] = key;

@@ -14,6 +14,6 @@ typedef struct inspect_namer {
 } inspect_namer;
 
 /* ds3d_hash_texture as 16 digits, for a TEXIMAGE_PARAM whose format is not 0. */
-inspect_text inspect_name_texture(inspect_namer *namer, uint32_t teximage_param, uint32_t pltt_base);
+gx_text inspect_name_texture(inspect_namer *namer, uint32_t teximage_param, uint32_t pltt_base);
 
 #endif

@@ -36,8 +36,7 @@ const char *inspect_explain_pass(const inspect_pixel *pixel, const ds3d_hit *hit
 
 static uint32_t attribute(const ds3d_polygon *polygon, const char *name)
 {
-    return inspect_field_bits(inspect_find_field(inspect_command_layout(INSPECT_POLYGON_ATTR), name),
-                              &polygon->attributes);
+    return gx_field_bits(gx_find_field(gx_command_layout(GX_POLYGON_ATTR), name), &polygon->attributes);
 }
 
 static inspect_pass find_pass(const ds3d_polygon *polygon, const ds3d_hit *hit)

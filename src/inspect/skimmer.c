@@ -26,14 +26,14 @@ static void add_command(inspect_skimmer *self, const ds3d_event *event)
     if (self->past.list.commands.count >= LONGEST_LIST)
         shorten_list(self);
     inspect_list_add_command(&self->past.list, event, NULL, &self->past.locator);
-    self->swaps_ahead += event->command == INSPECT_SWAP_BUFFERS;
+    self->swaps_ahead += event->command == GX_SWAP_BUFFERS;
 }
 
 static void add_single(inspect_skimmer *self, inspect_entry entry)
 {
     inspect_locator_add(&self->past.locator, entry);
     add_command(self, &(ds3d_event){.command = entry.code,
-                                    .parameter_count = inspect_parameter_count(entry.code),
+                                    .parameter_count = gx_parameter_count(entry.code),
                                     .parameters = &entry.word});
 }
 
@@ -56,8 +56,8 @@ static void add_deferred(inspect_skimmer *self)
 static void add_multiple(inspect_skimmer *self, uint32_t code)
 {
     inspect_ring *buffer = &self->past.locator.multiple;
-    uint32_t words[INSPECT_MAX_PARAMETERS];
-    const ds3d_event event = {.command = code, .parameter_count = inspect_parameter_count(code), .parameters = words};
+    uint32_t words[GX_MAX_PARAMETERS];
+    const ds3d_event event = {.command = code, .parameter_count = gx_parameter_count(code), .parameters = words};
 
     for (uint32_t i = 0; i < event.parameter_count; i++)
         words[i] = inspect_ring_at(buffer, buffer->head + i)->word;
@@ -68,18 +68,18 @@ static void add_multiple(inspect_skimmer *self, uint32_t code)
 /* For a command that can come with every vertex, and takes one word. Returns false for any other. */
 static inline bool defer(inspect_skimmer *self, inspect_entry entry)
 {
-    const bool is_dif_amb = entry.code == INSPECT_DIF_AMB;
+    const bool is_dif_amb = entry.code == GX_DIF_AMB;
 
     if (is_dif_amb)
         self->deferred[DEFERRED_DIF_AMB] = entry;
-    if (entry.code == INSPECT_COLOR || entry.code == INSPECT_NORMAL || (is_dif_amb && entry.word & INSPECT_SETS_COLOR))
+    if (entry.code == GX_COLOR || entry.code == GX_NORMAL || (is_dif_amb && entry.word & GX_SETS_COLOR))
         self->deferred[DEFERRED_COLOR] = entry;
-    else if (entry.code == INSPECT_TEXCOORD)
+    else if (entry.code == GX_TEXCOORD)
         self->deferred[DEFERRED_TEXCOORD] = entry;
-    else if (entry.code == INSPECT_SPE_EMI)
+    else if (entry.code == GX_SPE_EMI)
         self->deferred[DEFERRED_SPE_EMI] = entry;
     else
-        return is_dif_amb || (inspect_is_vertex(entry.code) && entry.code != INSPECT_VTX_16);
+        return is_dif_amb || (gx_is_vertex(entry.code) && entry.code != GX_VTX_16);
     return true;
 }
 
@@ -89,16 +89,16 @@ static void take_entry(void *user, inspect_entry entry)
     inspect_skimmer *self = user;
     inspect_ring *buffer = &self->past.locator.multiple;
 
-    if (inspect_parameter_count(entry.code) > 1) {
+    if (gx_parameter_count(entry.code) > 1) {
         *inspect_ring_at(buffer, buffer->tail++) = entry;
-        if (buffer->tail - buffer->head < inspect_parameter_count(entry.code))
+        if (buffer->tail - buffer->head < gx_parameter_count(entry.code))
             return;
-        if (entry.code != INSPECT_VTX_16)
+        if (entry.code != GX_VTX_16)
             add_multiple(self, entry.code);
         buffer->head = buffer->tail = 0;
-    } else if (inspect_moves_matrix(entry.code)) {
+    } else if (gx_moves_matrix(entry.code)) {
         inspect_list_move_matrix(&self->past.list, entry.code, entry.word);
-    } else if (!defer(self, entry) && entry.code != INSPECT_END_VTXS) {
+    } else if (!defer(self, entry) && entry.code != GX_END_VTXS) {
         add_deferred(self);
         add_single(self, entry);
     }
@@ -119,7 +119,7 @@ static size_t read_vertices(inspect_skimmer *self, const trace_record *record, s
         inspect_offset name = first + 4 * at;
         next = at + 1;
         for (uint32_t codes = words[at]; codes; codes >>= 8, name++, next++) {
-            if ((codes & 0xFF) == INSPECT_VTX_16)
+            if ((codes & 0xFF) == GX_VTX_16)
                 next++;
             else if (!defer(self, (inspect_entry){{name, first + 4 * next}, codes & 0xFF, words[next]}))
                 return at;
@@ -151,7 +151,7 @@ static void read_writes(inspect_skimmer *self, const trace_record *record)
 static void take_queued(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
 {
     (void)geometry;
-    if (event->kind == DS3D_EVENT_COMMAND && !inspect_is_vertex(event->command))
+    if (event->kind == DS3D_EVENT_COMMAND && !gx_is_vertex(event->command))
         add_command(user, event);
 }
 

@@ -54,8 +54,8 @@ static unsigned run(inspect_stopwatch *watch, uint32_t cycles, const ds3d_observ
 /* Time passes only while the FIFO is more than half full, so the engine is never idle. */
 void inspect_stopwatch_feed(inspect_stopwatch *watch, const ds3d_event *command)
 {
-    const bool has_port = command->command >= INSPECT_MTX_MODE && command->command < INSPECT_CODES;
-    const uint32_t port = inspect_port(has_port ? command->command : INVALID_CODE_WITH_PORT);
+    const bool has_port = command->command >= GX_MTX_MODE && command->command < GX_CODES;
+    const uint32_t port = gx_port(has_port ? command->command : INVALID_CODE_WITH_PORT);
     unsigned signals = 0;
 
     if (watch->ahead) {
@@ -66,7 +66,7 @@ void inspect_stopwatch_feed(inspect_stopwatch *watch, const ds3d_event *command)
         signals = ds3d_write(watch->engine, port, 4, 0, NULL);
     for (uint32_t i = 0; i < command->parameter_count; i++)
         signals = ds3d_write(watch->engine, port, 4, command->parameters[i], NULL);
-    if (command->command == INSPECT_SWAP_BUFFERS || !(signals & DS3D_STALL))
+    if (command->command == GX_SWAP_BUFFERS || !(signals & DS3D_STALL))
         return;
     while (!(signals & DS3D_DMA) && ds3d_next_event(watch->engine) != DS3D_NEVER)
         signals = run(watch, ds3d_next_event(watch->engine), NULL);
@@ -79,13 +79,13 @@ uint64_t inspect_stopwatch_lap(inspect_stopwatch *watch)
     inspect_tally ran = {0};
     const ds3d_observer observer = inspect_tally_observer(&ran);
 
-    for (uint32_t quiet = 0; ran.last_code != INSPECT_SWAP_BUFFERS && quiet < LONGEST_WAIT;) {
+    for (uint32_t quiet = 0; ran.last_code != GX_SWAP_BUFFERS && quiet < LONGEST_WAIT;) {
         const uint32_t before = ran.commands;
         run(watch, 1, &observer);
         quiet = ran.commands == before ? quiet + 1 : 0;
     }
 
-    const uint64_t cycles = ran.last_code == INSPECT_SWAP_BUFFERS ? watch->cycles : 0;
+    const uint64_t cycles = ran.last_code == GX_SWAP_BUFFERS ? watch->cycles : 0;
     watch->cycles = 0;
     ds3d_vblank(watch->engine, NULL);
     return cycles;

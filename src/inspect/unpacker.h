@@ -44,12 +44,12 @@ static inline void inspect_unpack(inspect_unpacker *self, uint32_t word, inspect
         self->codes = word;
         self->code_offset = offset;
         if (!word)
-            take(user, (inspect_entry){{offset, 0}, INSPECT_NOP, 0});
+            take(user, (inspect_entry){{offset, 0}, GX_NOP, 0});
     }
-    for (; self->codes && !inspect_parameter_count(self->codes & 0xFF); inspect_pass_code(self))
+    for (; self->codes && !gx_parameter_count(self->codes & 0xFF); inspect_pass_code(self))
         if (self->codes & 0xFF)
             take(user, (inspect_entry){{self->code_offset, 0}, self->codes & 0xFF, 0});
-    self->words_left = inspect_parameter_count(self->codes & 0xFF);
+    self->words_left = gx_parameter_count(self->codes & 0xFF);
 }
 
 #endif

@@ -31,19 +31,19 @@ static bool add_write(assembler *self, uint32_t address, unsigned width, uint32_
 
 static bool add_command(assembler *self, uint32_t code, const uint32_t *words)
 {
-    const inspect_layout *layout = inspect_command_layout(code);
+    const gx_layout *layout = gx_command_layout(code);
     const bool packed = self->packing;
     const unsigned count = packed ? layout->parameter_count : text_word_count(layout);
     bool added = !packed || (builder_enter(&self->builder, TRACE_FIFO) && builder_add_code(&self->builder, code));
 
     for (unsigned i = 0; added && i < count; i++)
-        added = packed ? builder_add_word(&self->builder, words[i]) : add_write(self, inspect_port(code), 4, words[i]);
+        added = packed ? builder_add_word(&self->builder, words[i]) : add_write(self, gx_port(code), 4, words[i]);
     return added;
 }
 
 static bool read_command(assembler *self, uint32_t code)
 {
-    const inspect_layout *layout = inspect_command_layout(code);
+    const gx_layout *layout = gx_command_layout(code);
     text_values values;
 
     if (!text_read_parameters(&self->scanner, layout, &values))
@@ -56,18 +56,18 @@ static bool read_command(assembler *self, uint32_t code)
 static bool read_rotation(assembler *self, unsigned axis)
 {
     static void (*const rotate[])(ds3d_g3 *, int32_t) = {ds3d_g3_rotate_x, ds3d_g3_rotate_y, ds3d_g3_rotate_z};
-    static const inspect_field degrees = {"the angle in degrees", INSPECT_FIELD_FIXED, 0, 0, 32, 12, NULL};
+    static const gx_field degrees = {"the angle in degrees", GX_FIELD_FIXED, 0, 0, 32, 12, NULL};
     uint32_t bits = 0, packet[1 + 9];
     ds3d_g3 g3;
 
     if (!text_read_field(&self->scanner, &degrees, &bits))
         return false;
     ds3d_g3_init(&g3, packet, sizeof packet / sizeof *packet);
-    rotate[axis](&g3, ds3d_g3_div((int32_t)inspect_field_value(&degrees, &bits), 360 * DS3D_G3_ONE / 16));
-    return add_command(self, INSPECT_MTX_MULT_3X3, packet + 1);
+    rotate[axis](&g3, ds3d_g3_div((int32_t)gx_field_value(&degrees, &bits), 360 * DS3D_G3_ONE / 16));
+    return add_command(self, GX_MTX_MULT_3X3, packet + 1);
 }
 
-static bool read_register(assembler *self, const inspect_register *which)
+static bool read_register(assembler *self, const gx_register *which)
 {
     text_values values;
 
@@ -81,7 +81,7 @@ static bool read_register(assembler *self, const inspect_register *which)
 }
 
 /* As `inspect` prints it. Each entry is a write. */
-static bool read_whole_table(assembler *self, const inspect_register *table)
+static bool read_whole_table(assembler *self, const gx_register *table)
 {
     for (uint32_t entry = 0; entry < table->count; entry++) {
         uint32_t value = 0;
@@ -95,7 +95,7 @@ static bool read_whole_table(assembler *self, const inspect_register *table)
     return true;
 }
 
-static bool read_table(assembler *self, const inspect_register *table)
+static bool read_table(assembler *self, const gx_register *table)
 {
     text_scanner *scanner = &self->scanner;
     text_table_write write;
@@ -150,8 +150,8 @@ static bool read_fifo_line(assembler *self, unsigned form)
         return false;
     if (form == FIFO_CODE && !text_read_number(&self->scanner, "the code", 255, &code))
         return false;
-    if (inspect_command_layout(code)->parameter_count != 0)
-        return scanner_refuse(&self->scanner, "that code has parameters: write %s", inspect_command_layout(code)->name);
+    if (gx_command_layout(code)->parameter_count != 0)
+        return scanner_refuse(&self->scanner, "that code has parameters: write %s", gx_command_layout(code)->name);
     if (form == FIFO_CODE || form == FIFO_SKIP)
         return builder_add_code(&self->builder, code);
 
@@ -204,7 +204,7 @@ static bool read_hex_bytes(assembler *self)
 
 static bool read_palette_entry(assembler *self)
 {
-    static const inspect_field entry = {"a colour", INSPECT_FIELD_COLOR, 0, 0, 16, 0, NULL};
+    static const gx_field entry = {"a colour", GX_FIELD_COLOR, 0, 0, 16, 0, NULL};
     uint32_t color = 0;
 
     return text_read_field(&self->scanner, &entry, &color) && add_byte(self, color) && add_byte(self, color >> 8);
@@ -310,7 +310,7 @@ static const struct keyword {
 static uint32_t find_command(text_word name, uint32_t first, uint32_t end)
 {
     for (uint32_t code = first; code < end; code++) {
-        const char *known = inspect_command_layout(code)->name;
+        const char *known = gx_command_layout(code)->name;
         if (known && text_word_is(name, known))
             return code;
     }
@@ -320,20 +320,20 @@ static uint32_t find_command(text_word name, uint32_t first, uint32_t end)
 /* The commonest lines are looked for first. */
 static bool read_statement(assembler *self, text_word name)
 {
-    uint32_t code = find_command(name, INSPECT_COLOR, INSPECT_PLTT_BASE);
+    uint32_t code = find_command(name, GX_COLOR, GX_PLTT_BASE);
 
     if (code != 0)
         return read_command(self, code);
     for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
         if (text_word_is(name, keywords[i].name))
             return keywords[i].read(self, keywords[i].form);
-    code = find_command(name, INSPECT_MTX_MODE, INSPECT_CODES);
+    code = find_command(name, GX_MTX_MODE, GX_CODES);
     if (code != 0)
         return read_command(self, code);
     for (trace_kind kind = TRACE_WRIT; kind < TRACE_OPTIONAL; kind++)
         if (text_word_is(name, trace_layouts[kind].tag))
             return read_heading(self, kind);
-    for (const inspect_register *each = inspect_registers; each < inspect_registers + INSPECT_REGISTERS; each++)
+    for (const gx_register *each = gx_registers; each < gx_registers + GX_REGISTERS; each++)
         if (text_word_is(name, each->layout.name))
             return each->count > 1 ? read_table(self, each) : read_register(self, each);
     self->scanner.at = name.start;

@@ -28,7 +28,7 @@ static bool read_palette_address(text_scanner *scanner, uint32_t base)
             scanner_refuse(scanner, "the palette address does not follow from the word: write base=N alone"));
 }
 
-static bool read_word_and_fields(text_scanner *scanner, const inspect_layout *layout, text_values *values)
+static bool read_word_and_fields(text_scanner *scanner, const gx_layout *layout, text_values *values)
 {
     const uint32_t spare = text_spare_bits(layout);
     uint32_t word = 0;
@@ -36,9 +36,9 @@ static bool read_word_and_fields(text_scanner *scanner, const inspect_layout *la
     if (!text_read_number(scanner, "the word", UINT32_MAX, &word))
         return false;
     *values = (text_values){.words = {word & ~spare}, .extra = word & spare};
-    if (layout == inspect_command_layout(INSPECT_PLTT_BASE) && take_phrase(scanner, "palette", "address"))
+    if (layout == gx_command_layout(GX_PLTT_BASE) && take_phrase(scanner, "palette", "address"))
         return read_palette_address(scanner, values->words[0]);
-    if (layout == inspect_command_layout(INSPECT_TEXIMAGE_PARAM) && !inspect_locate_texture(word, 0).format &&
+    if (layout == gx_command_layout(GX_TEXIMAGE_PARAM) && !gx_locate_texture(word, 0).format &&
         take_phrase(scanner, "no", "texture"))
         return true;
     if (scanner_at_end(scanner))
@@ -57,11 +57,11 @@ static bool skip_mode(text_scanner *scanner)
 {
     uint32_t unused = 0;
 
-    return text_read_field(scanner, inspect_command_layout(INSPECT_MTX_MODE)->fields, &unused) &&
+    return text_read_field(scanner, gx_command_layout(GX_MTX_MODE)->fields, &unused) &&
            (scanner_take(scanner, ']') || scanner_expected(scanner, "']'"));
 }
 
-static bool read_rows(text_scanner *scanner, const inspect_layout *layout, text_values *values)
+static bool read_rows(text_scanner *scanner, const gx_layout *layout, text_values *values)
 {
     *values = (text_values){0};
     for (unsigned i = 0; i < layout->field_count; i++) {
@@ -81,7 +81,7 @@ static bool starts_with_word(text_scanner *scanner)
     return first.length == WORD_LENGTH && text_word_is((text_word){first.start, 2}, "0x");
 }
 
-bool text_read_parameters(text_scanner *scanner, const inspect_layout *layout, text_values *values)
+bool text_read_parameters(text_scanner *scanner, const gx_layout *layout, text_values *values)
 {
     if (strncmp(layout->name, "MTX_", 4) == 0 && scanner_take(scanner, '[')) {
         if (!skip_mode(scanner))

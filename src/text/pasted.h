@@ -5,6 +5,6 @@
 #include "values.h"
 
 /* Reads all fields, to the end of the line, or for a matrix to the end of its rows. */
-bool text_read_parameters(text_scanner *scanner, const inspect_layout *layout, text_values *values);
+bool text_read_parameters(text_scanner *scanner, const gx_layout *layout, text_values *values);
 
 #endif

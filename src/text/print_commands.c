@@ -9,16 +9,16 @@
 enum { RAW_WORDS_PER_LINE = 8 };
 
 /* Vectors, matrices and tables read better without names. */
-static bool names_its_fields(const inspect_layout *layout)
+static bool names_its_fields(const gx_layout *layout)
 {
     for (size_t i = 1; i < layout->field_count; i++)
         if (layout->fields[i].type != layout->fields[0].type)
             return true;
-    return layout->field_count > 1 && layout->fields[0].type != INSPECT_FIELD_FIXED &&
-           layout->fields[0].type != INSPECT_FIELD_BITS && layout->fields[0].name != layout->fields[1].name;
+    return layout->field_count > 1 && layout->fields[0].type != GX_FIELD_FIXED &&
+           layout->fields[0].type != GX_FIELD_BITS && layout->fields[0].name != layout->fields[1].name;
 }
 
-static void put_fields(text_printer *self, const inspect_layout *layout, const uint32_t *words)
+static void put_fields(text_printer *self, const gx_layout *layout, const uint32_t *words)
 {
     const bool named = names_its_fields(layout);
     const size_t row = layout->parameter_count == 9 || layout->parameter_count == 12 ? 3 : 4;
@@ -30,7 +30,7 @@ static void put_fields(text_printer *self, const inspect_layout *layout, const u
             printer_put(self, layout->fields[i].name);
             printer_put(self, "=");
         }
-        printer_put(self, inspect_format_field(&layout->fields[i], words).text);
+        printer_put(self, gx_format_field(&layout->fields[i], words).text);
     }
     if (extra != 0)
         self->at += snprintf(self->at, sizeof " extra=0xFFFFFFFF", " extra=0x%lX", (unsigned long)extra);
@@ -39,7 +39,7 @@ static void put_fields(text_printer *self, const inspect_layout *layout, const u
 /* `words` has at least two, and those that the command lacks are zero. */
 static void put_command(text_printer *self, uint32_t code, const uint32_t *words)
 {
-    const inspect_layout *layout = inspect_command_layout(code);
+    const gx_layout *layout = gx_command_layout(code);
     const uint32_t hash = ((words[0] * 0x9E3779B1u + words[1]) * 0x85EBCA6Bu + code) * 0xC2B2AE35u;
     printed_command *cached = &self->cache[hash >> (32 - PRINTER_CACHE_BITS)];
     char *const start = self->at;
@@ -61,17 +61,17 @@ static void put_command(text_printer *self, uint32_t code, const uint32_t *words
 
 /* ---- Commands that go on in later records ---- */
 
-/* The code of the port that an access writes, which is below INSPECT_MTX_MODE for GXFIFO; or INSPECT_CODES. */
+/* The code of the port that an access writes, which is below GX_MTX_MODE for GXFIFO; or GX_CODES. */
 static uint32_t port_code(uint32_t access)
 {
-    const uint32_t code = (access - trace_access(INSPECT_GXFIFO, 4)) / 4;
-    return code < INSPECT_CODES ? code : INSPECT_CODES;
+    const uint32_t code = (access - trace_access(GX_GXFIFO, 4)) / 4;
+    return code < GX_CODES ? code : GX_CODES;
 }
 
 static bool interrupts(const trace_record *record, trace_kind kind)
 {
     for (size_t at = 0; kind == TRACE_FIFO && record->kind == TRACE_WRIT && at < record->word_count; at += 2)
-        if (port_code(record->words[at]) < INSPECT_MTX_MODE)
+        if (port_code(record->words[at]) < GX_MTX_MODE)
             return true;
     return record->kind == TRACE_STAT;
 }
@@ -113,21 +113,21 @@ static unsigned packed_parameter_count(uint32_t command_word)
     unsigned count = 0;
 
     for (; command_word != 0; command_word >>= 8)
-        count += inspect_parameter_count(command_word & 0xFF);
+        count += gx_parameter_count(command_word & 0xFF);
     return count;
 }
 
 static void put_packed_code(text_printer *self, uint32_t code, const uint32_t *parameters)
 {
-    uint32_t words[INSPECT_MAX_PARAMETERS] = {0};
+    uint32_t words[GX_MAX_PARAMETERS] = {0};
 
     if (code == 0) {
         printer_put(self, "SKIP");
-    } else if (!inspect_command_layout(code)->name) {
+    } else if (!gx_command_layout(code)->name) {
         printer_put(self, "CODE ");
         printer_put_decimal(self, code);
     } else {
-        memcpy(words, parameters, inspect_parameter_count(code) * sizeof *words);
+        memcpy(words, parameters, gx_parameter_count(code) * sizeof *words);
         put_command(self, code, words);
     }
 }
@@ -147,7 +147,7 @@ static void put_packet(text_printer *self, const uint32_t *packet, uint64_t offs
         if (codes != 0 && codes >> 8 == 0 && place < 3)
             printer_put(self, ";");
         printer_end_line(self);
-        parameters += inspect_parameter_count(codes & 0xFF);
+        parameters += gx_parameter_count(codes & 0xFF);
     }
 }
 
@@ -166,7 +166,7 @@ static void put_raw_words(text_printer *self, const uint32_t *words, size_t coun
 static void name_split_commands(text_printer *self, uint32_t codes, uint64_t offset)
 {
     for (; codes != 0; codes >>= 8, offset++) {
-        const char *name = inspect_command_layout(codes & 0xFF)->name;
+        const char *name = gx_command_layout(codes & 0xFF)->name;
         if (name && (codes & 0xFF) != 0) {
             printer_indent(self, offset);
             printer_put(self, "# in the words below: ");
@@ -218,12 +218,12 @@ void printer_put_packed(text_printer *self, const trace_record *record)
 static size_t put_port_command(text_printer *self, const trace_record *record, size_t at)
 {
     const uint32_t access = record->words[at], code = port_code(access);
-    const inspect_layout *layout = inspect_command_layout(code);
+    const gx_layout *layout = gx_command_layout(code);
     const size_t needed = text_word_count(layout);
-    uint32_t words[INSPECT_MAX_PARAMETERS] = {0};
+    uint32_t words[GX_MAX_PARAMETERS] = {0};
     const uint32_t *writes = gather(self, at, 2 * needed);
 
-    if (code == INSPECT_NOP || !layout->name || !writes || (needed > 1 && self->port_words != 0))
+    if (code == GX_NOP || !layout->name || !writes || (needed > 1 && self->port_words != 0))
         return 0;
     for (size_t i = 0; i < needed; i++) {
         if (writes[2 * i] != access)
@@ -234,7 +234,7 @@ static size_t put_port_command(text_printer *self, const trace_record *record, s
     return needed;
 }
 
-static void put_register(text_printer *self, const inspect_register *which, const uint32_t *write)
+static void put_register(text_printer *self, const gx_register *which, const uint32_t *write)
 {
     const unsigned width = trace_access_width(write[0]);
     text_table_write entries;
@@ -255,9 +255,9 @@ static void put_register(text_printer *self, const inspect_register *which, cons
 }
 
 /* The register of which the write covers all, or whole entries; or null. */
-static const inspect_register *find_register(uint32_t access)
+static const gx_register *find_register(uint32_t access)
 {
-    for (const inspect_register *each = inspect_registers; each < inspect_registers + INSPECT_REGISTERS; each++)
+    for (const gx_register *each = gx_registers; each < gx_registers + GX_REGISTERS; each++)
         if (trace_access_address(access) - each->address < (uint32_t)each->size * each->count)
             return trace_access_width(access) >= each->size ? each : NULL;
     return NULL;
@@ -268,13 +268,13 @@ static void put_raw_write(text_printer *self, const uint32_t *write)
     const uint32_t code = port_code(write[0]);
 
     printer_put_access(self, "WRITE", write, 1);
-    if (code < INSPECT_MTX_MODE) {
+    if (code < GX_MTX_MODE) {
         self->packed_words_left =
             self->packed_words_left ? self->packed_words_left - 1 : packed_parameter_count(write[1]);
-    } else if (inspect_parameter_count(code) > 1) {
+    } else if (gx_parameter_count(code) > 1) {
         printer_put(self, "  # part of ");
-        printer_put(self, inspect_command_layout(code)->name);
-        self->port_words = self->port_words + 1 < inspect_parameter_count(code) ? self->port_words + 1 : 0;
+        printer_put(self, gx_command_layout(code)->name);
+        self->port_words = self->port_words + 1 < gx_parameter_count(code) ? self->port_words + 1 : 0;
     }
 }
 
@@ -287,7 +287,7 @@ void printer_put_writes(text_printer *self, const trace_record *record)
         printer_indent(self, trace_word_offset(record, at));
 
         const size_t taken = put_port_command(self, record, at);
-        const inspect_register *which = taken ? NULL : find_register(write[0]);
+        const gx_register *which = taken ? NULL : find_register(write[0]);
         if (which)
             put_register(self, which, write);
         else if (!taken)

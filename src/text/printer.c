@@ -117,7 +117,7 @@ static void put_words_as_data(text_printer *self, const uint32_t *words, size_t 
 
 static void put_colors(text_printer *self, const uint8_t *bytes, size_t count)
 {
-    const inspect_field *field = inspect_command_layout(INSPECT_COLOR)->fields;
+    const gx_field *field = gx_command_layout(GX_COLOR)->fields;
 
     for (size_t first = 0; first < count; first += COLORS_PER_LINE) {
         printer_put(self, "  COLORS");
@@ -127,7 +127,7 @@ static void put_colors(text_printer *self, const uint8_t *bytes, size_t count)
             if (color >> 15)
                 put_hex(self, color, 4);
             else
-                printer_put(self, inspect_format_field(field, &color).text);
+                printer_put(self, gx_format_field(field, &color).text);
         }
         printer_end_line(self);
     }

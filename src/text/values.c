@@ -77,7 +77,7 @@ bool text_read_number(text_scanner *scanner, const char *name, uint32_t most, ui
     return true;
 }
 
-static bool read_fixed(text_scanner *scanner, const inspect_field *field, uint32_t *bits)
+static bool read_fixed(text_scanner *scanner, const gx_field *field, uint32_t *bits)
 {
     const int64_t half = INT64_C(1) << (field->bits - 1);
     text_word word;
@@ -88,8 +88,8 @@ static bool read_fixed(text_scanner *scanner, const inspect_field *field, uint32
     if (!parse_number(word, field->fraction, &read) || read.value < -half ||
         read.value >= (read.is_hex ? 2 * half : half))
         return scanner_refuse(scanner, "%s is '%s', but must be a number from %s to %s", field->name,
-                              text_show(word).text, inspect_format_fixed(-half, field->fraction).text,
-                              inspect_format_fixed(half - 1, field->fraction).text);
+                              text_show(word).text, gx_format_fixed(-half, field->fraction).text,
+                              gx_format_fixed(half - 1, field->fraction).text);
     *bits = (uint32_t)(read.value & (2 * half - 1));
     return true;
 }
@@ -100,7 +100,7 @@ static void append(char *list, size_t size, const char *name)
     snprintf(list + length, size - length, "%s%s", length ? ", " : "", name);
 }
 
-static bool read_choice(text_scanner *scanner, const inspect_field *field, uint32_t *bits)
+static bool read_choice(text_scanner *scanner, const gx_field *field, uint32_t *bits)
 {
     text_word word;
 
@@ -117,7 +117,7 @@ static bool read_choice(text_scanner *scanner, const inspect_field *field, uint3
 }
 
 /* Three channels, or one hexadecimal number. */
-static bool read_color(text_scanner *scanner, const inspect_field *field, uint32_t *bits)
+static bool read_color(text_scanner *scanner, const gx_field *field, uint32_t *bits)
 {
     static const char *const channels[] = {"red", "green", "blue"};
 
@@ -134,7 +134,7 @@ static bool read_color(text_scanner *scanner, const inspect_field *field, uint32
     return true;
 }
 
-static bool read_address(text_scanner *scanner, const inspect_field *field, uint32_t *bits)
+static bool read_address(text_scanner *scanner, const gx_field *field, uint32_t *bits)
 {
     uint32_t address = 0;
 
@@ -144,21 +144,21 @@ static bool read_address(text_scanner *scanner, const inspect_field *field, uint
     return address % 8 == 0 || scanner_refuse(scanner, "%s must be a multiple of 8", field->name);
 }
 
-static bool read_bits(text_scanner *scanner, const inspect_field *field, uint32_t *bits)
+static bool read_bits(text_scanner *scanner, const gx_field *field, uint32_t *bits)
 {
     switch (field->type) {
-    case INSPECT_FIELD_FIXED: return read_fixed(scanner, field, bits);
-    case INSPECT_FIELD_CHOICE: return read_choice(scanner, field, bits);
-    case INSPECT_FIELD_COLOR: return read_color(scanner, field, bits);
-    case INSPECT_FIELD_ADDRESS: return read_address(scanner, field, bits);
+    case GX_FIELD_FIXED: return read_fixed(scanner, field, bits);
+    case GX_FIELD_CHOICE: return read_choice(scanner, field, bits);
+    case GX_FIELD_COLOR: return read_color(scanner, field, bits);
+    case GX_FIELD_ADDRESS: return read_address(scanner, field, bits);
     default: return text_read_number(scanner, field->name, UINT32_MAX >> (32 - field->bits), bits);
     }
 }
 
 /* `inspect` gives a fixed-point value's bits after it, in round brackets. */
-static bool read_bits_again(text_scanner *scanner, const inspect_field *field, uint32_t bits)
+static bool read_bits_again(text_scanner *scanner, const gx_field *field, uint32_t bits)
 {
-    if (field->type != INSPECT_FIELD_FIXED || !scanner_take(scanner, '('))
+    if (field->type != GX_FIELD_FIXED || !scanner_take(scanner, '('))
         return true;
 
     const text_word word = scanner_word(scanner);
@@ -171,7 +171,7 @@ static bool read_bits_again(text_scanner *scanner, const inspect_field *field, u
 }
 
 /* A comma may follow a value, but only with a space after it: 1,5 could be one number or two. */
-bool text_read_field(text_scanner *scanner, const inspect_field *field, uint32_t *words)
+bool text_read_field(text_scanner *scanner, const gx_field *field, uint32_t *words)
 {
     uint32_t bits = 0;
 
@@ -188,7 +188,7 @@ bool text_read_field(text_scanner *scanner, const inspect_field *field, uint32_t
 
 typedef struct line_reading {
     text_scanner *scanner;
-    const inspect_layout *layout;
+    const gx_layout *layout;
     text_values *values;
     uint32_t given; /* a bit for each field */
     unsigned next;  /* the field that a value without a name goes to */
@@ -197,7 +197,7 @@ typedef struct line_reading {
 
 static bool claim_field(line_reading *line, unsigned index)
 {
-    const inspect_layout *layout = line->layout;
+    const gx_layout *layout = line->layout;
 
     if (index >= layout->field_count)
         return scanner_refuse(line->scanner, "'%s' is one value too many: %s takes %d",
@@ -233,7 +233,7 @@ static bool read_extra(line_reading *line)
 
 static bool read_named(line_reading *line, text_word name)
 {
-    const inspect_layout *layout = line->layout;
+    const gx_layout *layout = line->layout;
 
     for (unsigned i = 0; i < layout->field_count; i++)
         if (text_word_is(name, layout->fields[(line->next + i) % layout->field_count].name))
@@ -260,14 +260,14 @@ static bool read_value(line_reading *line)
         if (scanner_take(line->scanner, '='))
             return read_named(line, name);
         for (unsigned i = 0; i < line->layout->field_count; i++)
-            if (line->layout->fields[i].type == INSPECT_FIELD_FLAG && text_word_is(name, line->layout->fields[i].name))
+            if (line->layout->fields[i].type == GX_FIELD_FLAG && text_word_is(name, line->layout->fields[i].name))
                 return set_flag(line, i);
         line->scanner->at = start;
     }
     return read_nth(line, line->next);
 }
 
-bool text_read_values(text_scanner *scanner, const inspect_layout *layout, unsigned required, text_values *values)
+bool text_read_values(text_scanner *scanner, const gx_layout *layout, unsigned required, text_values *values)
 {
     line_reading line = {.scanner = scanner, .layout = layout, .values = values};
 
@@ -276,12 +276,12 @@ bool text_read_values(text_scanner *scanner, const inspect_layout *layout, unsig
         if (!read_value(&line))
             return false;
     for (unsigned i = 0; i < required; i++)
-        if (!(line.given >> i & 1) && layout->fields[i].type != INSPECT_FIELD_FLAG)
+        if (!(line.given >> i & 1) && layout->fields[i].type != GX_FIELD_FLAG)
             return scanner_refuse(scanner, "%s lacks a value for %s", layout->name, layout->fields[i].name);
     return true;
 }
 
-bool text_add_extra(text_scanner *scanner, const inspect_layout *layout, text_values *values)
+bool text_add_extra(text_scanner *scanner, const gx_layout *layout, text_values *values)
 {
     values->words[text_word_count(layout) - 1] |= values->extra;
     return values->extra == 0 || (values->extra & ~text_spare_bits(layout)) == 0 ||

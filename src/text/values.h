@@ -9,20 +9,20 @@
 bool text_read_number(text_scanner *scanner, const char *name, uint32_t most, uint32_t *number);
 
 /* Puts one value into its bits of `words`, which must be zero. */
-bool text_read_field(text_scanner *scanner, const inspect_field *field, uint32_t *words);
+bool text_read_field(text_scanner *scanner, const gx_field *field, uint32_t *words);
 
 /* What a line gives after its name. */
 typedef struct text_values {
-    uint32_t words[INSPECT_MAX_PARAMETERS];
+    uint32_t words[GX_MAX_PARAMETERS];
     uint32_t extra; /* of `extra=`, which is not yet in `words` */
     uint32_t bytes; /* of `bytes=`, or 0 */
     unsigned count; /* of the fields that were given */
 } text_values;
 
 /* Reads to the end of the line. Only the first `required` fields have to be there, and of those not the flags. */
-bool text_read_values(text_scanner *scanner, const inspect_layout *layout, unsigned required, text_values *values);
+bool text_read_values(text_scanner *scanner, const gx_layout *layout, unsigned required, text_values *values);
 
 /* Puts `extra` into the words, once it is known which fields the line has. */
-bool text_add_extra(text_scanner *scanner, const inspect_layout *layout, text_values *values);
+bool text_add_extra(text_scanner *scanner, const gx_layout *layout, text_values *values);
 
 #endif

@@ -58,11 +58,11 @@ static void assert_command_is_in_trace(const inspect_command *command)
         return;
     assert_true(command->offset);
     /* A command that was abandoned lends its words, and so its name, to the next long one. */
-    const uint32_t port = trace_access_address(trace_u32(bytes + command->offset / 4 * 4)) - INSPECT_GXFIFO;
-    const uint32_t code = port < 4 * INSPECT_CODES && command->offset % 4 == 0 && bytes[command->offset + 3] == 0x44
+    const uint32_t port = trace_access_address(trace_u32(bytes + command->offset / 4 * 4)) - GX_GXFIFO;
+    const uint32_t code = port < 4 * GX_CODES && command->offset % 4 == 0 && bytes[command->offset + 3] == 0x44
                               ? port / 4
                               : bytes[command->offset];
-    if (command->parameter_count < 2 || inspect_command_layout(code)->parameter_count < 2)
+    if (command->parameter_count < 2 || gx_command_layout(code)->parameter_count < 2)
         assert_int_equal(code, command->code);
     for (size_t i = command->first; i < command->first + command->parameter_count; i++)
         assert_int_equal(trace_u32(bytes + list->word_offsets.at[i]), list->words.at[i]);
@@ -83,11 +83,11 @@ static void assert_vertex_is_from_its_commands(const inspect_vertex *vertex)
 {
     const inspect_command *commands = frame.list->commands.at;
 
-    if (vertex->command != INSPECT_NONE && commands[vertex->command].code == INSPECT_VTX_16)
-        assert_set_by(vertex->command, INSPECT_VTX_16,
+    if (vertex->command != INSPECT_NONE && commands[vertex->command].code == GX_VTX_16)
+        assert_set_by(vertex->command, GX_VTX_16,
                       (uint16_t)vertex->source.position[0] | (uint32_t)(uint16_t)vertex->source.position[1] << 16, ~0U);
-    if (vertex->color_command != INSPECT_NONE && commands[vertex->color_command].code == INSPECT_COLOR)
-        assert_set_by(vertex->color_command, INSPECT_COLOR, vertex->source.color, 0x7FFF);
+    if (vertex->color_command != INSPECT_NONE && commands[vertex->color_command].code == GX_COLOR)
+        assert_set_by(vertex->color_command, GX_COLOR, vertex->source.color, 0x7FFF);
 }
 
 /* Sent alone to a new engine, a chain that starts with a load makes the same matrix. */
@@ -97,13 +97,13 @@ static void assert_chain_makes_position(const inspect_state *state, ds3d_geometr
     const size_t count = inspect_list_chain(frame.list, state->origins[INSPECT_ORIGIN_POSITION], chain);
     ds3d_inspection made = {.size = sizeof made};
 
-    if (count == 0 || frame.list->commands.at[chain[0]].code > INSPECT_MTX_LOAD_4X3)
+    if (count == 0 || frame.list->commands.at[chain[0]].code > GX_MTX_LOAD_4X3)
         return;
-    ds3d_write(engine, inspect_port(INSPECT_MTX_MODE), 4, 1, NULL);
+    ds3d_write(engine, gx_port(GX_MTX_MODE), 4, 1, NULL);
     for (size_t i = 0; i < count; i++) {
         const inspect_command *command = &frame.list->commands.at[chain[i]];
         for (size_t k = 0; k == 0 || k < command->parameter_count; k++)
-            ds3d_write(engine, inspect_port(command->code), 4,
+            ds3d_write(engine, gx_port(command->code), 4,
                        command->parameter_count ? frame.list->words.at[command->first + k] : 0, NULL);
     }
     ds3d_inspect(engine, &made);
@@ -121,9 +121,9 @@ static void assert_polygon_is_explained(size_t index)
     }
 
     const inspect_surface surface = inspect_polygon_surface(frame.list, sent, NULL);
-    assert_set_by(surface.attributes_command, INSPECT_POLYGON_ATTR, drawn->attributes, 0x3F1FF8FF);
-    assert_set_by(surface.texture_command, INSPECT_TEXIMAGE_PARAM, drawn->texture, ~0U);
-    assert_set_by(surface.palette_command, INSPECT_PLTT_BASE, drawn->palette, 0x1FFF);
+    assert_set_by(surface.attributes_command, GX_POLYGON_ATTR, drawn->attributes, 0x3F1FF8FF);
+    assert_set_by(surface.texture_command, GX_TEXIMAGE_PARAM, drawn->texture, ~0U);
+    assert_set_by(surface.palette_command, GX_PLTT_BASE, drawn->palette, 0x1FFF);
     for (size_t k = 0; k < sent->vertex_count; k++)
         assert_vertex_is_from_its_commands(&sent->vertices[k]);
 }

@@ -91,8 +91,8 @@ static uint64_t describe(const inspector *seen)
         describe_command(&to, frame.list, i);
     for (size_t i = 0; i < frame.drawn.polygon_count; i++)
         describe_polygon(&to, &frame, i, NULL);
-    for (size_t i = 0; i < INSPECT_REGISTERS; i++)
-        describe_register(&to, &frame, &inspect_registers[i], 0);
+    for (size_t i = 0; i < GX_REGISTERS; i++)
+        describe_register(&to, &frame, &gx_registers[i], 0);
     return sum;
 }
 

@@ -12,21 +12,21 @@ enum {
 static uint32_t cycles_of(uint32_t code)
 {
     switch (code) {
-    case INSPECT_MTX_PUSH:
-    case INSPECT_MTX_STORE:
-    case INSPECT_MTX_IDENTITY: return 17;
-    case INSPECT_SHININESS:
-    case INSPECT_LIGHT_VECTOR: return WINDOW_CYCLES;
-    default: return inspect_changes_matrix(code) ? WINDOW_CYCLES : inspect_is_vertex(code) ? 9 : 1;
+    case GX_MTX_PUSH:
+    case GX_MTX_STORE:
+    case GX_MTX_IDENTITY: return 17;
+    case GX_SHININESS:
+    case GX_LIGHT_VECTOR: return WINDOW_CYCLES;
+    default: return gx_changes_matrix(code) ? WINDOW_CYCLES : gx_is_vertex(code) ? 9 : 1;
     }
 }
 
 static bool would_change_polygon(const lint_assembly *assembly, uint32_t code, uint32_t word)
 {
-    if (code == INSPECT_PLTT_BASE)
-        return (word & PALETTE_BITS) != assembly->palette && inspect_locate_texture(assembly->texture, 0).has_palette;
-    return code == INSPECT_TEXIMAGE_PARAM && (word ^ assembly->texture) & DRAWN_TEXTURE_BITS &&
-           (inspect_locate_texture(word, 0).format || inspect_locate_texture(assembly->texture, 0).format);
+    if (code == GX_PLTT_BASE)
+        return (word & PALETTE_BITS) != assembly->palette && gx_locate_texture(assembly->texture, 0).has_palette;
+    return code == GX_TEXIMAGE_PARAM && (word ^ assembly->texture) & DRAWN_TEXTURE_BITS &&
+           (gx_locate_texture(word, 0).format || gx_locate_texture(assembly->texture, 0).format);
 }
 
 /* The loose vertices are forgotten, so that the next such command is not blamed for them again. */
@@ -44,20 +44,19 @@ static void add_vertex(lint_assembly *assembly, lint_sightings *seen)
     assembly->loose_vertices++;
     if (!change.code)
         return;
-    lint_note(seen, LINT_TEXTURE_CHANGE, change.code == INSPECT_PLTT_BASE ? LINT_BY_PALETTE : LINT_BY_TEXTURE, change,
-              0, 0);
+    lint_note(seen, LINT_TEXTURE_CHANGE, change.code == GX_PLTT_BASE ? LINT_BY_PALETTE : LINT_BY_TEXTURE, change, 0, 0);
     assembly->change.code = assembly->window = 0;
 }
 
 void lint_assembly_run(lint_assembly *assembly, lint_command command, uint32_t word, lint_sightings *seen)
 {
-    if (inspect_is_vertex(command.code))
+    if (gx_is_vertex(command.code))
         add_vertex(assembly, seen);
-    else if (command.code == INSPECT_BEGIN_VTXS)
+    else if (command.code == GX_BEGIN_VTXS)
         end_list(assembly, LINT_BY_BEGIN, command, seen);
-    else if (command.code == INSPECT_BOX_TEST)
+    else if (command.code == GX_BOX_TEST)
         end_list(assembly, LINT_BY_BOX_TEST, command, seen);
-    else if (command.code == INSPECT_SWAP_BUFFERS)
+    else if (command.code == GX_SWAP_BUFFERS)
         end_list(assembly, LINT_BY_SWAP, command, seen);
     else if (assembly->window && !assembly->change.code && would_change_polygon(assembly, command.code, word))
         assembly->change = command;

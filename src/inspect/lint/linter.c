@@ -9,26 +9,26 @@
 enum { TEXTURES_ON = 1, GXSTAT_STACK_ERROR = 1 << 15, GXSTAT_BUSY = 1 << 27, POLYGON_COUNT_BITS = 0xFFF };
 
 /* What a polygon has when no command in the trace accounts for it. */
-static const lint_origin no_origin = {.texture.code = INSPECT_TEXIMAGE_PARAM, .palette.code = INSPECT_PLTT_BASE};
+static const lint_origin no_origin = {.texture.code = GX_TEXIMAGE_PARAM, .palette.code = GX_PLTT_BASE};
 
 /* ---- The engine's events ---- */
 
 static void follow_command(linter *self, const ds3d_event *event)
 {
-    inspect_offset parameters[INSPECT_MAX_PARAMETERS];
+    inspect_offset parameters[GX_MAX_PARAMETERS];
     const lint_command command = {inspect_locator_take(&self->locator, event, parameters), event->command};
     const uint32_t word = event->parameter_count ? event->parameters[0] : 0;
 
     lint_assembly_run(&self->assembly, command, word, &self->building->seen);
-    if (inspect_is_vertex(command.code))
+    if (gx_is_vertex(command.code))
         self->latest.vertex = command;
-    else if (inspect_moves_matrix(command.code))
+    else if (gx_moves_matrix(command.code))
         lint_stacks_run(&self->stacks, command, word, &self->building->seen);
-    else if (command.code == INSPECT_TEXIMAGE_PARAM)
+    else if (command.code == GX_TEXIMAGE_PARAM)
         self->latest.texture = command;
-    else if (command.code == INSPECT_PLTT_BASE)
+    else if (command.code == GX_PLTT_BASE)
         self->latest.palette = command;
-    else if (command.code == INSPECT_SWAP_BUFFERS)
+    else if (command.code == GX_SWAP_BUFFERS)
         self->swap_waits = true;
 }
 
@@ -38,7 +38,7 @@ static void note_lost_polygon(linter *self, const ds3d_geometry *geometry)
     lint_sightings *seen = &self->building->seen;
     const bool lacks_polygons = seen->at[LINT_POLYGON_RAM][0].amount ||
                                 (!seen->at[LINT_VERTEX_RAM][0].amount &&
-                                 (ds3d_read(geometry, INSPECT_RAM_COUNT, 4) & POLYGON_COUNT_BITS) > DS3D_MAX_POLYGONS);
+                                 (ds3d_read(geometry, GX_RAM_COUNT, 4) & POLYGON_COUNT_BITS) > DS3D_MAX_POLYGONS);
 
     lint_note(seen, lacks_polygons ? LINT_POLYGON_RAM : LINT_VERTEX_RAM, 0, self->latest.vertex, 0, 0);
 }
@@ -62,7 +62,7 @@ static void notify(void *user, const ds3d_event *event, const ds3d_geometry *geo
 static void note_write(void *user, const trace_store *store)
 {
     linter *self = user;
-    const uint32_t byte = trace_access_address(store->access) - INSPECT_GXSTAT;
+    const uint32_t byte = trace_access_address(store->access) - GX_GXSTAT;
 
     if (byte < 2 && byte + trace_access_width(store->access) >= 2 && store->value << 8 * byte & GXSTAT_STACK_ERROR &&
         inspect_locator_has_power(&self->locator))
@@ -212,7 +212,7 @@ bool lint_apply(linter *self, const trace_record *record)
     case TRACE_TEXM:
     case TRACE_PALM: lint_memory_upload(&self->memory, record); break;
     case TRACE_TICK:
-        if (self->assembly.window && !(ds3d_read(self->player->geometry, INSPECT_GXSTAT, 4) & GXSTAT_BUSY))
+        if (self->assembly.window && !(ds3d_read(self->player->geometry, GX_GXSTAT, 4) & GXSTAT_BUSY))
             lint_assembly_rest(&self->assembly);
         break;
     case TRACE_VBLK:

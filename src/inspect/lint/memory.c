@@ -38,13 +38,13 @@ void lint_memory_upload(lint_memory *memory, const trace_record *record)
 
 /* ---- The part of a palette that an image reads ---- */
 
-static uint32_t image_bytes(const inspect_texture *image)
+static uint32_t image_bytes(const gx_texture *image)
 {
     const uint32_t bytes = image->width * image->height * texel_bits[image->format] / 8;
     return bytes < TRACE_TEXTURE_BYTES ? bytes : TRACE_TEXTURE_BYTES;
 }
 
-static uint32_t scan_blocks(const inspect_texture *image, const uint8_t *texels)
+static uint32_t scan_blocks(const gx_texture *image, const uint8_t *texels)
 {
     static const uint32_t colors_by_mode[4] = {3, 2, 4, 2};
     uint32_t slots = 0;
@@ -59,7 +59,7 @@ static uint32_t scan_blocks(const inspect_texture *image, const uint8_t *texels)
     return slots;
 }
 
-static uint32_t scan_indices(const inspect_texture *image, const uint8_t *texels)
+static uint32_t scan_indices(const gx_texture *image, const uint8_t *texels)
 {
     const uint32_t size = image_bytes(image);
     bool occurs[256] = {false};
@@ -75,7 +75,7 @@ static uint32_t scan_indices(const inspect_texture *image, const uint8_t *texels
 
 /* The texels are read only if the answer can matter. Otherwise it is all the slots that the format can reach. */
 static uint32_t find_palette_slots(lint_memory *memory, const uint8_t *texels, const ds3d_polygon *polygon,
-                                   const inspect_texture *image)
+                                   const gx_texture *image)
 {
     const bool is_compressed = image->format == COMPRESSED;
     const uint32_t reach = palette_slots(image->palette_address, is_compressed ? COMPRESSED_PALETTE_BYTES
@@ -107,7 +107,7 @@ static unsigned lowest_slot(uint32_t slots)
 void lint_memory_check(lint_memory *memory, const uint8_t *texels, const ds3d_polygon *polygon,
                        lint_command texture_command, lint_command palette_command, lint_sightings *seen)
 {
-    const inspect_texture image = inspect_locate_texture(polygon->texture, polygon->palette);
+    const gx_texture image = gx_locate_texture(polygon->texture, polygon->palette);
 
     if (!image.format)
         return;

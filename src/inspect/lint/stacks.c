@@ -33,7 +33,7 @@ void lint_stacks_acknowledge(lint_stacks *stacks)
 
 static void move_pointer(lint_stacks *stacks, lint_command command, uint32_t word, lint_sightings *seen)
 {
-    const bool is_deep = stacks->chosen == LINT_STACK_POSITION, pushes = command.code == INSPECT_MTX_PUSH;
+    const bool is_deep = stacks->chosen == LINT_STACK_POSITION, pushes = command.code == GX_MTX_PUSH;
     const int64_t popped = is_deep ? (int64_t)(word & 31) - (word & 32) : 1;
     const int64_t before = stacks->depths[stacks->chosen], after = pushes ? before + 1 : before - popped;
     const int64_t slot = pushes ? before : after;
@@ -46,9 +46,9 @@ static void move_pointer(lint_stacks *stacks, lint_command command, uint32_t wor
 
 void lint_stacks_run(lint_stacks *stacks, lint_command command, uint32_t word, lint_sightings *seen)
 {
-    if (command.code == INSPECT_MTX_MODE)
+    if (command.code == GX_MTX_MODE)
         stacks->chosen = stack_of_mode(word);
-    else if (command.code == INSPECT_MTX_PUSH || command.code == INSPECT_MTX_POP)
+    else if (command.code == GX_MTX_PUSH || command.code == GX_MTX_POP)
         move_pointer(stacks, command, word, seen);
     else if (stacks->chosen == LINT_STACK_POSITION && (word & 31) == LAST_SLOT)
         lint_note(seen, LINT_STACK_OVERFLOW, LINT_STACK_SLOT_31, command, 0, 0);

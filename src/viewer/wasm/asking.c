@@ -5,7 +5,7 @@
 
 /* ---- Layouts ---- */
 
-static void put_field(const inspect_field *field)
+static void put_field(const gx_field *field)
 {
     static const char *const types[] = {"number", "fixed", "flag", "choice", "color", "address", "bits"};
 
@@ -24,8 +24,7 @@ static void put_field(const inspect_field *field)
 }
 
 /* What the editor needs beside the words: their layout, and each field as text. */
-static void put_editable(const inspect_layout *layout, const uint32_t *words, const inspect_offset *offsets,
-                         unsigned size)
+static void put_editable(const gx_layout *layout, const uint32_t *words, const inspect_offset *offsets, unsigned size)
 {
     put_integer(page, "word_size", size);
     put_array(page, "words");
@@ -42,7 +41,7 @@ static void put_editable(const inspect_layout *layout, const uint32_t *words, co
     put_end(page);
     put_array(page, "texts");
     for (size_t i = 0; i < layout->field_count; i++)
-        put_text(page, NULL, inspect_format_field(&layout->fields[i], words).text);
+        put_text(page, NULL, gx_format_field(&layout->fields[i], words).text);
     put_end(page);
 }
 
@@ -56,13 +55,13 @@ void EXPORT(command)(inspect_index index)
     put_object(page, NULL);
     describe_command(page, list, index);
     put_boolean(page, "earlier", index < list->inherited);
-    put_editable(inspect_command_layout(command->code), inspect_parameters(list, command),
+    put_editable(gx_command_layout(command->code), inspect_parameters(list, command),
                  command->parameter_count ? list->word_offsets.at + command->first : NULL, 4);
     put_end(page);
 }
 
 unsigned EXPORT(command_code)(inspect_index index) { return viewer.frame.list->commands.at[index].code; }
-void EXPORT(code_name)(uint32_t code) { put_text(page, NULL, inspect_command_layout(code)->name); }
+void EXPORT(code_name)(uint32_t code) { put_text(page, NULL, gx_command_layout(code)->name); }
 
 int32_t EXPORT(find_command)(size_t offset)
 {
@@ -76,7 +75,7 @@ int32_t EXPORT(find_command)(size_t offset)
 
 static bool is_twin(const inspect_list *list, const inspect_command *a, const inspect_command *b, uint32_t compared)
 {
-    if (a == b || a->code != b->code || (inspect_changes_matrix(a->code) && a->matrix_mode != b->matrix_mode))
+    if (a == b || a->code != b->code || (gx_changes_matrix(a->code) && a->matrix_mode != b->matrix_mode))
         return false;
     for (unsigned i = 0; i < a->parameter_count; i++)
         if (!list->word_offsets.at[b->first + i] ||
@@ -106,11 +105,11 @@ void EXPORT(twins)(inspect_index index, uint32_t compared)
 /* The entries of all registers are numbered in one run. Gives null past the last. */
 void EXPORT(register)(unsigned entry)
 {
-    const inspect_register *which = inspect_registers;
+    const gx_register *which = gx_registers;
 
-    for (; which < inspect_registers + INSPECT_REGISTERS && entry >= which->count; which++)
+    for (; which < gx_registers + GX_REGISTERS && entry >= which->count; which++)
         entry -= which->count;
-    if (which == inspect_registers + INSPECT_REGISTERS) {
+    if (which == gx_registers + GX_REGISTERS) {
         put_null(page, NULL);
         return;
     }
@@ -225,7 +224,7 @@ double EXPORT(texture_key)(size_t index)
 {
     enum { IMAGE_BITS = 0x3FF0FFFF };
     const ds3d_polygon *polygon = &viewer.frame.drawn.polygons[index];
-    const inspect_texture texture = inspect_locate_texture(polygon->texture, polygon->palette);
+    const gx_texture texture = gx_locate_texture(polygon->texture, polygon->palette);
     const uint64_t palette = texture.has_palette ? polygon->palette : 0;
 
     return texture.format ? (double)(palette << 32 | (polygon->texture & IMAGE_BITS)) : 0;

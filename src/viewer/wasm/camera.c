@@ -178,16 +178,16 @@ static void note_stored(void *user, const ds3d_event *event, const ds3d_geometry
 
 static void send(const sender *self, uint32_t code, uint32_t word)
 {
-    ds3d_write(self->engine, inspect_port(code), 4, word, &self->observer);
+    ds3d_write(self->engine, gx_port(code), 4, word, &self->observer);
 }
 
 static uint32_t halves(int16_t low, int16_t high) { return (uint16_t)low | (uint32_t)(uint16_t)high << 16; }
 
 static void load_matrix(const sender *self, uint32_t mode, const int32_t *matrix)
 {
-    send(self, INSPECT_MTX_MODE, mode);
+    send(self, GX_MTX_MODE, mode);
     for (size_t i = 0; i < 16; i++)
-        send(self, INSPECT_MTX_LOAD_4X4, (uint32_t)matrix[i]);
+        send(self, GX_MTX_LOAD_4X4, (uint32_t)matrix[i]);
 }
 
 static void load_state(sender *self, inspect_index index)
@@ -205,9 +205,9 @@ static void load_state(sender *self, inspect_index index)
     }
     load_matrix(self, MODE_POSITION, state->position);
     if (state->viewport_left || state->viewport_width) /* no parameter gives the reset state */
-        send(self, INSPECT_VIEWPORT, state->viewport_left | (bottom & 0xFF) << 8 | (right & 0xFF) << 16 | top << 24);
-    send(self, INSPECT_TEXIMAGE_PARAM, state->teximage_param & ((1U << TEXCOORD_SOURCE_SHIFT) - 1));
-    send(self, INSPECT_PLTT_BASE, state->pltt_base);
+        send(self, GX_VIEWPORT, state->viewport_left | (bottom & 0xFF) << 8 | (right & 0xFF) << 16 | top << 24);
+    send(self, GX_TEXIMAGE_PARAM, state->teximage_param & ((1U << TEXCOORD_SOURCE_SHIFT) - 1));
+    send(self, GX_PLTT_BASE, state->pltt_base);
     self->loaded_state = index;
 }
 
@@ -217,10 +217,10 @@ static void send_vertex(sender *self, const inspect_vertex *vertex)
 
     if (vertex->state != self->loaded_state)
         load_state(self, vertex->state);
-    send(self, INSPECT_COLOR, source->color);
-    send(self, INSPECT_TEXCOORD, halves(source->s, source->t));
-    send(self, INSPECT_VTX_16, halves(source->position[0], source->position[1]));
-    send(self, INSPECT_VTX_16, halves(source->position[2], 0));
+    send(self, GX_COLOR, source->color);
+    send(self, GX_TEXCOORD, halves(source->s, source->t));
+    send(self, GX_VTX_16, halves(source->position[0], source->position[1]));
+    send(self, GX_VTX_16, halves(source->position[2], 0));
 }
 
 static inspect_index begin_of(const inspect_list *list, const inspect_polygon *polygon)
@@ -237,8 +237,8 @@ static void send_polygon(sender *self, const inspect_polygon *polygon)
                         begin_of(self->list, polygon) != begin_of(self->list, polygon - 1);
 
     if (begins) {
-        send(self, INSPECT_POLYGON_ATTR, state->polygon_attr);
-        send(self, INSPECT_BEGIN_VTXS, state->primitive);
+        send(self, GX_POLYGON_ATTR, state->polygon_attr);
+        send(self, GX_BEGIN_VTXS, state->primitive);
     }
     for (size_t k = begins || state->primitive < TRIANGLE_STRIP ? 0 : 2; k < polygon->vertex_count; k++)
         send_vertex(self, &polygon->vertices[state->primitive == QUAD_STRIP && k >= 2 ? k ^ 1 : k]);
@@ -247,7 +247,7 @@ static void send_polygon(sender *self, const inspect_polygon *polygon)
 static uint32_t swap_parameter(const inspect_list *list)
 {
     const inspect_command *last = list->commands.count ? &list->commands.at[list->commands.count - 1] : NULL;
-    return last && last->code == INSPECT_SWAP_BUFFERS ? list->words.at[last->first] : 0;
+    return last && last->code == GX_SWAP_BUFFERS ? list->words.at[last->first] : 0;
 }
 
 bool camera_can_move(const inspect_frame *frame)
@@ -265,11 +265,11 @@ void camera_look(camera_view *view, ds3d_geometry *engine, const inspect_frame *
     sender self = {engine, {note_stored, &self}, view, list, pose, scene_has_perspective(list), 0, INSPECT_NONE};
 
     ds3d_geometry_init(engine, ds3d_geometry_size(NULL), NULL);
-    send(&self, INSPECT_SWAP_BUFFERS, frame->drawn.flags & DS3D_FRAME_W_DEPTH ? 2 : 0);
+    send(&self, GX_SWAP_BUFFERS, frame->drawn.flags & DS3D_FRAME_W_DEPTH ? 2 : 0);
     ds3d_vblank(engine, NULL);
     for (; self.polygon < list->polygons.count; self.polygon++)
         send_polygon(&self, &list->polygons.at[self.polygon]);
-    send(&self, INSPECT_SWAP_BUFFERS, swap_parameter(list));
+    send(&self, GX_SWAP_BUFFERS, swap_parameter(list));
     ds3d_vblank(engine, NULL);
     view->frame = (ds3d_frame){.size = sizeof view->frame};
     ds3d_get_frame(engine, &view->frame);
