@@ -66,7 +66,7 @@ BUGS = [
     Bug(
         "Rounding in a vector kernel: modulation",
         "backends",
-        "render/vector/colors.h",
+        "render/vector/colors.inc.h",
         "VOR(cached, low_bytes), tint.ga",
         "VOR(cached, PLANTED ? VSPLAT(0x00FF00E0) : low_bytes), tint.ga",
     ),
@@ -87,14 +87,14 @@ BUGS = [
     Bug(
         "Vector texel fetch: 4x4 blocks in slot 1 are not zero",
         "textures",
-        "render/vector/texels.h",
+        "render/vector/texels.inc.h",
         "VANDNOT(in_slot_1,",
         "VANDNOT(PLANTED ? VZERO : in_slot_1,",
     ),
     Bug(
         "Off by one: a host's polygon may end past its vertices",
         "frames",
-        "frame.h",
+        "base/frame.h",
         "first + count <= frame->vertex_count",
         "first + count <= frame->vertex_count + PLANTED",
     ),

@@ -6,12 +6,41 @@ import re
 from pathlib import Path
 
 HEADER = Path(__file__).resolve().parent.parent / "include" / "ds3d.h"
-QUOTED_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"]+)".*\n', re.MULTILINE)
+GUARD = re.compile(r"\A/\*(?:(?!\*/).)*\*/\n#ifndef (\w+)\n#define \1\n", re.DOTALL)
+DIRECTIVE = re.compile(
+    r'^#(?:include "(?P<file>.+)"|include (?P<kernels>DS3DI_KERNELS)|define DS3DI_KERNELS "(?P<named>.+)"'
+    r"|undef (?P<undefined>\w+)).*\n",
+    re.MULTILINE,
+)
 
 
-def inline(path: Path) -> str:
-    """A file that is included several times is inlined each time: the kernels are compiled once for each back end."""
-    return QUOTED_INCLUDE.sub(lambda match: inline(path.parent / match[1]), path.read_text(encoding="utf-8"))
+class Inliner:
+    """Follows the preprocessor as far as include guards and DS3DI_KERNELS go (src/engine/simd/each_backend.inc.h)."""
+
+    def __init__(self) -> None:
+        self.guards: set[str] = set()
+        self.kernels = ""
+
+    def inline(self, path: Path, for_each_backend: bool = False) -> str:
+        text = path.read_text(encoding="utf-8")
+        if guard := GUARD.match(text):
+            if guard[1] in self.guards:
+                return ""
+            self.guards.add(guard[1])
+        if for_each_backend and not path.name.endswith(".inc.h"):
+            raise SystemExit(f"{path.resolve()}: include it before compiling {self.kernels} for each back end")
+
+        def replace(line: re.Match[str]) -> str:
+            if line["file"]:
+                return self.inline(path.parent / line["file"], for_each_backend)
+            if line["kernels"]:
+                return self.inline(path.parent / self.kernels, True)
+            if line["named"]:
+                self.kernels = line["named"]
+            self.guards.discard(line["undefined"])
+            return line[0]
+
+        return DIRECTIVE.sub(replace, text)
 
 
 def main() -> None:
@@ -20,7 +49,7 @@ def main() -> None:
     output = parser.parse_args().output
     if output.resolve() == HEADER:
         parser.error(f"{output} is the source of the header: name another file")
-    text = inline(HEADER)
+    text = Inliner().inline(HEADER)
     partial = output.with_name(output.name + ".partial")
     try:
         partial.write_bytes(text.encode())

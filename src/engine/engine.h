@@ -1,15 +1,18 @@
 /* The implementation's modules, each after those that it uses. */
-#include "base.h"
-#include "fields.h"
-#include "simd/backends.h"
-#include "version.h"
-#include "config.h"
-#include "frame.h"
+#include "base/config.h"
+#include "base/fields.h"
+#include "base/frame.h"
+#include "simd/layer.h"
 
 #include "geometry/common.h"
 #include "render/common.h"
 
-#include "simd/tiers.h"
+#define DS3DI_KERNELS "../geometry/kernels.inc.h"
+#include "simd/each_backend.inc.h"
+#define DS3DI_KERNELS "../render/vector/kernels.inc.h"
+#include "simd/each_backend.inc.h"
+#define DS3DI_KERNELS "../load/kernels.inc.h"
+#include "simd/each_backend.inc.h"
 
 #include "render/scalar/edges.h"
 #include "load/costs.h"
@@ -19,6 +22,8 @@
 #include "geometry/geometry.h"
 #include "render/renderer.h"
 
+#include "simd/restore_names.h"
+
 #if defined(DS3DI_MSVC)
-#pragma float_control(pop) /* see base.h */
+#pragma float_control(pop) /* see base/compiler.h */
 #endif

@@ -7,8 +7,8 @@ typedef struct {
 
 /* Passes reorder pointers, and vertices stay where they were made. */
 typedef struct {
-    ds3di_clip_vertex pool[4 + (int)DS3DI_PLANES * DS3DI_MAX_CORNERS];
-    ds3di_clip_vertex *list[DS3DI_MAX_CORNERS];
+    ds3di_clip_vertex pool[4 + (int)DS3DI_PLANES * DS3DI_MAX_POLYGON_VERTICES];
+    ds3di_clip_vertex *list[DS3DI_MAX_POLYGON_VERTICES];
     size_t made, count;
     size_t shared;    /* 0 or 2. No pass removes them, so they lead the list throughout. */
     uint64_t outside; /* of any vertex in the list */
@@ -99,7 +99,7 @@ static void ds3di_clip_pass(ds3di_clipper *clipper, int plane)
 {
     const uint64_t mask = ds3di_plane_mask(plane);
     const size_t old_count = clipper->count, shared = clipper->shared;
-    ds3di_clip_vertex *kept[2 * DS3DI_MAX_CORNERS];
+    ds3di_clip_vertex *kept[2 * DS3DI_MAX_POLYGON_VERTICES];
     size_t count = 0;
 
     for (size_t i = 0; i < old_count; i++) {
@@ -119,7 +119,7 @@ static void ds3di_clip_pass(ds3di_clipper *clipper, int plane)
         }
     }
 
-    clipper->count = count < DS3DI_MAX_CORNERS ? count : (size_t)DS3DI_MAX_CORNERS;
+    clipper->count = count < DS3DI_MAX_POLYGON_VERTICES ? count : (size_t)DS3DI_MAX_POLYGON_VERTICES;
     clipper->outside = 0;
     for (size_t i = 0; i < clipper->count; i++) {
         clipper->list[i] = kept[i];

@@ -58,9 +58,5 @@ static const uint8_t ds3di_parameter_counts[256] = {
 DS3DI_INLINE bool ds3di_is_push_or_pop(uint32_t code) { return code == DS3DI_MTX_PUSH || code == DS3DI_MTX_POP; }
 DS3DI_INLINE bool ds3di_is_test(uint32_t code) { return code >= DS3DI_BOX_TEST && code <= DS3DI_VEC_TEST; }
 
-/* Signed fields: one of a word's two halves, and one of its three 10-bit values. */
-DS3DI_INLINE int32_t ds3di_half(uint32_t word, int index) { return ds3di_signed(word >> 16 * index, 16); }
+/* One of a word's three signed 10-bit values. */
 DS3DI_INLINE int32_t ds3di_vec10(uint32_t word, int index) { return ds3di_signed(word >> 10 * index, 10); }
-
-/* The low 16 bits of two values, as the halves of a word. */
-DS3DI_INLINE uint32_t ds3di_halves(uint32_t low, uint32_t high) { return (low & 0xFFFF) | high << 16; }

@@ -58,8 +58,12 @@ unsigned ds3d_set_power(ds3d_geometry *geometry, uint32_t powcnt1)
 
 unsigned ds3d_vblank(ds3d_geometry *geometry, const ds3d_observer *observer)
 {
-    if (geometry->rendering_power)
-        ds3di_end_rendering(geometry);
+    if (geometry->rendering_power) {
+        ds3d_frame shown;
+        shown.size = sizeof shown;
+        ds3d_get_frame(geometry, &shown);
+        ds3di_end_rendering(&geometry->meter, &shown, geometry->backend);
+    }
     if (!geometry->geometry_power)
         return geometry->signals;
     if (geometry->rendering_power) {

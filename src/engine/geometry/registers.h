@@ -94,7 +94,7 @@ static uint32_t ds3di_read_word(const ds3d_geometry *gx, uint32_t offset)
     case DS3DI_REG_DISP3DCNT:
         return gx->written.disp3dcnt | (uint32_t)gx->meter.underflowed * DS3DI_DISP3DCNT_UNDERFLOW |
                (uint32_t)gx->ram.overflowed * DS3DI_DISP3DCNT_OVERFLOW;
-    case DS3DI_REG_RDLINES_COUNT: return ds3di_read_rdlines(gx);
+    case DS3DI_REG_RDLINES_COUNT: return ds3di_read_rdlines(&gx->meter, gx->backend);
     case DS3DI_REG_GXSTAT: return ds3di_read_gxstat(gx);
     case DS3DI_REG_RAM_COUNT:
         return ds3di_halves((gx->ram.filling.polygon_count + gx->ram.unstored) & DS3DI_POLYGON_COUNT_BITS,

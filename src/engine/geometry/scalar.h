@@ -194,9 +194,8 @@ DS3DI_NOINLINE void ds3di_project_scalar(ds3d_vertex *out, const ds3di_corner *c
         ds3di_project_corner(&out[i], corners[i], viewport, format);
 }
 
-#pragma push_macro("TIER")
-#undef TIER
-#define TIER(name) name##_scalar
-#include "loops.h"
-#undef TIER
-#pragma pop_macro("TIER")
+#pragma push_macro("ds3di_simd")
+#undef ds3di_simd
+#define ds3di_simd(name) ds3di_##name##_scalar
+#include "loops.inc.h"
+#pragma pop_macro("ds3di_simd")

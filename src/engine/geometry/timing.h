@@ -3,7 +3,7 @@
 enum { DS3DI_VERTEX_DELAY = 7, DS3DI_LIGHTING_DELAY = 7, DS3DI_SLOT_CYCLES = 9, DS3DI_SWAP_CYCLES = 392 };
 
 /* No entry costs more than a box test whose faces are all cut, and no setup is longer than that of ten crossings. */
-enum { DS3DI_LONGEST_ENTRY = 103 + 2 * 293, DS3DI_LONGEST_SETUP = 16 + (8 + 24) * DS3DI_MAX_CORNERS };
+enum { DS3DI_LONGEST_ENTRY = 103 + 2 * 293, DS3DI_LONGEST_SETUP = 16 + (8 + 24) * DS3DI_MAX_POLYGON_VERTICES };
 
 /* ---- Issue times. Each function moves `free_at` on by the time. ---- */
 

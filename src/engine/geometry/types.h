@@ -58,7 +58,7 @@ enum {
 
 #define DS3DI_PLANE_MASKS (((uint64_t)1 << 8 * DS3DI_PLANES) - 1)
 
-enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_MAX_CORNERS = 10, DS3DI_PADDED_CORNERS = DS3DI_MAX_CORNERS + 3 };
+enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_PADDED_CORNERS = DS3DI_MAX_POLYGON_VERTICES + 3 };
 
 /* With this bit, a colour is NORMAL's parameter: the lighting has not been worked out yet (lighting.h). */
 #define DS3DI_UNLIT 0x80000000U

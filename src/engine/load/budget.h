@@ -5,7 +5,7 @@ static ds3di_contour ds3di_add_frame_polygon(ds3di_row_costs *costs, const ds3d_
                                              uint32_t backend)
 {
     const ds3d_polygon *polygon = &frame->polygons[index];
-    uint32_t points[DS3DI_MAX_CORNERS + DS3DI_SPARE_POINTS] = {0};
+    uint32_t points[DS3DI_MAX_POLYGON_VERTICES + DS3DI_SPARE_POINTS] = {0};
     ds3di_contour contour = {0, polygon->vertex_count, polygon->flags, 1, 0};
 
     for (uint32_t k = 0; k < polygon->vertex_count; k++)

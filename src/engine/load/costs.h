@@ -32,7 +32,7 @@ static void ds3di_outline_list_scalar(ds3di_load_meter *meter, ds3di_ceiling_ste
 /* Adds the cost of each of a polygon's spans, which the scalar renderer finds. `points` are its own. */
 static void ds3di_add_spans(ds3di_row_costs *costs, const uint32_t *points, ds3di_contour contour)
 {
-    ds3d_vertex vertices[DS3DI_MAX_CORNERS];
+    ds3d_vertex vertices[DS3DI_MAX_POLYGON_VERTICES];
     ds3di_shape shape = {0, contour.count, 0, contour.top, contour.bottom, 0, 0, 0};
 
     memset(vertices, 0, sizeof vertices);

@@ -37,16 +37,14 @@ DS3DI_NOINLINE void ds3di_settle_meter(ds3di_load_meter *meter, uint32_t backend
 }
 
 /* Returns the highest. */
-static uint32_t ds3di_find_ceilings(ds3d_geometry *gx, ds3di_row_costs *ceilings)
+static uint32_t ds3di_find_ceilings(ds3di_load_meter *meter, const ds3d_frame *list, uint32_t backend,
+                                    ds3di_row_costs *ceilings)
 {
     ds3di_ceiling_steps steps;
-    ds3d_frame list;
     uint32_t level = 0, highest = 0;
 
-    list.size = sizeof list;
-    ds3d_get_frame(gx, &list);
     memset(&steps, 0, sizeof steps);
-    DS3DI_DISPATCH(gx->backend, ds3di_outline_list, &gx->meter, &steps, &list);
+    DS3DI_DISPATCH(backend, ds3di_outline_list, meter, &steps, list);
     for (size_t y = 0; y < DS3D_HEIGHT; y++) {
         level += steps.starts[y] - (uint32_t)steps.ends[y];
 
@@ -57,39 +55,38 @@ static uint32_t ds3di_find_ceilings(ds3d_geometry *gx, ds3di_row_costs *ceilings
     return highest;
 }
 
-DS3DI_NOINLINE void ds3di_estimate_list(ds3d_geometry *gx)
+DS3DI_NOINLINE void ds3di_estimate_list(ds3di_load_meter *meter, const ds3d_frame *list, uint32_t backend)
 {
-    ds3di_load_meter *meter = &gx->meter;
     ds3di_row_costs ceilings;
     ds3di_schedule schedule;
 
     meter->rdlines = DS3DI_MOST_RDLINES;
     meter->is_late = false;
     meter->knows_list = true;
-    if (2 * ds3di_find_ceilings(gx, &ceilings) + DS3DI_PAIR_CYCLES <=
+    if (2 * ds3di_find_ceilings(meter, list, backend, &ceilings) + DS3DI_PAIR_CYCLES <=
         2 * DS3DI_LINE_CYCLES) /* it keeps pace with the display */
         return;
     ds3di_find_schedule(&ceilings, &schedule);
     meter->first_row = schedule.first_row;
     meter->end_row = schedule.end_row;
     if (schedule.first_late_pair < DS3DI_PAIRS)
-        ds3di_settle_meter(meter, gx->backend);
+        ds3di_settle_meter(meter, backend);
     else if (schedule.rdlines < DS3DI_MOST_RDLINES)
         meter->rdlines = DS3DI_UNKNOWN_RDLINES;
 }
 
 /* At the start of line 192, before a swap: the list that is shown has been rendered once more. */
-static void ds3di_end_rendering(ds3d_geometry *gx)
+static void ds3di_end_rendering(ds3di_load_meter *meter, const ds3d_frame *list, uint32_t backend)
 {
-    if (gx->meter.has_list && !gx->meter.knows_list)
-        ds3di_estimate_list(gx);
-    gx->meter.underflowed |= gx->meter.is_late;
+    if (meter->has_list && !meter->knows_list)
+        ds3di_estimate_list(meter, list, backend);
+    meter->underflowed |= meter->is_late;
 }
 
 /* The value follows from the engine's state, so keeping it changes nothing that a caller can see. */
-static uint32_t ds3di_read_rdlines(const ds3d_geometry *gx)
+static uint32_t ds3di_read_rdlines(const ds3di_load_meter *meter, uint32_t backend)
 {
-    if (gx->meter.rdlines == DS3DI_UNKNOWN_RDLINES)
-        ds3di_settle_meter((ds3di_load_meter *)&gx->meter, gx->backend);
-    return gx->meter.rdlines;
+    if (meter->rdlines == DS3DI_UNKNOWN_RDLINES)
+        ds3di_settle_meter((ds3di_load_meter *)meter, backend);
+    return meter->rdlines;
 }

@@ -74,11 +74,6 @@ static bool ds3di_refresh_texture(ds3d_renderer *renderer, ds3di_cache_entry *en
     return changed;
 }
 
-DS3DI_INLINE uint32_t ds3di_hash_words(uint32_t a, uint32_t b, int bits)
-{
-    return (a * 0x9E3779B1U + b) * 0x85EBCA6BU >> (32 - bits);
-}
-
 static void ds3di_add_cache_entry(ds3d_renderer *renderer, ds3di_cache_entry *entry, uint32_t param, uint32_t palette)
 {
     ds3di_cache *cache = &renderer->cache;

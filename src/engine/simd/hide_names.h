@@ -1,6 +1,10 @@
-/* Sets aside the host's macros that share a name with the vector layer's. restore_names.h undoes it. */
-#pragma push_macro("TIER")
-#undef TIER
+/* Sets aside the host's macros that share a name with the vector layer's, until restore_names.h at the end of engine.h.
+ * A new short name in names.h goes in both files; tests/portability/check-names fails if it is missing. */
+#ifndef DS3DI_SIMD_HIDE_NAMES_H
+#define DS3DI_SIMD_HIDE_NAMES_H
+
+#include "../base/backends.h"
+
 #pragma push_macro("LANES")
 #undef LANES
 #pragma push_macro("QUAD")
@@ -53,8 +57,8 @@
 #undef VALL
 #pragma push_macro("VPAIR")
 #undef VPAIR
-#pragma push_macro("VRAMP")
-#undef VRAMP
+#pragma push_macro("VIOTA")
+#undef VIOTA
 #pragma push_macro("VGATHER")
 #undef VGATHER
 #pragma push_macro("VBYTES")
@@ -79,3 +83,5 @@
 #undef VTWICE
 #pragma push_macro("VADD_HALVES")
 #undef VADD_HALVES
+
+#endif

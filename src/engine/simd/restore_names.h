@@ -1,5 +1,9 @@
-/* Takes the vector layer's short names away again, so that none leaks into the host. */
-#pragma pop_macro("TIER")
+/* Removes the vector layer's short names, and gives the host back the macros that hide_names.h set aside. */
+#ifndef DS3DI_SIMD_RESTORE_NAMES_H
+#define DS3DI_SIMD_RESTORE_NAMES_H
+
+#include "hide_names.h"
+
 #pragma pop_macro("LANES")
 #pragma pop_macro("QUAD")
 #pragma pop_macro("QUADF")
@@ -26,7 +30,7 @@
 #pragma pop_macro("VALIGNED")
 #pragma pop_macro("VALL")
 #pragma pop_macro("VPAIR")
-#pragma pop_macro("VRAMP")
+#pragma pop_macro("VIOTA")
 #pragma pop_macro("VGATHER")
 #pragma pop_macro("VBYTES")
 #pragma pop_macro("VTABLE")
@@ -39,3 +43,5 @@
 #pragma pop_macro("VHAS")
 #pragma pop_macro("VTWICE")
 #pragma pop_macro("VADD_HALVES")
+
+#endif

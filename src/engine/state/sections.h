@@ -182,7 +182,7 @@ static bool ds3di_polygons_fit(const uint8_t *bytes, uint32_t polygon_count, uin
 {
     for (uint32_t i = 0; i < polygon_count; i++, bytes += sizeof(ds3d_polygon)) {
         const uint32_t first = ds3di_state_word(bytes + 8) >> 16, count = bytes[12];
-        if (count < 2 || count > DS3DI_MAX_CORNERS || first + count > vertex_count ||
+        if (count < 2 || count > DS3DI_MAX_POLYGON_VERTICES || first + count > vertex_count ||
             ds3di_state_word(bytes + 12) >> 16 >= polygon_count)
             return false;
     }
@@ -225,7 +225,8 @@ static void ds3di_move_filling(ds3di_stream *stream, ds3di_polygon_ram *ram)
 
 static void ds3di_move_load(ds3di_stream *stream, ds3d_geometry *gx)
 {
-    const uint32_t rdlines = ds3di_move_value(stream, stream->out ? ds3di_read_rdlines(gx) : 0, DS3DI_RESET_RDLINES);
+    const uint32_t rdlines =
+        ds3di_move_value(stream, stream->out ? ds3di_read_rdlines(&gx->meter, gx->backend) : 0, DS3DI_RESET_RDLINES);
 
     ds3di_move_flag(stream, &gx->meter.underflowed);
     ds3di_move_flag(stream, &gx->meter.has_list);

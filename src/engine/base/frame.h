@@ -1,0 +1,29 @@
+/* Checks a ds3d_frame from the host, before ds3d_begin_frame or ds3d_measure_frame trusts its counts and indices. */
+#ifndef DS3DI_BASE_FRAME_H
+#define DS3DI_BASE_FRAME_H
+
+#include "compiler.h"
+
+enum { DS3DI_MAX_POLYGON_VERTICES = 10 }; /* a quad that all six planes have clipped */
+
+/* Any position, w, colour and coordinate has a defined result. Only counts, indices and depths can be wrong. */
+static bool ds3di_frame_is_valid(const ds3d_frame *frame)
+{
+    uint32_t depths = 0;
+    bool valid = true;
+
+    if (frame->extra_columns > DS3D_MAX_EXTRA_COLUMNS || frame->polygon_count > DS3D_MAX_POLYGONS ||
+        (frame->polygon_count && !frame->polygons) || frame->vertex_count > DS3D_MAX_VERTICES ||
+        (frame->vertex_count && !frame->vertices))
+        return false;
+    for (uint32_t k = 0; k < frame->polygon_count; k++) {
+        const uint32_t first = frame->polygons[k].first_vertex, count = frame->polygons[k].vertex_count;
+        valid &= (count - 2 <= DS3DI_MAX_POLYGON_VERTICES - 2) & (first + count <= frame->vertex_count);
+    }
+    DS3DI_UNROLL
+    for (size_t k = 0, count = frame->vertex_count; k < count; k++)
+        depths |= frame->vertices[k].depth;
+    return valid && depths <= 0xFFFFFF;
+}
+
+#endif

@@ -1,0 +1,170 @@
+/* The load model's vector code. costs.h states what each kernel computes. */
+
+/* The vertices have room for whole groups of four. */
+static void ds3di_simd(outline_list)(ds3di_load_meter *meter, ds3di_ceiling_steps *steps, const ds3d_frame *list)
+{
+    const ds3d_vertex *vertices = list->vertices;
+    ds3di_contour *contour = meter->contours;
+
+    for (size_t k = 0, count = list->vertex_count; k < count; k += 4) {
+        const QUAD first = Q(unpacklo_epi32)(QLOAD(vertices + k), QLOAD(vertices + k + 1));
+        const QUAD second = Q(unpacklo_epi32)(QLOAD(vertices + k + 2), QLOAD(vertices + k + 3));
+        QSTORE(meter->points + k, Q(srli_epi16)(Q(unpacklo_epi64)(first, second), DS3D_SUBPIXEL_BITS));
+    }
+    for (const ds3d_polygon *polygon = list->polygons, *end = polygon + list->polygon_count; polygon < end; polygon++) {
+        const uint32_t *points = meter->points + polygon->first_vertex, count = polygon->vertex_count;
+        ds3di_box box;
+        if (DS3DI_UNLIKELY(count > 4)) {
+            box = ds3di_find_box(points, count);
+        } else { /* the first two points against the last two */
+            const QUAD first = QLOAD(points), last = QLOAD(points + count - 2);
+            const QUAD pairs = Q(unpacklo_epi32)(Q(min_epi16)(first, last), Q(max_epi16)(first, last));
+            const QUAD others = Q(shuffle_epi32)(pairs, 0xEE);
+            box.least = (uint32_t)Q(cvtsi128_si32)(Q(min_epi16)(pairs, others));
+            box.greatest = (uint32_t)Q(extract_epi32)(Q(max_epi16)(pairs, others), 1);
+        }
+        if (DS3DI_LIKELY(ds3di_is_drawn(polygon, box)))
+            ds3di_note_contour(contour++, steps, polygon, box);
+    }
+    meter->contour_count = (uint32_t)(contour - meter->contours);
+}
+
+/* Edges of several polygons. On a row y from `top` to `bottom` - 1, an edge gives xR, or -xL on the left chain, as
+ *
+ *     ((((y * m + start) & kept) + offset) >> 18) ^ flip
+ *
+ * which is section 4.3's run with all that does not depend on y gathered into constants. */
+typedef struct {
+    uint32_t top[DS3DI_EDGE_ROOM], bottom[DS3DI_EDGE_ROOM], m[DS3DI_EDGE_ROOM], start[DS3DI_EDGE_ROOM];
+    uint32_t kept[DS3DI_EDGE_ROOM], offset[DS3DI_EDGE_ROOM], flip[DS3DI_EDGE_ROOM];
+} ds3di_simd(edge_table);
+
+/* Lists a polygon's edges, with their points in `top` and `bottom` and its facing in `flip`. Returns how many there
+ * are: a triangle gets a fourth, of no length, so that it takes the same steps as a quad. */
+DS3DI_INLINE uint32_t ds3di_simd(gather_edges)(ds3di_simd(edge_table) * edges, size_t at, const uint32_t *points,
+                                               const ds3di_contour *contour)
+{
+    const uint32_t count = contour->count, listed = count > 4 ? count : 4;
+
+    if (DS3DI_LIKELY(count - 3 < 2)) {
+        const QUAD from = Q(insert_epi32)(QLOAD(points), (int)points[count - 1], 3);
+        QSTORE(edges->top + at, from);
+        QSTORE(edges->bottom + at, Q(shuffle_epi32)(from, 0x39));
+        QSTORE(edges->flip + at, Q(set1_epi32)(-(contour->flags & DS3D_POLYGON_BACK)));
+        return 4;
+    }
+    for (uint32_t k = 0; k < listed; k++) {
+        edges->top[at + k] = points[k < count ? k : 0];
+        edges->bottom[at + k] = points[k + 1 < count ? k + 1 : 0];
+        edges->flip[at + k] = 0U - (contour->flags & DS3D_POLYGON_BACK);
+    }
+    return listed;
+}
+
+/* Turns a vector of listed edges into their constants. */
+DS3DI_INLINE void ds3di_simd(tabulate_edges)(ds3di_simd(edge_table) * edges, size_t at)
+{
+    const VEC from = VLOAD(edges->top + at), to = VLOAD(edges->bottom + at);
+    const VEC a = V(min_epi32)(from, to), b = V(max_epi32)(from, to), top = V(srli_epi32)(a, 16);
+    const VEC on_left = VXOR(V(cmpeq_epi32)(a, from), VLOAD(edges->flip + at));
+    const ds3di_simd(slope) slope = ds3di_simd(find_slope)(a, b, top);
+
+    /* An outward, shallow edge gives the far end of its run. A vertical one on the right gives the column before. */
+    const VEC gives_d1 = VANDNOT(VXOR(slope.leftward, on_left), slope.shallow);
+    const VEC xa = V(max_epi32)(V(add_epi32)(ds3di_simd(low_half)(a), VANDNOT(on_left, slope.vertical)), VZERO);
+
+    /* x is d + xa, or leftward ~(d - xa); and -x is ~(x - 1). */
+    const VEC shift = V(sub_epi32)(VXOR(V(add_epi32)(xa, on_left), slope.leftward), slope.leftward);
+
+    VSTORE(edges->top + at, top);
+    VSTORE(edges->bottom + at, V(srli_epi32)(b, 16));
+    VSTORE(edges->m + at, slope.m);
+    VSTORE(edges->start + at, V(sub_epi32)(VAND(slope.shallow, VSPLAT(1 << 17)), V(mullo_epi32)(top, slope.m)));
+    VSTORE(edges->kept + at, VOR(VANDNOT(gives_d1, VSPLAT(511)), VSPLAT(-512)));
+    VSTORE(edges->offset + at, V(add_epi32)(V(slli_epi32)(V(add_epi32)(shift, gives_d1), 18), VAND(gives_d1, slope.m)));
+    VSTORE(edges->flip + at, VXOR(slope.leftward, on_left));
+}
+
+/* A lane for each row. Every row meets one edge of each chain, so the sum over all edges is xR - xL. The
+ * exception for two vertical edges only lengthens a span that is under the least. */
+DS3DI_INLINE void ds3di_simd(add_polygon_rows)(ds3di_row_costs *costs, const ds3di_simd(edge_table) * edges,
+                                               size_t first, size_t count, const ds3di_contour *contour)
+{
+    const VEC bottom = VSPLAT(contour->bottom);
+
+    for (uint32_t row = contour->top, end = contour->bottom; row <= end; row += LANES) {
+        const VEC y = V(add_epi32)(VIOTA, VSPLAT(row));
+        VEC sum = VZERO;
+        DS3DI_UNROLL
+        for (size_t k = first; k < first + count; k++) {
+            const VEC active =
+                VANDNOT(V(cmpgt_epi32)(VSPLAT(edges->top[k]), y), V(cmpgt_epi32)(VSPLAT(edges->bottom[k]), y));
+            const VEC run = V(add_epi32)(V(mullo_epi32)(y, VSPLAT(edges->m[k])), VSPLAT(edges->start[k]));
+            const VEC x = V(srai_epi32)(V(add_epi32)(VAND(run, VSPLAT(edges->kept[k])), VSPLAT(edges->offset[k])), 18);
+            sum = V(add_epi32)(sum, VAND(active, VXOR(x, VSPLAT(edges->flip[k]))));
+        }
+
+        const VEC last = V(max_epi32)(V(abs_epi32)(sum), VSPLAT(DS3DI_SHORTEST_SPAN - 1));
+        const VEC cost = VOR(VAND(V(cmpgt_epi32)(bottom, y), V(add_epi32)(last, VSPLAT(DS3DI_POLYGON_ROW_CYCLES + 1))),
+                             VAND(V(cmpeq_epi32)(bottom, y), VSPLAT(DS3DI_BOTTOM_ROW_CYCLES)));
+        VSTORE(costs->at + row, V(add_epi32)(VLOAD(costs->at + row), cost));
+    }
+}
+
+/* A chain passes over the rows that it has been through already (rendering.md, 4.1). So in an outline that goes down
+ * more than once, edges lose their first rows, or all. Four points or more. */
+DS3DI_NOINLINE void ds3di_simd(trim_edges)(ds3di_simd(edge_table) * edges, size_t first, const uint32_t *points,
+                                           const ds3di_contour *contour)
+{
+    const uint32_t count = contour->count;
+    uint32_t lead = 0, reached[2] = {contour->top, contour->top};
+
+    while (points[lead] >> 16 != contour->top)
+        lead++;
+    for (uint32_t step = 0; step < 2 * count; step++) {
+        const bool descending = step >= count;
+        const uint32_t k = (descending ? lead + 2 * count - 1 - step : lead + step) % count;
+        if ((edges->bottom[first + k] == points[k] >> 16) != descending)
+            continue; /* in this chain's direction, it rises */
+        edges->top[first + k] = (uint32_t)ds3di_max((int32_t)edges->top[first + k], (int32_t)reached[descending]);
+        reached[descending] = (uint32_t)ds3di_max((int32_t)edges->bottom[first + k], (int32_t)reached[descending]);
+    }
+}
+
+DS3DI_INLINE void ds3di_simd(add_polygon)(ds3di_row_costs *costs, ds3di_simd(edge_table) * edges, size_t first,
+                                          size_t count, const uint32_t *points, const ds3di_contour *contour)
+{
+    uint32_t travel = 0;
+
+    DS3DI_UNROLL
+    for (size_t k = first; k < first + count; k++)
+        travel += edges->bottom[k] - edges->top[k];
+    if (DS3DI_UNLIKELY(travel != 2U * (uint32_t)(contour->bottom - contour->top)))
+        ds3di_simd(trim_edges)(edges, first, points + contour->first_point, contour);
+    ds3di_simd(add_polygon_rows)(costs, edges, first, count, contour);
+}
+
+static void ds3di_simd(add_costs)(ds3di_row_costs *costs, const uint32_t *points, const ds3di_contour *contours,
+                                  size_t count)
+{
+    ds3di_simd(edge_table) edges;
+    size_t end = 0;
+
+    for (size_t k = 0; k < count; k++)
+        end += ds3di_simd(gather_edges)(&edges, end, points + contours[k].first_point, &contours[k]);
+    VSTORE(edges.top + end, VZERO);
+    VSTORE(edges.bottom + end, VZERO);
+    VSTORE(edges.flip + end, VZERO);
+    for (size_t at = 0; at < end; at += LANES)
+        ds3di_simd(tabulate_edges)(&edges, at);
+    for (size_t k = 0, at = 0; k < count; k++) {
+        const ds3di_contour *one = &contours[k];
+        if (DS3DI_UNLIKELY(one->top == one->bottom))
+            ds3di_add_costs_scalar(costs, points, one, 1);
+        else if (DS3DI_LIKELY(one->count <= 4))
+            ds3di_simd(add_polygon)(costs, &edges, at, 4, points, one);
+        else
+            ds3di_simd(add_polygon)(costs, &edges, at, one->count, points, one);
+        at += one->count > 4 ? one->count : 4;
+    }
+}

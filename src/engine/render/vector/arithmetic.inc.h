@@ -1,0 +1,74 @@
+/* Arithmetic that several stages share. */
+
+DS3DI_INLINE VEC ds3di_simd(low_half)(VEC pair) { return V(blend_epi16)(pair, VZERO, 0xAA); }
+DS3DI_INLINE VEC ds3di_simd(high_halves)(VEC a, VEC b) { return V(blend_epi16)(V(srli_epi32)(a, 16), b, 0xAA); }
+DS3DI_INLINE VEC ds3di_simd(signed_low_half)(VEC pair) { return V(srai_epi32)(V(slli_epi32)(pair, 16), 16); }
+
+/* floor(dividend / divisor), from an estimate that is right or one too large. The dividend may have wrapped, since
+ * only the remainder's sign is used (14.2). */
+DS3DI_INLINE VEC ds3di_simd(correct_quotient)(VEC estimate, VEC dividend, VEC divisor)
+{
+    const VEC remainder = V(sub_epi32)(dividend, V(mullo_epi32)(estimate, divisor));
+    return V(add_epi32)(estimate, V(srai_epi32)(remainder, 31));
+}
+
+/* floor(dividend / divisor). A float's rounding cannot carry it across a whole number while the dividend lies within
+ * 2^23 of zero. */
+DS3DI_INLINE VEC ds3di_simd(divide)(VEC dividend, VECF divisor)
+{
+    const VECF quotient = VDIVIDE(V(cvtepi32_ps)(dividend), divisor);
+#if defined(DS3DI_X86_BACKEND) || defined(SIMDE_X86_SSE4_1_NATIVE) || defined(SIMDE_ARM_NEON_A64V8_NATIVE)
+    return V(cvttps_epi32)(V(floor_ps)(quotient));
+#else /* SIMDe would call libm */
+    const VEC truncated = V(cvttps_epi32)(quotient);
+    return V(add_epi32)(truncated, V(castps_si128)(V(cmplt_ps)(quotient, V(cvtepi32_ps)(truncated))));
+#endif
+}
+
+/* ---- Colours ---- */
+
+/* RGB555 with a byte for each channel. */
+DS3DI_INLINE VEC ds3di_simd(spread)(VEC rgb555)
+{
+    return VOR(VOR(VAND(rgb555, VSPLAT(0x1F)), VAND(V(slli_epi32)(rgb555, 3), VSPLAT(0x1F00))),
+               VAND(V(slli_epi32)(rgb555, 6), VSPLAT(0x1F0000)));
+}
+
+DS3DI_INLINE VEC ds3di_simd(widen)(VEC rgb555)
+{
+    const VEC channels = ds3di_simd(spread)(rgb555);
+    return VOR(V(add_epi8)(channels, channels), V(min_epu8)(channels, VSPLAT(0x010101)));
+}
+
+DS3DI_INLINE VEC ds3di_simd(direct_color)(VEC halfword)
+{
+    return VOR(ds3di_simd(widen)(halfword), VAND(VHAS(halfword, 0x8000), VSPLAT(DS3DI_ALPHA)));
+}
+
+DS3DI_INLINE VEC ds3di_simd(pixel_of)(VEC color_word) { return VAND(color_word, VSPLAT(DS3DI_RGB | DS3DI_ALPHA)); }
+
+/* floor((to - from) * weight / 256) in each channel, as signed bytes. The weights, 0 to 256, are pairs: (red, blue) and
+ * (green, alpha). Added to a colour word by bytes, the result cannot carry into the spare bits. */
+DS3DI_INLINE VEC ds3di_simd(towards)(VEC from, VEC to, VEC rb_weights, VEC ga_weights)
+{
+    const VEC difference = V(sub_epi8)(to, from);
+    const VEC rb = V(mulhi_epi16)(V(slli_epi16)(difference, 8), rb_weights);
+    const VEC ga = V(mullo_epi16)(V(srai_epi16)(difference, 8), ga_weights);
+    return VOR(VAND(rb, VSPLAT(0x00FF00FF)), VAND(ga, VSPLAT(0xFF00FF00)));
+}
+
+DS3DI_INLINE VEC ds3di_simd(is_edge)(VEC depth_word) { return VHAS(depth_word, DS3DI_DEPTH_EDGE); }
+DS3DI_INLINE VEC ds3di_simd(depth_of)(VEC depth_word) { return V(srli_epi32)(depth_word, DS3DI_DEPTH_SHIFT); }
+
+DS3DI_INLINE void ds3di_simd(store_where)(uint32_t *to, VEC mask, VEC value)
+{
+    VSTORE(to, VSELECT(mask, value, VLOAD(to)));
+}
+
+/* table[index] in each lane. */
+DS3DI_INLINE VEC ds3di_simd(look_up)(const uint32_t *table, VEC index)
+{
+    uint32_t indices[LANES];
+    VSTORE(indices, index);
+    return VGATHER(table, indices, 4);
+}

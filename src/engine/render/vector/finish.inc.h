@@ -1,0 +1,99 @@
+/* The finishing passes of a row, in their order (10). */
+
+/* ---- Anti-aliasing (10.3) ---- */
+
+DS3DI_INLINE VEC ds3di_simd(antialias)(VEC upper, VEC lower, VEC depth_word)
+{
+    /* Coverage 0 leaves the lower pixel, and no edge the upper. */
+    const VEC coverage = VAND(VOR(depth_word, V(cmpeq_epi32)(VAND(depth_word, VSPLAT(DS3DI_DEPTH_EDGE)), VZERO)),
+                              VSPLAT(DS3DI_DEPTH_DETAIL));
+    const VEC bare = V(cmpeq_epi32)(coverage, VZERO);
+    const VEC weight = VANDNOT(bare, V(slli_epi32)(V(add_epi32)(coverage, VSPLAT(1)), 3));
+    const VEC over_nothing = VANDNOT(bare, V(cmpgt_epi32)(VSPLAT(1 << 24), lower));
+    const VEC rgb_weight = V(max_epi32)(weight, VAND(over_nothing, VSPLAT(256)));
+    return V(add_epi8)(lower, ds3di_simd(towards)(lower, upper, VTWICE(rgb_weight), VPAIR(rgb_weight, weight)));
+}
+
+static void ds3di_simd(antialias_row)(const ds3d_renderer *renderer, const ds3di_vector_band *band, size_t row,
+                                      const uint16_t *vectors, size_t count, uint32_t *out)
+{
+    const uint32_t *depths = band->upper.depth + row;
+    const uint32_t *lower_depths = band->lower.depth + row, *lower_colors = band->lower.color + row;
+    const ds3di_simd(fog) fog = ds3di_simd(make_fog)(renderer);
+    const bool fogging = ds3di_fogging(&renderer->frame.registers);
+
+    for (size_t k = 0; k < count; k++) {
+        const size_t x = (size_t)vectors[k] * LANES;
+        const VEC color = VALIGNED(lower_colors + x);
+        const VEC lower =
+            fogging
+                ? ds3di_simd(fogged)(
+                      &fog, ds3di_simd(fog_weights)(&fog, ds3di_simd(fog_distance)(&fog, VALIGNED(lower_depths + x))),
+                      color)
+                : ds3di_simd(pixel_of)(color);
+        VSTORE(out + x, ds3di_simd(antialias)(VLOAD(out + x), lower, VALIGNED(depths + x)));
+    }
+}
+
+/* ---- A row ---- */
+
+/* Lists the vectors that hold an edge pixel, four at a time and without branches, which would be unpredictable. */
+static size_t ds3di_simd(list_edges)(const uint32_t *depths, size_t width, uint16_t *vectors)
+{
+    /* For each set of four: its members as halfwords, and how many they are. */
+    static const uint64_t members[16] = {0x0,     0x0,         0x1,         0x10000,        0x2,     0x20000,
+                                         0x20001, 0x200010000, 0x3,         0x30000,        0x30001, 0x300010000,
+                                         0x30002, 0x300020000, 0x300020001, 0x3000200010000};
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    size_t count = 0;
+
+    for (size_t first = 0; first * LANES < width; first += 4) {
+        const uint32_t *from = depths + first * LANES;
+        const VEC edge = VSPLAT(DS3DI_DEPTH_EDGE);
+        const uint32_t set = VNONZERO(VAND(VALIGNED(from), edge), VAND(VALIGNED(from + LANES), edge),
+                                      VAND(VALIGNED(from + 2 * LANES), edge), VAND(VALIGNED(from + 3 * LANES), edge));
+        const uint64_t listed = members[set] + first * UINT64_C(0x0001000100010001);
+        memcpy(vectors + count, &listed, sizeof listed);
+        count += counts[set];
+    }
+    return count;
+}
+
+static void ds3di_simd(finish_row)(ds3d_renderer *renderer, ds3di_band *whole_band, int32_t y)
+{
+    const ds3d_registers *registers = &renderer->frame.registers;
+    const ds3di_vector_band *band = &whole_band->vector;
+    const size_t width = (size_t)renderer->width, row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
+    const uint32_t *depths = band->upper.depth + row, *colors = band->upper.color + row;
+    uint32_t *finished = renderer->picture + (size_t)y * renderer->pitch,
+             *out = whole_band->spare_row ? whole_band->spare_row : finished;
+    uint16_t vectors[DS3DI_WIDEST / LANES + 4];
+    const size_t count = ds3di_two_layers(registers) ? ds3di_simd(list_edges)(depths, width, vectors) : 0;
+
+    if (ds3di_edge_marking(registers))
+        ds3di_simd(mark_edges)(renderer, band, y, vectors, count);
+    if (ds3di_fogging(registers)) {
+        ds3di_simd(output_fogged)(renderer, depths, colors, out);
+    } else {
+        for (size_t x = 0; x < width; x += 16)
+            ds3di_simd(output_sixteen)(colors + x, out + x);
+    }
+    if (ds3di_antialiasing(registers))
+        ds3di_simd(antialias_row)(renderer, band, row, vectors, count, out);
+    if (out != finished)
+        memcpy(finished, out, sizeof *out * width);
+}
+
+static void ds3di_simd(keep_planes)(ds3d_renderer *renderer, const ds3di_band *whole_band, int32_t y)
+{
+    const ds3di_vector_band *band = &whole_band->vector;
+    const size_t width = (size_t)renderer->width, row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
+    const uint32_t serial = band->row_serial[y % DS3DI_RING_ROWS];
+
+    for (size_t x = 0; x < width; x++) {
+        const uint32_t id = band->upper.id[row + x] - serial;
+        renderer->kept_depths[(size_t)y * width + x] = band->upper.depth[row + x] >> DS3DI_DEPTH_SHIFT;
+        renderer->kept_ids[(size_t)y * width + x] =
+            (uint16_t)(ds3di_stamped_id(band->upper.color[row + x]) | (id < 64 ? id : DS3D_NO_ID) << 8);
+    }
+}

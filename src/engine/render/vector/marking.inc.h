@@ -1,0 +1,72 @@
+/* Edge marking (10.1). */
+
+DS3DI_INLINE VEC ds3di_simd(stands_out)(const ds3di_layer *upper, size_t neighbour, VEC own_depth, VEC own_color)
+{
+    const VEC same_id =
+        V(cmpeq_epi32)(VAND(VXOR(VLOAD(upper->color + neighbour), own_color), VSPLAT(DS3DI_COLOR_ID)), VZERO);
+    return VANDNOT(same_id, V(cmpgt_epi32)(VLOAD(upper->depth + neighbour), own_depth));
+}
+
+DS3DI_INLINE VEC ds3di_simd(has_side)(const uint32_t *depth_words, uint32_t side)
+{
+    const VEC low_bits = VAND(VLOAD(depth_words), VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_DEPTH_DETAIL));
+    return V(cmpeq_epi32)(low_bits, VSPLAT(DS3DI_DEPTH_EDGE | side));
+}
+
+/* Where an unmarked edge with the side `own` gives way to the `other` under it. `next` is the pixel beyond it. */
+DS3DI_INLINE VEC ds3di_simd(gives_way)(const ds3di_vector_band *band, size_t at, size_t next, uint32_t own,
+                                       uint32_t other)
+{
+    const VEC adjoins =
+        VAND(ds3di_simd(has_side)(band->upper.depth + at, own), ds3di_simd(has_side)(band->lower.depth + at, other));
+    return VANDNOT(ds3di_simd(has_side)(band->upper.depth + next, other), adjoins);
+}
+
+/* Two shuffles look up a word of eight: one its low half, and the other its high half. */
+DS3DI_INLINE VEC ds3di_simd(edge_colors)(const ds3di_vector_tables *tables, VEC color_word)
+{
+    const VEC entry = VTWICE(V(srli_epi32)(color_word, 29));
+    const VEC bytes = V(add_epi16)(V(mullo_epi16)(entry, VSPLAT(0x02020202)), VSPLAT(0x01000100));
+    return V(blend_epi16)(V(shuffle_epi8)(VTABLE(tables->edge_colors[0]), bytes),
+                          V(shuffle_epi8)(VTABLE(tables->edge_colors[1]), bytes), 0xAA);
+}
+
+/* Changes the row in place, but none of what its neighbours look at. */
+static void ds3di_simd(mark_edges)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t y,
+                                   const uint16_t *vectors, size_t count)
+{
+    const uint32_t off_screen = DS3DI_RING_ROWS;
+    const int32_t reach = (int32_t)renderer->config.scale; /* one native pixel */
+    const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
+    const size_t above = ds3di_ring_offset(band, y >= reach ? (uint32_t)(y - reach) % DS3DI_RING_ROWS : off_screen);
+    const size_t below =
+        ds3di_ring_offset(band, y + reach < renderer->height ? (uint32_t)(y + reach) % DS3DI_RING_ROWS : off_screen);
+    const bool antialiasing = ds3di_antialiasing(&renderer->frame.registers);
+    const ds3di_layer upper = band->upper;
+
+    if (y < reach || y + reach >= renderer->height)
+        ds3di_simd(clear_row)(&renderer->frame.registers, band, off_screen);
+    for (size_t k = 0; k < count; k++) {
+        const size_t x = (size_t)vectors[k] * LANES, at = row + x;
+        const VEC depth = VLOAD(upper.depth + at), own = VOR(depth, VSPLAT((1 << DS3DI_DEPTH_SHIFT) - 1));
+        VEC color = VLOAD(upper.color + at);
+        const VEC across = VOR(ds3di_simd(stands_out)(&upper, at - (size_t)reach, own, color),
+                               ds3di_simd(stands_out)(&upper, at + (size_t)reach, own, color));
+        const VEC down = VOR(ds3di_simd(stands_out)(&upper, above + x, own, color),
+                             ds3di_simd(stands_out)(&upper, below + x, own, color));
+        const VEC marked = VAND(VOR(across, down), ds3di_simd(is_edge)(depth));
+
+        if (!antialiasing) {
+            const VEC shared = VOR(ds3di_simd(gives_way)(band, at, below + x, DS3DI_DETAIL_BOTTOM, DS3DI_DETAIL_TOP),
+                                   ds3di_simd(gives_way)(band, at, at + 1, DS3DI_DETAIL_RIGHT, DS3DI_DETAIL_LEFT));
+            const VEC change = ds3di_simd(pixel_of)(VXOR(color, VLOAD(band->lower.color + at)));
+            color = VXOR(color, VAND(VANDNOT(marked, shared), change));
+            VSTORE(upper.color + at, color);
+        }
+        const VEC outline = ds3di_simd(edge_colors)(&renderer->tables, color);
+        VSTORE(upper.color + at, VXOR(color, VAND(VAND(marked, VSPLAT(DS3DI_RGB)), VXOR(color, outline))));
+        if (antialiasing)
+            VSTORE(upper.depth + at,
+                   VXOR(depth, VAND(VAND(marked, VSPLAT(DS3DI_DEPTH_DETAIL)), VXOR(depth, VSPLAT(16)))));
+    }
+}

@@ -1,0 +1,46 @@
+/* The rear plane (3). */
+
+/* Fills a row of the ring, margins included, with the plain rear plane. */
+static void ds3di_simd(clear_row)(const ds3d_registers *registers, const ds3di_vector_band *band, uint32_t ring_row)
+{
+    const size_t stride = band->stride;
+    const VEC depth = VSPLAT(ds3di_rear_depth(registers->clear_depth) << DS3DI_DEPTH_SHIFT);
+    const VEC color = VSPLAT(ds3di_register_color(registers->clear_color) |
+                             ds3di_stamp(ds3di_clear_id(registers), ds3di_clear_fog(registers)));
+    uint32_t *depths = band->upper.depth + ring_row * stride, *colors = band->upper.color + ring_row * stride;
+
+    for (size_t x = 0; x < stride; x += 16) {
+        DS3DI_UNROLL
+        for (size_t k = 0; k < 16; k += LANES)
+            VSTORE(depths + x + k, depth);
+        DS3DI_UNROLL
+        for (size_t k = 0; k < 16; k += LANES)
+            VSTORE(colors + x + k, color);
+    }
+}
+
+static void ds3di_simd(draw_rear_bitmap)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t y)
+{
+    const ds3d_registers *registers = &renderer->frame.registers;
+    const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
+    const uint8_t *source =
+        renderer->vram.bytes + 512 * (((size_t)y / renderer->config.scale + ds3di_rear_scroll(registers, 1)) % 256);
+    const VEC id = VSPLAT(ds3di_stamp(ds3di_clear_id(registers), false));
+
+    for (size_t x = 0; x < (size_t)renderer->width; x += LANES) {
+        uint32_t columns[LANES];
+        VSTORE(columns,
+               VAND(V(add_epi32)(VSPLAT(ds3di_rear_scroll(registers, 0)), VLOAD(ds3di_native_columns(renderer) + x)),
+                    VSPLAT(255)));
+        const VEC color = ds3di_simd(direct_color)(VGATHER(source + DS3DI_REAR_COLORS, columns, 2));
+        const VEC halfword = VGATHER(source + DS3DI_REAR_DEPTHS, columns, 2);
+        const VEC depth = V(slli_epi32)(VAND(halfword, VSPLAT(0x7FFF)), 9 + DS3DI_DEPTH_SHIFT);
+        VSTORE(band->upper.depth + row + x, VOR(depth, VSPLAT(511 << DS3DI_DEPTH_SHIFT)));
+        VSTORE(band->upper.color + row + x, VOR(VOR(color, id), VAND(halfword, VSPLAT(DS3DI_COLOR_FOG))));
+    }
+    /* The last vector may have overrun into the border. */
+    memcpy(band->upper.depth + row + renderer->width, band->upper.depth + row - DS3DI_MARGIN,
+           sizeof(uint32_t) * DS3DI_MARGIN);
+    memcpy(band->upper.color + row + renderer->width, band->upper.color + row - DS3DI_MARGIN,
+           sizeof(uint32_t) * DS3DI_MARGIN);
+}

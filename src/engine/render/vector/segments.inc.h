@@ -1,0 +1,216 @@
+/* The first pixel stage of an enlarged picture, which takes the place of rows, crossings and span set-up. */
+
+/* A segment's values, in every lane. Each has a lane to itself, since it has 16 more bits than a native one. */
+typedef struct {
+    VEC start[DS3DI_VALUES], step[DS3DI_VALUES];
+    VEC alpha;
+} ds3di_simd(slopes);
+
+DS3DI_INLINE ds3di_simd(slopes) ds3di_simd(load_slopes)(const ds3di_segment *segment, uint32_t attr)
+{
+    ds3di_simd(slopes) slopes;
+
+    DS3DI_UNROLL
+    for (int c = 0; c < DS3DI_VALUES; c++) {
+        slopes.start[c] = VSPLAT(segment->start[c] + (c <= DS3DI_BLUE ? 8U << 16 : 0)); /* a tint's 1 */
+        slopes.step[c] = VSPLAT(segment->step[c]);
+    }
+    slopes.alpha = VSPLAT((ds3di_polygon_alpha(attr) + 1) << 16);
+    return slopes;
+}
+
+DS3DI_INLINE VEC ds3di_simd(value)(const ds3di_simd(slopes) * slopes, int which, VEC x)
+{
+    return V(add_epi32)(V(mullo_epi32)(x, slopes->step[which]), slopes->start[which]);
+}
+
+DS3DI_INLINE ds3di_simd(tint) ds3di_simd(segment_tint)(const ds3di_simd(slopes) * slopes, VEC x)
+{
+    const VEC rb =
+        ds3di_simd(high_halves)(ds3di_simd(value)(slopes, DS3DI_RED, x), ds3di_simd(value)(slopes, DS3DI_BLUE, x));
+    const ds3di_simd(tint)
+        tint = {V(srli_epi16)(rb, 3), VOR(V(srli_epi32)(ds3di_simd(value)(slopes, DS3DI_GREEN, x), 19), slopes->alpha)};
+    return tint;
+}
+
+DS3DI_INLINE VEC ds3di_simd(segment_st)(const ds3di_simd(slopes) * slopes, VEC x)
+{
+    return ds3di_simd(high_halves)(ds3di_simd(value)(slopes, DS3DI_S, x), ds3di_simd(value)(slopes, DS3DI_T, x));
+}
+
+/* ---- Texture packs ---- */
+
+DS3DI_INLINE VEC ds3di_simd(picture_positions)(uint32_t param, int axis, VEC coordinate, uint32_t picture_size)
+{
+    const uint32_t whole = ds3di_tex_size(param, axis) << 20;
+
+    if (!ds3di_tex_repeats(param, axis))
+        coordinate = V(min_epi32)(V(max_epi32)(coordinate, VZERO), VSPLAT(whole - 1));
+    else if (ds3di_tex_mirrors(param, axis))
+        coordinate = VXOR(coordinate, VHAS(coordinate, whole));
+    const VEC share =
+        V(srl_epi32)(VAND(coordinate, VSPLAT(whole - 1)), Q(cvtsi32_si128)((int)ds3di_tex_size_log2(param, axis) + 4));
+    return V(mulhi_epu16)(share, VSPLAT(picture_size));
+}
+
+/* Setting the low bits of RGBA8888 gives the cache's form. */
+DS3DI_INLINE VEC ds3di_simd(picture_texels)(const ds3d_picture *picture, uint32_t param, VEC s, VEC t)
+{
+    const VEC row = ds3di_simd(picture_positions)(param, 1, t, picture->height);
+    uint32_t numbers[LANES];
+
+    VSTORE(numbers, V(add_epi32)(V(mullo_epi32)(row, VSPLAT(picture->width)),
+                                 ds3di_simd(picture_positions)(param, 0, s, picture->width)));
+    const VEC cached = VOR(VGATHER(picture->rgba, numbers, 4), VSPLAT(0x07030303));
+    return ds3di_graded_alpha(param)
+               ? cached
+               : VOR(VAND(cached, VSPLAT(0x07FFFFFF)), V(slli_epi32)(V(srai_epi32)(cached, 31), 24));
+}
+
+/* ---- Shading ---- */
+
+/* Any segment at all, to its final colours. */
+DS3DI_NOINLINE void ds3di_simd(shade_any_segment)(const ds3d_renderer *renderer, const ds3di_segment *segment,
+                                                  uint32_t material_number, uint32_t *colors, size_t count)
+{
+    const ds3di_material *material = &renderer->plan.materials[material_number];
+    const ds3d_picture *picture = &renderer->enlarged->material_pictures[material_number];
+    const ds3di_simd(slopes) slopes = ds3di_simd(load_slopes)(segment, material->attr);
+    const ds3di_simd(sampler) sampler = ds3di_simd(load_sampler)(material);
+    const uint32_t *xs = renderer->enlarged->xs + segment->first_x;
+
+    for (size_t k = 0; k < count; k += LANES) {
+        const VEC x = VLOAD(xs + k);
+        VSTORE(colors + k, picture->rgba ? ds3di_simd(picture_texels)(picture, material->texture,
+                                                                      ds3di_simd(value)(&slopes, DS3DI_S, x),
+                                                                      ds3di_simd(value)(&slopes, DS3DI_T, x))
+                                         : ds3di_simd(texel_numbers)(&sampler, ds3di_simd(segment_st)(&slopes, x)));
+    }
+    if (!picture->rgba)
+        ds3di_simd(fetch_any_texels)(renderer, material, colors, count);
+    for (size_t k = 0; k < count; k += LANES)
+        VSTORE(colors + k, ds3di_simd(any_color)(renderer, material->attr, VLOAD(colors + k),
+                                                 ds3di_simd(segment_tint)(&slopes, VLOAD(xs + k))));
+}
+
+/* As ds3di_shade_span. `shader` is a constant. */
+DS3DI_INLINE void ds3di_simd(shade_segment_as)(const ds3d_renderer *renderer, ds3di_shaded *out,
+                                               const ds3di_segment *segment, const ds3di_material *material,
+                                               size_t place, uint32_t shader)
+{
+    const ds3di_simd(slopes) slopes = ds3di_simd(load_slopes)(segment, material->attr);
+    const ds3di_simd(sampler) sampler = ds3di_simd(load_sampler)(material);
+    const ds3di_simd(tint) first_tint = ds3di_simd(segment_tint)(&slopes, VZERO);
+    const uint32_t *xs = renderer->enlarged->xs + segment->first_x;
+
+    for (size_t k = 0, count = (size_t)segment->count; k < count; k += LANES) {
+        const VEC x = VLOAD(xs + k);
+        ds3di_simd(leave_shaded)(renderer, out, place + k,
+                                 shader & DS3DI_FLAT ? first_tint : ds3di_simd(segment_tint)(&slopes, x),
+                                 ds3di_simd(texel_numbers)(&sampler, ds3di_simd(segment_st)(&slopes, x)), shader);
+    }
+}
+
+DS3DI_INLINE uint32_t ds3di_simd(flat_color)(const ds3di_segment *segment, uint32_t attr)
+{
+    return ds3di_values_color(segment->start) | ds3di_polygon_alpha(attr) << 24;
+}
+
+/* Returns the place of the segment's first pixel. */
+DS3DI_INLINE size_t ds3di_simd(shade_segment)(const ds3d_renderer *renderer, ds3di_vector_band *band,
+                                              const ds3di_segment *segment, uint32_t material_number)
+{
+    const ds3di_material *material = &renderer->plan.materials[material_number];
+    const uint32_t shader = material->traits & DS3DI_TRAIT_SHADER;
+    const bool flat = (segment->step[DS3DI_RED] | segment->step[DS3DI_GREEN] | segment->step[DS3DI_BLUE]) == 0;
+    const size_t count = ((size_t)segment->count + LANES - 1) / LANES * LANES;
+    size_t *end = shader & DS3DI_TEXTURED ? &band->run.tinted : &band->run.finished;
+    const size_t place = *end;
+
+    *end += count;
+    if (shader == DS3DI_TEXTURED && flat)
+        ds3di_simd(shade_segment_as)(renderer, &band->shaded, segment, material, place, DS3DI_TEXTURED | DS3DI_FLAT);
+    else if (shader == DS3DI_TEXTURED)
+        ds3di_simd(shade_segment_as)(renderer, &band->shaded, segment, material, place, DS3DI_TEXTURED);
+    else if (shader == (DS3DI_TEXTURED | DS3DI_TOON))
+        ds3di_simd(shade_segment_as)(renderer, &band->shaded, segment, material, place, DS3DI_TEXTURED | DS3DI_TOON);
+    else if (shader == 0 && flat)
+        ds3di_simd(fill_span)(band->shaded.color + place, count,
+                              VSPLAT(ds3di_simd(flat_color)(segment, material->attr)));
+    else if (shader == 0)
+        ds3di_simd(shade_segment_as)(renderer, &band->shaded, segment, material, place, 0);
+    else if (shader == DS3DI_TOON)
+        ds3di_simd(shade_segment_as)(renderer, &band->shaded, segment, material, place, DS3DI_TOON);
+    else
+        ds3di_simd(shade_any_segment)(renderer, segment, material_number, band->shaded.color + place, count);
+    return place;
+}
+
+/* ---- Segments as spans ---- */
+
+DS3DI_INLINE uint32_t ds3di_simd(halves)(int32_t low, int32_t high)
+{
+    return ((uint32_t)low & 0xFFFF) | (uint32_t)high << 16;
+}
+
+/* Fills in the words that ds3di_set_up_parts gives a native span, and returns the middle's low depth bits. */
+DS3DI_INLINE uint32_t ds3di_simd(set_segment_parts)(ds3di_spans *spans, size_t row, const ds3di_segment *segment,
+                                                    bool antialiasing)
+{
+    const uint32_t middle =
+        segment->sided ? (uint32_t)DS3DI_DEPTH_EDGE | (antialiasing ? 31U : (uint32_t)DS3DI_DETAIL_TOP) : 0;
+    const uint32_t inner_first = ((uint32_t)segment->opening_end + LANES - 1) / LANES * LANES;
+    const uint32_t inner_end = (uint32_t)segment->closing_first / LANES * LANES;
+
+    spans->bounds[row] = ds3di_simd(halves)(segment->opening_end - 1, -segment->closing_first);
+    spans->ramps[row] = ds3di_simd(halves)(segment->ramp[0], segment->ramp[1]);
+    spans->ramp_steps[row] = ds3di_simd(halves)(segment->ramp_step[0], segment->ramp_step[1]);
+    spans->flips[row] = middle * 0x10001 ^ DS3DI_PART_FLIPS;
+    spans->inner_first[row] = inner_first;
+    spans->inner_end[row] = !segment->sided && inner_end >= inner_first + 2 * LANES ? inner_end : 0;
+    return middle;
+}
+
+static void ds3di_simd(write_segments)(const ds3d_renderer *renderer, ds3di_vector_band *band)
+{
+    ds3di_simd(fetch_texels)(renderer->decoded, &band->shaded, band->run.tinted, band->run.untinted);
+    ds3di_simd(write_spans)(renderer, band, 0, band->rows.count);
+    band->rows.count = 0;
+    band->run = ds3di_empty_run();
+}
+
+DS3DI_INLINE void ds3di_simd(add_segment)(const ds3d_renderer *renderer, ds3di_vector_band *band,
+                                          const ds3di_shape *shape, const ds3di_segment *segment, int32_t y)
+{
+    const ds3d_registers *registers = &renderer->frame.registers;
+    const size_t row = band->rows.count++;
+    ds3di_spans *spans = &band->spans;
+    uint32_t low_bits = shape->traits & DS3DI_TRAIT_BACK;
+
+    if (ds3di_two_layers(registers))
+        low_bits |= ds3di_simd(set_segment_parts)(spans, row, segment, ds3di_antialiasing(registers));
+    spans->first[row] = 0;
+    spans->count[row] = (uint32_t)segment->count;
+    spans->pixel[row] = (uint32_t)ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS) + (uint32_t)segment->x;
+    spans->material[row] = shape->material;
+    spans->z_base[row] = (uint32_t)segment->z << DS3DI_DEPTH_SHIFT | low_bits;
+    spans->z_whole[row] = (uint32_t)ds3di_shr64(segment->z_step, 16) << DS3DI_DEPTH_SHIFT;
+    spans->z_fraction[row] = (uint32_t)segment->z_step;
+    band->lanes.stamp[row] = shape->stamp;
+    if (band->writer != DS3DI_WRITER_MASK)
+        spans->place[row] = (uint32_t)ds3di_simd(shade_segment)(renderer, band, segment, shape->material);
+    if (band->rows.count == DS3DI_BATCH_ROWS || ds3di_run_is_full(&band->run))
+        ds3di_simd(write_segments)(renderer, band);
+}
+
+DS3DI_NOINLINE void ds3di_simd(draw_enlarged)(const ds3d_renderer *renderer, ds3di_band *band, uint32_t number,
+                                              int32_t first, int32_t end)
+{
+    for (uint32_t which = 0; which < ds3di_facet_count(renderer, number); which++) {
+        ds3di_facet facet;
+        ds3di_make_facet(renderer, number, which, &facet);
+        for (int32_t y = first; y < end; y++)
+            for (uint32_t k = 0, count = ds3di_cut_row(renderer, &facet, y, band->segments); k < count; k++)
+                ds3di_simd(add_segment)(renderer, &band->vector, &renderer->plan.shapes[number], &band->segments[k], y);
+    }
+}

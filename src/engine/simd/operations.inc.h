@@ -1,0 +1,190 @@
+/* The functions behind the names in names.h: what differs between widths, or has no single intrinsic. layer.h compiles
+ * this for each back end. Where NEON has a better way, neon.inc.h takes over. */
+#include "names.h"
+
+/* Word `index` of four that are aligned to 16 bytes, in every lane. SSE has no load that broadcasts. */
+DS3DI_INLINE VEC VFIELD(const uint32_t *words, int index)
+{
+#if LANES == 8 || defined(DS3DI_NEON_BACKEND)
+    return VSPLAT(words[index]);
+#else
+    const QUAD all = Q(load_si128)((const QUAD *)(const void *)words);
+    return index == 0   ? Q(shuffle_epi32)(all, 0x00)
+           : index == 1 ? Q(shuffle_epi32)(all, 0x55)
+           : index == 2 ? Q(shuffle_epi32)(all, 0xAA)
+                        : Q(shuffle_epi32)(all, 0xFF);
+#endif
+}
+
+/* Functions, because `and`, `or` and `xor` cannot be pasted in C++. */
+#if LANES == 8
+DS3DI_INLINE VEC VAND(VEC a, VEC b) { return _mm256_and_si256(a, b); }
+DS3DI_INLINE VEC VOR(VEC a, VEC b) { return _mm256_or_si256(a, b); }
+DS3DI_INLINE VEC VXOR(VEC a, VEC b) { return _mm256_xor_si256(a, b); }
+#else
+DS3DI_INLINE VEC VAND(VEC a, VEC b) { return Q(and_si128)(a, b); }
+DS3DI_INLINE VEC VOR(VEC a, VEC b) { return Q(or_si128)(a, b); }
+DS3DI_INLINE VEC VXOR(VEC a, VEC b) { return Q(xor_si128)(a, b); }
+#endif
+
+#include "division.inc.h"
+
+#if defined(DS3DI_NEON_BACKEND)
+#include "neon.inc.h"
+#else
+DS3DI_INLINE VEC VSELECT(VEC mask, VEC set, VEC clear)
+{
+#if defined(DS3DI_X86_BACKEND) && defined(DS3DI_GCC) && (LANES == 8 || defined(__AVX__))
+    /* gcc puts a comparison before its own blend wherever a mask is used twice. */
+    __asm__("vpblendvb {%3, %2, %1, %0|%0, %1, %2, %3}" : "=x"(clear) : "x"(clear), "xm"(set), "x"(mask));
+    return clear;
+#elif defined(DS3DI_X86_BACKEND) && defined(DS3DI_GCC)
+    __asm__("pblendvb {%2, %1, %0|%0, %1, %2}" : "+x"(clear) : "x"(set), "Yz"(mask));
+    return clear;
+#else
+    return V(blendv_epi8)(clear, set, mask);
+#endif
+}
+
+DS3DI_INLINE bool VANY(VEC mask) { return V(movemask_epi8)(mask) != 0; }
+DS3DI_INLINE bool VALL(VEC mask) { return V(movemask_ps)(VFLOAT(mask)) == (1 << LANES) - 1; }
+
+/* A bit for each of four vectors that is not all zero. Their lanes must be below 128. */
+DS3DI_INLINE uint32_t VNONZERO(VEC a, VEC b, VEC c, VEC d)
+{
+    const VEC bytes = V(packs_epi16)(V(packs_epi32)(a, b), V(packs_epi32)(c, d));
+    const uint32_t quads = (uint32_t)V(movemask_ps)(VFLOAT(V(cmpgt_epi32)(bytes, VZERO)));
+    return LANES == 8 ? (quads | quads >> 4) & 15 : quads;
+}
+
+/* A mask of the lanes in which the one bit `bit` is set. */
+DS3DI_INLINE VEC VHAS(VEC word, uint32_t bit) { return V(cmpeq_epi32)(VAND(word, VSPLAT(bit)), VSPLAT(bit)); }
+
+/* The low halves of `low` and `high`, as a pair. */
+DS3DI_INLINE VEC VPAIR(VEC low, VEC high) { return V(blend_epi16)(low, V(slli_epi32)(high, 16), 0xAA); }
+
+/* The low half, in both halves. */
+DS3DI_INLINE VEC VTWICE(VEC half)
+{
+    static const uint8_t order[32] = {0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13,
+                                      0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13};
+    return V(shuffle_epi8)(half, VLOAD(order));
+}
+
+/* The sum of a pair of small numbers. */
+DS3DI_INLINE VEC VADD_HALVES(VEC pair) { return V(madd_epi16)(pair, VSPLAT(0x00010001)); }
+
+/* A quotient that is good to 2^-15, for users that correct it in integers. */
+DS3DI_INLINE VECF VESTIMATE(VECF dividend, VECF divisor)
+{
+#if LANES == 8
+    return VDIVIDE(dividend, divisor);
+#else
+    return ds3di_simd(quad_estimate)(dividend, divisor);
+#endif
+}
+#endif
+
+/* The unaligned word at `base` + `scale` * index, for four indices. These inserts beat AVX2's gather instruction. */
+DS3DI_INLINE QUAD ds3di_simd(quad_gather)(const void *base, const uint32_t *indices, size_t scale)
+{
+    uint64_t pairs[2]; /* two indices in each load, since loads are what limits a gather */
+    int32_t words[4];
+    memcpy(&pairs[0], indices, 8);
+    memcpy(&pairs[1], indices + 2, 8);
+    memcpy(&words[0], (const char *)base + scale * (uint32_t)pairs[0], 4);
+    memcpy(&words[1], (const char *)base + scale * (uint32_t)(pairs[0] >> 32), 4);
+    memcpy(&words[2], (const char *)base + scale * (uint32_t)pairs[1], 4);
+    memcpy(&words[3], (const char *)base + scale * (uint32_t)(pairs[1] >> 32), 4);
+    return Q(setr_epi32)(words[0], words[1], words[2], words[3]);
+}
+
+#if LANES == 8
+DS3DI_INLINE VEC ds3di_simd(vec_join)(QUAD low, QUAD high)
+{
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1);
+}
+
+DS3DI_INLINE VEC ds3di_simd(vec_iota)(void) { return V(setr_epi32)(0, 1, 2, 3, 4, 5, 6, 7); }
+
+DS3DI_INLINE VEC VGATHER(const void *base, const uint32_t *indices, size_t scale)
+{
+    return ds3di_simd(vec_join)(ds3di_simd(quad_gather)(base, indices, scale),
+                                ds3di_simd(quad_gather)(base, indices + 4, scale));
+}
+
+/* Sixteen bytes in every QUAD of a vector, as shuffle_epi8 wants its table. */
+DS3DI_INLINE VEC VTABLE(const uint8_t *bytes) { return _mm256_broadcastsi128_si256(QLOAD(bytes)); }
+
+/* The last lane in every lane. */
+DS3DI_INLINE VEC VLAST(VEC value) { return _mm256_permutevar8x32_epi32(value, VSPLAT(7)); }
+
+/* In each lane, the sum of the lanes up to it. */
+DS3DI_INLINE VEC VPREFIX(VEC value)
+{
+    value = V(add_epi32)(value, _mm256_slli_si256(value, 4));
+    value = V(add_epi32)(value, _mm256_slli_si256(value, 8));
+    const VEC totals = V(shuffle_epi32)(value, 0xFF);
+    return V(add_epi32)(value, _mm256_permute2x128_si256(totals, totals, 0x08));
+}
+
+/* One record in each QUAD: those of a lane and of the lane four further on. */
+DS3DI_INLINE VEC ds3di_simd(vec_load_record)(const char *base, const uint32_t *offsets)
+{
+    return ds3di_simd(vec_join)(QLOAD(base + offsets[0]), QLOAD(base + offsets[4]));
+}
+#else
+DS3DI_INLINE VEC ds3di_simd(vec_iota)(void) { return V(setr_epi32)(0, 1, 2, 3); }
+
+DS3DI_INLINE VEC VGATHER(const void *base, const uint32_t *indices, size_t scale)
+{
+    return ds3di_simd(quad_gather)(base, indices, scale);
+}
+
+DS3DI_INLINE VEC VTABLE(const uint8_t *bytes) { return QLOAD(bytes); }
+DS3DI_INLINE VEC VLAST(VEC value) { return V(shuffle_epi32)(value, 0xFF); }
+
+DS3DI_INLINE VEC VPREFIX(VEC value)
+{
+    value = V(add_epi32)(value, Q(slli_si128)(value, 4));
+    return V(add_epi32)(value, Q(slli_si128)(value, 8));
+}
+
+DS3DI_INLINE VEC ds3di_simd(vec_load_record)(const char *base, const uint32_t *offsets)
+{
+    return QLOAD(base + offsets[0]);
+}
+#endif
+
+/* The lanes of `first` and then of `second`, as halfwords. They must be below 65,536. */
+DS3DI_INLINE VEC ds3di_simd(vec_narrow)(VEC first, VEC second)
+{
+#if LANES == 8
+    return _mm256_permute4x64_epi64(V(packus_epi32)(first, second), 0xD8);
+#else
+    return V(packus_epi32)(first, second);
+#endif
+}
+
+/* A byte for each lane. Reads sixteen. */
+DS3DI_INLINE VEC VBYTES(const uint8_t *bytes) { return V(cvtepu8_epi32)(QLOAD(bytes)); }
+
+/* out[k] gets word k of a, b, c and d, within each QUAD. */
+DS3DI_INLINE void ds3di_simd(vec_transpose)(VEC *out, VEC a, VEC b, VEC c, VEC d)
+{
+    const VEC ab_low = V(unpacklo_epi32)(a, b), ab_high = V(unpackhi_epi32)(a, b);
+    const VEC cd_low = V(unpacklo_epi32)(c, d), cd_high = V(unpackhi_epi32)(c, d);
+    out[0] = V(unpacklo_epi64)(ab_low, cd_low);
+    out[1] = V(unpackhi_epi64)(ab_low, cd_low);
+    out[2] = V(unpacklo_epi64)(ab_high, cd_high);
+    out[3] = V(unpackhi_epi64)(ab_high, cd_high);
+}
+
+/* Reads a record of four words for each lane, at that lane's byte offset, and gives a vector for each word. */
+DS3DI_INLINE void VLOAD_RECORDS(VEC *words, const void *base, const uint32_t *offsets)
+{
+    const char *from = (const char *)base;
+    ds3di_simd(vec_transpose)(
+        words, ds3di_simd(vec_load_record)(from, offsets), ds3di_simd(vec_load_record)(from, offsets + 1),
+        ds3di_simd(vec_load_record)(from, offsets + 2), ds3di_simd(vec_load_record)(from, offsets + 3));
+}

@@ -1,0 +1,60 @@
+/* Makes the names of names.h mean one back end: the one that DS3DI_COMPILING_SSE41 or DS3DI_COMPILING_AVX2 asks for, or
+ * else `simde`. That default is also what a kernel's file gets when it is compiled alone, as in an editor.
+ *
+ * The x86 back ends use raw intrinsics, because SIMDe picks its instructions once for a whole translation unit. */
+#include "../base/backends.h"
+#include "hide_names.h"
+
+#undef ds3di_simd
+#undef LANES
+#undef QUAD
+#undef QUADF
+#undef Q
+#undef VEC
+#undef VECF
+#undef V
+#undef VWHOLE
+#undef VFLOAT
+#undef VBITS
+#undef DS3DI_X86_BACKEND
+#undef DS3DI_NEON_BACKEND
+
+#if defined(DS3DI_COMPILING_AVX2) || defined(DS3DI_COMPILING_SSE41)
+#define DS3DI_X86_BACKEND 1
+#define QUAD __m128i
+#define QUADF __m128
+#define Q(op) _mm_##op
+#else
+#define QUAD simde__m128i
+#define QUADF simde__m128
+#define Q(op) simde_mm_##op
+#if defined(SIMDE_ARM_NEON_A32V7_NATIVE)
+#define DS3DI_NEON_BACKEND 1
+#endif
+#endif
+
+#if defined(DS3DI_COMPILING_AVX2)
+#define ds3di_simd(name) ds3di_##name##_avx2
+#elif defined(DS3DI_COMPILING_SSE41)
+#define ds3di_simd(name) ds3di_##name##_sse41
+#else
+#define ds3di_simd(name) ds3di_##name##_simde
+#endif
+
+#if defined(DS3DI_COMPILING_AVX2)
+#define LANES 8
+#define VEC __m256i
+#define VECF __m256
+#define V(op) _mm256_##op
+#define VWHOLE(op) _mm256_##op##_si256
+#define VFLOAT _mm256_castsi256_ps
+#define VBITS _mm256_castps_si256
+#else
+#define LANES 4
+#define VEC QUAD
+#define VECF QUADF
+#define V(op) Q(op)
+#define VWHOLE(op) Q(op##_si128)
+#define VFLOAT Q(castsi128_ps)
+#define VBITS Q(castps_si128)
+#endif
