@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "fuzz.h"
+#include "base/memory.h"
 #include "libretro/script.h"
 
 static bool same_pad(pad_state a, pad_state b)
@@ -14,14 +15,14 @@ static blob print(const input_script *script)
 {
     static const char *const names[] = {"b", "y", "select", "start", "up",  "down", "left", "right",
                                         "a", "x", "l",      "r",     "lid", "",     "mic"};
-    blob text = {resize(NULL, 128 * script->count + 1), 0};
+    blob text = {reallocate(NULL, 128 * script->count + 1), 0};
 
     for (size_t i = 0; i + 1 < script->count; i++) {
-        const pad_state pad = script->changes[i].pad;
+        const pad_state pad = script->at[i].pad;
         char *start = (char *)text.data + text.size, *at = start;
         if (!pad.buttons && !pad.touches)
             continue;
-        at += sprintf(at, "\n%u-%u", script->changes[i].frame, script->changes[i + 1].frame - 1);
+        at += sprintf(at, "\n%u-%u", script->at[i].frame, script->at[i + 1].frame - 1);
         for (unsigned button = 0; button < PAD_BUTTONS; button++)
             at += pad.buttons >> button & 1 ? sprintf(at, " %s", names[button]) : 0;
         at += pad.touches ? sprintf(at, " touch %d %d", pad.x, pad.y) : 0;
@@ -41,15 +42,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         REQUIRE(same_pad(script_at(&script, SCRIPT_LAST_FRAME + 1), (pad_state){0}));
         REQUIRE(script_parse(printed, &again, &why));
         for (size_t i = 0; i < script.count; i++)
-            REQUIRE(same_pad(script_at(&again, script.changes[i].frame), script.changes[i].pad));
-        free(again.changes);
+            REQUIRE(same_pad(script_at(&again, script.at[i].frame), script.at[i].pad));
+        free(again.at);
         free(printed.data);
     } else {
         REQUIRE(strncmp(why.cause, "line ", 5) == 0);
         for (const char *at = why.cause; *at; at++)
             REQUIRE(isprint((unsigned char)*at));
     }
-    free(script.changes);
+    free(script.at);
     free(text.data);
     return 0;
 }

@@ -22,8 +22,8 @@ typedef struct session {
     uint32_t first, end; /* the frames to keep */
     input_script script;
     trace_output trace;
-    blob pending; /* of the trace. It is written between frames, since the core's prints go to standard output too. */
-    size_t pending_room;
+    /* The trace's latest bytes. They are written between frames, since the core prints to standard output too. */
+    byte_array pending;
     int64_t last_with_3d; /* a frame, or -1 */
 } session;
 
@@ -31,21 +31,17 @@ static int keep_bytes(void *user, const void *bytes, size_t count)
 {
     session *self = user;
 
-    if (self->pending.size + count > self->pending_room) {
-        self->pending_room = 2 * (self->pending.size + count);
-        self->pending.data = resize(self->pending.data, self->pending_room);
-    }
-    memcpy(self->pending.data + self->pending.size, bytes, count);
-    self->pending.size += count;
+    if (!byte_array_add(&self->pending, bytes, count))
+        exit_out_of_memory();
     return 1;
 }
 
 static bool write_pending(session *self)
 {
-    const size_t size = self->pending.size;
+    const size_t size = self->pending.count;
 
-    self->pending.size = 0;
-    return size == 0 || trace_output_write(&self->trace, self->pending.data, size);
+    self->pending.count = 0;
+    return size == 0 || trace_output_write(&self->trace, self->pending.at, size);
 }
 
 static bool start_recording(session *self, uint32_t lead_in)
@@ -108,21 +104,20 @@ static bool play_to_files(session *self)
 
 static bool run_core(session *self, const char *core)
 {
-    const char **options = NULL;
-    size_t count = 0;
+    ARRAY(const char *) options = {0};
 
     if (untimed)
-        APPEND(options, count, "ds3d_timing=disable");
+        ARRAY_APPEND(options, "ds3d_timing=disable");
     if (interpreted)
-        APPEND(options, count, "desmume_cpu_mode=interpreter");
+        ARRAY_APPEND(options, "desmume_cpu_mode=interpreter");
     for (const char **given = option_texts; given && *given; given++)
-        APPEND(options, count, *given);
-    APPEND(options, count, NULL);
+        ARRAY_APPEND(options, *given);
+    ARRAY_APPEND(options, NULL);
 
     const bool good =
-        frontend_start(&(frontend_game){core, self->rom_path, state_path, options}) && play_to_files(self);
+        frontend_start(&(frontend_game){core, self->rom_path, state_path, options.at}) && play_to_files(self);
     frontend_stop();
-    free((void *)options);
+    free((void *)options.at);
     return good;
 }
 
@@ -156,8 +151,8 @@ static bool record(const char *rom_path)
                       (core = core_path ? format_text("%s", core_path) : find_core()) &&
                       check_outputs(rom_path, core) && run_core(&self, core);
     free(core);
-    free(self.script.changes);
-    free(self.pending.data);
+    free(self.script.at);
+    free(self.pending.at);
     return good;
 }
 

@@ -2,6 +2,7 @@
 
 #include <png.h>
 
+#include "base/memory.h"
 #include "base/report.h"
 #include "whole_file.h"
 
@@ -64,7 +65,7 @@ static bool read_indexed(png_structp png, png_infop info, picture *out, failure 
 {
     read_entries(png, info, out);
     png_set_packing(png);
-    out->indices = NEW(uint8_t, pixel_count(out));
+    out->indices = ALLOCATE(uint8_t, pixel_count(out));
     read_rows(png, info, out->indices, out->width, out->height);
     for (size_t pixel = 0; pixel < pixel_count(out); pixel++) {
         if (out->indices[pixel] >= out->entry_count)
@@ -102,7 +103,7 @@ static bool read_pixels(png_structp png, png_infop info, picture *out, failure *
     if (out->width > input->longest_side || out->height > input->longest_side)
         return fail_with(why, "its size is %ux%u, and no texture has a side over %u", out->width, out->height,
                          input->longest_side);
-    out->pixels = NEW(rgba, pixel_count(out));
+    out->pixels = ALLOCATE(rgba, pixel_count(out));
     if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE)
         return read_indexed(png, info, out, why);
     out->lacks_alpha =

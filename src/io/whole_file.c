@@ -2,18 +2,21 @@
 
 #include <sys/stat.h>
 
+#include "base/memory.h"
 #include "base/report.h"
 
-static bool read_rest(FILE *file, const char *path, size_t limit, blob *out)
+/* Asks for one byte more than the file is known to have, so that a regular file takes one allocation and one read. */
+static bool read_rest(FILE *file, const char *path, size_t limit, byte_array *bytes)
 {
     struct stat status;
     const bool has_size = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
     const uint64_t size = has_size ? (uint64_t)status.st_size : 0;
 
-    for (size_t room = (size_t)size + 1; size <= limit && out->size <= limit; room = MIN(2 * room + 4096, limit + 1)) {
-        out->data = resize(out->data, room);
-        out->size += fread(out->data + out->size, 1, room - out->size, file);
-        if (out->size < room)
+    for (size_t more = (size_t)size + 1; size <= limit && bytes->count <= limit; more = 4096) {
+        ARRAY_REQUIRE(*bytes, more);
+        const size_t end = MIN(bytes->capacity, limit + 1);
+        bytes->count += fread(bytes->at + bytes->count, 1, end - bytes->count, file);
+        if (bytes->count < end)
             return !ferror(file) || report_errno(path);
     }
     return report("%s: it is larger than the limit of %zu KiB", path, limit >> 10);
@@ -21,12 +24,13 @@ static bool read_rest(FILE *file, const char *path, size_t limit, blob *out)
 
 bool read_whole_stream(FILE *file, const char *path, size_t limit, blob *out)
 {
-    *out = (blob){NULL, 0};
-    if (read_rest(file, path, limit, out))
-        return true;
-    free(out->data);
-    *out = (blob){NULL, 0};
-    return false;
+    byte_array bytes = {0};
+    const bool good = read_rest(file, path, limit, &bytes);
+
+    if (!good)
+        free(bytes.at);
+    *out = good ? (blob){bytes.at, bytes.count} : (blob){NULL, 0};
+    return good;
 }
 
 bool read_whole_file(const char *path, size_t limit, blob *out)

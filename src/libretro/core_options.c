@@ -1,8 +1,10 @@
 #include "core_options.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/memory.h"
 #include "base/report.h"
-#include "texture/support.h"
 
 /* A declaration is "Title; one|two|three". */
 core_options core_options_declare(const struct retro_variable *variables)
@@ -12,7 +14,7 @@ core_options core_options_declare(const struct retro_variable *variables)
     for (; variables->key; variables++) {
         const char *title_end = strstr(variables->value, "; "), *choices = title_end ? title_end + 2 : "";
         char *first = format_text("%.*s", (int)strcspn(choices, "|"), choices);
-        APPEND(self.all, self.count, (core_option){variables->key, choices, first});
+        ARRAY_APPEND(self, (core_option){variables->key, choices, first});
     }
     return self;
 }
@@ -20,16 +22,16 @@ core_options core_options_declare(const struct retro_variable *variables)
 void core_options_free(core_options *self)
 {
     for (size_t i = 0; i < self->count; i++)
-        free(self->all[i].value);
-    free(self->all);
+        free(self->at[i].value);
+    free(self->at);
     *self = (core_options){0};
 }
 
 static core_option *find(const core_options *self, const char *key, size_t length)
 {
     for (size_t i = 0; i < self->count; i++)
-        if (strlen(self->all[i].key) == length && memcmp(self->all[i].key, key, length) == 0)
-            return &self->all[i];
+        if (strlen(self->at[i].key) == length && memcmp(self->at[i].key, key, length) == 0)
+            return &self->at[i];
     return NULL;
 }
 

@@ -6,15 +6,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/array.h"
+
 typedef struct core_option {
     const char *key, *choices; /* the core's own text: "one|two|three" */
     char *value;
 } core_option;
 
-typedef struct core_options {
-    core_option *all;
-    size_t count;
-} core_options;
+typedef ARRAY(core_option) core_options;
 
 /* Each starts with its first choice. */
 core_options core_options_declare(const struct retro_variable *variables);

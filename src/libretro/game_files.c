@@ -4,6 +4,8 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "base/memory.h"
+
 #define STATE_LIMIT ((size_t)STATE_LIMIT_MIB << 20)
 
 /* ---- ROMs ---- */
@@ -53,7 +55,7 @@ static bool refuse_size(failure *why) { return fail_with(why, "it unpacks past t
 
 static bool unpack_zstd(blob in, blob *out, failure *why)
 {
-    out->data = resize(NULL, STATE_LIMIT);
+    out->data = reallocate(NULL, STATE_LIMIT);
     out->size = ZSTD_decompress(out->data, STATE_LIMIT, in.data, in.size);
     if (ZSTD_getErrorCode(out->size) == ZSTD_error_dstSize_tooSmall)
         return refuse_size(why);
@@ -68,7 +70,7 @@ static bool unpack_rzip(blob in, blob *out, failure *why)
 
     if (whole > STATE_LIMIT || u32_at(in, 16) != 0)
         return refuse_size(why);
-    out->data = resize(NULL, whole);
+    out->data = reallocate(NULL, whole);
     for (size_t at = 20; out->size < whole; at += 4 + u32_at(in, at)) {
         uLongf length = whole - out->size;
         if (!blob_holds(in, at + 4, u32_at(in, at)) ||

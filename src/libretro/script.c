@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "base/memory.h"
+
 static const char *const button_names[PAD_BUTTONS] = {
     "B", "Y", "SELECT", "START", "UP", "DOWN", "LEFT", "RIGHT", "A", "X", "L", "R", "LID", "", "MIC",
 };
@@ -18,8 +20,7 @@ typedef struct edge {
 typedef struct parser {
     char *rest; /* of the line */
     size_t line;
-    edge *edges;
-    size_t edge_count;
+    ARRAY(edge) edges;
     failure *why;
 } parser;
 
@@ -107,8 +108,8 @@ static bool parse_line(parser *self, char *line)
             return false;
     if (!pad.buttons && !pad.touches)
         return fail_with(self->why, "line %zu: it names no button and no touch", self->line);
-    APPEND(self->edges, self->edge_count, (edge){first, 1, self->line, pad});
-    APPEND(self->edges, self->edge_count, (edge){last + 1, -1, self->line, pad});
+    ARRAY_APPEND(self->edges, (edge){first, 1, self->line, pad});
+    ARRAY_APPEND(self->edges, (edge){last + 1, -1, self->line, pad});
     return true;
 }
 
@@ -144,8 +145,8 @@ static bool add_up(const parser *self, input_script *out)
     int holders[PAD_BUTTONS] = {0}, touchers = 0;
     pad_state pad = {0};
 
-    for (size_t i = 0; i < self->edge_count; i++) {
-        const edge *next = &self->edges[i];
+    for (size_t i = 0; i < self->edges.count; i++) {
+        const edge *next = &self->edges.at[i];
         pad.buttons = 0;
         for (unsigned button = 0; button < PAD_BUTTONS; button++) {
             holders[button] += next->pad.buttons >> button & 1 ? next->step : 0;
@@ -158,8 +159,8 @@ static bool add_up(const parser *self, input_script *out)
             touchers += next->step;
             pad = (pad_state){pad.buttons, touchers > 0, next->pad.x, next->pad.y};
         }
-        if (i + 1 == self->edge_count || next[1].frame != next->frame)
-            APPEND(out->changes, out->count, (script_change){next->frame, pad});
+        if (i + 1 == self->edges.count || next[1].frame != next->frame)
+            ARRAY_APPEND(*out, (script_change){next->frame, pad});
     }
     return true;
 }
@@ -173,16 +174,16 @@ bool script_parse(blob text, input_script *out, failure *why)
     if (text.size > 0 && memchr(text.data, 0, text.size))
         return fail_with(why, "line 1: it is not plain text; if it is UTF-16, save it as UTF-8");
 
-    char *copy = NEW(char, text.size + 1);
+    char *copy = allocate(text.size + 1);
     if (text.size > 0)
         memcpy(copy, text.data, text.size);
     bool good = parse_lines(&self, copy + mark);
-    if (good && self.edge_count > 0) {
-        qsort(self.edges, self.edge_count, sizeof *self.edges, by_time);
+    if (good && self.edges.count > 0) {
+        qsort(self.edges.at, self.edges.count, sizeof *self.edges.at, by_time);
         good = add_up(&self, out);
     }
     free(copy);
-    free(self.edges);
+    free(self.edges.at);
     return good;
 }
 
@@ -192,10 +193,10 @@ pad_state script_at(const input_script *script, uint32_t frame)
 
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        if (script->changes[middle].frame <= frame)
+        if (script->at[middle].frame <= frame)
             low = middle + 1;
         else
             high = middle;
     }
-    return low > 0 ? script->changes[low - 1].pad : (pad_state){0};
+    return low > 0 ? script->at[low - 1].pad : (pad_state){0};
 }

@@ -2,6 +2,7 @@
 #ifndef LIBRETRO_SCRIPT_H
 #define LIBRETRO_SCRIPT_H
 
+#include "base/array.h"
 #include "pad.h"
 #include "texture/support.h"
 
@@ -13,11 +14,8 @@ typedef struct script_change {
     pad_state pad;
 } script_change;
 
-/* All zero is a script in which nothing is pressed. The caller frees `changes`. */
-typedef struct input_script {
-    script_change *changes; /* by rising frame */
-    size_t count;
-} input_script;
+/* The changes by rising frame. All zero is a script in which nothing is pressed. The caller frees `at`. */
+typedef ARRAY(script_change) input_script;
 
 /* A failure's cause starts with the line's number. */
 bool script_parse(blob text, input_script *out, failure *why);
