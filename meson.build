@@ -36,9 +36,9 @@ subdir('scripts')
 install_headers('include/ds3d_bus.h', 'include/ds3d_g3.h', 'include/ds3d_record.h')
 subdir('packaging')
 
-# The project's own traces, by group.
+# The committed traces, by group.
 fixtures = {}
-foreach group : ['bench', 'features', 'recorded', 'timed']
+foreach group : ['bench', 'features', 'hardware', 'recorded', 'timed']
   pattern = 'tests/traces/@0@/*.gxtrace.zst'.format(group)
   fixtures += {group: files(run_command('sh', '-c', 'ls ' + pattern, check: true).stdout().split())}
 endforeach

@@ -24,8 +24,12 @@ resemble_native() {
 
 if has_shared "the reference traces"; then
     mapfile -t traces < <(reference_traces features bench homebrew timed)
-    traces+=("$SHARED"/traces/hardware/{polyrastertest,antialiasing,slopes-sample}.gxtrace.zst)
+    traces+=("$SHARED"/traces/hardware/{antialiasing,slopes-sample}.gxtrace.zst)
     mapfile -t slopes < <(find "$SHARED"/{traces/hardware,console} -name 'slopes-*-*.zst')
+    check_beside "inspect the homebrew traces" \
+        tests/geometry/each-trace build/tests/inspect/test_any_trace "$SHARED"/traces/homebrew/*.zst
+    check_beside "interrupt the reference traces" \
+        tests/geometry/each-trace build/tests/geometry/test_interruptions "$SHARED"/traces/{bench,homebrew,timed}/*.zst
     check_beside "the full slope captures" build/ds3d check "${slopes[@]}"
     for backend in $(build/ds3d backends | tac); do
         check_beside "the reference traces on $backend" build/ds3d check --backend "$backend" "${traces[@]}"

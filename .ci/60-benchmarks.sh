@@ -5,7 +5,6 @@ need_packages valgrind
 check_beside "instructions per frame" bench/instructions.py
 check_beside "every benchmark runs" \
     build/bench/ds3d-bench --passes 1 --benchmark_min_time=0.001 tests/traces/bench/town.gxtrace.zst
-if has_shared "the comparison table"; then
-    check_beside "the comparison table" bench/compare.py --shared "$SHARED" --only racer --passes 1 --threads \
-        --chart "$WORK/speed.svg"
-fi
+check_beside "the compared traces give their expected pixels" build/ds3d check bench/traces/*.zst
+check_beside "the comparison table, from the repository alone" bench/compare.py --shared "$WORK/absent" \
+    --only 'racer|demos3d' --passes 1 --threads --chart "$WORK/speed.svg"

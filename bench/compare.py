@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Builds and runs the whole-frame benchmarks on the speed set, and prints them beside the other DS renderers.
 
-The peers' times come from peer-baseline.csv, rescaled to this machine by the yardstick. Mesa's llvmpipe is run here,
-if the build found OSMesa.
+The peers' times come from peer-baseline.csv, rescaled to this machine by yardstick.c. Mesa's llvmpipe is run here, if
+the build found OSMesa. The synthetic scenes are in bench/traces. The recordings of real programs are not in the
+repository, and are left out unless --shared has them.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from statistics import geometric_mean
 import chart
 from programs import ROOT, output_of
 
+BENCH = ROOT / "bench"
 PEERS = {"melonDS": "melonds_us", "NooDS": "noods_us", "DeSmuME": "desmume_us"}
 SCALES = (2, 3, 4)
 FIGURES = ("real_time", "geometry_us", "rendering_us", "worst_us", "wall_us", "picture_error")
@@ -43,12 +45,15 @@ Column = tuple[str, str, Callable[[Trace], float]]  # heading, number format, va
 
 
 def read_traces(shared: Path, only: str) -> list[Trace]:
-    with open(shared / "peer-baseline.csv", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if re.search(only, row["trace"])]
-    return [
-        Trace(Path(row["trace"]).name, shared / "traces" / f"{row['trace']}.gxtrace.zst", row["set"] == "speed", row)
-        for row in rows
-    ]
+    """The baseline's traces that match `only`, whether or not their files are here."""
+    folders = {"bench": BENCH / "traces", "homebrew": shared / "traces" / "homebrew"}
+    traces = []
+    with open(BENCH / "peer-baseline.csv", newline="") as file:
+        for row in csv.DictReader(file):
+            group, name = row["trace"].split("/")
+            if re.search(only, row["trace"]):
+                traces.append(Trace(name, folders[group] / f"{name}.gxtrace.zst", row["set"] == "speed", row))
+    return traces
 
 
 def start_benchmarks(options: argparse.Namespace, traces: list[Trace], pattern: str) -> subprocess.Popen[str]:
@@ -94,7 +99,7 @@ def measure(options: argparse.Namespace, traces: list[Trace], backends: list[str
 def measure_with_yardstick(options: argparse.Namespace, traces: list[Trace], backends: list[str]) -> float:
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "yardstick"
-        output_of("gcc", "-O2", "-fno-tree-vectorize", options.shared / "tools" / "yardstick.c", "-o", program)
+        output_of("gcc", "-O2", "-fno-tree-vectorize", BENCH / "yardstick.c", "-o", program)
         readings = [float(output_of(program)) for _ in range(3)]
         measure(options, traces, backends)
         yardstick = min(readings + [float(output_of(program)) for _ in range(2)])
@@ -114,7 +119,7 @@ def print_table(title: str, traces: list[Trace], columns: list[Column]) -> None:
     speed_set = [trace for trace in traces if trace.in_speed_set]
     rows = [["trace"] + [heading for heading, _, _ in columns]]
     rows += [row(trace.name, [trace]) for trace in speed_set]
-    rows += [row("**geometric mean**", speed_set)] if speed_set else []
+    rows += [row(f"**geometric mean of {len(speed_set)}**", speed_set)] if speed_set else []
     rows += [row(f"{trace.name} (worst case)", [trace]) for trace in traces if not trace.in_speed_set]
     widths = [max(map(len, cells)) for cells in zip(*rows)]
     rows.insert(1, ["-" * widths[0]] + ["-" * (width - 1) + ":" for width in widths[1:]])
@@ -207,7 +212,7 @@ def draw_chart(path: Path, traces: list[Trace], backends: list[str]) -> None:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="a meson build folder")
-    parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared", help="the traces and the baseline")
+    parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared", help="the reference data, if any")
     parser.add_argument("--backends", help="names with commas between, the main one first (default: all)")
     parser.add_argument("--only", default="", metavar="REGEX", help="only the traces that match")
     parser.add_argument("--passes", type=int, default=5, help="through each trace (default: 5)")
@@ -221,7 +226,10 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
-    traces = read_traces(options.shared, options.only)
+    wanted = read_traces(options.shared, options.only)
+    traces = [trace for trace in wanted if trace.path.exists()]
+    if absent := [trace.name for trace in wanted if trace not in traces]:
+        print(f"Left out, since they are not in {options.shared}: {', '.join(absent)}.")
     speed_set = [trace for trace in traces if trace.in_speed_set]
     if not (speed_set if options.chart else traces):
         sys.exit(f"compare.py: --only {options.only} leaves no trace")

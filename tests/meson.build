@@ -7,6 +7,7 @@ subdir('random')
 subdir('texture')
 subdir('scenes')
 subdir('trace')
+subdir('traces')
 
 fs = import('fs')
 foreach folder : ['geometry', 'render']

@@ -11,7 +11,3 @@ each_trace = find_program('each-trace')
 foreach group : ['bench', 'timed']
   test(f'interrupted @group@ traces', each_trace, args: [program, fixtures[group]], suite: 'geometry', timeout: 300)
 endforeach
-foreach group : ['bench', 'homebrew', 'timed']
-  folder = meson.project_source_root() / '../shared/traces' / group
-  test(f'interrupted shared @group@ traces', each_trace, args: [program, folder], suite: 'geometry', timeout: 900)
-endforeach

@@ -5,8 +5,6 @@ each_trace = find_program('../geometry/each-trace')
 foreach group, traces : fixtures
   test(f'inspect @group@ traces', each_trace, args: [program, traces], suite: 'inspect', timeout: 300)
 endforeach
-folder = meson.project_source_root() / '../shared/traces/homebrew'
-test('inspect shared homebrew traces', each_trace, args: [program, folder], suite: ['inspect', 'slow'], timeout: 900)
 test(
   'inspect recordings of a wayward host',
   find_program('sh'),
