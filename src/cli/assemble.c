@@ -1,11 +1,12 @@
+/* `ds3d assemble`: makes a trace from its text form. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/report.h"
 #include "commands.h"
 #include "io/options.h"
+#include "io/trace_output.h"
 #include "text/text.h"
-#include "trace_output.h"
 
 static const char *output_path = "-";
 

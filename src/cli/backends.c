@@ -1,3 +1,4 @@
+/* `ds3d backends`: lists the back ends that run on this machine. */
 #include <stdio.h>
 
 #include "base/report.h"

@@ -1,3 +1,4 @@
+/* `ds3d check`: replays traces, and counts the frames that meet their expectations. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -5,9 +6,11 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "commands.h"
+#include "engine_options.h"
 #include "io/output.h"
 #include "io/progress.h"
-#include "io/replay.h"
+#include "replay/difference.h"
+#include "replay/replay.h"
 #include "trace/check.h"
 
 static const char *diff_folder;
@@ -29,28 +32,6 @@ static void on_verdict(void *user, const trace_verdict *verdict)
         trace_print_verdict(stdout, input_name(job->replay.input), verdict);
     }
     input_show_progress(job->replay.input, verdict->frame);
-}
-
-static void put_pixel(rgba_image image, unsigned panel, size_t at, uint32_t pixel)
-{
-    uint8_t *out = image.bytes + 4 * (at / DS3D_WIDTH * image.width + (size_t)panel * DS3D_WIDTH + at % DS3D_WIDTH);
-
-    for (int channel = 0; channel < 3; channel++)
-        out[channel] = (uint8_t)((pixel >> 8 * channel & 63) * 255 / 63);
-    out[3] = 255;
-}
-
-/* Expected, actual and difference, side by side. The last is the frame dimmed, with its wrong pixels in magenta. */
-static rgba_image draw_difference(const uint32_t *expected, const uint32_t *actual)
-{
-    const rgba_image image = rgba_image_new(3 * DS3D_WIDTH, DS3D_HEIGHT);
-
-    for (size_t at = 0; at < TRACE_PIXELS; at++) {
-        put_pixel(image, 0, at, expected[at]);
-        put_pixel(image, 1, at, actual[at]);
-        put_pixel(image, 2, at, expected[at] == actual[at] ? actual[at] >> 2 & 0x0F0F0F : 0x3F003F);
-    }
-    return image;
 }
 
 /* The trace's number keeps two traces of the same name apart, and a count the expectations of one frame. */
@@ -116,7 +97,7 @@ int command_check(int argc, const char **argv)
     struct poptOption options[] = {
         OPTION_TEXT("diff", '\0', &diff_folder, "FOLDER",
                     "write a PNG of expected, actual and difference for each wrong frame whose pixels the trace has"),
-        REPLAY_OPTIONS,
+        ENGINE_OPTIONS,
         POPT_TABLEEND,
     };
     const command_syntax syntax = {
@@ -134,7 +115,7 @@ int command_check(int argc, const char **argv)
     bool all_read = true;
     const bool makes_folder = diff_folder && access(diff_folder, F_OK) != 0;
 
-    if (!replay_configure(&config) || (diff_folder && !output_folder(diff_folder)))
+    if (!engine_options_configure(&config) || (diff_folder && !output_folder(diff_folder)))
         return STATUS_BAD_INPUT;
     for (int i = 0; paths[i]; i++)
         all_read &= check_trace(paths[i], i + 1, &config, &total);

@@ -1,11 +1,13 @@
+/* `ds3d gltf`: exports a frame's meshes and textures. */
 #include "gltf/gltf.h"
 
 #include <inttypes.h>
 
 #include "base/report.h"
 #include "commands.h"
-#include "inspection.h"
-#include "trace_output.h"
+#include "io/options.h"
+#include "io/trace_output.h"
+#include "replay/inspection.h"
 
 static const char *output_path = "-", *frame_text;
 

@@ -1,5 +1,4 @@
-#include "inspect.h"
-
+/* `ds3d inspect`: shows how a frame came about. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +6,9 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "commands.h"
-#include "inspection.h"
+#include "io/options.h"
+#include "print/frame.h"
+#include "replay/inspection.h"
 
 static const char *frame_text, *pixel_text, *polygon_text;
 static int as_json;

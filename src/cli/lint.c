@@ -1,13 +1,14 @@
-#include "lint.h"
-
+/* `ds3d lint`: tells what would go wrong on a console. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/report.h"
 #include "commands.h"
+#include "io/options.h"
 #include "io/progress.h"
-#include "io/replay.h"
+#include "print/findings.h"
+#include "replay/replay.h"
 
 static const char **ignore_texts;
 static int as_json, allows_warnings;
@@ -61,21 +62,6 @@ static bool play(const replay *played, linter *judge)
     return !trace_reader_failed(reader) && (played->player->frames > 0 || replay_lacks_frame(played, 0));
 }
 
-static void gather(lint_outcome *outcome, const linter *judge, const bool ignores[LINT_KINDS])
-{
-    const size_t found = lint_list_findings(judge, outcome->results);
-
-    for (size_t i = 0; i < found; i++) {
-        const lint_result result = outcome->results[i];
-        if (ignores[result.kind])
-            continue;
-        outcome->results[outcome->count++] = result;
-        outcome->errors += lint_kinds[result.kind].is_error;
-    }
-    outcome->ignored = found - outcome->count;
-    outcome->frames = judge->player->frames;
-}
-
 static int judge_trace(const replay *played, const bool ignores[LINT_KINDS])
 {
     static linter judge;
@@ -83,7 +69,7 @@ static int judge_trace(const replay *played, const bool ignores[LINT_KINDS])
 
     if (!play(played, &judge))
         return STATUS_BAD_INPUT;
-    gather(&outcome, &judge, ignores);
+    lint_gather(&outcome, &judge, ignores);
     if (!as_json)
         lint_print_text(&outcome, input_name(played->input));
     else if (!lint_print_json(&outcome))

@@ -1,3 +1,4 @@
+/* The `ds3d` command: it picks a subcommand by its name, and gives the help and the version. */
 #include <stdio.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-cli_dep = declare_dependency(dependencies: [io_dep, frontend_dep, dependency('jansson'), inspect_dep])
+cli_dep = declare_dependency(dependencies: [io_dep, frontend_dep, dependency('jansson'), print_dep, replay_dep])
 
 cli_sources = files(
   'assemble.c',
@@ -6,23 +6,18 @@ cli_sources = files(
   'check.c',
   'cut.c',
   'demo.c',
+  'engine_options.c',
   'gltf.c',
   'inspect.c',
-  'inspect_json.c',
-  'inspect_load.c',
-  'inspect_text.c',
-  'inspection.c',
   'lint.c',
-  'lint_print.c',
   'main.c',
   'record.c',
   'render.c',
   'restamp.c',
   'text.c',
-  'trace_output.c',
   'view.c',
 )
-cli_sources += viewer_page
+cli_sources += viewer_sources
 cli_sources += files('texture.c', 'texture_encode.c', 'texture_export.c', 'texture_list.c', 'texture_options.c')
 cli_sources += files('texture_output.c', 'texture_palette.c', 'texture_png.c', 'texture_replace.c')
 cli_sources += files('texture_source.c', 'texture_trace.c')

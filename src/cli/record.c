@@ -1,108 +1,22 @@
 /* `ds3d record`: runs a ROM in the libretro core, and keeps a trace of some frames and a picture of both screens. */
-#include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/report.h"
 #include "commands.h"
 #include "io/options.h"
-#include "io/progress.h"
+#include "io/output.h"
 #include "libretro/find_core.h"
 #include "libretro/frontend.h"
-#include "trace_output.h"
+#include "libretro/session.h"
 
-/* A game at 15 frames a second starts a list up to this many frames before it is last shown. */
-enum { LEAD_IN = 8, MOST_FRAMES = 1000000 };
+enum { MOST_FRAMES = 1000000 };
 
 static const char *trace_path, *screenshot_path, *core_path, *from_text, *count_text, *script_path, *state_path;
 static const char **option_texts;
 static int untimed, interpreted;
 
-typedef struct session {
-    const char *rom_path;
-    uint32_t first, end; /* the frames to keep */
-    input_script script;
-    trace_output trace;
-    /* The trace's latest bytes. They are written between frames, since the core prints to standard output too. */
-    byte_array pending;
-    int64_t last_with_3d; /* a frame, or -1 */
-} session;
-
-static int keep_bytes(void *user, const void *bytes, size_t count)
-{
-    session *self = user;
-
-    if (!byte_array_add(&self->pending, bytes, count))
-        exit_out_of_memory();
-    return 1;
-}
-
-static bool write_pending(session *self)
-{
-    const size_t size = self->pending.count;
-
-    self->pending.count = 0;
-    return size == 0 || trace_output_write(&self->trace, self->pending.at, size);
-}
-
-static bool start_recording(session *self, uint32_t lead_in)
-{
-    const ds3d_record_output output = {.size = sizeof output, .write = keep_bytes, .user = self, .lead_in = lead_in};
-
-    return frontend_record(&output) || report("only the ds3d engine records: leave out ds3d_engine=desmume");
-}
-
-static bool refuse_no_3d(const session *self)
-{
-    report("%s: the program draws no 3D in frame%s %" PRIu32 "%s%.0" PRIu32, self->rom_path,
-           self->end - self->first > 1 ? "s" : "", self->first, self->end - self->first > 1 ? " to " : "",
-           self->end - self->first > 1 ? self->end - 1 : 0);
-    if (self->last_with_3d >= 0)
-        return report("it last drew some in frame %" PRId64 ": try an earlier --from", self->last_with_3d);
-    return report("try a later --from, or --input if it waits for a button; --screenshot without -o shows its screens");
-}
-
-static bool play(session *self)
-{
-    const uint32_t lead_in = MIN(self->first, LEAD_IN);
-
-    for (uint32_t frame = 0; frame < self->end; frame++) {
-        if (trace_path && frame == self->first - lead_in && !start_recording(self, lead_in))
-            return false;
-
-        const unsigned kind = frontend_run(script_at(&self->script, frame), screenshot_path && frame == self->end - 1);
-        if (kind == DS3D_CORE_STOPPED && trace_path && frame >= self->first)
-            return report("%s: the console has crashed or gone to sleep by frame %" PRIu32 ": record earlier frames",
-                          self->rom_path, frame);
-        if (kind == DS3D_CORE_DREW_3D)
-            self->last_with_3d = frame;
-        if (!write_pending(self))
-            return false;
-        if (progress_due())
-            progress_show("%3" PRIu64 "%%  frame %" PRIu32 " of %" PRIu32 "%s", (uint64_t)frame * 100 / self->end,
-                          frame, self->end, trace_path && frame >= self->first ? ", recording" : "");
-    }
-    progress_clear();
-    if (trace_path && !(frontend_record(NULL) && write_pending(self)))
-        return false;
-    return !trace_path || self->last_with_3d >= self->first || refuse_no_3d(self);
-}
-
-/* Both files are opened before the game runs, so that a wrong path costs no wait, and neither is kept alone. */
-static bool play_to_files(session *self)
-{
-    output_file screenshot;
-
-    if (screenshot_path && !output_open(&screenshot, screenshot_path))
-        return false;
-    const bool has_trace = trace_path && trace_output_open(&self->trace, trace_path);
-    bool good = (has_trace || !trace_path) && play(self);
-    good = good && (!screenshot_path || png_file_put(&screenshot, frontend_screens()));
-    if (has_trace)
-        good = trace_output_close(&self->trace, good);
-    return screenshot_path ? output_close(&screenshot, good) : good;
-}
-
-static bool run_core(session *self, const char *core)
+static bool run_core(const session_plan *plan, const char *core)
 {
     ARRAY(const char *) options = {0};
 
@@ -115,7 +29,7 @@ static bool run_core(session *self, const char *core)
     ARRAY_APPEND(options, NULL);
 
     const bool good =
-        frontend_start(&(frontend_game){core, self->rom_path, state_path, options.at}) && play_to_files(self);
+        frontend_start(&(frontend_game){core, plan->rom_path, state_path, options.at}) && session_record(plan);
     frontend_stop();
     free((void *)options.at);
     return good;
@@ -143,16 +57,18 @@ static bool record(const char *rom_path)
         !options_number("--count", count_text, 1, MOST_FRAMES, &count))
         return false;
 
-    session self = {
-        .rom_path = rom_path, .first = (uint32_t)first, .end = (uint32_t)(first + count), .last_with_3d = -1};
+    session_plan plan = {.rom_path = rom_path,
+                         .trace_path = trace_path,
+                         .screenshot_path = screenshot_path,
+                         .first = (uint32_t)first,
+                         .end = (uint32_t)(first + count)};
     char *core = NULL;
     const bool good = frontend_check_rom(rom_path) &&
-                      (!script_path || frontend_read_script(script_path, &self.script)) &&
+                      (!script_path || frontend_read_script(script_path, &plan.script)) &&
                       (core = core_path ? format_text("%s", core_path) : find_core()) &&
-                      check_outputs(rom_path, core) && run_core(&self, core);
+                      check_outputs(rom_path, core) && run_core(&plan, core);
     free(core);
-    free(self.script.at);
-    free(self.pending.at);
+    free(plan.script.at);
     return good;
 }
 

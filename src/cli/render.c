@@ -1,3 +1,4 @@
+/* `ds3d render`: draws a trace's frames as PNG files or raw pixels. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -6,9 +7,10 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "commands.h"
+#include "engine_options.h"
 #include "io/output.h"
-#include "io/replay.h"
 #include "io/texture_pack.h"
+#include "replay/replay.h"
 
 static const char *output_path, *frame_text, *scale_text, *columns_text, *pack_path;
 static int raw, opaque, show_time, whole_pixels, draws_overload;
@@ -161,7 +163,7 @@ static bool configure(ds3d_config *config)
 {
     uint64_t scale = 1, columns = 0;
 
-    if (!replay_configure(config) || !options_number("--scale", scale_text, 1, DS3D_MAX_SCALE, &scale) ||
+    if (!engine_options_configure(config) || !options_number("--scale", scale_text, 1, DS3D_MAX_SCALE, &scale) ||
         !options_number("--extra-columns", columns_text, 0, DS3D_MAX_EXTRA_COLUMNS, &columns))
         return false;
     config->scale = (uint32_t)scale;
@@ -203,7 +205,7 @@ int command_render(int argc, const char **argv)
         OPTION_FLAG("whole-pixels", &whole_pixels, "when enlarging, keep vertices on the console's whole pixels"),
         OPTION_TEXT("texture-pack", '\0', &pack_path, "FOLDER",
                     "when enlarging, replace textures by the PNG files there that have their hashes as names"),
-        REPLAY_OPTIONS,
+        ENGINE_OPTIONS,
         POPT_TABLEEND,
     };
     const command_syntax syntax = {

@@ -1,3 +1,4 @@
+/* `ds3d text`: writes a trace in its text form. */
 #include "text/text.h"
 
 #include <unistd.h>

@@ -5,9 +5,9 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "io/progress.h"
+#include "io/trace_output.h"
 #include "texture.h"
 #include "texture/recognise.h"
-#include "trace_output.h"
 
 /* An error beyond this is more than rounding to the console's colours. */
 enum { NOTICEABLE_ERROR = 16 };

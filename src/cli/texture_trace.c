@@ -1,8 +1,8 @@
 /* Reads the textures of a trace, and writes it again with one edited, without holding it. */
 #include "base/report.h"
 #include "io/input.h"
+#include "io/trace_output.h"
 #include "texture.h"
-#include "trace_output.h"
 
 static uint32_t peek_magic(FILE *file)
 {

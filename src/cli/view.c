@@ -1,120 +1,12 @@
-#include <stdlib.h>
-#include <string.h>
-#include <zstd.h>
-
-#include "base/memory.h"
+/* `ds3d view`: writes a web page that holds a trace. */
 #include "base/report.h"
 #include "commands.h"
-#include "io/input.h"
 #include "io/options.h"
 #include "io/output.h"
 #include "viewer/page.h"
-
-/* The page holds the whole trace in 32-bit memory; page/files.js has the same limit. */
-enum { MAX_TRACE_MIB = 1024, COMPRESSION_LEVEL = 7 };
+#include "viewer/write_page.h"
 
 static const char *output_path;
-
-/* Compresses all that a reader takes from its source, so that the page has the same bytes at the same offsets. */
-typedef struct packer {
-    trace_source source;
-    ZSTD_CCtx *zstd;
-    byte_array packed;
-    uint64_t plain_size;
-} packer;
-
-static bool pack(packer *self, const void *bytes, size_t size, ZSTD_EndDirective directive)
-{
-    ZSTD_inBuffer input = {bytes, size, 0};
-    size_t left;
-
-    do {
-        ARRAY_REQUIRE(self->packed, ZSTD_CStreamOutSize());
-        ZSTD_outBuffer output = {self->packed.at, self->packed.capacity, self->packed.count};
-        left = ZSTD_compressStream2(self->zstd, &output, &input, directive);
-        self->packed.count = output.pos;
-    } while (!ZSTD_isError(left) && (directive == ZSTD_e_end ? left > 0 : input.pos < size));
-    return !ZSTD_isError(left);
-}
-
-static size_t read_and_pack(void *user, void *out, size_t size, const char **failure)
-{
-    packer *self = user;
-    const size_t count = self->source.read(self->source.user, out, size, failure);
-
-    self->plain_size += count;
-    if (self->plain_size > (uint64_t)MAX_TRACE_MIB << 20)
-        *failure = "the trace is past the page's limit of 1 GiB; 'ds3d cut' makes a shorter one";
-    else if (!pack(self, out, count, ZSTD_e_continue))
-        *failure = "out of memory";
-    return count;
-}
-
-static bool pack_trace(packer *self, trace_input *input)
-{
-    trace_reader *reader = input_reader(input);
-    trace_record record;
-    uint64_t frames = 0;
-
-    self->source = reader->source;
-    reader->source = (trace_source){read_and_pack, self};
-    ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
-    ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_checksumFlag, 1);
-    while (trace_read(reader, &record))
-        if (trace_ends_frame(&record))
-            input_show_progress(input, frames++);
-    if (trace_reader_failed(reader))
-        return false;
-    if (frames == 0)
-        return report("%s: the trace has no frames", input_name(input));
-    return pack(self, NULL, 0, ZSTD_e_end) || report("out of memory");
-}
-
-/* As Base64, in which nothing can be taken for markup. */
-static void write_element(FILE *out, const char *id, const uint8_t *bytes, size_t size)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-    fprintf(out, "<script id=\"%s\" type=\"text/plain\">", id);
-    for (size_t at = 0; at < size; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = 0; i < 3; i++)
-            group = group << 8 | (at + i < size ? bytes[at + i] : 0);
-        for (size_t i = 0; i < 4; i++)
-            putc(at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=', out);
-    }
-    fputs("</script>\n", out);
-}
-
-static bool write_page(const char *name, const byte_array *packed)
-{
-    output_file file;
-
-    if (!output_open(&file, output_path))
-        return false;
-    fputs((const char *)viewer_page_head, file.stream);
-    write_element(file.stream, "trace-name", (const uint8_t *)name, strlen(name));
-    write_element(file.stream, "trace", packed->at, packed->count);
-    fputs((const char *)viewer_page_tail, file.stream);
-    return output_close(&file, true);
-}
-
-static bool view_trace(const char *path)
-{
-    trace_input *input = input_open(path);
-
-    if (!input)
-        return false;
-
-    packer packing = {.zstd = ZSTD_createCCtx()};
-    char *name = input_short_name(input);
-    const bool packed = packing.zstd ? pack_trace(&packing, input) : report("out of memory");
-    const bool written = input_close(input) && packed && write_page(name, &packing.packed);
-    free(name);
-    free(packing.packed.at);
-    ZSTD_freeCCtx(packing.zstd);
-    return written;
-}
 
 static bool can_view(const char *path)
 {
@@ -143,5 +35,5 @@ int command_view(int argc, const char **argv)
     };
     const char *path = options_parse(&syntax, argc, argv)[0];
 
-    return can_view(path) && view_trace(path) ? STATUS_OK : STATUS_BAD_INPUT;
+    return can_view(path) && viewer_write_page(path, output_path) ? STATUS_OK : STATUS_BAD_INPUT;
 }

@@ -125,7 +125,7 @@ void describe_command(const inspect_sink *to, const inspect_list *list, inspect_
     put_end(to);
 }
 
-void describe_register(const inspect_sink *to, const inspect_frame *frame, const gx_register *which, unsigned entry)
+static void put_register(const inspect_sink *to, const inspect_frame *frame, const gx_register *which, unsigned entry)
 {
     const uint32_t value = inspect_register_value(&frame->drawn.registers, which, entry);
 
@@ -354,4 +354,91 @@ void describe_dropped(const inspect_sink *to, const inspect_list *list, const in
     put_command(to, "command", list, polygon->command);
     put_settings(to, list, &surface, namer);
     put_sending(to, list, polygon);
+}
+
+/* ---- A whole frame ---- */
+
+static void put_registers(const inspect_sink *to, const inspect_frame *frame)
+{
+    put_object(to, "registers");
+    for (const gx_register *which = gx_registers; which < gx_registers + GX_REGISTERS; which++) {
+        const bool is_table = which->count > 1;
+        if (is_table)
+            put_array(to, which->layout.name);
+        for (unsigned entry = 0; entry < which->count; entry++) {
+            put_object(to, is_table ? NULL : which->layout.name);
+            put_register(to, frame, which, entry);
+            put_end(to);
+        }
+        if (is_table)
+            put_end(to);
+    }
+    put_end(to);
+}
+
+static void put_commands(const inspect_sink *to, const char *key, const inspect_list *list, inspect_index first,
+                         inspect_index end)
+{
+    put_array(to, key);
+    for (inspect_index i = first; i < end; i++) {
+        put_object(to, NULL);
+        describe_command(to, list, i);
+        put_end(to);
+    }
+    put_end(to);
+}
+
+static void put_polygons(const inspect_sink *to, const inspect_frame *frame, inspect_index only, inspect_namer *namer)
+{
+    put_array(to, "polygons");
+    for (inspect_index i = 0; i < frame->drawn.polygon_count; i++) {
+        if (only != INSPECT_NONE && i != only)
+            continue;
+        put_object(to, NULL);
+        describe_polygon(to, frame, i, namer);
+        put_end(to);
+    }
+    put_end(to);
+}
+
+static void put_dropped(const inspect_sink *to, const inspect_list *list, inspect_namer *namer)
+{
+    put_array(to, "dropped");
+    for (inspect_index i = 0; i < list->polygons.count; i++) {
+        if (!list->polygons.at[i].drop_reason)
+            continue;
+        put_object(to, NULL);
+        describe_dropped(to, list, &list->polygons.at[i], namer);
+        put_end(to);
+    }
+    put_end(to);
+}
+
+void describe_request(const inspect_sink *to, const inspect_frame *frame, const inspect_request *request)
+{
+    const inspect_list *list = frame->list;
+    inspect_namer namer = {.vram = frame->vram};
+
+    describe_frame(to, frame);
+    if (request->load) {
+        put_object(to, "load");
+        describe_load(to, frame);
+        describe_costliest(to, "costliest", frame, INSPECT_COSTLIEST);
+        put_end(to);
+    }
+    if (request->pixel) {
+        put_object(to, "pixel");
+        describe_pixel(to, request->pixel);
+        put_end(to);
+    }
+    if (request->registers)
+        put_registers(to, frame);
+    if (request->commands) {
+        put_commands(to, "earlier_commands", list, 0, list->inherited);
+        put_commands(to, "commands", list, list->inherited, list->commands.count);
+    }
+    if (request->polygons || request->pixel || request->polygon != INSPECT_NONE)
+        put_polygons(to, frame, request->polygon, &namer);
+    if (request->dropped)
+        put_dropped(to, list, &namer);
 }

@@ -9,7 +9,6 @@
 /* These put members into an object that the caller has opened. */
 void describe_frame(const inspect_sink *to, const inspect_frame *frame);
 void describe_command(const inspect_sink *to, const inspect_list *list, inspect_index index);
-void describe_register(const inspect_sink *to, const inspect_frame *frame, const gx_register *which, unsigned entry);
 void describe_load(const inspect_sink *to, const inspect_frame *frame);
 void describe_pixel(const inspect_sink *to, const inspect_pixel *pixel);
 
@@ -21,6 +20,18 @@ void describe_dropped(const inspect_sink *to, const inspect_list *list, const in
 /* An array of the polygons that cost the renderer most: up to `limit`, and no more than DESCRIBE_MOST_COSTS. */
 enum { DESCRIBE_MOST_COSTS = 100 };
 void describe_costliest(const inspect_sink *to, const char *key, const inspect_frame *frame, size_t limit);
+
+enum { INSPECT_COSTLIEST = 10 }; /* how many polygons the load names */
+
+/* The parts of a frame that `ds3d inspect` was asked for. */
+typedef struct inspect_request {
+    int load, registers, commands, polygons, dropped; /* flags, as popt stores them */
+    inspect_index polygon;                            /* the only one that is wanted, or INSPECT_NONE */
+    const inspect_pixel *pixel;                       /* or null */
+} inspect_request;
+
+/* Puts all those parts, as members. */
+void describe_request(const inspect_sink *to, const inspect_frame *frame, const inspect_request *request);
 
 /* An offset, or null if it is 0; an index, or null if it is INSPECT_NONE. */
 void put_offset(const inspect_sink *to, const char *key, inspect_offset offset);

@@ -5,7 +5,7 @@ io_libraries += [dependency('threads'), base_dep, trace_dep, texture_dep]
 io_lib = static_library(
   'ds3d_io',
   files('clock.c', 'input.c', 'options.c', 'output.c', 'picture_file.c', 'png_file.c', 'pool.c', 'progress.c'),
-  files('recording.c', 'replay.c', 'texture_pack.c', 'whole_file.c'),
+  files('recording.c', 'texture_pack.c', 'trace_output.c', 'whole_file.c'),
   c_args: cli_args,
   dependencies: io_libraries,
 )

@@ -38,6 +38,9 @@ typedef struct scene {
 
 extern const scene scene_points, scene_cube, scene_toon, scene_bone;
 
+/* All of them, and then a null. */
+extern const scene *const scenes[];
+
 /* Swings between -`reach` and `reach` as the angle turns. */
 static inline int32_t swing(int32_t angle, int32_t reach) { return ds3d_g3_mul(ds3d_g3_sin(angle), reach); }
 

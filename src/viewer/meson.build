@@ -38,4 +38,5 @@ if viewer_option.allowed()
     command: [find_program('build_page.py'), '@INPUT@', '@OUTPUT@', '@DEPFILE@'],
   )
 endif
+viewer_sources = [viewer_page, files('write_page.c')]
 summary('ds3d view', viewer_option.allowed(), bool_yn: true)

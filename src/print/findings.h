@@ -1,6 +1,6 @@
-/* `ds3d lint`: what it has found, and the two forms in which that is printed. */
-#ifndef CLI_LINT_H
-#define CLI_LINT_H
+/* Prints the linter's findings on standard output, as text or as JSON, for `ds3d lint`. */
+#ifndef PRINT_FINDINGS_H
+#define PRINT_FINDINGS_H
 
 #include "inspect/lint/wording.h"
 
@@ -9,6 +9,9 @@ typedef struct lint_outcome {
     size_t count, errors, ignored;
     uint64_t frames;
 } lint_outcome;
+
+/* Fills an outcome that is all zero, from a linter that has seen the whole trace. */
+void lint_gather(lint_outcome *outcome, const linter *judge, const bool ignores[LINT_KINDS]);
 
 void lint_print_text(const lint_outcome *outcome, const char *trace_name);
 

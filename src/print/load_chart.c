@@ -1,8 +1,9 @@
-/* The text of `ds3d inspect --budget`: the renderer's load. */
+#include "load_chart.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "inspect.h"
+#include "inspect/describe.h"
 #include "inspect/load.h"
 
 enum { ROWS_PER_BAR = 4, BAR_COLUMNS = 50 };

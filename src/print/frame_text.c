@@ -1,17 +1,18 @@
+/* The text of `ds3d inspect`. Its lines of commands and registers must stay readable by text/pasted.c. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "inspect.h"
+#include "frame.h"
 #include "inspect/namer.h"
+#include "load_chart.h"
 
-/* The polygon under which each state was first printed, plus one. */
 typedef struct printer {
     const inspect_frame *frame;
     const inspect_list *list;
-    uint32_t *printed_under;
+    uint32_t *printed_under; /* for each state, 1 + the polygon under which it was printed, or 0 */
     inspect_namer *namer;
 } printer;
 

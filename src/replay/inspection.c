@@ -7,7 +7,8 @@
 #include "base/report.h"
 #include "inspect/skimmer.h"
 
-static void play_closely(const replay *played, trace_seeker *seeker, inspector *seen, inspect_pixel *pixel)
+/* Plays from the point to which the seeker has gone back, with the inspector watching every command. */
+static void play_inspected(const replay *played, trace_seeker *seeker, inspector *seen, inspect_pixel *pixel)
 {
     trace_record record;
 
@@ -31,7 +32,7 @@ bool inspect_replay(const replay *played, inspector *seen, uint64_t frame, inspe
 
     inspect_skimmer_free(skimmer);
     free(skimmer);
-    play_closely(played, &seeker, seen, pixel);
+    play_inspected(played, &seeker, seen, pixel);
     trace_seeker_free(&seeker);
     if (played->player->frames <= frame)
         return replay_lacks_frame(played, frame);

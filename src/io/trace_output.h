@@ -1,10 +1,10 @@
 /* A trace that a subcommand writes: whole or not at all, and Zstandard-compressed if its name ends in .zst. */
-#ifndef CLI_TRACE_OUTPUT_H
-#define CLI_TRACE_OUTPUT_H
+#ifndef IO_TRACE_OUTPUT_H
+#define IO_TRACE_OUTPUT_H
 
 #include <zstd.h>
 
-#include "io/output.h"
+#include "output.h"
 
 typedef struct trace_output {
     FILE *stream; /* takes the plain trace */

@@ -1,10 +1,11 @@
+#include "findings.h"
+
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/report.h"
-#include "lint.h"
 
 enum { TEXT_COLUMNS = 96 };
 
@@ -14,6 +15,21 @@ static const char *severity(lint_kind kind) { return lint_kinds[kind].is_error ?
 static const char *command_name(lint_command command)
 {
     return command.code ? gx_command_layout(command.code)->name : NULL;
+}
+
+void lint_gather(lint_outcome *outcome, const linter *judge, const bool ignores[LINT_KINDS])
+{
+    const size_t found = lint_list_findings(judge, outcome->results);
+
+    for (size_t i = 0; i < found; i++) {
+        const lint_result result = outcome->results[i];
+        if (ignores[result.kind])
+            continue;
+        outcome->results[outcome->count++] = result;
+        outcome->errors += lint_kinds[result.kind].is_error;
+    }
+    outcome->ignored = found - outcome->count;
+    outcome->frames = judge->player->frames;
 }
 
 /* ---- Text ---- */
@@ -35,7 +51,7 @@ static void print_paragraph(const char *text)
     }
 }
 
-static void print_place(const lint_sighting *seen)
+static void print_location(const lint_sighting *seen)
 {
     const char *name = command_name(seen->command);
 
@@ -63,7 +79,7 @@ void lint_print_text(const lint_outcome *outcome, const char *trace_name)
         const lint_words words = lint_explain(result);
 
         printf("%s: ", trace_name);
-        print_place(&result->finding->example);
+        print_location(&result->finding->example);
         printf(": %s [%s]\n", severity(result->kind), lint_kinds[result->kind].name);
         print_paragraph(words.message);
         print_paragraph(words.advice);

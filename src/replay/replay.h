@@ -1,22 +1,12 @@
-/* What the subcommands that replay a trace share: the engine's options, and a player on its threads. */
-#ifndef IO_REPLAY_H
-#define IO_REPLAY_H
+/* Plays a trace file: a reader, a player and its render threads, with progress and errors on standard error.
+ * Every subcommand that needs a frame starts here. */
+#ifndef REPLAY_REPLAY_H
+#define REPLAY_REPLAY_H
 
-#include "input.h"
-#include "options.h"
-#include "png_file.h"
-#include "pool.h"
+#include "io/input.h"
+#include "io/png_file.h"
+#include "io/pool.h"
 #include "trace/seeker.h"
-
-/* --backend, --threads and --report-dirty, as a row of a popt table. */
-extern struct poptOption replay_options[];
-#define REPLAY_OPTIONS                                                                                                 \
-    {                                                                                                                  \
-        NULL, '\0', POPT_ARG_INCLUDE_TABLE, replay_options, 0, "Engine options:", NULL                                 \
-    }
-
-/* The configuration that those options ask for. Reports a bad value. */
-bool replay_configure(ds3d_config *config);
 
 typedef struct replay {
     trace_input *input;
