@@ -18,7 +18,7 @@ compile() {
 export -f compile
 
 # shellcheck disable=SC2016 # the inner shell expands it
-find src/{engine/ds3d.c,base,gx,trace,inspect,text,texture,libretro/{game_files,script}.c} tests/{support,random} fuzz -name '*.c' ! -name 'test_*' ! -name agreement.c -print0 |
+find src/{engine/ds3d.c,base,gx,trace,inspect,text,texture,libretro/{game_files,script}.c} tests/{support,random} fuzz -name '*.c' ! -path 'src/texture/files/*' ! -name 'test_*' ! -name agreement.c -print0 |
     xargs -0 -n 1 -P "$(nproc)" bash -c 'compile "$0"'
 ar rc "$objects/all.a" "$objects"/{src,tests,fuzz-rig}-*.o
 

@@ -3,7 +3,9 @@
 #include <strings.h>
 
 #include "fuzz.h"
-#include "texture/recognise.h"
+#include "texture/containers/container.h"
+#include "texture/containers/nitro.h"
+#include "texture/replace/identify_palette.h"
 
 enum { MOST_UNPACKED = 1 << 20, MOST_TEXELS = 32 * 32, MOST_COLORS = 64, MOST_COMPARED = 64 };
 
@@ -13,7 +15,7 @@ static bool open_copy(catalog *out, blob file, size_t budget)
 
     *out = (catalog){.budget = budget};
     const bool opened =
-        catalog_scan(out, catalog_add_part(out, blob_copy(file.data, file.size), NULL, WRAP_NONE), &why);
+        catalog_scan(out, catalog_add_buffer(out, blob_copy(file.data, file.size), NULL, WRAP_NONE), &why);
     REQUIRE(opened || why.cause[0]);
     if (opened)
         catalog_finish(out);
@@ -22,25 +24,25 @@ static bool open_copy(catalog *out, blob file, size_t budget)
 
 static void check_names(const catalog *from)
 {
-    for (size_t k = 0; k < MIN(from->texture_count, MOST_COMPARED); k++) {
-        const char *name = from->textures[k].name;
+    for (size_t k = 0; k < MIN(from->textures.count, MOST_COMPARED); k++) {
+        const char *name = from->textures.at[k].name;
         REQUIRE(name[0] && name[0] != '.' && !strpbrk(name, "/\\:+"));
         for (size_t other = 0; other < k; other++)
-            REQUIRE(strcasecmp(name, from->textures[other].name) != 0);
+            REQUIRE(strcasecmp(name, from->textures.at[other].name) != 0);
     }
 }
 
 /* The texture as `export` gives it: in the indexed formats, with its indices if `indexed` is set. */
 static picture picture_of(const texture *from, bool indexed)
 {
-    picture made = {texture_decode(from, MODEL_HARDWARE), from->shape.width, .height = from->shape.height};
+    picture made = {texture_decode(from, MODEL_HARDWARE), from->desc.width, .height = from->desc.height};
 
-    if (!indexed || !is_indexed(from->shape.format))
+    if (!indexed || !is_indexed(from->desc.format))
         return made;
-    made.indices = NEW(uint8_t, pixel_count(&made));
-    made.entry_count = 1U << formats[from->shape.format].bits;
+    made.indices = ALLOCATE(uint8_t, pixel_count(&made));
+    made.entry_count = 1U << formats[from->desc.format].bits;
     for (unsigned value = 0; value < made.entry_count; value++)
-        made.entries[value] = value_look(from, MODEL_HARDWARE, value);
+        made.entries[value] = value_to_rgba(from, MODEL_HARDWARE, value);
     for (size_t pixel = 0; pixel < pixel_count(&made); pixel++)
         made.indices[pixel] = (uint8_t)texel_value(from, pixel);
     return made;
@@ -49,14 +51,14 @@ static picture picture_of(const texture *from, bool indexed)
 /* One pixel gets a new look. In an indexed picture it gets another entry, and that entry may get the look. */
 static void paint_pixel(picture *self, uint8_t paint)
 {
-    const rgba look = {{paint, 12, 255}, paint % 3 ? 255 : 0};
+    const rgba color = {{paint, 12, 255}, paint % 3 ? 255 : 0};
 
-    self->pixels[paint % 64] = look;
+    self->pixels[paint % 64] = color;
     if (!self->indices)
         return;
     self->indices[paint % 64] = (uint8_t)(paint % self->entry_count);
     if (paint % 5 < 3)
-        self->entries[paint % self->entry_count] = look;
+        self->entries[paint % self->entry_count] = color;
     for (size_t pixel = 0; pixel < pixel_count(self); pixel++)
         self->pixels[pixel] = self->entries[self->indices[pixel]];
 }
@@ -73,19 +75,19 @@ static void drop_alpha(picture *self)
 /* Replaces a texture with itself, but for a texel if `paint` is not 0. `form` says how the picture was saved. */
 static bool repaint(catalog *in, size_t number, uint8_t paint, uint8_t form)
 {
-    const stored_texture *target = &in->textures[number];
+    const stored_texture *target = &in->textures.at[number];
     texture old = load_texture(target, usual_palette(in, target));
     picture edited = picture_of(&old, form & 1);
     replace_job job = {target,
                        form & 4 ? NULL : usual_palette(in, target),
                        &edited,
                        .options = {.effort = MIN_EFFORT},
-                       .afresh = paint == 255 && texel_count(old.shape) == 64 && palette_colors(&old) <= MOST_COLORS,
+                       .afresh = paint == 255 && texel_count(old.desc) == 64 && palette_colors(&old) <= MOST_COLORS,
                        .change_shared = paint % 2};
     replace_result result = {0};
     failure why;
 
-    if (old.shape.format == FORMAT_4X4 && palette_colors(&old) > MOST_COLORS)
+    if (old.desc.format == FORMAT_4X4 && palette_colors(&old) > MOST_COLORS)
         paint = 0; /* the search would take most of the fuzzer's time */
     if (paint)
         paint_pixel(&edited, paint);
@@ -93,9 +95,9 @@ static bool repaint(catalog *in, size_t number, uint8_t paint, uint8_t form)
         drop_alpha(&edited);
 
     const bool replaced =
-        recognise_picture(in, &job, (picture_clues){true, NULL}, &why) && catalog_replace(in, &job, &result, &why);
+        identify_palette(in, &job, (picture_clues){true, NULL}, &why) && catalog_replace(in, &job, &result, &why);
     REQUIRE(replaced || paint);
-    free(result.looks);
+    free(result.decoded);
     picture_free(&edited);
     texture_free(&old);
     return replaced;
@@ -108,10 +110,10 @@ static void check_repacking(catalog *from, size_t number, blob texels)
     catalog again = {0};
     failure why;
 
-    if (from->textures[number].can_grow && catalog_repack(from, &why)) {
-        REQUIRE(open_copy(&again, from->parts[0]->contents, 4 * MOST_UNPACKED));
-        REQUIRE(again.texture_count == from->texture_count);
-        const blob found = site_read(&again.textures[number].places[TEXELS], CONTENTS);
+    if (from->textures.at[number].can_grow && catalog_repack(from, &why)) {
+        REQUIRE(open_copy(&again, from->buffers.at[0]->contents, 4 * MOST_UNPACKED));
+        REQUIRE(again.textures.count == from->textures.count);
+        const blob found = location_read(&again.textures.at[number].where[TEXELS], CONTENTS);
         REQUIRE(found.size == texels.size && memcmp(found.data, texels.data, texels.size) == 0);
         free(found.data);
     }
@@ -126,8 +128,8 @@ static void check_separating(blob file, size_t number)
 
     REQUIRE(open_copy(&from, file, MOST_UNPACKED));
 
-    const stored_texture *target = &from.textures[number];
-    const blob texels = site_read(&target->places[TEXELS], CONTENTS);
+    const stored_texture *target = &from.textures.at[number];
+    const blob texels = location_read(&target->where[TEXELS], CONTENTS);
     if (catalog_separate(&from, target, usual_palette(&from, target), &why))
         check_repacking(&from, number, texels);
     else
@@ -142,15 +144,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     if (size == 0)
         return 0;
-    if (open_copy(&found, file, MOST_UNPACKED) && found.texture_count > 0) {
-        const size_t number = data[size - 1] % found.texture_count;
+    if (open_copy(&found, file, MOST_UNPACKED) && found.textures.count > 0) {
+        const size_t number = data[size - 1] % found.textures.count;
         check_names(&found);
-        if (texel_count(found.textures[number].shape) <= MOST_TEXELS) {
+        if (texel_count(found.textures.at[number].desc) <= MOST_TEXELS) {
             repaint(&found, number, 0, data[size - 3]);
-            for (size_t k = 0; k < found.part_count; k++)
-                REQUIRE(!found.parts[k]->changed);
+            for (size_t k = 0; k < found.buffers.count; k++)
+                REQUIRE(!found.buffers.at[k]->changed);
             if (repaint(&found, number, data[size - 2], data[size - 3]))
-                check_repacking(&found, number, site_read(&found.textures[number].places[TEXELS], CONTENTS));
+                check_repacking(&found, number, location_read(&found.textures.at[number].where[TEXELS], CONTENTS));
             check_separating(file, number);
         }
     }

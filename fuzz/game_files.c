@@ -1,6 +1,7 @@
 /* The input is given as a ROM and as a save state. Each is refused with a cause, or else: a ROM's programs lie inside
  * it, and a state is within the limit. */
 #include "libretro/game_files.h"
+#include "base/minmax.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 /* Any bytes unpack to the size that their header states, or are refused. Any bytes also pack, in each form, to
  * something that unpacks to them again. */
 #include "fuzz.h"
-#include "texture/files/lz.h"
+#include "texture/containers/lz.h"
 
 enum { MOST_UNPACKED = 1 << 18 };
 

@@ -1,7 +1,7 @@
 /* A palette file is refused with a cause, or its colours survive being written and read in every kind of file. The
  * last byte chooses the file's name. */
 #include "fuzz.h"
-#include "texture/files/palette_file.h"
+#include "texture/containers/palette_file.h"
 
 static const char *const names[] = {"p.bin", "p.gpl", "p.pal", "p.act", "p.aco", "p.nclr", "p"};
 

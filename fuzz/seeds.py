@@ -162,9 +162,9 @@ SEEDS: dict[str, Callable[[], list[bytes]]] = {
 
 WORDS_OF: dict[str, Callable[[], list[bytes]]] = {
     "commands": guest_words,
-    "containers": lambda: tags("src/texture/files/*.c"),
-    "lz": lambda: tags("src/texture/files/lz.c"),
-    "palettes": lambda: source_words(r'"([A-Z][A-Za-z -]{3,12})"', "src/texture/files/palette_file.c"),
+    "containers": lambda: tags("src/texture/containers/*.c"),
+    "lz": lambda: tags("src/texture/containers/lz.c"),
+    "palettes": lambda: source_words(r'"([A-Z][A-Za-z -]{3,12})"', "src/texture/containers/palette_file.c"),
     "script": lambda: source_words(r'"([A-Z]+|touch)"', "src/libretro/script.c"),
     "states": guest_words,
     "text": lambda: source_words(r'"([\w-]{2,32})"', "src/text/*.[ch]", "src/gx/commands.c", "src/trace/format.c"),

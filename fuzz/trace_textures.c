@@ -1,8 +1,8 @@
 /* A trace's first texture gets a painted texel, or is refused with a cause. The trace that is then written draws with
  * the edited texture in its place, and still with every other. */
 #include "fuzz.h"
-#include "texture/files/trace_edit.h"
-#include "texture/replace.h"
+#include "texture/traces/trace_edit.h"
+#include "texture/replace/replace.h"
 
 enum { MOST_TEXELS = 32 * 32, MOST_COLORS = 64, MOST_VISITS = 16 };
 
@@ -17,7 +17,7 @@ static bool note_hash(void *user, const drawn_texture *drawn)
     hash_list *list = user;
 
     list->hashes[list->count++] = drawn->hash;
-    return list->count < MOST_VISITS && texel_count(drawn->shape) <= MOST_TEXELS;
+    return list->count < MOST_VISITS && texel_count(drawn->desc) <= MOST_TEXELS;
 }
 
 static bool has_hash(const hash_list *list, uint64_t hash)
@@ -46,9 +46,9 @@ static bool read_trace(blob trace, bool (*visit)(void *, const drawn_texture *),
 
 static bool paint(trace_edit *edit)
 {
-    const stored_texture *target = edit->versions->textures;
+    const stored_texture *target = edit->versions->textures.at;
     texture old = load_texture(target, usual_palette(edit->versions, target));
-    picture edited = {texture_decode(&old, MODEL_HARDWARE), old.shape.width, .height = old.shape.height};
+    picture edited = {texture_decode(&old, MODEL_HARDWARE), old.desc.width, .height = old.desc.height};
     const replace_job job = {target, usual_palette(edit->versions, target), &edited, .options = {.effort = MIN_EFFORT}};
     replace_result result = {0};
     failure why = {"too many colours"};
@@ -57,7 +57,7 @@ static bool paint(trace_edit *edit)
     const bool good = palette_colors(&old) <= MOST_COLORS && catalog_replace(edit->versions, &job, &result, &why) &&
                       trace_edit_fits(edit, &why);
     REQUIRE(good || why.cause[0]);
-    free(result.looks);
+    free(result.decoded);
     picture_free(&edited);
     texture_free(&old);
     return good;
@@ -89,8 +89,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     catalog versions = catalog_new();
     trace_edit edit = {.versions = &versions, .hash = before.hashes[0]};
-    REQUIRE(read_trace(trace, trace_edit_gather, &edit, NULL) && versions.texture_count > 0);
-    REQUIRE(read_trace(trace, trace_edit_find_claims, &edit, NULL));
+    REQUIRE(read_trace(trace, trace_edit_gather, &edit, NULL) && versions.textures.count > 0);
+    REQUIRE(read_trace(trace, trace_edit_find_other_uses, &edit, NULL));
     if (paint(&edit))
         check_written(trace, &edit, &before);
     trace_edit_free(&edit);

@@ -1,4 +1,4 @@
-cli_dep = declare_dependency(dependencies: [io_dep, frontend_dep, dependency('jansson'), print_dep, replay_dep])
+cli_dep = declare_dependency(dependencies: [io_dep, frontend_dep, dependency('jansson'), print_dep, replay_dep, texture_files_dep])
 
 cli_sources = files(
   'assemble.c',
@@ -18,6 +18,5 @@ cli_sources = files(
   'view.c',
 )
 cli_sources += viewer_sources
-cli_sources += files('texture.c', 'texture_encode.c', 'texture_export.c', 'texture_list.c', 'texture_options.c')
-cli_sources += files('texture_output.c', 'texture_palette.c', 'texture_png.c', 'texture_replace.c')
-cli_sources += files('texture_source.c', 'texture_trace.c')
+cli_sources += files('texture.c', 'texture_encode.c', 'texture_export.c', 'texture_export_palette.c', 'texture_list.c')
+cli_sources += files('texture_options.c', 'texture_replace.c', 'texture_replace_palette.c')

@@ -1,3 +1,4 @@
+/* ds3d texture: picks a subcommand by the first argument. docs/textures.md is the manual. */
 #include "texture.h"
 
 #include <stdio.h>

@@ -1,65 +1,37 @@
+/* ds3d texture encode: reads a PNG, and writes a file for each piece of a new texture. */
 #include <stdio.h>
 
-#include "base/memory.h"
 #include "base/report.h"
 #include "ds3d.h"
 #include "io/output.h"
+#include "io/picture_file.h"
 #include "io/progress.h"
 #include "texture.h"
-#include "texture/indices.h"
-
-enum { PALETTE_STEP = 8 }; /* palettes start every 16 bytes */
+#include "texture/encode/new_texture.h"
+#include "texture/files/png_export.h"
 
 typedef struct encode_request {
     const char *picture_path, *name, *format_name, *limit_text, *palette_path;
     int pad;
 } encode_request;
 
-static unsigned padded_side(unsigned side)
+static bool fit_size(const encode_request *request, picture *source)
 {
-    unsigned padded = MIN_SIDE;
+    const unsigned width = padded_side(source->width), height = padded_side(source->height);
 
-    while (padded < side)
-        padded *= 2;
-    return padded;
-}
-
-/* The last row and column are repeated, which adds no colour and no seam. */
-static bool fit_size(const encode_request *request, picture *self)
-{
-    picture old = *self;
-    const unsigned width = padded_side(old.width), height = padded_side(old.height);
-
-    if (width == old.width && height == old.height)
+    if (width == source->width && height == source->height)
         return true;
     if (!request->pad)
         return report(
             "%s: its size is %ux%u, but a texture's sides are powers of two from %d to %d; --pad makes it %ux%u",
-            request->picture_path, old.width, old.height, MIN_SIDE, MAX_SIDE, width, height);
-    self->width = width;
-    self->height = height;
-    self->pixels = NEW(rgba, pixel_count(self));
-    self->indices = old.indices ? NEW(uint8_t, pixel_count(self)) : NULL;
-    for (size_t pixel = 0; pixel < pixel_count(self); pixel++) {
-        const size_t from = MIN(pixel / width, old.height - 1) * old.width + MIN(pixel % width, old.width - 1);
-        self->pixels[pixel] = old.pixels[from];
-        if (old.indices)
-            self->indices[pixel] = old.indices[from];
-    }
-    picture_free(&old);
+            request->picture_path, source->width, source->height, MIN_SIDE, MAX_SIDE, width, height);
+    pad_picture(source);
     return true;
-}
-
-/* For 4x4, ptexconv's limits: 256 colours up to 64x32, and 256 more for each doubling. */
-static size_t usual_limit(texture_shape shape)
-{
-    const int doublings = __builtin_ctz((unsigned)texel_count(shape)) - 10;
-    return shape.format == FORMAT_4X4 ? 256 * (size_t)MAX(doublings, 1) : formats[shape.format].colors;
 }
 
 static bool load_palette(const char *path, color_model model, texture *into)
 {
-    const size_t least = least_colors(into->shape), most = palette_colors(into);
+    const size_t least = least_colors(into->desc), most = palette_colors(into);
     palette_file file;
     const bool good = read_palette_file(path, model, &file);
 
@@ -69,33 +41,17 @@ static bool load_palette(const char *path, color_model model, texture *into)
                     report("%s: this texture needs a palette of at least %zu colours", path, least));
 }
 
-static bool prepare(const encode_request *request, texture_shape shape, color_model model, texture *out)
+static bool prepare(const encode_request *request, texture_desc desc, color_model model, texture *out)
 {
-    const size_t most = MIN(formats[shape.format].colors, MAX_4X4_COLORS);
-    uint64_t limit = request->palette_path ? most : usual_limit(shape);
+    const size_t most = MIN(formats[desc.format].colors, MAX_4X4_COLORS);
+    uint64_t limit = request->palette_path ? most : default_palette_limit(desc);
 
-    if (shape.format == FORMAT_DIRECT && request->palette_path)
+    if (desc.format == FORMAT_DIRECT && request->palette_path)
         return report("--fixed-palette: direct colour has no palette");
-    if (!options_number("--palette-limit", request->limit_text, least_colors(shape), MAX_4X4_COLORS, &limit))
+    if (!options_number("--palette-limit", request->limit_text, least_colors(desc), MAX_4X4_COLORS, &limit))
         return false;
-    *out = texture_new(shape, (size_t)MIN(limit, most));
+    *out = texture_new(desc, (size_t)MIN(limit, most));
     return !request->palette_path || load_palette(request->palette_path, model, out);
-}
-
-static void encode(const encode_request *request, texture *self, encode_job job)
-{
-    bool *locked = NEW(bool, palette_colors(self));
-
-    memset(locked, true, palette_colors(self) * sizeof *locked);
-    job.locked = request->palette_path ? locked : NULL;
-    texture_encode(self, &job);
-    progress_clear();
-    if (self->shape.format == FORMAT_4X4 && !request->palette_path) {
-        const size_t used = MAX(mark_used_colors(self, NULL, NULL), 1);
-        self->pieces[PALETTE].size =
-            2 * MIN((used + PALETTE_STEP - 1) / PALETTE_STEP * PALETTE_STEP, palette_colors(self));
-    }
-    free(locked);
 }
 
 static bool spares_inputs(const encode_request *request, const char *path)
@@ -109,8 +65,8 @@ static FILE *summary_stream(void) { return output_is_stdout(preview_path()) ? st
 static bool save(const encode_request *request, const texture *self, color_model model)
 {
     char *paths[PIECE_COUNT];
-    rgba *looks = preview_path() ? texture_decode(self, model) : NULL;
-    const blob preview = looks ? png_of_looks(looks, self->shape) : (blob){NULL, 0};
+    rgba *decoded = preview_path() ? texture_decode(self, model) : NULL;
+    const blob preview = decoded ? png_of_pixels(decoded, self->desc) : (blob){NULL, 0};
     output_item items[PIECE_COUNT + 1] = {[PIECE_COUNT] = {preview_path(), preview.data, preview.size}};
     bool good = !preview_path() || spares_inputs(request, preview_path());
 
@@ -126,40 +82,40 @@ static bool save(const encode_request *request, const texture *self, color_model
         free(paths[p]);
     }
     free(preview.data);
-    free(looks);
+    free(decoded);
     return good;
 }
 
 static void describe(const texture *self, const encode_job *job)
 {
-    const texture_shape shape = self->shape;
-    const size_t slots = shape.format == FORMAT_4X4 ? 1 : 4;
+    const texture_desc desc = self->desc;
+    const size_t slots = desc.format == FORMAT_4X4 ? 1 : 4;
 
-    fprintf(summary_stream(), "%s, %ux%u, %zu palette colours%s, %zu bytes in all\n", formats[shape.format].name,
-            shape.width, shape.height, palette_colors(self), shape.hides_zero ? " (entry 0 transparent)" : "",
+    fprintf(summary_stream(), "%s, %ux%u, %zu palette colours%s, %zu bytes in all\n", formats[desc.format].name,
+            desc.width, desc.height, palette_colors(self), desc.zero_transparent ? " (entry 0 transparent)" : "",
             self->pieces[TEXELS].size + self->pieces[INDICES].size + self->pieces[PALETTE].size);
-    print_error(summary_stream(), measure_error(self, job->picture, job->options.model));
+    print_error(summary_stream(), measure_error(self, job->pixels, job->options.model));
     if (self->pieces[TEXELS].size > slots * DS3D_TEXTURE_SLOT_SIZE)
         report("note: the console's texture memory cannot hold this texture in one piece");
 }
 
 static bool run(const encode_request *request, picture *source, texture *result)
 {
-    texture_shape shape = {0};
+    texture_desc desc = {0};
     encode_job job = {0};
 
-    if (!read_format(request->format_name, &shape.format) || !read_encode_options(&job.options) ||
+    if (!read_format(request->format_name, &desc.format) || !read_encode_options(&job.options) ||
         !(request->name || report("give a name for the files with -o NAME")) ||
         !picture_read(request->picture_path, MAX_SIDE, source) || !fit_size(request, source))
         return false;
-    shape.width = source->width;
-    shape.height = source->height;
-    job.picture = source->pixels;
-    shape.hides_zero = can_hide_zero(shape.format) && has_holes(&job, texel_count(shape));
-    if (!prepare(request, shape, job.options.model, result))
+    desc.width = source->width;
+    desc.height = source->height;
+    job.pixels = source->pixels;
+    desc.zero_transparent = has_transparency_flag(desc.format) && has_transparency(&job, texel_count(desc));
+    if (!prepare(request, desc, job.options.model, result))
         return false;
-    if (!encode_indices(result, source, job.options.model, request->palette_path != NULL))
-        encode(request, result, job);
+    encode_new_texture(result, source, job.options, request->palette_path != NULL);
+    progress_clear();
     if (!save(request, result, job.options.model))
         return false;
     describe(result, &job);

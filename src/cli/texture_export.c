@@ -1,10 +1,15 @@
+/* ds3d texture export: writes a PNG for each chosen texture, and prints which palette it has. */
 #include <stdio.h>
 
-#include "base/memory.h"
 #include "base/report.h"
 #include "io/output.h"
 #include "io/progress.h"
 #include "texture.h"
+#include "texture/catalog/names.h"
+#include "texture/catalog/pairing.h"
+#include "texture/files/lookup.h"
+#include "texture/files/png_export.h"
+#include "texture/files/trace_source.h"
 
 typedef struct export_job {
     texture_source source;
@@ -13,33 +18,33 @@ typedef struct export_job {
     bool *is_found;     /* for each of those, in a trace */
     int all_palettes, overwrite;
     color_model model;
-    size_t spared_files;
+    size_t skipped_files;
 } export_job;
 
 /* No name has a plus sign of its own, so TEXTURE+PALETTE.png cannot be another texture's file. */
-static bool export_with(export_job *job, const catalog *from, const stored_texture *of, const stored_palette *palette,
+static bool export_with(export_job *job, const catalog *from, const stored_texture *tex, const stored_palette *palette,
                         pairing how, bool is_extra)
 {
     const bool has_slash = job->folder[0] && job->folder[strlen(job->folder) - 1] == '/';
-    char *path = format_text("%s%s%s%s%s.png", job->folder, has_slash ? "" : "/", of->name, is_extra ? "+" : "",
+    char *path = format_text("%s%s%s%s%s.png", job->folder, has_slash ? "" : "/", tex->name, is_extra ? "+" : "",
                              is_extra ? palette->name : "");
-    texture loaded = load_texture(of, palette);
-    const char *unusual = palette && palette != usual_palette(from, of) ? palette->name : NULL;
-    const export_outcome outcome = output_folder(job->folder) && source_spared(&job->source, path)
+    texture loaded = load_texture(tex, palette);
+    const char *unusual = palette && palette != usual_palette(from, tex) ? palette->name : NULL;
+    const export_outcome outcome = output_folder(job->folder) && output_spares_source(&job->source, path)
                                        ? texture_export_png(path, &loaded, job->model, unusual, job->overwrite)
                                        : EXPORT_FAILED;
 
     progress_clear();
     if (outcome == EXPORT_WOULD_OVERWRITE) {
         report("%s: not written, since the file that is there has been edited; --overwrite replaces it", path);
-        job->spared_files++;
+        job->skipped_files++;
     } else if (outcome == EXPORT_WRITTEN) {
-        printf("%s: %s, %ux%u", path, formats[of->shape.format].name, of->shape.width, of->shape.height);
+        printf("%s: %s, %ux%u", path, formats[tex->desc.format].name, tex->desc.width, tex->desc.height);
         if (how != PAIRED_NEEDLESSLY)
             printf(", palette %s%s(%s)", palette ? palette->name : "", palette && palette->name[0] ? " " : "",
                    pairing_texts[how]);
-        if (!is_extra && how != PAIRED_BY_USER && of->palette_count > 1 && !job->all_palettes)
-            printf(", and %zu more with --all-palettes", of->palette_count - 1);
+        if (!is_extra && how != PAIRED_BY_USER && tex->palettes.count > 1 && !job->all_palettes)
+            printf(", and %zu more with --all-palettes", tex->palettes.count - 1);
         putchar('\n');
     }
     texture_free(&loaded);
@@ -48,23 +53,23 @@ static bool export_with(export_job *job, const catalog *from, const stored_textu
 }
 
 /* The palette that --palette names, if the texture can take it. */
-static const stored_palette *asked_palette(const export_job *job, const stored_texture *of)
+static const stored_palette *asked_palette(const export_job *job, const stored_texture *tex)
 {
     const stored_palette *palette =
-        job->palette_name ? find_palette(&job->source.catalog, of, job->palette_name) : NULL;
-    return palette && palette_holds(palette, of) ? palette : NULL;
+        job->palette_name ? find_palette(&job->source.catalog, tex, job->palette_name) : NULL;
+    return palette && palette_holds(palette, tex) ? palette : NULL;
 }
 
-static bool export_texture(export_job *job, const catalog *from, const stored_texture *of)
+static bool export_texture(export_job *job, const catalog *from, const stored_texture *tex)
 {
-    const stored_palette *asked = asked_palette(job, of);
-    bool good = export_with(job, from, of, asked ? asked : usual_palette(from, of),
-                            asked ? PAIRED_BY_USER : of->pairing, false);
+    const stored_palette *asked = asked_palette(job, tex);
+    bool good = export_with(job, from, tex, asked ? asked : usual_palette(from, tex),
+                            asked ? PAIRED_BY_USER : tex->pairing, false);
 
-    for (size_t k = of->first_palette; good && job->all_palettes && k < of->end_palette; k++) {
-        const stored_palette *palette = &from->palettes[k];
-        if (palette->name[0] && (palette_suits(palette, of) || is_paired_with(from, of, palette)))
-            good = export_with(job, from, of, palette, PAIRED_BY_USER, true);
+    for (size_t k = tex->first_palette; good && job->all_palettes && k < tex->end_palette; k++) {
+        const stored_palette *palette = &from->palettes.at[k];
+        if (palette->name[0] && (palette_suits(palette, tex) || is_paired_with(from, tex, palette)))
+            good = export_with(job, from, tex, palette, PAIRED_BY_USER, true);
     }
     return good;
 }
@@ -79,11 +84,11 @@ static bool choose_textures(const export_job *job, bool *chosen)
         const stored_texture *found = source_find(&job->source, *name);
         if (!found || (job->palette_name && !source_find_palette(&job->source, found, job->palette_name)))
             return false;
-        chosen[found - from->textures] = true;
+        chosen[found - from->textures.at] = true;
     }
-    for (size_t k = 0; k < from->texture_count; k++) {
+    for (size_t k = 0; k < from->textures.count; k++) {
         chosen[k] |= !job->names[0];
-        palette_fits = palette_fits || asked_palette(job, &from->textures[k]);
+        palette_fits = palette_fits || asked_palette(job, &from->textures.at[k]);
     }
     return palette_fits || report("%s: no texture can take a palette '%s'; 'ds3d texture list' gives the names",
                                   job->source.paths[TEXELS], job->palette_name);
@@ -92,11 +97,11 @@ static bool choose_textures(const export_job *job, bool *chosen)
 static bool export_stored(export_job *job)
 {
     const catalog *from = &job->source.catalog;
-    bool *chosen = NEW(bool, from->texture_count);
+    bool *chosen = ALLOCATE(bool, from->textures.count);
     bool good = choose_textures(job, chosen);
 
-    for (size_t k = 0; good && k < from->texture_count; k++)
-        good = !chosen[k] || export_texture(job, from, &from->textures[k]);
+    for (size_t k = 0; good && k < from->textures.count; k++)
+        good = !chosen[k] || export_texture(job, from, &from->textures.at[k]);
     free(chosen);
     return good;
 }
@@ -110,11 +115,10 @@ static bool export_if_chosen(void *user, const catalog *one, const drawn_texture
     for (size_t k = 0; job->names[k]; k++)
         if (read_hash(job->names[k], &hash) && hash == drawn->hash)
             is_chosen = job->is_found[k] = true;
-    return !is_chosen || export_texture(job, one, one->textures);
+    return !is_chosen || export_texture(job, one, one->textures.at);
 }
 
-/* A trace's textures are written as it is read. Its own catalog stays empty, so source_find reports a name as missing.
- */
+/* A trace's textures are written as it is read. Its catalog stays empty, so source_find reports any name as missing. */
 static bool export_drawn(export_job *job)
 {
     size_t count = 0;
@@ -125,7 +129,7 @@ static bool export_drawn(export_job *job)
     for (; job->names[count]; count++)
         if (!read_hash(job->names[count], &hash))
             return source_find(&job->source, job->names[count]) != NULL;
-    job->is_found = NEW(bool, count);
+    job->is_found = ALLOCATE(bool, count);
 
     bool good = visit_drawn_textures(&job->source, export_if_chosen, job);
     for (size_t k = 0; good && k < count; k++)
@@ -160,8 +164,8 @@ int command_texture_export(int argc, const char **argv)
     job.model = colors.model;
     job.names = operands + 1;
 
-    const bool good = source_open(&job.source, operands[0]) &&
+    const bool good = open_source_operand(&job.source, operands[0], job.model) &&
                       (job.source.trace ? export_drawn : export_stored)(&job) && output_folder(job.folder);
     source_close(&job.source);
-    return good && job.spared_files == 0 ? STATUS_OK : STATUS_BAD_INPUT;
+    return good && job.skipped_files == 0 ? STATUS_OK : STATUS_BAD_INPUT;
 }

@@ -1,36 +1,39 @@
+/* ds3d texture list: prints the textures and palettes of a container, a trace or raw data. */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "base/report.h"
 #include "io/progress.h"
 #include "texture.h"
+#include "texture/catalog/pairing.h"
+#include "texture/files/trace_source.h"
 
 static int name_width(const catalog *from)
 {
     size_t width = strlen("TEXTURE");
 
-    for (size_t k = 0; k < from->texture_count; k++)
-        width = MAX(width, strlen(from->textures[k].name));
-    for (size_t k = 0; k < from->palette_count; k++)
-        width = MAX(width, strlen(from->palettes[k].name));
+    for (size_t k = 0; k < from->textures.count; k++)
+        width = MAX(width, strlen(from->textures.at[k].name));
+    for (size_t k = 0; k < from->palettes.count; k++)
+        width = MAX(width, strlen(from->palettes.at[k].name));
     return (int)width;
 }
 
-static void print_palettes_of(const catalog *from, const stored_texture *of)
+static void print_palettes_of(const catalog *from, const stored_texture *tex)
 {
-    for (size_t k = 0; k < of->palette_count && !from->is_raw; k++)
-        printf("%s%s", from->palettes[of->palettes[k]].name, k + 1 < of->palette_count ? ", " : " ");
-    printf("(%s)", pairing_texts[of->pairing]);
+    for (size_t k = 0; k < tex->palettes.count && !from->is_raw; k++)
+        printf("%s%s", from->palettes.at[tex->palettes.at[k]].name, k + 1 < tex->palettes.count ? ", " : " ");
+    printf("(%s)", pairing_texts[tex->pairing]);
 }
 
 /* The first texture before this one that has some of its texels. */
-static const stored_texture *earlier_sharer(const catalog *from, const stored_texture *of)
+static const stored_texture *earlier_sharer(const catalog *from, const stored_texture *tex)
 {
     const stored_texture *found = NULL;
 
-    for (const stored_texture *other = of;
-         other > from->textures && other[-1].param.extents[0].part == of->param.extents[0].part; other--)
-        if (sites_overlap(&of->places[TEXELS], &other[-1].places[TEXELS]))
+    for (const stored_texture *other = tex; other > from->textures.at && container_of(&other[-1]) == container_of(tex);
+         other--)
+        if (locations_overlap(&tex->where[TEXELS], &other[-1].where[TEXELS]))
             found = other - 1;
     return found;
 }
@@ -40,46 +43,46 @@ static void print_heading(int width, const char *last)
     printf("%-*s  FORMAT  SIZE       COLOURS  %s\n", width, "TEXTURE", last);
 }
 
-static void print_shape(const stored_texture *of, int width)
+static void print_desc(const stored_texture *tex, int width)
 {
     char size[24];
 
-    snprintf(size, sizeof size, "%ux%u", of->shape.width, of->shape.height);
-    printf("%-*s  %-6s  %-9s  %7zu  ", width, of->name, formats[of->shape.format].name, size, of->colors_needed);
+    snprintf(size, sizeof size, "%ux%u", tex->desc.width, tex->desc.height);
+    printf("%-*s  %-6s  %-9s  %7zu  ", width, tex->name, formats[tex->desc.format].name, size, tex->colors_needed);
 }
 
 static bool print_drawn(void *count, const catalog *one, const drawn_texture *drawn)
 {
-    const int width = (int)strlen(one->textures->name);
+    const int width = (int)strlen(one->textures.at->name);
 
     progress_clear();
     if (++*(size_t *)count == 1)
         print_heading(width, "USE");
-    print_shape(one->textures, width);
+    print_desc(one->textures.at, width);
     printf("first drawn in frame %" PRIu64 ", at 0x%05" PRIX32, drawn->frame, drawn->address);
-    if (drawn->shape.format != FORMAT_DIRECT)
+    if (drawn->desc.format != FORMAT_DIRECT)
         printf(" with palette 0x%05" PRIX32, drawn->palette_address);
-    printf("%s\n", drawn->shape.hides_zero ? "; entry 0 transparent" : "");
+    printf("%s\n", drawn->desc.zero_transparent ? "; entry 0 transparent" : "");
     return true;
 }
 
-static void print_texture(const catalog *from, const stored_texture *of, int width)
+static void print_texture(const catalog *from, const stored_texture *tex, int width)
 {
-    const stored_texture *sharer = earlier_sharer(from, of);
+    const stored_texture *sharer = earlier_sharer(from, tex);
 
-    print_shape(of, width);
-    print_palettes_of(from, of);
-    if (of->shape.hides_zero)
+    print_desc(tex, width);
+    print_palettes_of(from, tex);
+    if (tex->desc.zero_transparent)
         printf("; entry 0 transparent");
-    if (of->drawn_width != of->shape.width || of->drawn_height != of->shape.height)
-        printf("; picture %ux%u", of->drawn_width, of->drawn_height);
+    if (tex->picture_width != tex->desc.width || tex->picture_height != tex->desc.height)
+        printf("; picture %ux%u", tex->picture_width, tex->picture_height);
     if (sharer)
         printf("; shares texels with %s", sharer->name);
     putchar('\n');
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than the wrappers */
-static void print_members(const part *in)
+static void print_members(const buffer *in)
 {
     if (in && in->parent)
         print_members(in->parent);
@@ -92,14 +95,15 @@ static void print_catalog(const catalog *from)
     const int width = name_width(from);
 
     print_heading(width, "PALETTE");
-    for (size_t k = 0; k < from->texture_count; k++)
-        print_texture(from, &from->textures[k], width);
-    if (from->is_raw || from->palette_count == 0)
+    for (size_t k = 0; k < from->textures.count; k++)
+        print_texture(from, &from->textures.at[k], width);
+    if (from->is_raw || from->palettes.count == 0)
         return;
     printf("\n%-*s   ROOM\n", width, "PALETTE");
-    for (const stored_palette *palette = from->palettes; palette < from->palettes + from->palette_count; palette++) {
-        printf("%-*s  %5zu", width, palette->name, palette->place.size / 2);
-        print_members(palette->place.count ? palette->place.extents[0].part : NULL);
+    for (const stored_palette *palette = from->palettes.at; palette < from->palettes.at + from->palettes.count;
+         palette++) {
+        printf("%-*s  %5zu", width, palette->name, palette->where.size / 2);
+        print_members(palette->where.extents.count ? palette->where.extents.at[0].buffer : NULL);
         putchar('\n');
     }
 }
@@ -112,10 +116,10 @@ int command_texture_list(int argc, const char **argv)
     const char **operands = options_parse(&syntax, argc, argv);
     texture_source source;
     size_t count = 0;
-    const bool good =
-        source_open(&source, operands[0]) && (!source.trace || visit_drawn_textures(&source, print_drawn, &count));
+    const bool good = open_source_operand(&source, operands[0], MODEL_HARDWARE) &&
+                      (!source.trace || visit_drawn_textures(&source, print_drawn, &count));
 
-    if (good && source.catalog.texture_count + source.catalog.palette_count > 0)
+    if (good && source.catalog.textures.count + source.catalog.palettes.count > 0)
         print_catalog(&source.catalog);
     source_close(&source);
     return good ? STATUS_OK : STATUS_BAD_INPUT;

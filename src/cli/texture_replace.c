@@ -1,13 +1,15 @@
-#include <ctype.h>
+/* ds3d texture replace: writes a copy of a file with a PNG in place of one texture, and prints what changed. */
 #include <stdio.h>
-#include <strings.h>
 
-#include "base/memory.h"
 #include "base/report.h"
+#include "io/picture_file.h"
 #include "io/progress.h"
-#include "io/trace_output.h"
 #include "texture.h"
-#include "texture/recognise.h"
+#include "texture/files/lookup.h"
+#include "texture/files/png_export.h"
+#include "texture/files/save.h"
+#include "texture/files/trace_source.h"
+#include "texture/replace/identify_palette.h"
 
 /* An error beyond this is more than rounding to the console's colours. */
 enum { NOTICEABLE_ERROR = 16 };
@@ -19,73 +21,6 @@ typedef struct replace_request {
     const char *picture_path, *palette_name;
     int afresh, keep_palette, shared, separate, opaque;
 } replace_request;
-
-/* ---- Which palette ---- */
-
-static const char *picture_name(const replace_request *request)
-{
-    const char *slash = strrchr(request->picture_path, '/');
-    return slash ? slash + 1 : request->picture_path;
-}
-
-/* The palette that follows a plus sign in the picture's name, as in "mon+shiny.png" or "mon+shiny (2).png"; or null. */
-static const stored_palette *palette_in_name(const replace_request *request, const stored_texture *of)
-{
-    const stored_palette *found = NULL;
-
-    for (const char *plus = strchr(picture_name(request), '+'); plus && !found; plus = strchr(plus + 1, '+')) {
-        for (size_t p = of->first_palette; p < of->end_palette; p++) {
-            const stored_palette *palette = &request->source.catalog.palettes[p];
-            const size_t length = strlen(palette->name);
-            if (length > (found ? strlen(found->name) : 0) && strncasecmp(plus + 1, palette->name, length) == 0 &&
-                !isalnum((uint8_t)plus[1 + length]))
-                found = palette;
-        }
-    }
-    return found;
-}
-
-/* What `export` showed the texture with, as far as the picture still says. */
-static const stored_palette *exported_palette(const replace_request *request, const replace_job *job)
-{
-    const char *comment = job->picture->comment, *name = picture_name(request);
-    const size_t length = strlen(job->target->name);
-
-    if (strncmp(comment, PALETTE_COMMENT, strlen(PALETTE_COMMENT)) == 0) {
-        const stored_palette *said =
-            find_palette(&request->source.catalog, job->target, comment + strlen(PALETTE_COMMENT));
-        return said && palette_holds(said, job->target) ? said : NULL;
-    }
-    return strncasecmp(name, job->target->name, length) == 0 && strcasecmp(name + length, ".png") == 0
-               ? usual_palette(&request->source.catalog, job->target)
-               : NULL;
-}
-
-/* TEXTURE may be the name of a picture that --all-palettes wrote, with its palette. */
-static bool find_target(replace_request *request, replace_job *job)
-{
-    const catalog *in = &request->source.catalog;
-    char *plus = strrchr(request->texture_name, '+');
-    const char *palette_name = request->palette_name;
-
-    if (plus && !catalog_find(in, request->texture_name, &(failure){""})) {
-        *plus++ = '\0';
-        if (path_has_suffix(plus, ".png"))
-            plus[strlen(plus) - strlen(".png")] = '\0';
-        palette_name = palette_name ? palette_name : plus;
-    }
-    job->target = source_find(&request->source, request->texture_name);
-    if (!job->target)
-        return false;
-
-    const stored_palette *named =
-        job->target->shape.format == FORMAT_DIRECT ? NULL : palette_in_name(request, job->target);
-    palette_name = palette_name ? palette_name : named ? named->name : NULL;
-    job->palette = palette_name ? source_find_palette(&request->source, job->target, palette_name) : NULL;
-    return job->palette || !palette_name;
-}
-
-/* ---- Replacing ---- */
 
 static bool refuse(const replace_request *request, const replace_job *job, const failure *why)
 {
@@ -99,16 +34,16 @@ static void describe(const replace_request *request, const replace_job *job, con
     const size_t *changed = result->changed_bytes;
     FILE *out = outputs_summary_stream(&request->outputs);
 
-    fprintf(out, "%s: %zu of %zu texels edited", target->name, result->edited_texels, texel_count(target->shape));
+    fprintf(out, "%s: %zu of %zu texels edited", target->name, result->edited_texels, texel_count(target->desc));
     if (job->palette && job->palette->name[0])
         fprintf(out, ", with palette %s", job->palette->name);
     fprintf(out, "%s\n", job->options.model == MODEL_NOMINAL ? ", in nominal colours" : "");
     fprintf(out, "changed: %zu bytes of texels, %zu of the palette%s\n", changed[TEXELS] + changed[INDICES],
-            changed[PALETTE], result->now_hides_zero ? "; entry 0 is now transparent" : "");
+            changed[PALETTE], result->made_zero_transparent ? "; entry 0 is now transparent" : "");
     print_error(out, result->error);
     if (result->others.names[0])
         report("note: also changed, since they share its bytes: %s", result->others.names);
-    if (result->spared_palette && changed[PALETTE] > 0 && !request->source.catalog.is_raw)
+    if (result->kept_shared_entries && changed[PALETTE] > 0 && !request->source.catalog.is_raw)
         report("note: the palette is shared; only entries that no other texture shows were changed");
     if (result->has_other_palettes && changed[TEXELS] > 0)
         report("note: the new texels also show with its other palettes; see 'export --all-palettes'");
@@ -116,15 +51,16 @@ static void describe(const replace_request *request, const replace_job *job, con
         report("note: the trace's expected pictures still show the old texture, so 'ds3d check' will differ");
 }
 
+/* Where the error is large, names the option that would lower it. */
 static void advise(const replace_request *request, const replace_job *job, const replace_result *result)
 {
-    if (result->spared_blocks && MAX(result->error.worst, result->error.worst_alpha) > NOTICEABLE_ERROR)
+    if (result->kept_block_colors && MAX(result->error.worst, result->error.worst_alpha) > NOTICEABLE_ERROR)
         report("note: partly painted 4x4 blocks kept their colours, for its other palettes; --shared lets them change");
     else if (result->error.worst <= NOTICEABLE_ERROR || job->rule == PALETTE_KEPT)
         return;
     else if (job->rule == PALETTE_UNSAVED)
         report("note: the palette was kept as it is; --palette-output lets it change");
-    else if (result->spared_palette)
+    else if (result->kept_shared_entries)
         report("note: the palette lacks some colours, and other textures %s its entries; --shared lets them change",
                request->source.catalog.is_raw ? "may need" : "need");
     else if (!job->afresh)
@@ -142,14 +78,14 @@ static bool replace(replace_request *request, const replace_job *job)
 
     progress_clear();
     if (good && preview_path())
-        preview = png_of_looks(result.looks, job->target->shape);
+        preview = png_of_pixels(result.decoded, job->target->desc);
     good = good && outputs_save(&request->outputs, &request->source, preview);
     if (good) {
         describe(request, job, &result);
         advise(request, job, &result);
     }
     free(preview.data);
-    free(result.looks);
+    free(result.decoded);
     return good;
 }
 
@@ -159,25 +95,25 @@ static bool run(replace_request *request, const char *path, picture *edited)
     replace_job job = {.picture = edited, .afresh = request->afresh, .is_opaque = request->opaque};
     failure why;
 
-    if (!request->outputs.texts[TEXELS])
-        return report("give a name for the new file with -o OUT");
-    if (!read_encode_options(&job.options) || !source_open(source, path) ||
+    if (!require_output(request->outputs.given[TEXELS]) || !read_encode_options(&job.options) ||
+        !open_source_operand(source, path, job.options.model) ||
         !outputs_choose(&request->outputs, source, request->picture_path) ||
         !picture_read(request->picture_path, MAX_SIDE, edited) || !source_gather(source, request->texture_name, true) ||
-        !find_target(request, &job))
+        !find_replace_target(source, request->texture_name, request->palette_name, request->picture_path, &job))
         return false;
     job.change_shared = request->shared;
     job.rule = request->keep_palette                                        ? PALETTE_KEPT
                : source->files[PALETTE] && !request->outputs.paths[PALETTE] ? PALETTE_UNSAVED
                                                                             : PALETTE_FREE;
-    if (!recognise_picture(&source->catalog, &job,
-                           (picture_clues){color_model_is_given(), exported_palette(request, &job)}, &why))
+
+    const picture_clues clues = {color_model_is_given(), find_exported_palette(source, request->picture_path, &job)};
+    if (!identify_palette(&source->catalog, &job, clues, &why))
         return refuse(request, &job, &why);
     if (request->separate) {
-        const size_t number = (size_t)(job.target - source->catalog.textures);
+        const size_t number = (size_t)(job.target - source->catalog.textures.at);
         if (!source_separate(source, job.target, &job.palette))
             return false;
-        job.target = &source->catalog.textures[number];
+        job.target = &source->catalog.textures.at[number];
     }
     return replace(request, &job);
 }
@@ -208,6 +144,7 @@ int command_texture_replace(int argc, const char **argv)
     picture edited = {0};
 
     request.picture_path = operands[2];
+    request.outputs.preview_path = preview_path();
     request.texture_name = format_text("%s", operands[1]);
     const bool good = run(&request, operands[0], &edited);
     picture_free(&edited);

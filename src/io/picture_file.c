@@ -2,6 +2,7 @@
 
 #include <png.h>
 
+#include "base/failure.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "whole_file.h"

@@ -2,7 +2,7 @@
 #ifndef IO_PICTURE_FILE_H
 #define IO_PICTURE_FILE_H
 
-#include "texture/picture.h"
+#include "base/picture.h"
 
 /* Any PNG that is not too large. Its numbers are taken as they are, whatever profile or gamma it names. The
  * picture is to be freed even if reading failed. */

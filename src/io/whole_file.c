@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
+#include "base/minmax.h"
 #include "base/report.h"
 
 /* Asks for one byte more than the file is known to have, so that a regular file takes one allocation and one read. */

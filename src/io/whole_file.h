@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "texture/support.h"
+#include "base/blob.h"
 
 /* The path "-" is standard input. Reports its own errors, and a file of more than `limit` bytes. */
 bool read_whole_file(const char *path, size_t limit, blob *out);

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/failure.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "core_options.h"

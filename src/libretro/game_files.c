@@ -5,6 +5,7 @@
 #include <zstd_errors.h>
 
 #include "base/memory.h"
+#include "base/minmax.h"
 
 #define STATE_LIMIT ((size_t)STATE_LIMIT_MIB << 20)
 

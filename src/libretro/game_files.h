@@ -2,7 +2,8 @@
 #ifndef LIBRETRO_GAME_FILES_H
 #define LIBRETRO_GAME_FILES_H
 
-#include "texture/support.h"
+#include "base/blob.h"
+#include "base/failure.h"
 
 enum { ROM_HEADER_BYTES = 0x160, STATE_LIMIT_MIB = 64 /* a state at scale 8 has 44 */ };
 

@@ -3,8 +3,9 @@
 #define LIBRETRO_SCRIPT_H
 
 #include "base/array.h"
+#include "base/blob.h"
+#include "base/failure.h"
 #include "pad.h"
-#include "texture/support.h"
 
 enum { SCRIPT_LAST_FRAME = 9999999 /* about two days of play */, SCRIPT_LIMIT_MIB = 16 };
 

@@ -1,0 +1,156 @@
+/* Pairs by materials, then by names, then by a guess; see pairing.h. */
+#include "pairing.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+const char *const pairing_texts[PAIRING_COUNT] = {
+    [PAIRED_NEEDLESSLY] = "needs none",
+    [PAIRED_BY_USER] = "as asked",
+    [PAIRED_BY_TRACE] = "as drawn",
+    [PAIRED_BY_MATERIAL] = "from the model's materials",
+    [PAIRED_BY_SUFFIX] = "the texture's name plus _pl",
+    [PAIRED_BY_NAME] = "the texture's name",
+    [PAIRED_BY_STEM] = "the texture's name without its number",
+    [PAIRED_AS_ONLY] = "the only palette",
+    [PAIRED_BY_GUESS] = "a guess",
+    [PAIRED_WITH_GREYS] = "none found, so greys",
+};
+
+static void pair_by_name(const catalog *self, stored_texture *tex, const char *name, pairing how)
+{
+    for (size_t k = tex->first_palette; k < tex->end_palette; k++) {
+        const stored_palette *palette = &self->palettes.at[k];
+        if (strcmp(palette->stored.text, name) == 0 && palette_holds(palette, tex) &&
+            !is_paired_with(self, tex, palette)) {
+            ARRAY_APPEND(tex->palettes, k);
+            tex->pairing = how;
+            return;
+        }
+    }
+}
+
+/* Names recur from model to model in an archive, so only the nearest model that names the texture counts. */
+static void pair_by_materials(const catalog *self, stored_texture *tex, size_t buffer_number)
+{
+    size_t least = SIZE_MAX;
+
+    for (size_t k = 0; k < self->materials.count; k++) {
+        const material *said = &self->materials.at[k];
+        const size_t distance = MAX(said->buffer_number, buffer_number) - MIN(said->buffer_number, buffer_number);
+        if (distance > least || strcmp(said->texture.text, tex->stored.text) != 0)
+            continue;
+
+        const stored_palette *palette = find_palette(self, tex, said->palette.text);
+        if (!palette || !palette_holds(palette, tex))
+            continue;
+        if (distance < least)
+            tex->palettes.count = 0;
+        least = distance;
+        pair_by_name(self, tex, said->palette.text, PAIRED_BY_MATERIAL);
+    }
+}
+
+static void pair_by_names(const catalog *self, stored_texture *tex)
+{
+    char name[STORED_NAME_SIZE + 4];
+
+    snprintf(name, sizeof name, "%s_pl", tex->stored.text);
+    pair_by_name(self, tex, name, PAIRED_BY_SUFFIX);
+    if (tex->palettes.count == 0)
+        pair_by_name(self, tex, tex->stored.text, PAIRED_BY_NAME);
+
+    name[strlen(tex->stored.text)] = '\0';
+    char *dot = strrchr(name, '.');
+    if (tex->palettes.count == 0 && dot && dot[1] && strspn(dot + 1, "0123456789") == strlen(dot + 1)) {
+        *dot = '\0';
+        pair_by_name(self, tex, name, PAIRED_BY_STEM);
+    }
+}
+
+/* ---- Guessing ---- */
+
+/* Without the endings that mark a name as a palette's or a texture's, and in small letters. */
+static stored_name core_of(stored_name name)
+{
+    static const char *const endings[] = {"_pl", "_p", "_pal", "_pltt", "_tex"};
+    const size_t length = strlen(name.text);
+
+    for (size_t i = 0; i < length; i++)
+        name.text[i] = (char)tolower((uint8_t)name.text[i]);
+    for (size_t k = 0; k < sizeof endings / sizeof *endings; k++)
+        if (length > strlen(endings[k]) && strcmp(name.text + length - strlen(endings[k]), endings[k]) == 0)
+            name.text[length - strlen(endings[k])] = '\0';
+    return name;
+}
+
+/* Dice's coefficient of the names' pairs of adjacent letters, from 0 to 1000. A name's start and end count as
+ * letters. */
+static unsigned similarity(stored_name first, stored_name second)
+{
+    char a[STORED_NAME_SIZE + 3], b[STORED_NAME_SIZE + 3];
+    const int a_pairs = snprintf(a, sizeof a, "\n%s\n", core_of(first).text) - 1;
+    const int b_pairs = snprintf(b, sizeof b, "\n%s\n", core_of(second).text) - 1;
+    bool is_matched[STORED_NAME_SIZE + 1] = {false};
+    unsigned common = 0;
+
+    for (int i = 0; i < a_pairs; i++) {
+        int k = 0;
+        while (k < b_pairs && (is_matched[k] || a[i] != b[k] || a[i + 1] != b[k + 1]))
+            k++;
+        common += k < b_pairs;
+        is_matched[MIN(k, b_pairs - 1)] |= k < b_pairs;
+    }
+    return 2000 * common / (unsigned)(a_pairs + b_pairs);
+}
+
+/* The likeliest palette has the flag for the texture's format; failing that, is not surely another texture's; and
+ * then has the most similar name. Any other that is long enough is listed after it, unless that is surely another's,
+ * the likeliest is not, and its name is no more similar. */
+static void guess(const catalog *self, stored_texture *tex)
+{
+    const stored_palette *first = self->palettes.at + tex->first_palette, *end = self->palettes.at + tex->end_palette;
+    const stored_palette *best = NULL;
+    unsigned most = 0;
+
+    for (const stored_palette *palette = first; palette < end; palette++) {
+        const unsigned score = 1 + 4000U * palette_suits(palette, tex) + 2000U * !palette->is_surely_paired +
+                               similarity(palette->stored, tex->stored);
+        if (palette_holds(palette, tex) && score > most) {
+            most = score;
+            best = palette;
+        }
+    }
+    if (!best)
+        return;
+    tex->pairing = end - first == 1 ? PAIRED_AS_ONLY : PAIRED_BY_GUESS;
+    ARRAY_APPEND(tex->palettes, (size_t)(best - self->palettes.at));
+    for (const stored_palette *palette = first; palette < end; palette++)
+        if (palette != best && palette_holds(palette, tex) &&
+            (!palette->is_surely_paired || best->is_surely_paired ||
+             similarity(palette->stored, tex->stored) > similarity(best->stored, tex->stored)))
+            ARRAY_APPEND(tex->palettes, (size_t)(palette - self->palettes.at));
+}
+
+void pair_palettes(catalog *self)
+{
+    size_t buffer_number = 0;
+
+    for (size_t k = 0; k < self->textures.count; k++) {
+        stored_texture *tex = &self->textures.at[k];
+        while (self->buffers.at[buffer_number] != container_of(tex))
+            buffer_number++;
+        pair_by_materials(self, tex, buffer_number);
+        if (tex->palettes.count == 0)
+            pair_by_names(self, tex);
+        for (size_t p = 0; p < tex->palettes.count; p++)
+            self->palettes.at[tex->palettes.at[p]].is_surely_paired = true;
+    }
+    for (size_t k = 0; k < self->textures.count; k++) {
+        stored_texture *tex = &self->textures.at[k];
+        if (tex->palettes.count == 0 && tex->end_palette > tex->first_palette)
+            guess(self, tex);
+        for (size_t p = 0; p < tex->palettes.count; p++)
+            self->palettes.at[tex->palettes.at[p]].is_paired = true;
+    }
+}

@@ -1,0 +1,24 @@
+/* Reads the members of a NARC archive by number, and replaces one, for container.c. docs/nitro-containers.md has the
+ * layout. */
+#ifndef TEXTURE_CONTAINERS_NARC_H
+#define TEXTURE_CONTAINERS_NARC_H
+
+#include "base/blob.h"
+#include "base/failure.h"
+
+typedef struct narc {
+    blob file;
+    unsigned count;
+    size_t table, members; /* the offsets of the first table entry and of the members' area */
+} narc;
+
+/* Checks the blocks, and that every member lies inside the file. */
+bool narc_open(narc *self, blob file, failure *why);
+
+/* The result points into the file. */
+blob narc_member(const narc *self, unsigned number);
+
+/* Makes a new file with other contents for one member. Later members move if they must, and all else stays. */
+bool narc_replace(const narc *self, unsigned number, blob contents, blob *out, failure *why);
+
+#endif
