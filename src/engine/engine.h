@@ -1,4 +1,5 @@
 /* The implementation's modules, each after those that it uses. */
+#include "version.h"
 #include "base/config.h"
 #include "base/fields.h"
 #include "base/frame.h"
