@@ -20,10 +20,8 @@ static int append(void *user, const void *bytes, size_t count)
     return 1;
 }
 
-ds3d_record_output output_to(tape *self)
-{
-    return (ds3d_record_output){.size = sizeof(ds3d_record_output), .write = append, .user = self};
-}
+/* Its `size` is left 0, which must count as whole. */
+ds3d_record_output output_to(tape *self) { return (ds3d_record_output){.write = append, .user = self}; }
 
 trace_tally replay(const tape *self, const ds3d_config *config, uint8_t *state)
 {

@@ -150,6 +150,8 @@ static void test_a_struct_without_its_size_is_whole(void **state)
     ds3d_geometry *geometry = ds3d_geometry_init(malloc(geometry_size), geometry_size, &config);
     ds3d_frame frame = {0};
     ds3d_inspection inspection = {0};
+    ds3d_context context = {0};
+    ds3d_budget budget = {0};
 
     (void)state;
     assert_int_equal(ds3d_picture_width(renderer), 4 * (DS3D_WIDTH + 16));
@@ -160,6 +162,16 @@ static void test_a_struct_without_its_size_is_whole(void **state)
     assert_int_equal(ds3d_begin_frame(renderer, &frame), DS3D_FRAME_INVALID);
     ds3d_inspect(geometry, &inspection);
     assert_int_equal(inspection.clip[15], 4096);
+
+    ds3d_restore(geometry, &(ds3d_inspection){.pltt_base = 5});
+    ds3d_inspect(geometry, &inspection);
+    assert_int_equal(inspection.pltt_base, 5);
+    ds3d_set_context(geometry, &(ds3d_context){.box_result = 1});
+    ds3d_get_context(geometry, &context);
+    assert_int_equal(context.box_result, 1);
+    assert_false(ds3d_measure_frame(&frame, &budget));
+    assert_true(ds3d_measure_frame(&(ds3d_frame){0}, &budget));
+    assert_int_equal(budget.first_late_row, DS3D_HEIGHT);
     free(memory);
     free(geometry);
 }
