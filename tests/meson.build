@@ -1,4 +1,5 @@
 subdir('cli')
+subdir('compatibility')
 subdir('embedding')
 subdir('header')
 subdir('portability')
