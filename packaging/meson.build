@@ -1,15 +1,21 @@
-# What `meson install` gives besides the command and the headers. There is no library, so all of it goes under share/.
-import('pkgconfig').generate(
+# What `meson install` gives besides the command, the headers and the library.
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(
   name: 'ds3d',
   description: 'The Nintendo DS 3D engine in one C header',
   install_dir: get_option('datadir') / 'pkgconfig',
 )
+if get_option('shared_library')
+  pkgconfig.generate(libds3d, name: 'libds3d', description: 'The Nintendo DS 3D engine as a shared library')
+endif
 
-cmake_dir = get_option('datadir') / 'cmake/ds3d'
+# Files that name the library depend on the architecture, so they do not belong under share/.
+cmake_dir = get_option(get_option('shared_library') ? 'libdir' : 'datadir') / 'cmake/ds3d'
 cmake_values = {
   'VERSION': meson.project_version(),
   'CMAKE_DIR': get_option('prefix') / cmake_dir,
   'INCLUDE_DIR': get_option('prefix') / get_option('includedir'),
+  'HAS_LIBRARY': get_option('shared_library').to_int(),
 }
 foreach name : ['ds3dConfig.cmake', 'ds3dConfigVersion.cmake']
   configure_file(input: name + '.in', output: name, configuration: cmake_values, install_dir: cmake_dir)

@@ -16,3 +16,8 @@ endif()
 
 add_executable(triangle triangle.c companions.c)
 target_link_libraries(triangle PRIVATE ds3d::ds3d)
+
+if(TARGET ds3d::shared)
+  add_executable(version version.c)
+  target_link_libraries(version PRIVATE ds3d::shared)
+endif()
