@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2034 # the lists of traces are passed by name
 # The installed headers give the same bits in every language, and on every platform, that docs/portability.md lists.
 # It follows 30-header.sh, which installs them, and 40-neon.sh, which builds for AArch64.
+# Compiling the engine is most of its time, so a new flag joins an existing build unless one could hide the other.
 need_packages clang clang-19 g++ lld libclang-rt-dev universal-ctags qemu-user \
     gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-powerpc-linux-gnu libc6-dev-powerpc-cross \
     wasi-libc libclang-rt-dev-wasm32 gcc-mingw-w64-x86-64-win32 wine wine64
@@ -17,6 +18,7 @@ ALL=("$WORK"/traces/{features,timed,bench,recorded}/*)
 SAMPLE=("$WORK"/traces/features/{38,41,58,65,69,70}-* "$WORK"/traces/timed/06-* "$WORK"/traces/recorded/mid-frame*)
 # These show an error in the last bit of a clipped vertex.
 CLIPPED=("$WORK"/traces/features/{29,30}-* "$WORK"/traces/bench/corridor*)
+SAMPLE_AND_CLIPPED=("${SAMPLE[@]}" "${CLIPPED[@]}")
 build/tests/embedding/recorder 0 2 >"$OUT/recordings"
 build/tests/portability/enlarger >"$OUT/enlarged"
 EVERY=$(build/ds3d backends | xargs)
@@ -66,8 +68,12 @@ native() {
     shift 2
     folder=$(mktemp -dp "$OUT")
     engine "$@" -c -o "$folder/ds3d.o"
+    if [[ $* == *-flto* ]]; then # its code is generated here, and not again for each program
+        mv "$folder/ds3d.o" "$folder/bytecode.o"
+        "$@" "${WARNINGS[@]}" -xnone -r -flinker-output=nolto-rel "$folder/bytecode.o" -o "$folder/ds3d.o"
+    fi
     link_programs "$folder" "$WORK/clang" "$@" -xnone
-    [[ $* == *-flto* ]] || tests/portability/check-object "$folder/ds3d.o"
+    tests/portability/check-object "$folder/ds3d.o"
     same_bits "$folder" "$backends" "$selection"
 }
 
@@ -93,9 +99,10 @@ cross() {
 
 wasi() { node --no-warnings tests/portability/wasi.mjs "$@"; }
 
-every_standard() {
+# accepts COMPILER STANDARD...: for the standards in which no build uses that compiler.
+accepts() {
     local standard
-    for standard in c99 c11 c++11 c++14 c++17 c++20; do
+    for standard in "${@:2}"; do
         engine "$1" "-x${standard%%[0-9]*}" "-std=$standard" -fsyntax-only
     done
 }
@@ -107,8 +114,7 @@ two_consoles_under_tsan() {
     setarch --addr-no-randomize "$OUT/threads" # clang 14's runtime cannot cope with the widest random layouts
 }
 
-without_simde() {
-    native scalar SAMPLE gcc -O1 -DDS3D_NO_SIMDE -DDS3D_NO_X86
+misses_simde() {
     local compile=(engine aarch64-linux-gnu-gcc -fsyntax-only -nostdinc -isystem /usr/aarch64-linux-gnu/include)
     compile+=(-isystem "$(aarch64-linux-gnu-gcc -print-file-name=include)")
     "${compile[@]}" 2>&1 | grep 'only the scalar back end is built'
@@ -127,7 +133,18 @@ no_estimates_on_power() {
 # windows.h defines macros such as near, far, min and max, and a host includes it first.
 debian_mingw() {
     engine x86_64-w64-mingw32-gcc -include windows.h -fsyntax-only
-    cross windows "$X86" ALL wine x86_64-w64-mingw32-gcc -DDS3D_NO_SIMDE
+    cross windows "$X86" ALL wine x86_64-w64-mingw32-gcc -DDS3D_NO_SIMDE -DDS3D_BUILD_SHARED
+}
+
+# The object that debian_mingw built makes a DLL with the public functions and no others, and a program runs on it.
+as_dll() {
+    local folder=$OUT/dll
+    mkdir "$folder"
+    x86_64-w64-mingw32-gcc -shared "$OUT/windows/ds3d.o" -o "$folder/ds3d.dll"
+    x86_64-w64-mingw32-objdump -p "$folder/ds3d.dll" | sed -nE '/Ordinal\/Name Pointer/,/^$/s/^\s+\[ *[0-9]+\] //p' |
+        diff - <(tests/header/public_names.py)
+    x86_64-w64-mingw32-gcc "$OUT"/windows/{programs/runner.o,common/*.o} "$folder/ds3d.dll" -o "$folder/runner.exe"
+    wine "$folder/runner.exe" scalar "${SAMPLE[@]}"
 }
 
 # link_for_windows FOLDER: with the programs that debian_mingw built. __chkstk is MSVC's name for the stack probe.
@@ -147,13 +164,13 @@ clang_cl() {
     same_bits "$folder" "$backends" "$selection" wine
 }
 
-# msvc_target ARCHITECTURE: compiles, as C and as C++, and with or without SIMDe.
+# msvc_target ARCHITECTURE: compiles as C without SIMDe and as C++ with it, and checks the syntax as C with it.
 msvc_target() {
-    local compile=(engine clang-19 "--target=$1-pc-windows-msvc" "${BARE[@]}" -c -o "$OUT/$1.obj")
-    "${compile[@]}" -DDS3D_NO_SIMDE
-    "${compile[@]}" -xc++
-    "${compile[@]}"
-    grep -q ds3di_draw_strip_simde "$OUT/$1.obj"
+    local compile=(engine clang-19 "--target=$1-pc-windows-msvc" "${BARE[@]}")
+    "${compile[@]}" -fsyntax-only
+    "${compile[@]}" -DDS3D_NO_SIMDE -c -o "$OUT/$1.obj"
+    "${compile[@]}" -xc++ -c -o "$OUT/$1.obj"
+    grep -qE 'ds3di_\w+_simde' "$OUT/$1.obj"
 }
 
 # Debian's MinGW is patched never to emit an aligned vector move. So is conda-forge's, but a flag undoes that.
@@ -183,8 +200,7 @@ check_beside "Windows, with MinGW under Wine" debian_mingw
 check_beside "32-bit ARM with NEON" cross arm simde ALL qemu-arm arm-linux-gnueabihf-gcc -mfpu=neon -Ofast -static
 check_beside "big-endian PowerPC" cross powerpc scalar ALL qemu-ppc powerpc-linux-gnu-gcc -static
 check_beside "WebAssembly SIMD" cross wasm simde ALL wasi clang --target=wasm32-wasi -msimd128 -ffast-math
-check_beside "g++ as C++11 with -Ofast -flto" native "$EVERY" ALL g++ -xc++ -std=c++11 -Ofast -flto
-check_beside "g++ as C++20 with -O2 -fwrapv" native "$EVERY" ALL g++ -xc++ -std=c++20 -O2 -fwrapv
+check_beside "g++ as C++20 with -Ofast -flto -fwrapv" native "$EVERY" ALL g++ -xc++ -std=c++20 -Ofast -flto -fwrapv
 check_beside "clang++ as C++17 with -march=native and rough estimates" \
     native "$EVERY" ALL clang++ -xc++ -std=c++17 -Ofast -march=native "${ROUGHEST[@]}"
 check_beside "two consoles under ThreadSanitizer" two_consoles_under_tsan
@@ -195,20 +211,19 @@ check_beside "AArch64 with clang 19 and rough estimates" \
 check_beside "AArch64 with gcc's -mlow-precision-div" \
     aarch64 CLIPPED aarch64-linux-gnu-gcc -O1 -ffast-math -mlow-precision-div
 check_beside "no estimates on 64-bit PowerPC" no_estimates_on_power
-check_beside "gcc with -fsingle-precision-constant" native scalar CLIPPED gcc -Og -DDS3D_NO_SIMDE -DDS3D_NO_X86 \
-    -fsingle-precision-constant
+check_beside "scalar alone, with -fsingle-precision-constant" \
+    native scalar SAMPLE_AND_CLIPPED gcc -O1 -DDS3D_NO_SIMDE -DDS3D_NO_X86 -fsingle-precision-constant
 check_beside "gcc with the x87 at 24 bits" native scalar CLIPPED gcc -Og -DDS3D_NO_SIMDE -DDS3D_NO_X86 \
     -mfpmath=387 -mpc32
 
+check_beside "gcc as C99 at -O0" native "$EVERY" SAMPLE gcc -std=c99 -O0
+check_beside "clang++ as C++11 at -O0" native "$EVERY" SAMPLE clang++ -xc++ -std=c++11 -O0
+check_beside "gcc accepts the other standards" accepts gcc c++11 c++14 c++17
+check_beside "clang accepts the other standards" accepts clang c99 c++14 c++20
 for compiler in gcc clang; do
-    check_beside "$compiler accepts every standard" every_standard "$compiler"
-    for standard in c99 c++11; do
-        check_beside "$compiler as $standard" \
-            native "$EVERY" SAMPLE "$compiler" "-x${standard%%[0-9]*}" "-std=$standard" -O0
-    done
     check_beside "no names leak with $compiler" tests/portability/check-names "$DS3D_INCLUDE" "$compiler"
 done
-check_beside "without SIMDe" without_simde
+check_beside "an ARM build says that it misses SIMDe" misses_simde
 check_beside "the main build's object file" tests/portability/check-object build/src/engine/libds3d_engine.a.p/ds3d.c.o
 for architecture in arm64ec aarch64; do
     check_beside "clang compiles for $architecture-pc-windows-msvc" msvc_target "$architecture"
@@ -216,6 +231,7 @@ done
 
 wait # for debian_mingw's programs
 check_beside "MinGW without a patch for its stack alignment" unpatched_mingw
+check_beside "a DLL, with MinGW under Wine" as_dll
 check_beside "clang-cl with /fp:fast" clang_cl "$EVERY" ALL /O2 /fp:fast
 # Without __clang__ the headers take MSVC's branches, which name no target: MSVC allows any intrinsic anywhere.
 check_beside "MSVC's branches with /fp:fast, through clang-cl" \
