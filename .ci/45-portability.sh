@@ -109,7 +109,7 @@ accepts() {
 
 two_consoles_under_tsan() {
     clang -O1 -g -fsanitize=thread -DDS3D_NO_SIMDE -I "$DS3D_INCLUDE" -I src -I tests tests/portability/engine.c \
-        src/trace/*.c tests/support/{choices,command_list}.c tests/random/{builder,scene,shapes,surroundings}.c \
+        src/{gx,trace}/*.c tests/support/{choices,command_list}.c tests/random/{builder,scene,shapes,surroundings}.c \
         tests/embedding/test_threads.c -lcmocka -o "$OUT/threads"
     setarch --addr-no-randomize "$OUT/threads" # clang 14's runtime cannot cope with the widest random layouts
 }

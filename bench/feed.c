@@ -5,7 +5,7 @@ enum { DMA_BURST = 112, FRAME_CYCLES = 560190 };
 static void write_words(ds3d_geometry *geometry, const uint32_t *words, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        ds3d_write(geometry, TRACE_GXFIFO, 4, words[i], NULL);
+        ds3d_write(geometry, GX_GXFIFO, 4, words[i], NULL);
 }
 
 /* Gives up if time will change nothing, as behind a swap. */

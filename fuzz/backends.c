@@ -23,7 +23,7 @@ static void reset_engines(console *self, bool timed)
 static void write_fifo(engines *to, const trace_record *record)
 {
     for (size_t i = engines_write_fifo(to, record->words, record->word_count); i < record->word_count; i++)
-        engines_write(to, TRACE_GXFIFO, 4, record->words[i]);
+        engines_write(to, GX_GXFIFO, 4, record->words[i]);
 }
 
 static void apply(void *user, const trace_record *record)

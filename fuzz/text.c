@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "text/text.h"
+#include "text/assemble.h"
+#include "text/printer.h"
 #include "trace/reader.h"
 #include "trace/writer.h"
 

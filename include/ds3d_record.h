@@ -82,6 +82,43 @@ DS3D_API void ds3d_record_picture(ds3d_recorder *recorder, const uint32_t *pixel
 
 #endif
 
+/* zlib's CRC-32, as FCRC records have it. The trace tools define DS3DI_RECORD_WANTS_CRC to get this part alone. */
+#if (defined(DS3D_IMPLEMENTATION) || defined(DS3D_RECORD_IMPLEMENTATION) || defined(DS3DI_RECORD_WANTS_CRC)) &&        \
+    !defined(DS3DI_RECORD_HAS_CRC)
+#define DS3DI_RECORD_HAS_CRC
+
+/* `remainders[n][byte]` is the remainder of that byte with n zero bytes after it. */
+typedef struct ds3di_crc_table {
+    uint32_t remainders[8][256];
+} ds3di_crc_table;
+
+static void ds3di_crc_fill_table(ds3di_crc_table *table)
+{
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        uint32_t crc = byte;
+        for (int bit = 0; bit < 64; bit++)
+            table->remainders[bit / 8][byte] = crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320U : 0);
+    }
+}
+
+/* The remainder of a little-endian word with `zeros` zero bytes after it. */
+static inline uint32_t ds3di_crc_remainder(const ds3di_crc_table *table, uint32_t word, int zeros)
+{
+    return table->remainders[zeros + 3][word & 255] ^ table->remainders[zeros + 2][word >> 8 & 255] ^
+           table->remainders[zeros + 1][word >> 16 & 255] ^ table->remainders[zeros][word >> 24];
+}
+
+/* Extends a CRC, which starts at 0, by `count` little-endian words. It takes two words at a step ("slicing by 8"). */
+static uint32_t ds3di_crc_add(const ds3di_crc_table *table, uint32_t crc, const uint32_t *words, size_t count)
+{
+    crc = ~crc;
+    for (; count >= 2; count -= 2, words += 2)
+        crc = ds3di_crc_remainder(table, crc ^ words[0], 4) ^ ds3di_crc_remainder(table, words[1], 0);
+    return ~(count ? ds3di_crc_remainder(table, crc ^ words[0], 0) : crc);
+}
+
+#endif
+
 #if (defined(DS3D_IMPLEMENTATION) || defined(DS3D_RECORD_IMPLEMENTATION)) && !defined(DS3DI_RECORD_IMPLEMENTED)
 #define DS3DI_RECORD_IMPLEMENTED
 
@@ -104,7 +141,7 @@ struct ds3d_recorder {
     size_t capacity, used;
     size_t last; /* where the last record in the buffer starts */
     int timed, failed, stopped, frame;
-    uint32_t crc_table[4][256];
+    ds3di_crc_table crc_table;
     uint8_t texture[4][DS3D_TEXTURE_SLOT_SIZE], palette[8][DS3D_PALETTE_SLOT_SIZE]; /* as a replay will have them */
 };
 
@@ -246,31 +283,19 @@ void ds3d_record_update_vram(ds3d_recorder *recorder, const ds3d_vram *vram, uns
     ds3di_record_vram(recorder, vram);
 }
 
-/* zlib's CRC-32, a word at a time: `table[n][byte]` is what that byte adds when n more follow it. */
-static void ds3di_record_fill_crc_table(uint32_t (*table)[256])
-{
-    for (uint32_t byte = 0; byte < 256; byte++) {
-        uint32_t crc = byte;
-        for (int bit = 0; bit < 32; bit++)
-            table[bit / 8][byte] = crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320U : 0);
-    }
-}
-
 /* Pixel `at` of a picture whose rows start `pitch` pixels apart. */
 static uint32_t ds3di_record_pixel(const uint32_t *pixels, size_t pitch, size_t at)
 {
     return pixels[at / DS3D_WIDTH * pitch + at % DS3D_WIDTH];
 }
 
-static uint32_t ds3di_record_crc(uint32_t (*table)[256], const uint32_t *pixels, size_t pitch)
+static uint32_t ds3di_record_crc(const ds3di_crc_table *table, const uint32_t *pixels, size_t pitch)
 {
-    uint32_t crc = UINT32_MAX;
+    uint32_t crc = 0;
 
-    for (size_t at = 0; at < DS3DI_RECORD_PIXEL_COUNT; at++) {
-        crc ^= ds3di_record_pixel(pixels, pitch, at);
-        crc = table[3][crc & 255] ^ table[2][crc >> 8 & 255] ^ table[1][crc >> 16 & 255] ^ table[0][crc >> 24];
-    }
-    return ~crc;
+    for (size_t y = 0; y < DS3D_HEIGHT; y++)
+        crc = ds3di_crc_add(table, crc, pixels + y * pitch, DS3D_WIDTH);
+    return crc;
 }
 
 static void ds3di_record_rows(ds3d_recorder *recorder, const uint32_t *pixels, size_t pitch)
@@ -283,7 +308,7 @@ static void ds3di_record_rows(ds3d_recorder *recorder, const uint32_t *pixels, s
         for (size_t at = 0; at < DS3DI_RECORD_PIXEL_COUNT; at++)
             ds3di_record_put(payload + 4 * at, ds3di_record_pixel(pixels, pitch, at));
     } else {
-        ds3di_record_add_word(recorder, "FCRC", ds3di_record_crc(recorder->crc_table, pixels, pitch));
+        ds3di_record_add_word(recorder, "FCRC", ds3di_record_crc(&recorder->crc_table, pixels, pitch));
     }
 }
 
@@ -402,7 +427,7 @@ ds3d_recorder *ds3d_record_start(void *memory, size_t size, const ds3d_geometry 
         return NULL;
     memset(recorder, 0, sizeof *recorder);
     ds3di_record_read_output(&recorder->output, output);
-    ds3di_record_fill_crc_table(recorder->crc_table);
+    ds3di_crc_fill_table(&recorder->crc_table);
     recorder->capacity = ds3di_record_capacity();
     ds3di_record_read_sized(&whole, sizeof whole, config);
     recorder->timed = (whole.flags & DS3D_TIMED) != 0;

@@ -1,6 +1,7 @@
 subdir('cli')
 subdir('compatibility')
 subdir('embedding')
+subdir('gx')
 subdir('header')
 subdir('portability')
 subdir('inspect')

@@ -1,3 +1,4 @@
+/* Records a trace from inside the core, for the front end or into a file of its own. */
 #include "recording.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Renders the core's 3D frames, and hands their rows to DeSmuME. */
 #include "screen.h"
 
 #include <stdlib.h>

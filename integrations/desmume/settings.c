@@ -1,3 +1,4 @@
+/* Reads the core's options and folders from the libretro front end. */
 #include "settings.h"
 
 #include <libretro.h>

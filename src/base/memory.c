@@ -1,3 +1,4 @@
+/* The allocators that exit when memory is short. */
 #include "memory.h"
 
 #include <stdarg.h>

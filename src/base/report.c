@@ -1,3 +1,4 @@
+/* Sends each message to standard error, or to the sink that a host program has set. */
 #include "report.h"
 
 #include <errno.h>

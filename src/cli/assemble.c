@@ -6,7 +6,7 @@
 #include "commands.h"
 #include "io/options.h"
 #include "io/trace_output.h"
-#include "text/text.h"
+#include "text/assemble.h"
 
 static const char *output_path = "-";
 

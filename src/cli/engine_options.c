@@ -1,3 +1,4 @@
+/* Turns --backend, --threads and --report-dirty into a ds3d_config. */
 #include "engine_options.h"
 
 #include "base/report.h"

@@ -1,6 +1,4 @@
 /* `ds3d text`: writes a trace in its text form. */
-#include "text/text.h"
-
 #include <unistd.h>
 
 #include "base/report.h"
@@ -8,6 +6,7 @@
 #include "io/input.h"
 #include "io/options.h"
 #include "io/output.h"
+#include "text/printer.h"
 
 static const char *output_path = "-";
 static int no_labels;

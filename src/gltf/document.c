@@ -1,9 +1,10 @@
+/* Collects a glTF file's JSON and its buffer, and writes them as the two chunks of a .glb file. */
 #include "document.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "trace/format.h"
+#include "trace/writer.h"
 
 enum { MOST_BYTES = 1 << 30 };
 
@@ -99,14 +100,6 @@ void gltf_add_floats(gltf_document *self, const float *values, size_t count)
     }
 }
 
-static void write_word(FILE *out, size_t word)
-{
-    uint8_t bytes[4];
-
-    trace_put_u32(bytes, (uint32_t)word);
-    fwrite(bytes, 1, sizeof bytes, out);
-}
-
 void gltf_write(gltf_document *self, FILE *out)
 {
     gltf_add(self, "buffers", json_pack("{s:I}", "byteLength", (json_int_t)self->buffer.count));
@@ -119,11 +112,11 @@ void gltf_write(gltf_document *self, FILE *out)
 
     const size_t json_size = (strlen(json) + 3) / 4 * 4;
     fputs("glTF", out);
-    write_word(out, 2);
-    write_word(out, 12 + 8 + json_size + 8 + self->buffer.count);
-    write_word(out, json_size);
+    trace_write_u32(out, 2);
+    trace_write_u32(out, (uint32_t)(12 + 8 + json_size + 8 + self->buffer.count));
+    trace_write_u32(out, (uint32_t)json_size);
     fprintf(out, "JSON%-*s", (int)json_size, json);
-    write_word(out, self->buffer.count);
+    trace_write_u32(out, (uint32_t)self->buffer.count);
     fwrite("BIN", 1, 4, out);
     fwrite(self->buffer.at, 1, self->buffer.count, out);
     free(json);

@@ -1,3 +1,4 @@
+/* Turns a polygon's attributes and texture into a glTF material, with its sampler and its image as PNG. */
 #include "materials.h"
 
 #include <inttypes.h>

@@ -1,4 +1,5 @@
-/* A mesh is a run of polygons under the same matrices, and a primitive is a run of those with the same material. */
+/* Turns a frame's polygons into glTF meshes, and holds gltf_export. Consecutive polygons under the same matrices make a
+ * mesh, and consecutive ones of those with the same material make a primitive. */
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>

@@ -1,3 +1,6 @@
+/* To give a command or a register another field, add a row to its array below. The text form, `ds3d inspect`, its JSON
+ * and the page's editor then all have it. Stored texts name these fields and give them in this order, so rename and
+ * move none. */
 #include "commands.h"
 
 #include <inttypes.h>
@@ -66,11 +69,12 @@ static const gx_field polygon_attr[] = {
     CHOICE("depth_test", 14, 1, depth_tests),
     FLAG("fog", 15),
 };
+enum { TEXIMAGE_ADDRESS, TEXIMAGE_FORMAT, TEXIMAGE_WIDTH, TEXIMAGE_HEIGHT };
 static const gx_field teximage_param[] = {
-    {"address", GX_FIELD_ADDRESS, 0, 0, 16, 0, NULL},
-    CHOICE("format", 26, 3, formats),
-    CHOICE("width", 20, 3, sizes),
-    CHOICE("height", 23, 3, sizes),
+    [TEXIMAGE_ADDRESS] = {"address", GX_FIELD_ADDRESS, 0, 0, 16, 0, NULL},
+    [TEXIMAGE_FORMAT] = CHOICE("format", 26, 3, formats),
+    [TEXIMAGE_WIDTH] = CHOICE("width", 20, 3, sizes),
+    [TEXIMAGE_HEIGHT] = CHOICE("height", 23, 3, sizes),
     FLAG("repeat_s", 16),
     FLAG("repeat_t", 17),
     FLAG("flip_s", 18),
@@ -147,19 +151,30 @@ static const gx_field fog_color[] = {COLOR("color", 0), NUMBER("alpha", 16, 5)};
 static const gx_field density[] = {NUMBER("density", 0, 7)};
 
 const gx_register gx_registers[GX_REGISTERS] = {
-    {LAYOUT("DISP3DCNT", 1, disp3dcnt), 0x04000060, 2, 1},
-    {LAYOUT("ALPHA_TEST_REF", 1, alpha_test_ref), 0x04000340, 1, 1},
-    {LAYOUT("CLEAR_COLOR", 1, clear_color), 0x04000350, 4, 1},
-    {LAYOUT("CLEAR_DEPTH", 1, depth), 0x04000354, 2, 1},
-    {LAYOUT("CLRIMAGE_OFFSET", 1, clrimage_offset), 0x04000356, 2, 1},
-    {LAYOUT("FOG_COLOR", 1, fog_color), 0x04000358, 4, 1},
-    {LAYOUT("FOG_OFFSET", 1, depth), 0x0400035C, 2, 1},
-    {LAYOUT("EDGE_COLOR", 1, color), 0x04000330, 2, 8},
-    {LAYOUT("FOG_TABLE", 1, density), 0x04000360, 1, 32},
-    {LAYOUT("TOON_TABLE", 1, color), 0x04000380, 2, 32},
+    {LAYOUT("DISP3DCNT", 1, disp3dcnt), GX_DISP3DCNT, 2, 1},
+    {LAYOUT("ALPHA_TEST_REF", 1, alpha_test_ref), GX_ALPHA_TEST_REF, 1, 1},
+    {LAYOUT("CLEAR_COLOR", 1, clear_color), GX_CLEAR_COLOR, 4, 1},
+    {LAYOUT("CLEAR_DEPTH", 1, depth), GX_CLEAR_DEPTH, 2, 1},
+    {LAYOUT("CLRIMAGE_OFFSET", 1, clrimage_offset), GX_CLRIMAGE_OFFSET, 2, 1},
+    {LAYOUT("FOG_COLOR", 1, fog_color), GX_FOG_COLOR, 4, 1},
+    {LAYOUT("FOG_OFFSET", 1, depth), GX_FOG_OFFSET, 2, 1},
+    {LAYOUT("EDGE_COLOR", 1, color), GX_EDGE_COLOR, 2, 8},
+    {LAYOUT("FOG_TABLE", 1, density), GX_FOG_TABLE, 1, 32},
+    {LAYOUT("TOON_TABLE", 1, color), GX_TOON_TABLE, 2, 32},
 };
 
 const char *gx_matrix_mode_name(unsigned mode) { return matrix_modes[mode & 3]; }
+
+unsigned gx_packed_parameter_count(uint32_t command_word)
+{
+    unsigned count = 0;
+
+    for (; command_word != 0; command_word >>= 8)
+        count += gx_parameter_count(command_word & 0xFF);
+    return count;
+}
+
+bool gx_field_is_size(const gx_field *field) { return field->labels == sizes; }
 
 const gx_field *gx_find_field(const gx_layout *layout, const char *name)
 {
@@ -171,7 +186,7 @@ const gx_field *gx_find_field(const gx_layout *layout, const char *name)
 
 uint32_t gx_field_bits(const gx_field *field, const uint32_t *parameters)
 {
-    return parameters[field->word] >> field->low & UINT32_MAX >> (32 - field->bits);
+    return (parameters[field->word] & gx_field_mask(field)) >> field->low;
 }
 
 int64_t gx_field_value(const gx_field *field, const uint32_t *parameters)
@@ -179,7 +194,7 @@ int64_t gx_field_value(const gx_field *field, const uint32_t *parameters)
     const int64_t bits = gx_field_bits(field, parameters), sign = INT64_C(1) << (field->bits - 1);
 
     if (field->type == GX_FIELD_FIXED)
-        return (bits ^ sign) - sign;
+        return (bits ^ sign) - sign; /* bits < sign ? bits : bits - 2 * sign */
     return field->type == GX_FIELD_ADDRESS ? 8 * bits : bits;
 }
 
@@ -190,6 +205,7 @@ gx_text gx_format_fixed(int64_t value, unsigned fraction)
     int digits = 0;
     gx_text out;
 
+    /* decimal / power is the value rounded to `digits` places. Add places until that reads back as the same bits. */
     while ((decimal * one + power / 2) / power != size) {
         digits++;
         power *= 10;
@@ -221,14 +237,14 @@ gx_text gx_format_field(const gx_field *field, const uint32_t *parameters)
 gx_texture gx_locate_texture(uint32_t param, uint32_t base)
 {
     enum { FOUR_COLORS = 2, DIRECT = 7 };
-    const unsigned format = gx_field_bits(&teximage_param[1], &param);
+    const unsigned format = gx_field_bits(&teximage_param[TEXIMAGE_FORMAT], &param);
 
     return (gx_texture){
         .format = format,
         .format_name = formats[format],
-        .width = 8U << gx_field_bits(&teximage_param[2], &param),
-        .height = 8U << gx_field_bits(&teximage_param[3], &param),
-        .address = (uint32_t)gx_field_value(&teximage_param[0], &param),
+        .width = 8U << gx_field_bits(&teximage_param[TEXIMAGE_WIDTH], &param),
+        .height = 8U << gx_field_bits(&teximage_param[TEXIMAGE_HEIGHT], &param),
+        .address = (uint32_t)gx_field_value(&teximage_param[TEXIMAGE_ADDRESS], &param),
         .has_palette = format != 0 && format != DIRECT,
         .palette_address = gx_field_bits(&pltt_base[0], &base) * (format == FOUR_COLORS ? 8 : 16),
     };

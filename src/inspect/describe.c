@@ -75,7 +75,7 @@ static void put_fields(const inspect_sink *to, const gx_layout *layout, const ui
             put_rgb555(to, field->name, bits);
         else if (field->type != GX_FIELD_CHOICE)
             put_fixed(to, field->name, gx_field_value(field, parameters), field->fraction);
-        else if (field->labels[0][0] == '8') /* a texture's width or height */
+        else if (gx_field_is_size(field))
             put_integer(to, field->name, 8 << bits);
         else
             put_text(to, field->name, field->labels[bits]);

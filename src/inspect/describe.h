@@ -12,7 +12,7 @@ void describe_command(const inspect_sink *to, const inspect_list *list, inspect_
 void describe_load(const inspect_sink *to, const inspect_frame *frame);
 void describe_pixel(const inspect_sink *to, const inspect_pixel *pixel);
 
-/* The polygon at a place in drawing order, and one that was dropped. With no namer, a texture has no `name`. */
+/* The polygon at an index in drawing order, and one that was dropped. With no namer, a texture has no `name`. */
 void describe_polygon(const inspect_sink *to, const inspect_frame *frame, size_t index, inspect_namer *namer);
 void describe_dropped(const inspect_sink *to, const inspect_list *list, const inspect_polygon *polygon,
                       inspect_namer *namer);

@@ -1,3 +1,4 @@
+/* Reads POSIX's clocks. */
 #include "clock.h"
 
 #include <time.h>

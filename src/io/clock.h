@@ -1,3 +1,4 @@
+/* Clocks for progress lines, `--time`, the render threads and the benchmarks. */
 #ifndef IO_CLOCK_H
 #define IO_CLOCK_H
 

@@ -1,3 +1,4 @@
+/* Feeds a trace reader from a file through two buffers, one as stored and one decompressed, and words its errors. */
 #include "input.h"
 
 #include <errno.h>
@@ -12,7 +13,7 @@
 #include "base/report.h"
 #include "progress.h"
 
-enum { LOOK_ON_MIB = 16 };
+enum { NEAR_CUT_MIB = 16 };
 
 /* Bytes that have been fetched, of which those from `next` on have not been used. */
 typedef struct buffer {
@@ -60,7 +61,8 @@ static const char *describe_zstd_error(trace_input *input, size_t error)
     return input->zstd_failure;
 }
 
-/* Likewise. A recording's records are a few bytes each, which is too few to ask the decompressor for. */
+/* As fetch_stored, for decompressed bytes. They have a buffer too, because most records are only a few bytes long and
+ * a call of the decompressor for each would be slow. */
 static bool fetch_unpacked(trace_input *input)
 {
     buffer *stored = &input->stored, *unpacked = &input->unpacked;
@@ -167,11 +169,12 @@ static void show_progress(const trace_input *input, const char *doing)
     free(name);
 }
 
-/* Only to find a cut that is near. The caller needs none of these records, so a malformed one is no error. */
-static void look_on(trace_input *input)
+/* Reads on a little, to tell the user if the trace is cut short soon after. The caller needs none of these records, so
+ * a malformed one is no error. */
+static void look_for_near_cut(trace_input *input)
 {
     trace_reader *reader = &input->reader;
-    const uint64_t end = reader->offset + ((uint64_t)LOOK_ON_MIB << 20);
+    const uint64_t end = reader->offset + ((uint64_t)NEAR_CUT_MIB << 20);
     trace_record record;
 
     while (reader->offset < end && trace_read(reader, &record))
@@ -200,7 +203,7 @@ static void unpack_rest(trace_input *input)
 bool input_finish(trace_input *input)
 {
     if (trace_reader_is_sound(&input->reader) && (input->file_size > 0 || input->zstd))
-        look_on(input);
+        look_for_near_cut(input);
     if (trace_reader_is_sound(&input->reader) && input->zstd)
         unpack_rest(input);
     progress_clear();

@@ -1,3 +1,4 @@
+/* Runs popt over a subcommand's arguments, prints its help, and checks operands and numbers. */
 #include "options.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Writes each file under a temporary name, and renames it once it is whole. A signal removes the temporary files. */
 #include "output.h"
 
 #include <errno.h>
@@ -247,28 +248,28 @@ bool output_spares(const char *path, const char *input_path)
 }
 
 /* Where a file of this name would be, with links followed; for the caller to free. */
-static char *real_place(const char *path)
+static char *resolve_path(const char *path)
 {
-    char *place = realpath(path, NULL);
-    if (place)
-        return place;
+    char *resolved = realpath(path, NULL);
+    if (resolved)
+        return resolved;
 
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     char *folder = format_text("%.*s.", (int)(name - path), path), *real_folder = realpath(folder, NULL);
-    place = format_text("%s/%s", real_folder ? real_folder : folder, name);
+    resolved = format_text("%s/%s", real_folder ? real_folder : folder, name);
     free(folder);
     free(real_folder);
-    return place;
+    return resolved;
 }
 
 bool output_differ(const char *path, const char *other_path)
 {
-    char *place = real_place(path), *other_place = real_place(other_path);
-    const bool differ = (strcmp(place, other_place) != 0 || strcmp(place, "/dev/null") == 0) &&
+    char *resolved = resolve_path(path), *other_resolved = resolve_path(other_path);
+    const bool differ = (strcmp(resolved, other_resolved) != 0 || strcmp(resolved, "/dev/null") == 0) &&
                         !(output_is_stdout(path) && output_is_stdout(other_path));
 
-    free(place);
-    free(other_place);
+    free(resolved);
+    free(other_resolved);
     return differ || report("%s: two outputs would go to this one file", other_path);
 }
 

@@ -40,7 +40,7 @@ typedef struct output_item {
 /* Up to OUTPUT_MOST_OPEN files that belong together. None takes its name until all are written. */
 bool output_save_all(const output_item *items, size_t count);
 
-/* Refuses an output path that names the input's own file. */
+/* Returns false, after reporting it, if writing to `path` would replace the input's own file. */
 bool output_spares(const char *path, const char *input_path);
 
 /* Refuses two outputs that name one file, whether it exists yet or not. */

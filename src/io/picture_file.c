@@ -1,3 +1,4 @@
+/* Decodes a PNG file into RGBA pixels with libpng, and keeps the indices of one that has a palette. */
 #include "picture_file.h"
 
 #include <png.h>

@@ -1,3 +1,4 @@
+/* Encodes RGBA images with libpng's simplified interface. */
 #include "png_file.h"
 
 #include <png.h>

@@ -1,3 +1,4 @@
+/* Draws the line of progress after half a second of work, and then at most ten times a second. */
 #include "progress.h"
 
 #include <stdarg.h>

@@ -1,21 +1,11 @@
+/* Reads a trace's input records into memory, so that a benchmark or a test can play them many times. */
 #include "recording.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/report.h"
 #include "input.h"
-
-static trace_record copy_record(trace_record record)
-{
-    uint32_t *payload = allocate(4 * record.word_count + record.byte_count);
-
-    record.reader = NULL;
-    record.words = memcpy(payload, record.words, 4 * record.word_count);
-    record.bytes = memcpy(payload + record.word_count, record.bytes, record.byte_count);
-    return record;
-}
 
 static void read_records(recording *self, trace_reader *reader)
 {
@@ -25,7 +15,8 @@ static void read_records(recording *self, trace_reader *reader)
     while (trace_read(reader, &record)) {
         if (!trace_is_input(record.kind))
             continue;
-        ARRAY_APPEND(records, copy_record(record));
+        require_allocated(trace_detach_record(&record));
+        ARRAY_APPEND(records, record);
         self->frame_count += trace_ends_frame(&record);
     }
     self->records = records.at;

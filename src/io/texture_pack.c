@@ -1,3 +1,4 @@
+/* Lists a pack's files by hash, and answers the renderer's requests for pictures by binary search. */
 #include "texture_pack.h"
 
 #include <dirent.h>

@@ -1,3 +1,4 @@
+/* Gives a writer a stdio stream. For a .zst file, that is a custom stream whose writes go through the compressor. */
 #define _GNU_SOURCE      /* NOLINT: for fopencookie */
 #define _DARWIN_C_SOURCE /* NOLINT: for fwopen, which is its like on macOS */
 #include "trace_output.h"

@@ -1,3 +1,4 @@
+/* Reads a file or a pipe to its end, up to a limit. */
 #include "whole_file.h"
 
 #include <sys/stat.h>

@@ -1,3 +1,4 @@
+/* Parses a core's declarations of options, and checks the user's values against them. */
 #include "core_options.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Looks for the core beside the command, in RetroArch's folder, and then where it would be installed. */
 #include "find_core.h"
 
 #include <stdlib.h>

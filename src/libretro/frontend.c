@@ -1,3 +1,4 @@
+/* Loads the core with dlopen, and answers its callbacks for options, folders, input and video. */
 #include "frontend.h"
 
 #include <dlfcn.h>

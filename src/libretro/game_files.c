@@ -1,3 +1,4 @@
+/* Checks a ROM's header, and takes a save state out of its containers. */
 #include "game_files.h"
 
 #include <zlib.h>

@@ -1,3 +1,4 @@
+/* Parses a script's lines into presses and releases, sorts those by frame, and sums them into what is held when. */
 #include "script.h"
 
 #include <ctype.h>

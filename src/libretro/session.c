@@ -1,3 +1,5 @@
+/* Runs the game frame by frame, starts the core's recorder shortly before the first wanted frame, and writes the files.
+ */
 #include "session.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Filters the linter's findings, and lays them out. inspect/lint has their wording. */
 #include "findings.h"
 
 #include <inttypes.h>

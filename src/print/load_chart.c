@@ -1,3 +1,4 @@
+/* Lays out the renderer's load, which inspect/load.c has measured, as text. */
 #include "load_chart.h"
 
 #include <inttypes.h>

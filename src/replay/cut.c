@@ -176,7 +176,7 @@ static trace_kind kind_of(const trace_store *store)
 {
     if (store->access == TRACE_POWER_ACCESS)
         return TRACE_POWR;
-    return store->access == trace_access(TRACE_GXFIFO, 4) ? TRACE_FIFO : TRACE_WRIT;
+    return store->access == trace_access(GX_GXFIFO, 4) ? TRACE_FIFO : TRACE_WRIT;
 }
 
 /* A saved state lacks the writes that a stalled CPU had yet to make, and their records come before the cut. So they

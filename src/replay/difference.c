@@ -1,3 +1,4 @@
+/* Draws the three panels, widening 6-bit channels to 8 bits. */
 #include "difference.h"
 
 #include "trace/format.h"

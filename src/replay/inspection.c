@@ -1,3 +1,4 @@
+/* Runs ahead to the frame with the cheap skimmer, goes back a few swaps, and plays those again under the inspector. */
 #include "inspection.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Passes records from the reader to the player, frame by frame, and keeps the time that the engine takes. */
 #include "replay.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Plays every record and writes it out again. Each READ, SIGS, PIXL and FCRC first takes the engine's own result. */
 #include "restamp.h"
 
 #include <stdlib.h>

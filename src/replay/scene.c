@@ -1,3 +1,4 @@
+/* Turns what a scene sends into WRIT, TEXM, PALM and FIFO records, and plays them. */
 #include "scene.h"
 
 #include <stdlib.h>

@@ -10,8 +10,8 @@ static const int32_t lengths[BONES] = {FX(1.6), FX(1.4), FX(0.8)};
 
 static void set_up(const scene_host *host)
 {
-    host->write(host->user, DISP3DCNT, TEXTURES_ON | BLENDING_ON | ANTIALIASING_ON);
-    host->write(host->user, CLEAR_COLOR, DUSK | 31 << 16);
+    host->write(host->user, GX_DISP3DCNT, TEXTURES_ON | BLENDING_ON | ANTIALIASING_ON);
+    host->write(host->user, GX_CLEAR_COLOR, DUSK | 31 << 16);
     upload_glow(host, GLOW_ADDRESS);
 }
 

@@ -8,8 +8,8 @@ enum { WATER_RINGS = 16, WATER_SECTORS = 24, HAZE = RGB(31, 27, 22), ZENITH = RG
 
 static void set_up(const scene_host *host)
 {
-    host->write(host->user, DISP3DCNT, TEXTURES_ON | BLENDING_ON | ANTIALIASING_ON);
-    host->write(host->user, CLEAR_COLOR, RGB(1, 9, 17) | 31 << 16);
+    host->write(host->user, GX_DISP3DCNT, TEXTURES_ON | BLENDING_ON | ANTIALIASING_ON);
+    host->write(host->user, GX_CLEAR_COLOR, RGB(1, 9, 17) | 31 << 16);
     upload_cube_textures(host);
 }
 

@@ -1,3 +1,4 @@
+/* Computes the cube scene's textures and palettes. */
 #include "cube_textures.h"
 
 #include "shapes.h"

@@ -1,3 +1,4 @@
+/* Draws the toon scene's dialogue box, and makes its texture. */
 #include "dialogue.h"
 
 #include "shapes.h"

@@ -6,8 +6,8 @@ enum { SIDE = 6, SPACING = ONE / 2, GLOW_ADDRESS = 0 };
 
 static void set_up(const scene_host *host)
 {
-    host->write(host->user, DISP3DCNT, TEXTURES_ON | BLENDING_ON);
-    host->write(host->user, CLEAR_COLOR, RGB(1, 1, 4) | 31 << 16);
+    host->write(host->user, GX_DISP3DCNT, TEXTURES_ON | BLENDING_ON);
+    host->write(host->user, GX_CLEAR_COLOR, RGB(1, 1, 4) | 31 << 16);
     upload_glow(host, GLOW_ADDRESS);
 }
 

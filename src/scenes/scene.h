@@ -1,8 +1,10 @@
-/* What the example scenes have in common. They need only ds3d_g3.h, and a host that passes on what they produce. */
+/* What the example scenes have in common. Each builds its lists with ds3d_g3.h, and sends its registers and textures to
+ * a host, which is replay/scene.c. */
 #ifndef SCENES_SCENE_H
 #define SCENES_SCENE_H
 
 #include "ds3d_g3.h"
+#include "gx/codes.h"
 
 #define FX DS3D_G3_FX
 #define RGB DS3D_G3_RGB
@@ -15,8 +17,6 @@ enum {
     WHITE = 0x7FFF,
     SCENE_FRAMES = 120 /* after which every scene repeats */
 };
-
-enum { DISP3DCNT = 0x04000060, CLEAR_COLOR = 0x04000350, TOON_TABLE = 0x04000380 };
 
 /* Bits of DISP3DCNT. */
 enum { TEXTURES_ON = 1, BLENDING_ON = 8, ANTIALIASING_ON = 16 };

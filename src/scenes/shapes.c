@@ -1,3 +1,4 @@
+/* Sends the vertices of the solids that the scenes share. */
 #include "shapes.h"
 
 void push_extent(ds3d_g3 *g3, const extent *where)

@@ -41,9 +41,9 @@ static void set_up(const scene_host *host)
     host->texture(host->user, SWATCH_ADDRESS, swatches, sizeof swatches);
     host->palette(host->user, SWATCH_PALETTE, hues, SWATCH_COUNT);
     upload_dialogue(host, "HELLO! WHAT A FINE DAY", "FOR DEBUGGING.");
-    host->write(host->user, DISP3DCNT, TEXTURES_ON | BLENDING_ON | ANTIALIASING_ON);
+    host->write(host->user, GX_DISP3DCNT, TEXTURES_ON | BLENDING_ON | ANTIALIASING_ON);
     for (uint32_t pair = 0; pair < 16; pair++)
-        host->write(host->user, TOON_TABLE + 4 * pair, (pair < 6 ? RGB(19, 19, 25) : WHITE) * 0x10001u);
+        host->write(host->user, GX_TOON_TABLE + 4 * pair, (pair < 6 ? RGB(19, 19, 25) : WHITE) * 0x10001u);
 }
 
 /* The two projections agree at the figure's distance, so it keeps its size. The offset moves depth and nothing else. */

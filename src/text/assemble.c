@@ -1,4 +1,6 @@
-/* What each kind of line adds to the trace. */
+/* Reads each kind of line, and has builder.c add what it stands for to the trace. */
+#include "assemble.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

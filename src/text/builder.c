@@ -1,11 +1,12 @@
+/* Holds one open record as bytes. A record is checked and written when the next one opens, or the text ends. */
 #include "builder.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_BYTES = 8, MOST_BYTES = HEADER_BYTES + (TRACE_MAX_RECORD_MIB << 20) };
+enum { MOST_BYTES = TRACE_HEADER_BYTES + (TRACE_MAX_RECORD_MIB << 20) };
 
-/* Given no bytes, the reader judges the trace's end. */
+/* Writes bytes once the trace reader has accepted them. With no bytes, it checks that the trace may end here. */
 static bool judge_and_write(record_builder *self, const uint8_t *bytes, size_t size)
 {
     trace_record record;
@@ -23,7 +24,7 @@ static bool judge_and_write(record_builder *self, const uint8_t *bytes, size_t s
 
 void builder_start(record_builder *self, text_scanner *scanner, FILE *out)
 {
-    static const uint8_t header[HEADER_BYTES] = {'G', 'X', 'T', 'R', 1, 0, 0, 0};
+    static const uint8_t header[TRACE_HEADER_BYTES] = {'G', 'X', 'T', 'R', TRACE_VERSION, 0, 0, 0};
 
     *self = (record_builder){.scanner = scanner, .out = out};
     trace_reader_init(&self->judge, trace_memory_source(&self->judged));
@@ -36,7 +37,7 @@ static bool close_record(record_builder *self)
 
     if (self->record.count == 0)
         return true;
-    trace_put_u32(self->record.at + 4, (uint32_t)(self->record.count - HEADER_BYTES));
+    trace_put_u32(self->record.at + 4, (uint32_t)(self->record.count - TRACE_HEADER_BYTES));
     if (!builder_add_bytes(self, padding, (4 - self->record.count % 4) % 4) ||
         !judge_and_write(self, self->record.at, self->record.count))
         return false;
@@ -79,7 +80,7 @@ bool builder_hold(record_builder *self, size_t count)
 {
     const size_t size = count * trace_layouts[self->kind].item;
 
-    if (self->kind > TRACE_FIFO || self->record.count < HEADER_BYTES + size)
+    if (self->kind > TRACE_FIFO || self->record.count < TRACE_HEADER_BYTES + size)
         return scanner_refuse(self->scanner,
                               "HOLD must end a FIFO or WRIT record that has at least that many words or writes");
     self->record.count -= size;

@@ -33,7 +33,7 @@ static inline uint32_t text_spare_bits(const gx_layout *layout)
 
     for (size_t i = 0; i < layout->field_count; i++)
         if (layout->fields[i].word == text_word_count(layout) - 1)
-            spare &= ~(UINT32_MAX >> (32 - layout->fields[i].bits) << layout->fields[i].low);
+            spare &= ~gx_field_mask(&layout->fields[i]);
     return spare;
 }
 

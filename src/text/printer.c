@@ -6,101 +6,42 @@
 
 #include "inspect/leftovers.h"
 #include "layout.h"
+#include "print_commands.h"
 
-enum { LABEL_COLUMNS = 10, BYTES_PER_LINE = 32, COLORS_PER_LINE = 8, LONGEST_STRING = 256 };
+enum { BYTES_PER_LINE = 32, COLORS_PER_LINE = 8, LONGEST_STRING = 256 };
 
-static void flush(text_printer *self)
-{
-    fwrite(self->buffer, 1, (size_t)(self->at - self->buffer), self->out);
-    self->at = self->buffer;
-}
-
-void printer_put(text_printer *self, const char *text)
-{
-    char *at = self->at;
-
-    while (*text)
-        *at++ = *text++;
-    self->at = at;
-}
-
-void printer_put_decimal(text_printer *self, uint64_t number)
-{
-    char digits[21] = {0}, *first = digits + 20;
-
-    do
-        *--first = (char)('0' + number % 10);
-    while (number /= 10);
-    printer_put(self, first);
-}
-
-static void put_hex(text_printer *self, uint32_t number, int digits)
-{
-    while (digits-- > 0)
-        *self->at++ = "0123456789ABCDEF"[number >> 4 * digits & 15];
-}
-
-void printer_put_word(text_printer *self, uint32_t word)
-{
-    printer_put(self, " 0x");
-    put_hex(self, word, 8);
-}
-
-void printer_indent(text_printer *self, uint64_t offset)
-{
-    char *const column = self->at + (self->labels ? LABEL_COLUMNS : 2);
-
-    memset(self->at, ' ', LABEL_COLUMNS);
-    if (self->labels && offset != 0) {
-        *self->at++ = '@';
-        printer_put_decimal(self, offset);
-        *self->at++ = ' ';
-    }
-    if (self->at < column)
-        self->at = column;
-}
-
-void printer_end_line(text_printer *self)
-{
-    *self->at++ = '\n';
-    if (self->at - self->buffer >= PRINTER_BUFFER)
-        flush(self);
-}
-
-void printer_put_access(text_printer *self, const char *verb, const uint32_t *access, size_t count)
-{
-    printer_put(self, verb);
-    printer_put_decimal(self, 8 * trace_access_width(access[0]));
-    printer_put_word(self, trace_access_address(access[0]));
-    for (size_t i = 1; i <= count; i++)
-        printer_put_word(self, access[i]);
-}
+struct text_printer {
+    uint64_t frames;
+    record_window window;
+    line_writer lines;
+    command_printer commands;
+};
 
 /* In plain ASCII, so that no editor's choice of encoding can change it. */
 static void put_string(text_printer *self, const uint8_t *bytes, size_t count)
 {
-    printer_put(self, " \"");
+    line_put(&self->lines, " \"");
     for (size_t i = 0; i < count; i++) {
         if (bytes[i] >= ' ' && bytes[i] <= '~' && bytes[i] != '"' && bytes[i] != '\\') {
-            *self->at++ = (char)bytes[i];
+            *self->lines.at++ = (char)bytes[i];
         } else {
-            printer_put(self, "\\x");
-            put_hex(self, bytes[i], 2);
+            line_put(&self->lines, "\\x");
+            line_put_hex(&self->lines, bytes[i], 2);
         }
     }
-    printer_put(self, "\"");
+    line_put(&self->lines, "\"");
 }
 
 static void put_data(text_printer *self, const uint8_t *bytes, size_t count)
 {
     for (size_t first = 0; first < count; first += BYTES_PER_LINE) {
-        printer_put(self, "  DATA");
+        line_put(&self->lines, "  DATA");
         for (size_t i = first; i < count && i < first + BYTES_PER_LINE; i++) {
             if (i % 4 == 0)
-                *self->at++ = ' ';
-            put_hex(self, bytes[i], 2);
+                *self->lines.at++ = ' ';
+            line_put_hex(&self->lines, bytes[i], 2);
         }
-        printer_end_line(self);
+        line_end(&self->lines);
     }
 }
 
@@ -120,25 +61,25 @@ static void put_colors(text_printer *self, const uint8_t *bytes, size_t count)
     const gx_field *field = gx_command_layout(GX_COLOR)->fields;
 
     for (size_t first = 0; first < count; first += COLORS_PER_LINE) {
-        printer_put(self, "  COLORS");
+        line_put(&self->lines, "  COLORS");
         for (size_t i = first; i < count && i < first + COLORS_PER_LINE; i++) {
             const uint32_t color = trace_u16(bytes + 2 * i);
-            printer_put(self, color >> 15 ? " 0x" : " ");
+            line_put(&self->lines, color >> 15 ? " 0x" : " ");
             if (color >> 15)
-                put_hex(self, color, 4);
+                line_put_hex(&self->lines, color, 4);
             else
-                printer_put(self, gx_format_field(field, &color).text);
+                line_put(&self->lines, gx_format_field(field, &color).text);
         }
-        printer_end_line(self);
+        line_end(&self->lines);
     }
 }
 
 static void put_reads(text_printer *self, const trace_record *record)
 {
     for (size_t i = 0; i < record->word_count; i += 3) {
-        printer_put(self, "  ");
-        printer_put_access(self, "READ", record->words + i, 2);
-        printer_end_line(self);
+        line_put(&self->lines, "  ");
+        line_put_access(&self->lines, "READ", record->words + i, 2);
+        line_end(&self->lines);
     }
 }
 
@@ -151,24 +92,24 @@ static void put_heading(text_printer *self, const trace_record *record)
 {
     const trace_layout *layout = &trace_layouts[record->kind];
 
-    printer_put(self, record->kind == TRACE_OPTIONAL ? "OPTIONAL" : layout->tag);
+    line_put(&self->lines, record->kind == TRACE_OPTIONAL ? "OPTIONAL" : layout->tag);
     if (record->kind == TRACE_OPTIONAL)
         put_string(self, (const uint8_t *)record->tag, 4);
     if (has_short_name(record))
         put_string(self, record->bytes, record->byte_count);
     for (int i = 0; i < layout->words; i++) {
         if (record->kind == TRACE_TICK || record->kind == TRACE_DRAW) {
-            printer_put(self, " ");
-            printer_put_decimal(self, record->words[i]);
+            line_put(&self->lines, " ");
+            line_put_decimal(&self->lines, record->words[i]);
         } else {
-            printer_put_word(self, record->words[i]);
+            line_put_word(&self->lines, record->words[i]);
         }
     }
     if (trace_ends_frame(record)) {
-        printer_put(self, "  # end of frame ");
-        printer_put_decimal(self, self->frames++);
+        line_put(&self->lines, "  # end of frame ");
+        line_put_decimal(&self->lines, self->frames++);
     }
-    printer_end_line(self);
+    line_end(&self->lines);
 }
 
 /* A state may have been saved in the middle of a command word, whose parameters then come first. */
@@ -179,8 +120,8 @@ static void follow_state(text_printer *self, const trace_record *record)
     ds3d_geometry *spare = ds3d_geometry_init(memory, size, NULL);
     const bool loaded = spare && ds3d_load(spare, record->bytes, record->byte_count) == DS3D_LOADED;
 
-    self->packed_words_left = loaded ? inspect_find_leftovers(spare).packed_words : 0;
-    self->port_words = 0;
+    self->commands.packed_words_left = loaded ? inspect_find_leftovers(spare).packed_words : 0;
+    self->commands.port_words = 0;
     free(memory);
 }
 
@@ -192,9 +133,9 @@ static void print_oldest(text_printer *self)
     if (record->kind == TRACE_STAT)
         follow_state(self, record);
     if (record->kind == TRACE_WRIT)
-        printer_put_writes(self, record);
+        print_writ_record(&self->commands, record);
     else if (record->kind == TRACE_FIFO)
-        printer_put_packed(self, record);
+        print_fifo_record(&self->commands, record);
     else if (record->kind == TRACE_READ)
         put_reads(self, record);
     else if (record->kind == TRACE_PALM && record->words[0] % 2 == 0 && record->byte_count % 2 == 0)
@@ -219,13 +160,15 @@ text_printer *text_printer_new(FILE *out, bool labels)
 
     if (!self)
         return NULL;
-    self->out = out;
-    self->labels = labels;
-    self->at = self->buffer;
-    printer_put(self, TEXT_SIGNATURE " ");
-    printer_put_decimal(self, TEXT_VERSION);
-    printer_put(self, "  # edit this, then: ds3d assemble THIS_FILE -o edited.gxtrace");
-    printer_end_line(self);
+    self->lines.out = out;
+    self->lines.labels = labels;
+    self->lines.at = self->lines.buffer;
+    self->commands.lines = &self->lines;
+    self->commands.window = &self->window;
+    line_put(&self->lines, TEXT_SIGNATURE " ");
+    line_put_decimal(&self->lines, TEXT_VERSION);
+    line_put(&self->lines, "  # edit this, then: ds3d assemble THIS_FILE -o edited.gxtrace");
+    line_end(&self->lines);
     return self;
 }
 
@@ -235,6 +178,6 @@ void text_printer_free(text_printer *self)
         return;
     while (self->window.count > 0)
         print_oldest(self);
-    flush(self);
+    line_writer_flush(&self->lines);
     free(self);
 }

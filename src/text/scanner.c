@@ -1,3 +1,4 @@
+/* Keeps at least one whole line in its buffer, and splits that in place. */
 #include "scanner.h"
 
 #include <stdarg.h>

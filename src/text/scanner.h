@@ -2,7 +2,10 @@
 #ifndef TEXT_SCANNER_H
 #define TEXT_SCANNER_H
 
-#include "text.h"
+#include <stdbool.h>
+
+#include "form.h"
+#include "trace/source.h"
 
 typedef struct text_word {
     const char *start;
@@ -35,7 +38,7 @@ bool scanner_expected(text_scanner *self, const char *wanted);
 /* Goes to the next line, whether LF, CRLF or CR ends them. Returns false at the end, and on an error. */
 bool scanner_next_line(text_scanner *self);
 
-/* The rest skip spaces first. Here, whether only a comment or a semicolon is left. */
+/* The functions below skip spaces first. This one tells whether at most a comment or a semicolon is left. */
 bool scanner_at_end(text_scanner *self);
 
 /* Takes a mark, if it comes next. */
@@ -44,7 +47,7 @@ bool scanner_take(text_scanner *self, char mark);
 /* Takes a word, which is empty if a mark or the end comes next. */
 text_word scanner_word(text_scanner *self);
 
-/* In either letter case. */
+/* Whether a word is this name, in either letter case. */
 bool text_word_is(text_word word, const char *name);
 text_shown text_show(text_word word);
 

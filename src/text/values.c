@@ -1,3 +1,4 @@
+/* Parses numbers, colours and choices into the bits of their fields, and then whole lines of them. */
 #include "values.h"
 
 #include <inttypes.h>
@@ -19,7 +20,9 @@ static const char *read_digits(const char *at, const char *end, unsigned base, i
     return at;
 }
 
-/* Thirteen digits settle the rounding of twelve bits. With no fraction bits, only zeros may follow the point. */
+/* Adds the digits after a point to `value`, which has `bits` fraction bits, rounding to the nearest. Every halfway
+ * point of 12 fraction bits has at most 13 decimal places, so later digits cannot matter. With no fraction bits, only
+ * zeros may follow the point. */
 static const char *read_fraction(const char *at, const char *end, unsigned bits, int64_t *value)
 {
     uint64_t digits = 0, power = 1;
@@ -50,6 +53,15 @@ static bool parse_number(text_word word, unsigned fraction, number *out)
     if (*word.start == '-')
         out->value = -out->value;
     return at == end && first < end;
+}
+
+bool text_is_number(text_word word, bool *is_hex)
+{
+    number read;
+    const bool parsed = parse_number(word, 1, &read);
+
+    *is_hex = read.is_hex;
+    return parsed;
 }
 
 static bool take_word(text_scanner *scanner, const char *name, text_word *word)
@@ -155,7 +167,7 @@ static bool read_bits(text_scanner *scanner, const gx_field *field, uint32_t *bi
     }
 }
 
-/* `inspect` gives a fixed-point value's bits after it, in round brackets. */
+/* `inspect` gives a fixed-point value's bits after it, in round brackets. If they are there, they must agree. */
 static bool read_bits_again(text_scanner *scanner, const gx_field *field, uint32_t bits)
 {
     if (field->type != GX_FIELD_FIXED || !scanner_take(scanner, '('))

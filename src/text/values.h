@@ -1,9 +1,13 @@
-/* Reads the values on a line. Each function refuses what is wrong through the scanner, and then returns false. */
+/* Reads the values on a line, for assemble.c and for the page's editor. Each function refuses what is wrong through the
+ * scanner, and then returns false. */
 #ifndef TEXT_VALUES_H
 #define TEXT_VALUES_H
 
 #include "layout.h"
 #include "scanner.h"
+
+/* Whether a word is spelt as a number, whatever its size, and whether in hexadecimal. It refuses nothing. */
+bool text_is_number(text_word word, bool *is_hex);
 
 /* Decimal or hexadecimal, from 0 to `most`. `name` is for messages. */
 bool text_read_number(text_scanner *scanner, const char *name, uint32_t most, uint32_t *number);

@@ -9,7 +9,7 @@ enum { WINDOW_RECORDS = 512, WINDOW_BYTES = 8 << 20 };
 typedef struct record_window {
     struct {
         trace_record record;
-        uint32_t *payload;
+        void *payload;
     } slots[WINDOW_RECORDS];
     size_t first, count, bytes;
 } record_window;
@@ -20,9 +20,9 @@ static inline bool window_is_full(const record_window *self)
 }
 
 /* From 0 for the oldest. */
-static inline const trace_record *window_at(const record_window *self, size_t place)
+static inline const trace_record *window_at(const record_window *self, size_t index)
 {
-    return &self->slots[(self->first + place) % WINDOW_RECORDS].record;
+    return &self->slots[(self->first + index) % WINDOW_RECORDS].record;
 }
 
 /* Returns false if memory is short. */

@@ -1,3 +1,4 @@
+/* Gathers each frame's expectations into a verdict, and words the verdicts that fail. */
 #include "check.h"
 
 #include <inttypes.h>

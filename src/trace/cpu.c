@@ -5,22 +5,18 @@
 
 #include <stdlib.h>
 
-enum { FIRST_PORT = 0x04000440, PORTS_END = 0x040005CC, LEAST_CAPACITY = 1024 };
+#include "gx/commands.h"
+
+enum { LEAST_CAPACITY = 1024 };
 
 /* ---- Whether a write fits (registers.md, The queue) ---- */
-
-static bool takes_parameters(uint32_t code)
-{
-    static const uint16_t by_sixteens[16] = {0, 0x1FDD, 0x0FFF, 0x001F, 1, 1, 1, 7};
-    return by_sixteens[code >> 4] >> (code & 15) & 1;
-}
 
 /* The leading codes of a command word that take no parameters make their entries at once. */
 static uint32_t entries_of_codes(uint32_t codes)
 {
     uint32_t entries = 0;
 
-    for (; codes && !takes_parameters(codes & 0xFF); codes >>= 8)
+    for (; codes && gx_parameter_count(codes & 0xFF) == 0; codes >>= 8)
         entries += (codes & 0xFF) != 0;
     return entries;
 }
@@ -29,12 +25,12 @@ static bool fits(const ds3d_geometry *geometry, const trace_store *store)
 {
     const uint32_t address = trace_access_address(store->access);
 
-    if (trace_access_width(store->access) != 4 || address < TRACE_GXFIFO || address >= PORTS_END)
+    if (trace_access_width(store->access) != 4 || address < GX_GXFIFO || address >= gx_port(GX_CODES))
         return true;
 
     ds3d_context context = {.size = sizeof context};
     ds3d_get_context(geometry, &context);
-    if (address >= FIRST_PORT || context.open_words > 1 || (!context.open_codes && !store->value))
+    if (address >= gx_port(GX_MTX_MODE) || context.open_words > 1 || (!context.open_codes && !store->value))
         return context.queue_room >= 1;
     if (context.open_codes)
         return context.queue_room >= 1 + entries_of_codes(context.open_codes >> 8);
@@ -136,7 +132,7 @@ static size_t write_straight(const trace_target *target, const trace_record *rec
 
 const char *trace_cpu_write(trace_cpu *cpu, const trace_target *target, const trace_record *record)
 {
-    trace_store store = {.access = record->kind == TRACE_FIFO ? trace_access(TRACE_GXFIFO, 4) : TRACE_POWER_ACCESS};
+    trace_store store = {.access = record->kind == TRACE_FIFO ? trace_access(GX_GXFIFO, 4) : TRACE_POWER_ACCESS};
     const char *failure = NULL;
 
     for (size_t at = target->watcher ? 0 : write_straight(target, record); at < record->word_count && !failure; at++) {

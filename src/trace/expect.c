@@ -1,3 +1,4 @@
+/* Compares pixels by the rule of each kind of expectation, and words the first difference. */
 #include "expect.h"
 
 #include <inttypes.h>

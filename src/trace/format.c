@@ -1,4 +1,8 @@
+/* The layout of each kind of record, and the copying of one. */
 #include "format.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 const trace_layout trace_layouts[] = {
     [TRACE_WRIT] = {"WRIT", 0, 8, TRACE_ALL_WORDS, false},
@@ -21,3 +25,19 @@ const trace_layout trace_layouts[] = {
     [TRACE_SPAN] = {"SPAN", 0, 4, 0, true},
     [TRACE_OPTIONAL] = {"", 0, 1, 0, false},
 };
+
+void *trace_detach_record(trace_record *record)
+{
+    uint32_t *payload = malloc(4 * record->word_count + record->byte_count + 1);
+
+    if (!payload)
+        return NULL;
+    if (record->word_count > 0)
+        memcpy(payload, record->words, 4 * record->word_count);
+    if (record->byte_count > 0)
+        memcpy(payload + record->word_count, record->bytes, record->byte_count);
+    record->words = payload;
+    record->bytes = (const uint8_t *)(payload + record->word_count);
+    record->reader = NULL;
+    return payload;
+}

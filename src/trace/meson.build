@@ -5,10 +5,9 @@ trace_sources += files('seeker.c', 'source.c', 'tape.c', 'writer.c')
 trace_lib = static_library(
   'ds3d_trace',
   trace_sources,
-  include_directories: src_include,
-  dependencies: ds3d_dep,
+  dependencies: gx_dep,
   override_options: ['optimization=3'],
 )
 
 # It brings no engine: add engine_dep, or define DS3D_IMPLEMENTATION in a source file.
-trace_dep = declare_dependency(link_with: trace_lib, include_directories: src_include, dependencies: ds3d_dep)
+trace_dep = declare_dependency(link_with: trace_lib, dependencies: gx_dep)

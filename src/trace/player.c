@@ -1,3 +1,4 @@
+/* Applies each input record to the geometry engine or to texture memory, and renders the frames that they yield. */
 #include "player.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Reads a record's header and payload, and checks them against its layout and against the records before it. */
 #include "reader.h"
 
 #include <inttypes.h>

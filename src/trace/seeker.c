@@ -1,3 +1,4 @@
+/* Keeps two marks, each a snapshot with a tape of the records after it, and renews the older as the swaps go by. */
 #include "seeker.h"
 
 /* A mark is made just before a blank that carries out a swap. Two more such blanks later, the list that is shown began

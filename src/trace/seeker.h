@@ -39,7 +39,7 @@ typedef struct trace_seeker {
     uint64_t frame;
     const trace_follower *follower; /* may be null */
 
-    uint64_t marks_made; /* they take the two places in turn */
+    uint64_t marks_made; /* mark number n is marks[n % 2] */
     trace_mark marks[TRACE_SEEKER_MARKS];
 } trace_seeker;
 

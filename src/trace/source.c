@@ -1,3 +1,4 @@
+/* The two plain sources: bytes in memory, and a stdio stream. */
 #include "source.h"
 
 #include <errno.h>

@@ -1,23 +1,24 @@
+/* Stores records end to end in one array of bytes. */
 #include "tape.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* It comes before each payload, which is padded to whole words. */
-typedef struct label {
+/* The header of a stored record. Its payload follows, padded to whole words. */
+typedef struct entry_header {
     uint64_t offset;
     uint32_t kind, word_count, byte_count;
     char tag[4];
-} label;
+} entry_header;
 
 static size_t entry_size(const trace_record *record)
 {
-    return sizeof(label) + 4 * record->word_count + (record->byte_count + 3) / 4 * 4;
+    return sizeof(entry_header) + 4 * record->word_count + (record->byte_count + 3) / 4 * 4;
 }
 
 bool trace_tape_add(trace_tape *tape, const trace_record *record)
 {
-    label head = {record->offset, record->kind, (uint32_t)record->word_count, (uint32_t)record->byte_count, ""};
+    entry_header head = {record->offset, record->kind, (uint32_t)record->word_count, (uint32_t)record->byte_count, ""};
 
     if (!ARRAY_RESERVE(tape->bytes, entry_size(record)))
         return false;
@@ -35,7 +36,7 @@ bool trace_tape_add(trace_tape *tape, const trace_record *record)
 
 bool trace_tape_next(trace_tape *tape, trace_record *record)
 {
-    label head;
+    entry_header head;
 
     if (tape->played == tape->bytes.count)
         return false;

@@ -1,6 +1,7 @@
+/* Writes each record as its tag, its size and its payload, padded to whole words. */
 #include "writer.h"
 
-static void write_word(FILE *out, uint32_t word)
+void trace_write_u32(FILE *out, uint32_t word)
 {
     uint8_t bytes[4];
 
@@ -11,15 +12,15 @@ static void write_word(FILE *out, uint32_t word)
 void trace_write_header(FILE *out)
 {
     fputs("GXTR", out);
-    write_word(out, TRACE_VERSION);
+    trace_write_u32(out, TRACE_VERSION);
 }
 
 void trace_write(FILE *out, const trace_record *record)
 {
     fputs(record->kind == TRACE_OPTIONAL ? record->tag : trace_layouts[record->kind].tag, out);
-    write_word(out, (uint32_t)(4 * record->word_count + record->byte_count));
+    trace_write_u32(out, (uint32_t)(4 * record->word_count + record->byte_count));
     for (size_t i = 0; i < record->word_count; i++)
-        write_word(out, record->words[i]);
+        trace_write_u32(out, record->words[i]);
     if (record->byte_count > 0)
         fwrite(record->bytes, 1, record->byte_count, out);
     for (size_t size = record->byte_count; size % 4 != 0; size++)

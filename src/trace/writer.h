@@ -6,6 +6,9 @@
 
 #include "format.h"
 
+/* One little-endian word. */
+void trace_write_u32(FILE *out, uint32_t word);
+
 void trace_write_header(FILE *out);
 
 /* Takes the tag from the record's kind, unless that is TRACE_OPTIONAL. */

@@ -25,9 +25,10 @@ if viewer_option.allowed()
     depfile: '@BASENAME@.d',
     arguments: wasm_args + ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
   )
-  wasm_sources = files('../engine/ds3d.c', 'wasm/asking.c', 'wasm/camera.c', 'wasm/canvas.c', 'wasm/playing.c', 'wasm/timeline.c')
+  wasm_sources = files('../engine/ds3d.c', 'wasm/camera.c', 'wasm/render_target.c', 'wasm/timeline.c')
+  wasm_sources += files('wasm/field_exports.c', 'wasm/inspect_exports.c', 'wasm/playback_exports.c')
   viewer_module = custom_target(
-    input: wasm_compiler.process(wasm_sources, gx_sources, inspect_sources, trace_sources),
+    input: wasm_compiler.process(wasm_sources, gx_sources, text_value_sources, inspect_sources, trace_sources),
     output: 'viewer.wasm',
     command: [wasm_clang, '--target=wasm32-wasi', wasm_link_args, '@INPUT@', '-o', '@OUTPUT@'],
   )

@@ -1,3 +1,4 @@
+/* Reads the trace once, to check it and compress it, and writes it as Base64 between the page's two halves. */
 #include "write_page.h"
 
 #include <stdlib.h>

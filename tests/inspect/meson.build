@@ -1,4 +1,4 @@
-page_core = files('../../src/viewer/wasm/camera.c', '../../src/viewer/wasm/canvas.c', '../../src/viewer/wasm/timeline.c')
+page_core = files('../../src/viewer/wasm/camera.c', '../../src/viewer/wasm/render_target.c', '../../src/viewer/wasm/timeline.c')
 libraries = [support_dep, inspect_dep, engine_dep, cmocka_dep, cc.find_library('m', required: false)]
 program = executable('test_any_trace', 'test_any_trace.c', page_core, dependencies: libraries)
 each_trace = find_program('../geometry/each-trace')

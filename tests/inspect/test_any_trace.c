@@ -6,7 +6,7 @@
 #include "inspect/pixel.h"
 #include "support/test.h"
 #include "viewer/wasm/camera.h"
-#include "viewer/wasm/canvas.h"
+#include "viewer/wasm/render_target.h"
 
 static uint8_t *bytes;
 static size_t size;
@@ -43,10 +43,10 @@ static uint32_t *plain_picture(uint32_t number)
     return picture;
 }
 
-static const uint32_t *render(canvas *target, const ds3d_frame *drawn)
+static const uint32_t *render(render_target *target, const ds3d_frame *drawn)
 {
-    assert_true(canvas_configure(target, 1, false));
-    canvas_render(target, drawn, &played, 0, DS3D_HEIGHT);
+    assert_true(render_target_configure(target, 1, false));
+    render_target_draw(target, drawn, &played, 0, DS3D_HEIGHT);
     return ds3d_get_row(target->renderer, 0);
 }
 
@@ -147,14 +147,14 @@ static void test_every_value_leads_to_the_bytes_that_set_it(void **state)
 
 static void test_overdraw_counts_the_polygons_of_each_history(void **state)
 {
-    static canvas counted, probed;
+    static render_target counted, probed;
     static inspect_pixel pixel;
     (void)state;
 
     go_to(played.frame_count / 2);
     render(&probed, &frame.drawn);
-    assert_true(canvas_configure(&counted, 1, false));
-    canvas_count_overdraw(&counted, &frame.drawn);
+    assert_true(render_target_configure(&counted, 1, false));
+    render_target_count_overdraw(&counted, &frame.drawn);
     for (unsigned at = 0; at < TRACE_PIXELS; at += 97) {
         inspect_probe(&pixel, probed.renderer, &frame.drawn, at % DS3D_WIDTH, at / DS3D_WIDTH);
         assert_int_equal(counted.values[at], pixel.hit_count);
@@ -163,7 +163,7 @@ static void test_overdraw_counts_the_polygons_of_each_history(void **state)
 
 static void test_seeking_after_edits_equals_playing_from_the_start(void **state)
 {
-    static canvas shown;
+    static render_target shown;
     (void)state;
 
     for (uint32_t round = 1; round <= 3; round++) {
@@ -194,7 +194,7 @@ static bool camera_may_differ(void)
 
 static void test_a_camera_that_has_not_moved_changes_nothing(void **state)
 {
-    static canvas sent, seen;
+    static render_target sent, seen;
     static camera_view view;
     ds3d_geometry *engine = malloc(ds3d_geometry_size(NULL));
     (void)state;

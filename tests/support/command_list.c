@@ -2,25 +2,11 @@
 
 #include <stdlib.h>
 
+#include "gx/commands.h"
+
 unsigned parameter_count(unsigned code)
 {
-    switch (code) {
-    case MTX_PUSH:
-    case MTX_IDENTITY:
-    case END_VTXS: return 0;
-    case VTX_16:
-    case POS_TEST: return 2;
-    case MTX_SCALE:
-    case MTX_TRANS:
-    case BOX_TEST: return 3;
-    case MTX_MULT_3X3: return 9;
-    case MTX_LOAD_4X3:
-    case MTX_MULT_4X3: return 12;
-    case MTX_LOAD_4X4:
-    case MTX_MULT_4X4: return 16;
-    case SHININESS: return 32;
-    default: return 1;
-    }
+    return code != GX_NOP && gx_command_layout(code)->name ? gx_parameter_count(code) : 1;
 }
 
 void list_clear(command_list *list)

@@ -6,7 +6,7 @@
 
 #include "hardware.h"
 
-enum { LIST_CAPACITY = 1 << 16, MOST_PARAMETERS = 32 };
+enum { LIST_CAPACITY = 1 << 16, MOST_PARAMETERS = GX_MAX_PARAMETERS };
 
 /* All zero is an empty list. Overfilling one aborts. */
 typedef struct command_list {
@@ -15,6 +15,7 @@ typedef struct command_list {
     uint32_t words[LIST_CAPACITY];
 } command_list;
 
+/* As the hardware counts them, but 1 for a code that is no command, so that a stray word follows it. */
 unsigned parameter_count(unsigned code);
 
 void list_clear(command_list *list);

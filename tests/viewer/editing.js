@@ -1,8 +1,9 @@
 // The editor, and the keyboard.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { ds3d, fixture, inspect, rendered, scene, withViewer } from "./browser.js";
+import { ds3d, fixture, folder, inspect, rendered, scene, withViewer } from "./browser.js";
 import { assertSame, changed } from "./pictures.js";
 
 const toon = scene("toon");
@@ -93,6 +94,69 @@ test("a value that does not fit is named, and changes nothing", () =>
     }
     assert.ok(readFileSync(await viewer.save("Save trace")).equals(readFileSync(toon)));
   }));
+
+test("the editor and the text form take the same spellings, to the same bits", async () => {
+  // The spellings that the docs give, and then some that neither may take.
+  const fields = [
+    [
+      "Vertex 0",
+      "VTX_16",
+      "x",
+      "VTX_16 ? 0 0",
+      ["-0.25", "0xFC00", "+.5", "2.", "0.00013", "-8", "-0x10", "1 (0x1000)"],
+      ["8", "0x10000", "1e0", "0,5", ".", "1 2", ""],
+    ],
+    [
+      "Vertex 0",
+      "COLOR",
+      "color",
+      "COLOR ?",
+      ["31,0,12", "0x301F", "1 2 3", "4, 5, 6", "1,0x1F,+2"],
+      ["32,0,0", "0x8000", "1,2", "1,2,3,4", "7"],
+    ],
+    [
+      "Attributes",
+      "POLYGON_ATTR",
+      "alpha",
+      "POLYGON_ATTR ? 0 modulate depth_test=less",
+      ["20", "0x15", "0X1f", "7.0"],
+      ["32", "-1", "1.5", "0x"],
+    ],
+    [
+      "Texture",
+      "TEXIMAGE_PARAM",
+      "address",
+      "TEXIMAGE_PARAM ? none 8 8 transform=none",
+      ["0x2000", "16"],
+      ["0x1004", "0x80000"],
+    ],
+  ];
+  const [text, trace] = [join(folder, "spelling.txt"), join(folder, "spelling.gxtrace")];
+  const assembled = (line, name) => {
+    writeFileSync(text, `DS3D_TEXT 1\n${line}\nSWAP_BUFFERS auto z\nVBLK\n`);
+    ds3d("assemble", text, "-o", trace);
+    return inspect(trace, "--commands").commands[0].fields[name];
+  };
+  await withViewer(toon, async (viewer) => {
+    await viewer.clickPixel(30, 180);
+    for (const [part, command, name, line, good, bad] of fields) {
+      await viewer.follow(part, command);
+      const label = await viewer.editor.getByText(/^@\d+$/).innerText();
+      for (const typed of good) {
+        await viewer.input(name).fill(typed);
+        assert.equal(await viewer.input(name).getAttribute("aria-invalid"), null, typed);
+        const { commands } = inspect(await viewer.save("Save trace"), "--commands");
+        const edited = commands.find(({ offset }) => `@${offset}` === label);
+        assert.deepEqual(edited.fields[name], assembled(line.replace("?", typed), name), typed);
+      }
+      for (const typed of bad) {
+        await viewer.input(name).fill(typed);
+        assert.equal(await viewer.input(name).getAttribute("aria-invalid"), "true", typed);
+        assert.throws(() => assembled(line.replace("?", typed), name), /line 2: /, typed);
+      }
+    }
+  });
+});
 
 test("a register set in an earlier frame is edited, and the results that it spoils are left out", () =>
   withViewer(fixture("bench/racer"), async (viewer) => {

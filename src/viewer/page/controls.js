@@ -50,15 +50,14 @@ function textInput(form, field, text) {
 
 /** @param {Form} form @param {Field} field */
 export function valueInput(form, field) {
-  const place = form.item.layout.findIndex(({ name }) => name === field.name);
-  return textInput(form, field, () => form.item.texts[place]);
+  const index = form.item.layout.findIndex(({ name }) => name === field.name);
+  return textInput(form, field, () => form.item.texts[index]);
 }
 
 /** @param {Form} form @param {number} word */
 export function wordInput(form, word) {
   const digits = 2 * form.item.word_size;
-  /** @type {Field} */
-  const field = { name: `word ${word}`, type: "bits", word, low: 0, bits: 4 * digits, fraction: 0, labels: [] };
+  const field = { ...form.item.whole_word, name: `word ${word}`, word };
   return textInput(form, field, () => hex(form.item.words[word], digits));
 }
 

@@ -2,6 +2,7 @@
 import { adjustmentControls, fieldControl, flagControl, valueInput, wordInput } from "./controls.js";
 import { byId, counted, fill, make } from "./dom.js";
 import { engine } from "./engine.js";
+import { bitsOf } from "./fields.js";
 import {
   CHANGE,
   chooseRegister,
@@ -16,8 +17,7 @@ import {
 
 /** @typedef {import("./controls.js").Form} Form */
 
-const CODE = { COLOR: 0x20, NORMAL: 0x21, POLYGON_ATTR: 0x29 };
-const DISP3DCNT_BLENDING = 8;
+const DISP3DCNT_ENTRY = 0;
 
 /** What is on show, so that it is built again only for another command. */
 let shownKey = "";
@@ -38,25 +38,26 @@ export function editableName({ name, code, entry }) {
  * @param {Editable} item @param {import("./session.js").Subject} subject
  */
 function reachOf(item, { isRegister, index }) {
-  const isLens = item.matrix_mode === "projection" && item.words.length === 16;
-  const compared = isLens ? 0x3333 : ~0;
-  const twins = isRegister || !item.offset || !item.words.length ? [] : engine.twins(index, compared);
-  const box = make("input", { type: "checkbox", checked: isLens });
+  const isProjection = item.matrix_mode === "projection" && item.words.length === 16;
+  const compared = isProjection ? 0x3333 : ~0;
+  const similar = isRegister || !item.offset || !item.words.length ? [] : engine.similarCommands(index, compared);
+  const box = make("input", { type: "checkbox", checked: isProjection });
   /** @param {Offset[]} offsets @param {number} mask */
-  const placesIn = (offsets, mask) =>
+  const targetsIn = (offsets, mask) =>
     offsets.flatMap((offset, word) => (offset && (mask >> word) & 1 ? [{ offset, word }] : []));
   return {
     control:
-      twins.length > 0 && make("label", "flag reach", box, `Also change ${counted(twins.length, "command")} like it`),
-    places: () => [
-      ...placesIn(item.word_offsets, ~0),
-      ...(box.checked ? twins.flatMap((twin) => placesIn(twin, compared)) : []),
+      similar.length > 0 &&
+      make("label", "flag reach", box, `Also change ${counted(similar.length, "command")} like it`),
+    targets: () => [
+      ...targetsIn(item.word_offsets, ~0),
+      ...(box.checked ? similar.flatMap((other) => targetsIn(other, compared)) : []),
     ],
   };
 }
 
-/** @param {Editable} item @param {ReturnType<typeof reachOf>["places"]} places @param {HTMLElement} problem @returns {Form} */
-function newForm(item, places, problem) {
+/** @param {Editable} item @param {ReturnType<typeof reachOf>["targets"]} targets @param {HTMLElement} problem @returns {Form} */
+function newForm(item, targets, problem) {
   let gesture = {};
   byId("editor").onchange = () => (gesture = {});
   /** @type {Form["set"]} */
@@ -73,7 +74,7 @@ function newForm(item, places, problem) {
     source.ariaInvalid = problem.textContent = null;
     editingInput = source;
     edit(
-      places().map(({ offset, word }) => ({ offset, size: item.word_size, value: values[word] })),
+      targets().map(({ offset, word }) => ({ offset, size: item.word_size, value: values[word] })),
       gesture,
     );
     editingInput = null;
@@ -131,10 +132,12 @@ function replaceByColor({ offset, word_offsets: [parameter] }) {
       ? null
       : polygonOf(session.polygon).vertices?.find((each) => each.color_command === offset);
   const value = (vertex?.color ?? [31, 31, 31]).reduce((color, channel, i) => color | (channel << (5 * i)), 0);
-  const isPacked = engine.peek(offset, 1) === CODE.NORMAL;
+  // The byte is the code itself in a packed list, or else the low byte of the port's address.
+  const isPacked = engine.peek(offset, 1) === engine.codeOf("NORMAL");
+  const code = engine.codeOf("COLOR");
   edit(
     [
-      { offset, size: 1, value: isPacked ? CODE.COLOR : 4 * CODE.COLOR },
+      { offset, size: 1, value: isPacked ? code : 4 * code },
       { offset: parameter, size: 4, value },
     ],
     {},
@@ -142,19 +145,24 @@ function replaceByColor({ offset, word_offsets: [parameter] }) {
   focusEditor();
 }
 
+function isBlending() {
+  const { layout, words } = engine.register(DISP3DCNT_ENTRY);
+  return layout.some((field) => field.name === "blending" && bitsOf(field, words) === 1);
+}
+
 /** The next step of a job that this command alone cannot do. @param {Editable} item */
 function nextStep(item) {
-  if (item.code === CODE.NORMAL && item.offset)
+  if (item.name === "NORMAL" && item.offset)
     return make(
       "button",
       { title: "The lights set this vertex's colour", onclick: () => replaceByColor(item) },
       "Replace with COLOR",
     );
   const onclick = () => {
-    chooseRegister(0);
+    chooseRegister(DISP3DCNT_ENTRY);
     focusEditor();
   };
-  const lacksBlending = item.code === CODE.POLYGON_ATTR && !(engine.register(0).words[0] & DISP3DCNT_BLENDING);
+  const lacksBlending = item.name === "POLYGON_ATTR" && !isBlending();
   return (
     lacksBlending &&
     make(
@@ -169,7 +177,7 @@ function nextStep(item) {
 
 /** @param {Editable} item @param {import("./session.js").Subject} subject */
 function remarks(item, { isRegister, index }) {
-  const users = isRegister ? [] : engine.users(index);
+  const users = isRegister ? [] : engine.affectedPolygons(index);
   const dropped = users.filter((id) => drawingIndex(id) < 0).length;
   return [
     item.matrix_mode && `Matrix mode: ${item.matrix_mode}.`,
@@ -193,7 +201,7 @@ function buildEditor(item, subject) {
   const problem = make("p", { className: "bad", role: "alert" });
   const note = make("p", "note");
   const reach = reachOf(item, subject);
-  const form = newForm(item, reach.places, problem);
+  const form = newForm(item, reach.targets, problem);
   const adjustments = adjustmentControls(form);
   const title = [
     make("h2", {}, editableName(item)),

@@ -152,14 +152,26 @@ export const engine = {
   commandCode: (index) => wasm.command_code(index),
   /** @param {number} code @returns {string | null} */
   codeName: (code) => ask("code_name", code),
+  /** @param {string} name */
+  codeOf: (name) => Array.from({ length: 256 }, (_, code) => ask("code_name", code)).indexOf(name),
   /** Gives -1 if the frame has no such command. @param {number} offset */
   findCommand: (offset) => (offset > 0 && offset < traceSize ? wasm.find_command(offset) : -1),
   /** @param {number} index @returns {number[]} */
-  users: (index) => ask("users", index),
+  affectedPolygons: (index) => ask("affected_polygons", index),
   /** @param {number} index @param {number} compared @returns {number[][]} */
-  twins: (index, compared) => ask("twins", index, compared),
+  similarCommands: (index, compared) => ask("similar_commands", index, compared),
   /** @param {number} entry @returns {Editable} */
   register: (entry) => ask("register", entry),
+
+  /** Gives the field's bits, or what it needs. @param {Field} field @param {string} text @returns {number | string} */
+  parseField({ handle }, text) {
+    const bytes = new TextEncoder().encode(text + "\0");
+    const address = allocate(bytes.length);
+    new Uint8Array(memory.buffer).set(bytes, address);
+    const result = ask("parse_field", handle, address);
+    wasm.release(address);
+    return result;
+  },
 
   /** @param {number} index @returns {Polygon} */
   drawnPolygon: (index) => ask("drawn_polygon", index),

@@ -2,7 +2,7 @@
 import { byId, inputById, make, tell } from "./dom.js";
 import { engine } from "./engine.js";
 import { editedOffsets, openTrace, session } from "./session.js";
-import { pictureCanvas } from "./stage.js";
+import { pictureCanvas } from "./picture.js";
 
 /** `ds3d view` has the same limit. */
 const MAX_TRACE_BYTES = 2 ** 30;

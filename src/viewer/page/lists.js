@@ -42,7 +42,7 @@ function polygonRows() {
   return {
     count: ids.length,
     height: ROW_HEIGHT,
-    chosen: session.places.get(session.polygon ?? NaN) ?? -1,
+    chosen: session.indices.get(session.polygon ?? NaN) ?? -1,
     note: `${counted(budget.polygons.used, "polygon")} as drawn, then ${(ids.length - budget.polygons.used).toLocaleString("en")} dropped`,
     cells: (row) => polygonCells(ids[row]),
     choose: (row) => choosePolygon(ids[row]),

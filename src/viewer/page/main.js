@@ -7,7 +7,7 @@ import { causeOf, openBytes, startFiles } from "./files.js";
 import { startHistory } from "./history.js";
 import { startKeys } from "./keys.js";
 import { startLists } from "./lists.js";
-import { startStage } from "./stage.js";
+import { startPicture } from "./picture.js";
 import { startTransport } from "./transport.js";
 
 /** @param {string} id */
@@ -23,7 +23,7 @@ addEventListener("error", (event) => tell(causeOf(event.error ?? event.message),
 
 try {
   await engine.start(embedded("module"));
-  for (const start of [startStage, startTransport, startHistory, startDetails, startEditor, startLists]) start();
+  for (const start of [startPicture, startTransport, startHistory, startDetails, startEditor, startLists]) start();
   openBytes(new TextDecoder().decode(embedded("trace-name")), embedded("trace"));
   startFiles();
   startKeys();

@@ -6,7 +6,6 @@
  */
 
 const RADIANS = Math.PI / 180;
-const MTX_SCALE = 0x1b;
 
 /** @param {number[]} elements */
 const columnsOf = (elements) => (elements.length === 16 ? 4 : 3);
@@ -45,10 +44,10 @@ function setFieldOfView(elements, degrees) {
 }
 
 /** @param {Editable} command @returns {Adjustment[]} */
-export function adjustmentsOf({ code, matrix_mode, words }) {
+export function adjustmentsOf({ name: commandName, matrix_mode, words }) {
   const scale = { name: "Scale", value: 1, step: 0.05, apply: scaleAxes };
   const angle = fieldOfView(words.map((word) => word | 0));
-  if (code === MTX_SCALE) return [scale];
+  if (commandName === "MTX_SCALE") return [scale];
   if (!matrix_mode || words.length < 9) return [];
   if (angle) return [{ name: "Field of view", value: angle, step: 1, apply: setFieldOfView }];
   return [

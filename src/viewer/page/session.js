@@ -37,8 +37,8 @@ export const session = {
   name: "",
   frameCount: 0,
   frame: /** @type {FrameInfo} */ ({}),
-  /** Each polygon's place in `frame.ids`. @type {Map<number, number>} */
-  places: new Map(),
+  /** Each polygon's index in `frame.ids`. @type {Map<number, number>} */
+  indices: new Map(),
   /** How many polygons the picture has with no limit. */
   shownCount: 0,
   /** Rises with each change to the trace. */
@@ -65,15 +65,15 @@ export function update(change, members = {}) {
 
 function takeFrame() {
   const frame = engine.fetchFrame();
-  const places = new Map(frame.ids.map((id, place) => [id, place]));
+  const indices = new Map(frame.ids.map((id, index) => [id, index]));
   const { polygon, subject } = session;
-  if (polygon !== null && !places.has(polygon)) session.polygon = null;
+  if (polygon !== null && !indices.has(polygon)) session.polygon = null;
   if (subject && !subject.isRegister) {
     subject.index = engine.findCommand(subject.offset ?? 0);
     if (subject.index < 0) session.subject = null;
   }
   if (frame.failure) tell(`Frame ${frame.frame} cannot be inspected: ${frame.failure}`, true);
-  update(CHANGE.FRAME, { frame, places });
+  update(CHANGE.FRAME, { frame, indices });
 }
 
 let pendingSeek = 0;
@@ -105,10 +105,10 @@ export function openTrace(name, trace) {
 
 // ---- Polygons and commands ----
 
-/** Its place in drawing order, or -1 if it was dropped. @param {number} id */
+/** Its index in drawing order, or -1 if it was dropped. @param {number} id */
 export function drawingIndex(id) {
-  const place = session.places.get(id) ?? Infinity;
-  return place < session.frame.budget.polygons.used ? place : -1;
+  const index = session.indices.get(id) ?? Infinity;
+  return index < session.frame.budget.polygons.used ? index : -1;
 }
 
 /** @param {number} id */
@@ -135,7 +135,7 @@ export const choosePolygon = (id) => update(CHANGE.SELECTION, { polygon: id, sub
 /** @param {number} index */
 export function chooseCommand(index) {
   const subject = { isRegister: false, index, offset: engine.command(index).offset };
-  const users = engine.users(index);
+  const users = engine.affectedPolygons(index);
   const keepsPolygon = session.polygon !== null && users.includes(session.polygon);
   update(CHANGE.SELECTION, { subject, textureKey: null, polygon: keepsPolygon ? session.polygon : (users[0] ?? null) });
 }
@@ -157,7 +157,7 @@ function applyPatches(patches) {
 /**
  * Changes the trace, and draws the frame again.
  * @param {Patch[]} patches
- * @param {unknown} gesture Edits in a row with the same one, which write the same places, are undone together.
+ * @param {unknown} gesture Edits in a row with the same one, which write the same offsets, are undone together.
  */
 export function edit(patches, gesture) {
   const before = patches.map((patch) => ({ ...patch, value: engine.peek(patch.offset, patch.size) }));
@@ -183,5 +183,5 @@ export function redo() {
   applyPatches(next.after);
 }
 
-/** The places in the trace that edits have written. */
+/** The offsets in the trace that edits have written. */
 export const editedOffsets = () => session.edits.flatMap(({ after }) => after.map((patch) => patch.offset));

@@ -27,7 +27,7 @@ export function texturesInFrame() {
   return used;
 }
 
-/** @param {number} index A polygon's place in drawing order. @param {Texture} texture */
+/** @param {number} index A polygon's index in drawing order. @param {Texture} texture */
 export function thumbnail(index, texture) {
   const canvas = make("canvas", { className: "thumbnail", width: texture.width, height: texture.height });
   canvas.getContext("2d", { willReadFrequently: true })?.putImageData(engine.textureImage(index, texture), 0, 0);

@@ -40,6 +40,8 @@ interface FrameInfo {
 }
 
 interface Field {
+  /** Names the field to the module. */
+  handle: number;
   name: string;
   type: "number" | "fixed" | "flag" | "choice" | "color" | "address" | "bits";
   word: number;
@@ -59,6 +61,8 @@ interface Editable {
   entry?: number | null;
   words: number[];
   word_size: number;
+  /** A field that is all of one word. */
+  whole_word: Field;
   word_offsets: Offset[];
   layout: Field[];
   texts: string[];

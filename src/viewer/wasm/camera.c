@@ -1,10 +1,11 @@
+/* Finds the eye in a projection matrix, moves it, and sends the frame's polygons to a spare engine with the result. */
 #include "camera.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MODE_PROJECTION, MODE_POSITION, TRIANGLE_STRIP = 2, QUAD_STRIP = 3, TEXCOORD_SOURCE_SHIFT = 30 };
+enum { TEXCOORD_SOURCE_SHIFT = 30 };
 
 /* ---- Vectors ---- */
 
@@ -16,7 +17,8 @@ static double dot(vector a, vector b) { return a.x * b.x + a.y * b.y + a.z * b.z
 static vector scaled(vector a, double by) { return (vector){a.x * by, a.y * by, a.z * by}; }
 static vector plus(vector a, vector b, double by) { return (vector){a.x + b.x * by, a.y + b.y * by, a.z + b.z * by}; }
 static vector unit(vector a) { return scaled(a, 1 / sqrt(dot(a, a))); }
-static vector square_to(vector a, vector axis) { return plus(a, axis, -dot(a, axis)); }
+/* The part of `a` that is perpendicular to a unit vector. */
+static vector perpendicular(vector a, vector axis) { return plus(a, axis, -dot(a, axis)); }
 
 static vector cross(vector a, vector b)
 {
@@ -43,8 +45,8 @@ static bool find_eye(eye *found, const int32_t *projection, double pivot_depth)
     if (volume == 0)
         return false;
     found->forward = unit(depth);
-    found->right = unit(square_to(x, found->forward));
-    found->up = unit(square_to(square_to(y, found->forward), found->right));
+    found->right = unit(perpendicular(x, found->forward));
+    found->up = unit(perpendicular(perpendicular(y, found->forward), found->right));
     found->reach = along == 3 ? pivot_depth / sqrt(dot(depth, depth)) : projection[15] / sqrt(dot(x, x));
 
     /* Cramer's rule, for the point whose clip x and y are 0 and whose depth is the pivot's. */
@@ -199,11 +201,11 @@ static void load_state(sender *self, inspect_index index)
 
     if (has_perspective(state->projection) == self->perspective) {
         move_projection(moved, state->projection, self->pose);
-        load_matrix(self, MODE_PROJECTION, moved);
+        load_matrix(self, GX_MATRIX_PROJECTION, moved);
     } else {
-        load_matrix(self, MODE_PROJECTION, state->projection);
+        load_matrix(self, GX_MATRIX_PROJECTION, state->projection);
     }
-    load_matrix(self, MODE_POSITION, state->position);
+    load_matrix(self, GX_MATRIX_POSITION, state->position);
     if (state->viewport_left || state->viewport_width) /* no parameter gives the reset state */
         send(self, GX_VIEWPORT, state->viewport_left | (bottom & 0xFF) << 8 | (right & 0xFF) << 16 | top << 24);
     send(self, GX_TEXIMAGE_PARAM, state->teximage_param & ((1U << TEXCOORD_SOURCE_SHIFT) - 1));
@@ -240,8 +242,8 @@ static void send_polygon(sender *self, const inspect_polygon *polygon)
         send(self, GX_POLYGON_ATTR, state->polygon_attr);
         send(self, GX_BEGIN_VTXS, state->primitive);
     }
-    for (size_t k = begins || state->primitive < TRIANGLE_STRIP ? 0 : 2; k < polygon->vertex_count; k++)
-        send_vertex(self, &polygon->vertices[state->primitive == QUAD_STRIP && k >= 2 ? k ^ 1 : k]);
+    for (size_t k = begins || state->primitive < GX_TRIANGLE_STRIP ? 0 : 2; k < polygon->vertex_count; k++)
+        send_vertex(self, &polygon->vertices[state->primitive == GX_QUAD_STRIP && k >= 2 ? k ^ 1 : k]);
 }
 
 static uint32_t swap_parameter(const inspect_list *list)

@@ -1,3 +1,4 @@
+/* Plays towards a frame from the nearest checkpoint before it, and applies the page's edits to the trace's bytes. */
 #include "timeline.h"
 
 #include <inttypes.h>
@@ -6,9 +7,9 @@
 
 enum {
     VRAM_BYTES = TRACE_TEXTURE_BYTES + TRACE_PALETTE_BYTES,
-    LEAST_STRIDE = 4,
-    NEAR = TIMELINE_CHECKPOINTS,
-    LEAD = 2 /* a frame's commands are written up to this many frames before it */
+    LEAST_STRIDE = 4,            /* the fewest frames between two of the other checkpoints */
+    NEAR = TIMELINE_CHECKPOINTS, /* the index of the checkpoint that is kept near the frame in view */
+    LEAD = 2                     /* a frame's commands are written up to this many frames before it */
 };
 
 struct checkpoint {

@@ -1,13 +1,13 @@
 /* What the module's exports share. page/engine.js is the other side of them, and gives their results' types.
  *
- * The page names a polygon by an id that survives edits and the free camera: its place in the order sent or, if it
+ * The page names a polygon by an id that survives edits and the free camera: its index in the order sent or, if it
  * came with a saved state, -1 less its number in polygon RAM. */
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
 #include "camera.h"
-#include "canvas.h"
 #include "inspect/describe.h"
+#include "render_target.h"
 
 #if defined(__wasm__)
 #define EXPORT(name) __attribute__((export_name(#name))) viewer_##name

@@ -56,7 +56,7 @@ function outlinesOf(ids) {
 /** The polygons that the chosen command or texture bears on. */
 function relatedPolygons() {
   const { subject, textureKey } = session;
-  if (subject && !subject.isRegister) return engine.users(subject.index);
+  if (subject && !subject.isRegister) return engine.affectedPolygons(subject.index);
   return textureKey === null ? [] : (texturesInFrame().find(({ key }) => key === textureKey)?.ids ?? []);
 }
 
@@ -129,7 +129,7 @@ function followPointer(screen) {
 }
 
 /** The first watcher: the others ask about what it has drawn. */
-export function startStage() {
+export function startPicture() {
   const scale = inputById("scale");
   fill(scale, ...SCALES.map((n) => make("option", { value: String(n) }, `${n}×`)));
   scale.onchange = () => update(CHANGE.PICTURE, { scale: Number(scale.value) });

@@ -1,4 +1,5 @@
-#include "canvas.h"
+/* Draws a frame for the page, and copies out its colours, one of its planes or its overdraw. */
+#include "render_target.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,7 @@ enum {
     MOST_VERTICES = 10
 };
 
-bool canvas_configure(canvas *self, unsigned scale, bool draws_overload)
+bool render_target_configure(render_target *self, unsigned scale, bool draws_overload)
 {
     if (self->scale == scale && self->draws_overload == draws_overload)
         return true;
@@ -19,7 +20,7 @@ bool canvas_configure(canvas *self, unsigned scale, bool draws_overload)
     const uint32_t flags = DS3D_KEEP_PLANES | (draws_overload ? DS3D_DRAW_OVERLOAD : 0);
     const ds3d_config config = {.size = sizeof config, .flags = flags, .scale = scale};
     const size_t size = ds3d_renderer_size(&config);
-    canvas next = {.memory = malloc(size), .scale = scale, .draws_overload = draws_overload};
+    render_target next = {.memory = malloc(size), .scale = scale, .draws_overload = draws_overload};
 
     next.renderer = ds3d_renderer_init(next.memory, size, &config);
     if (next.renderer) {
@@ -37,7 +38,8 @@ bool canvas_configure(canvas *self, unsigned scale, bool draws_overload)
     return true;
 }
 
-void canvas_render(const canvas *self, const ds3d_frame *frame, const timeline *source, unsigned first, unsigned end)
+void render_target_draw(const render_target *self, const ds3d_frame *frame, const timeline *source, unsigned first,
+                        unsigned end)
 {
     for (unsigned i = 0; i <= source->part_count && first < end; i++) {
         const frame_part *part = i < source->part_count ? &source->parts[i] : NULL;
@@ -51,13 +53,13 @@ void canvas_render(const canvas *self, const ds3d_frame *frame, const timeline *
     }
 }
 
-void canvas_take_colors(const canvas *self)
+void render_target_take_colors(const render_target *self)
 {
     for (unsigned y = 0; y < self->height; y++)
         ds3d_copy_row(self->renderer, y, 0, DS3D_FORMAT_RGBA8888, self->values + y * self->width);
 }
 
-void canvas_take_plane(const canvas *self, unsigned plane)
+void render_target_take_plane(const render_target *self, unsigned plane)
 {
     for (unsigned y = 0; y < self->height; y++)
         ds3d_copy_plane(self->renderer, y, plane, self->values + y * self->width);
@@ -85,7 +87,7 @@ static box bounds(const ds3d_vertex *vertices, unsigned count)
 }
 
 /* Draws it alone, plain and at depth 0, so that the depth plane shows exactly the pixels that it reaches. */
-static void count_polygon(const canvas *self, const ds3d_frame *frame, ds3d_polygon polygon)
+static void count_polygon(const render_target *self, const ds3d_frame *frame, ds3d_polygon polygon)
 {
     ds3d_vertex vertices[MOST_VERTICES];
     uint32_t depths[DS3D_WIDTH];
@@ -117,7 +119,7 @@ static void count_polygon(const canvas *self, const ds3d_frame *frame, ds3d_poly
     }
 }
 
-void canvas_count_overdraw(const canvas *self, const ds3d_frame *frame)
+void render_target_count_overdraw(const render_target *self, const ds3d_frame *frame)
 {
     memset(self->values, 0, TRACE_PIXELS * sizeof *self->values);
     for (size_t i = 0; i < frame->polygon_count; i++)

@@ -1,4 +1,4 @@
-/* The exports that open, play, edit and draw a trace. */
+/* The exports that open, play, edit and draw a trace. page/engine.js calls them. */
 #include <stdlib.h>
 
 #include "viewer.h"
@@ -6,7 +6,8 @@
 enum { SHOW_COLORS = -1, SHOW_OVERDRAW = -2 }; /* or a DS3D_PLANE_ */
 
 viewer_state viewer;
-static canvas display, console;
+static render_target display; /* at the scale that the user has chosen */
+static render_target console; /* at scale 1, for histories and overdraw */
 
 void IMPORT(put)(void *user, inspect_value_kind kind, const char *key, double number, const char *text);
 const inspect_sink *const page = &(const inspect_sink){page_put, NULL};
@@ -42,7 +43,7 @@ void EXPORT(open)(uint8_t *bytes, size_t size)
     }
 }
 
-/* After this, the frame is fetched before anything else is asked. */
+/* As timeline_approach. The page must then call fetch_frame before any export that describes the frame. */
 bool EXPORT(approach)(uint32_t target) { return timeline_approach(viewer.timeline, target); }
 
 void EXPORT(fetch_frame)(void)
@@ -126,21 +127,22 @@ bool EXPORT(look_from)(double yaw, double pitch, double right, double up, double
 /* Gives null if memory is short. */
 void EXPORT(draw)(unsigned scale, int what, uint32_t limit, bool draws_overload)
 {
-    const canvas *target = what == SHOW_OVERDRAW ? &console : &display;
+    const render_target *target = what == SHOW_OVERDRAW ? &console : &display;
 
-    if (!canvas_configure(&display, scale, draws_overload) || !canvas_configure(&console, 1, draws_overload)) {
+    if (!render_target_configure(&display, scale, draws_overload) ||
+        !render_target_configure(&console, 1, draws_overload)) {
         put_null(page, NULL);
         return;
     }
     viewer.shown.polygon_count = limit < viewer.shown_count ? limit : viewer.shown_count;
     if (what == SHOW_OVERDRAW)
-        canvas_count_overdraw(target, &viewer.shown);
+        render_target_count_overdraw(target, &viewer.shown);
     else
-        canvas_render(target, &viewer.shown, viewer.timeline, 0, DS3D_HEIGHT);
+        render_target_draw(target, &viewer.shown, viewer.timeline, 0, DS3D_HEIGHT);
     if (what == SHOW_COLORS)
-        canvas_take_colors(target);
+        render_target_take_colors(target);
     else if (what != SHOW_OVERDRAW)
-        canvas_take_plane(target, (unsigned)what);
+        render_target_take_plane(target, (unsigned)what);
 
     put_object(page, NULL);
     put_integer(page, "width", target->width);
@@ -155,7 +157,7 @@ void EXPORT(probe)(unsigned x, unsigned y)
 {
     static inspect_pixel pixel;
 
-    canvas_render(&console, &viewer.shown, viewer.timeline, y, y + 1);
+    render_target_draw(&console, &viewer.shown, viewer.timeline, y, y + 1);
     inspect_probe(&pixel, console.renderer, &viewer.shown, x, y);
     put_object(page, NULL);
     describe_pixel(page, &pixel);

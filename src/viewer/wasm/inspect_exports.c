@@ -1,15 +1,17 @@
-/* The exports that describe the frame in view. */
+/* The exports that describe the frame in view: its commands, registers, polygons and textures. page/engine.js calls
+ * them, and each gives its result through the sink `page`. */
 #include <stdlib.h>
 
 #include "viewer.h"
 
 /* ---- Layouts ---- */
 
-static void put_field(const gx_field *field)
+static void put_field(const char *key, const gx_field *field)
 {
     static const char *const types[] = {"number", "fixed", "flag", "choice", "color", "address", "bits"};
 
-    put_object(page, NULL);
+    put_object(page, key);
+    put_integer(page, "handle", (int64_t)(uintptr_t)field);
     put_text(page, "name", field->name);
     put_text(page, "type", types[field->type]);
     put_integer(page, "word", field->word);
@@ -26,7 +28,14 @@ static void put_field(const gx_field *field)
 /* What the editor needs beside the words: their layout, and each field as text. */
 static void put_editable(const gx_layout *layout, const uint32_t *words, const inspect_offset *offsets, unsigned size)
 {
+    static const gx_field whole_words[] = {
+        [1] = {.name = "word", .type = GX_FIELD_BITS, .bits = 8},
+        [2] = {.name = "word", .type = GX_FIELD_BITS, .bits = 16},
+        [4] = {.name = "word", .type = GX_FIELD_BITS, .bits = 32},
+    };
+
     put_integer(page, "word_size", size);
+    put_field("whole_word", &whole_words[size]);
     put_array(page, "words");
     for (size_t i = 0; i < layout->parameter_count; i++)
         put_integer(page, NULL, words[i]);
@@ -37,7 +46,7 @@ static void put_editable(const gx_layout *layout, const uint32_t *words, const i
     put_end(page);
     put_array(page, "layout");
     for (size_t i = 0; i < layout->field_count; i++)
-        put_field(&layout->fields[i]);
+        put_field(NULL, &layout->fields[i]);
     put_end(page);
     put_array(page, "texts");
     for (size_t i = 0; i < layout->field_count; i++)
@@ -73,7 +82,7 @@ int32_t EXPORT(find_command)(size_t offset)
     return -1;
 }
 
-static bool is_twin(const inspect_list *list, const inspect_command *a, const inspect_command *b, uint32_t compared)
+static bool is_similar(const inspect_list *list, const inspect_command *a, const inspect_command *b, uint32_t compared)
 {
     if (a == b || a->code != b->code || (gx_changes_matrix(a->code) && a->matrix_mode != b->matrix_mode))
         return false;
@@ -84,15 +93,16 @@ static bool is_twin(const inspect_list *list, const inspect_command *a, const in
     return true;
 }
 
-/* The other commands that equal one in the parameters that a mask picks: the offsets of each one's parameters. */
-void EXPORT(twins)(inspect_index index, uint32_t compared)
+/* Finds the other commands that equal this one in the parameters whose bits are set in `compared`. Gives the offsets of
+ * each one's parameters. */
+void EXPORT(similar_commands)(inspect_index index, uint32_t compared)
 {
     const inspect_list *list = viewer.frame.list;
 
     put_array(page, NULL);
     for (const inspect_command *other = list->commands.at + list->inherited;
          other < list->commands.at + list->commands.count; other++) {
-        if (!is_twin(list, &list->commands.at[index], other, compared))
+        if (!is_similar(list, &list->commands.at[index], other, compared))
             continue;
         put_array(page, NULL);
         for (unsigned i = 0; i < other->parameter_count; i++)
@@ -102,7 +112,7 @@ void EXPORT(twins)(inspect_index index, uint32_t compared)
     put_end(page);
 }
 
-/* The entries of all registers are numbered in one run. Gives null past the last. */
+/* The entries of all registers are numbered through, in the order of gx_registers. Gives null past the last. */
 void EXPORT(register)(unsigned entry)
 {
     const gx_register *which = gx_registers;
@@ -124,6 +134,7 @@ void EXPORT(register)(unsigned entry)
     put_end(page);
 }
 
+/* Whether a command marked in `depends` set any of this state. A light, or the material, counts only while lit. */
 static bool state_uses(const inspect_state *state, const bool *depends)
 {
     for (unsigned i = 0; i < INSPECT_STATE_ORIGINS; i++) {
@@ -144,8 +155,8 @@ static bool polygon_uses(const inspect_list *list, const inspect_polygon *polygo
     return false;
 }
 
-/* The ids of the polygons that a command bears on. `depends` is shifted by one, so that INSPECT_NONE has a place. */
-void EXPORT(users)(inspect_index command)
+/* The ids of the polygons that a command bears on. `depends` is shifted by one, so that INSPECT_NONE has an entry. */
+void EXPORT(affected_polygons)(inspect_index command)
 {
     const inspect_list *list = viewer.frame.list;
     bool *depends = calloc(list->commands.count + 1, sizeof *depends);
