@@ -125,7 +125,7 @@ void describe_command(const inspect_sink *to, const inspect_list *list, inspect_
     put_end(to);
 }
 
-static void put_register(const inspect_sink *to, const inspect_frame *frame, const gx_register *which, unsigned entry)
+void describe_register(const inspect_sink *to, const inspect_frame *frame, const gx_register *which, unsigned entry)
 {
     const uint32_t value = inspect_register_value(&frame->drawn.registers, which, entry);
 
@@ -367,7 +367,7 @@ static void put_registers(const inspect_sink *to, const inspect_frame *frame)
             put_array(to, which->layout.name);
         for (unsigned entry = 0; entry < which->count; entry++) {
             put_object(to, is_table ? NULL : which->layout.name);
-            put_register(to, frame, which, entry);
+            describe_register(to, frame, which, entry);
             put_end(to);
         }
         if (is_table)

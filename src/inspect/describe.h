@@ -9,6 +9,7 @@
 /* These put members into an object that the caller has opened. */
 void describe_frame(const inspect_sink *to, const inspect_frame *frame);
 void describe_command(const inspect_sink *to, const inspect_list *list, inspect_index index);
+void describe_register(const inspect_sink *to, const inspect_frame *frame, const gx_register *which, unsigned entry);
 void describe_load(const inspect_sink *to, const inspect_frame *frame);
 void describe_pixel(const inspect_sink *to, const inspect_pixel *pixel);
 
