@@ -1,8 +1,8 @@
 /* A trace's first texture gets a painted texel, or is refused with a cause. The trace that is then written draws with
  * the edited texture in its place, and still with every other. */
 #include "fuzz.h"
-#include "texture/traces/trace_edit.h"
 #include "texture/replace/replace.h"
+#include "texture/traces/trace_edit.h"
 
 enum { MOST_TEXELS = 32 * 32, MOST_COLORS = 64, MOST_VISITS = 16 };
 

@@ -4,8 +4,8 @@
 #define CLI_TEXTURE_H
 
 #include "io/options.h"
-#include "texture/files/source.h"
 #include "texture/encode/encode.h"
+#include "texture/files/source.h"
 
 int command_texture_list(int argc, const char **argv);
 int command_texture_export(int argc, const char **argv);

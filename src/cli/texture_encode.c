@@ -91,7 +91,7 @@ static void describe(const texture *self, const encode_job *job)
     const texture_desc desc = self->desc;
     const size_t slots = desc.format == FORMAT_4X4 ? 1 : 4;
 
-    fprintf(summary_stream(), "%s, %ux%u, %zu palette colours%s, %zu bytes in all\n", formats[desc.format].name,
+    fprintf(summary_stream(), "%s, %ux%u, %zu palette colours%s, %zu bytes in all\n", name_of_format(desc.format),
             desc.width, desc.height, palette_colors(self), desc.zero_transparent ? " (entry 0 transparent)" : "",
             self->pieces[TEXELS].size + self->pieces[INDICES].size + self->pieces[PALETTE].size);
     print_error(summary_stream(), measure_error(self, job->pixels, job->options.model));

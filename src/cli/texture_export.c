@@ -39,7 +39,7 @@ static bool export_with(export_job *job, const catalog *from, const stored_textu
         report("%s: not written, since the file that is there has been edited; --overwrite replaces it", path);
         job->skipped_files++;
     } else if (outcome == EXPORT_WRITTEN) {
-        printf("%s: %s, %ux%u", path, formats[tex->desc.format].name, tex->desc.width, tex->desc.height);
+        printf("%s: %s, %ux%u", path, name_of_format(tex->desc.format), tex->desc.width, tex->desc.height);
         if (how != PAIRED_NEEDLESSLY)
             printf(", palette %s%s(%s)", palette ? palette->name : "", palette && palette->name[0] ? " " : "",
                    pairing_texts[how]);

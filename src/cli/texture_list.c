@@ -31,8 +31,8 @@ static const stored_texture *earlier_sharer(const catalog *from, const stored_te
 {
     const stored_texture *found = NULL;
 
-    for (const stored_texture *other = tex; other > from->textures.at && container_of(&other[-1]) == container_of(tex);
-         other--)
+    for (const stored_texture *other = tex;
+         other > from->textures.at && nitro_file_of(&other[-1]) == nitro_file_of(tex); other--)
         if (locations_overlap(&tex->where[TEXELS], &other[-1].where[TEXELS]))
             found = other - 1;
     return found;
@@ -48,7 +48,7 @@ static void print_desc(const stored_texture *tex, int width)
     char size[24];
 
     snprintf(size, sizeof size, "%ux%u", tex->desc.width, tex->desc.height);
-    printf("%-*s  %-6s  %-9s  %7zu  ", width, tex->name, formats[tex->desc.format].name, size, tex->colors_needed);
+    printf("%-*s  %-6s  %-9s  %7zu  ", width, tex->name, name_of_format(tex->desc.format), size, tex->colors_needed);
 }
 
 static bool print_drawn(void *count, const catalog *one, const drawn_texture *drawn)

@@ -53,7 +53,7 @@ const char *preview_path(void) { return preview_text; }
 bool read_format(const char *text, texture_format *format)
 {
     for (*format = FORMAT_A3I5; text && *format < FORMAT_COUNT; ++*format)
-        if (strcasecmp(text, formats[*format].name) == 0)
+        if (strcasecmp(text, name_of_format(*format)) == 0)
             return true;
     return report("--format: %s%s%s one of a3i5, pal4, pal16, pal256, 4x4, a5i3 and direct", text ? "'" : "give",
                   text ? text : "", text ? "' is not" : "");

@@ -4,8 +4,8 @@
 #ifndef TEXTURE_CATALOG_CATALOG_H
 #define TEXTURE_CATALOG_CATALOG_H
 
-#include "texture/format/texture.h"
 #include "buffer.h"
+#include "texture/format/texture.h"
 
 enum { STORED_NAME_SIZE = 16, NAME_SIZE = 112, CATALOG_LIMIT_MIB = 1024 };
 
@@ -106,7 +106,7 @@ static inline bool palette_suits(const stored_palette *palette, const stored_tex
 bool is_paired_with(const catalog *self, const stored_texture *tex, const stored_palette *palette);
 
 /* The buffer of the Nitro file that a texture is in. Not for a trace or raw data. */
-static inline buffer *container_of(const stored_texture *tex) { return tex->param.extents.at[0].buffer; }
+static inline buffer *nitro_file_of(const stored_texture *tex) { return tex->param.extents.at[0].buffer; }
 
 /* Where a piece lies. With a null palette, that piece is empty. */
 const location *piece_location(const stored_texture *tex, const stored_palette *palette, piece which);

@@ -99,13 +99,13 @@ void name_textures(catalog *self)
     name_entry *entries = ALLOCATE(name_entry, MAX(self->textures.count, self->palettes.count));
 
     for (size_t k = 0; k < self->textures.count; k++)
-        entries[k] = (name_entry){self->textures.at[k].name, container_of(&self->textures.at[k])};
+        entries[k] = (name_entry){self->textures.at[k].name, nitro_file_of(&self->textures.at[k])};
     tell_members_apart(entries, self->textures.count);
     number_repeats(entries, self->textures.count);
 
     for (size_t k = 0; k < self->textures.count; k++) {
         const stored_texture *tex = &self->textures.at[k];
-        if (k > 0 && container_of(tex) == container_of(&tex[-1]))
+        if (k > 0 && nitro_file_of(tex) == nitro_file_of(&tex[-1]))
             continue;
         for (size_t p = tex->first_palette; p < tex->end_palette; p++)
             entries[p - tex->first_palette].name = self->palettes.at[p].name;

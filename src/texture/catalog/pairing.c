@@ -138,7 +138,7 @@ void pair_palettes(catalog *self)
 
     for (size_t k = 0; k < self->textures.count; k++) {
         stored_texture *tex = &self->textures.at[k];
-        while (self->buffers.at[buffer_number] != container_of(tex))
+        while (self->buffers.at[buffer_number] != nitro_file_of(tex))
             buffer_number++;
         pair_by_materials(self, tex, buffer_number);
         if (tex->palettes.count == 0)

@@ -14,7 +14,7 @@ typedef struct area {
 
 typedef struct tex0 {
     buffer *in;
-    size_t start; /* of the block, in the part */
+    size_t start; /* of the block, in the buffer */
     blob block;
     bool is_last;
     area plain, codes, indices, colors;

@@ -82,7 +82,7 @@ bool catalog_separate(catalog *self, const stored_texture *tex, const stored_pal
     if (!tex->can_grow)
         return fail_with(why, "its TEX0 block is not laid out as usual, so it cannot grow");
 
-    const growing_block block = {container_of(tex), tex->block_at};
+    const growing_block block = {nitro_file_of(tex), tex->block_at};
     const blob colors = palette ? location_read(&palette->where, CONTENTS) : (blob){NULL, 0};
     texture copy = load_texture(tex, NULL);
     const bool good = (!palette || !has_alias(self, tex, palette) ||

@@ -17,7 +17,7 @@ static bool check_room(const raw_layout *layout, piece which, size_t size, failu
                      piece_names[which], layout->offsets[which], file.size);
 }
 
-/* A palette with a file of its own runs to its end. One amid other data is known to reach only as far as it is used. */
+/* A palette with a file of its own runs to its end. One amid other data counts only as far as it is used. */
 static size_t palette_size(const raw_layout *layout, size_t colors_needed)
 {
     if (layout->colors > 0)

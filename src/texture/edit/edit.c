@@ -2,8 +2,8 @@
  * the entries of the others locked. See edit.h. Throughout, `kept` marks the texels that need no encoding. */
 #include "edit.h"
 
-#include "texture/encode/indexed_picture.h"
 #include "recolor.h"
+#include "texture/encode/indexed_picture.h"
 
 rgba *complete_picture(const picture *from, const texture *old, color_model model)
 {

@@ -29,7 +29,7 @@ typedef struct edit_job {
     bool may_set_transparency; /* desc.zero_transparent may be turned on */
 
     bool has_other_palettes;       /* the texture is also drawn with others, or its palette has a second name */
-    bool preserves_other_palettes; /* unedited texels must keep their look under those */
+    bool preserves_other_palettes; /* unedited texels must keep their colours under those */
     uint8_t entry_statuses[256];   /* by entry: its worst entry_status in those palettes */
 } edit_job;
 

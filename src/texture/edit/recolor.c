@@ -143,7 +143,7 @@ static void fit_palette(texture *self, const rgba *pixels, color_model model, co
     }
 }
 
-/* Locks the entries of kept texels that no longer look as they did. Returns whether there are any. */
+/* Locks the entries of kept texels that no longer decode to their pixels. Returns whether there are any. */
 static bool lock_disturbed(const texture *self, const rgba *pixels, color_model model, const bool *kept, bool *locked)
 {
     bool *disturbed = find_unedited(self, pixels, model);

@@ -49,7 +49,7 @@ static bool restore_by_color(picture *self, const rgba *decoded, unsigned width,
                        : same_color(*color, found.key) ? 0
                                                        : 255;
     }
-    free(self->indices); /* its entries no longer say how its pixels look */
+    free(self->indices); /* its entries no longer match its pixels */
     self->indices = NULL;
     return true;
 }

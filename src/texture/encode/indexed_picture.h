@@ -3,8 +3,8 @@
 #ifndef TEXTURE_ENCODE_INDEXED_PICTURE_H
 #define TEXTURE_ENCODE_INDEXED_PICTURE_H
 
-#include "encode.h"
 #include "base/picture.h"
+#include "encode.h"
 
 typedef enum index_match {
     INDICES_UNUSABLE, /* it has no indices that fit, or an editor has put its palette in another order */

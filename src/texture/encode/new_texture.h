@@ -2,8 +2,8 @@
 #ifndef TEXTURE_ENCODE_NEW_TEXTURE_H
 #define TEXTURE_ENCODE_NEW_TEXTURE_H
 
-#include "encode.h"
 #include "base/picture.h"
+#include "encode.h"
 
 /* The shortest side of a texture that is at least this long. */
 unsigned padded_side(unsigned side);

@@ -5,9 +5,9 @@
 #include <strings.h>
 
 #include "base/report.h"
+#include "io/trace_output.h"
 #include "png_export.h"
 #include "texture/catalog/names.h"
-#include "io/trace_output.h"
 
 const stored_texture *source_find(const texture_source *self, const char *name)
 {
@@ -37,12 +37,6 @@ const stored_palette *source_find_palette(const texture_source *self, const stor
 }
 
 /* ---- By a picture's file name ---- */
-
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 /* The palette that follows a plus sign in the picture's name, as in "mon+shiny.png" or "mon+shiny (2).png"; or null. */
 static const stored_palette *palette_in_name(const texture_source *source, const char *picture_path,
@@ -115,7 +109,6 @@ static size_t find_by_own_name(const catalog *in, const char *name, const stored
 
 bool find_named_palette(const texture_source *source, const char *name, const stored_palette **found)
 {
-
     const size_t count = find_by_own_name(&source->catalog, name, found), length = strcspn(name, "+");
 
     if (count > 1)

@@ -55,9 +55,15 @@ static char *if_present(char *path)
     return NULL;
 }
 
+const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 static char *raw_name(const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = strcmp(path, "-") == 0 ? "texture" : slash ? slash + 1 : path;
+    const char *name = strcmp(path, "-") == 0 ? "texture" : file_name(path);
     const char *dot = strrchr(name, '.');
     char *stem = change_ending(name, piece_endings[TEXELS], "");
 
@@ -116,7 +122,6 @@ static bool read_own_palette(texture_source *self, raw_layout *layout)
  * texels'. */
 static bool locate_piece(texture_source *self, piece which, raw_layout *layout)
 {
-
     if (which == TEXELS)
         return unpack_file(self, which, &layout->buffers[which]);
     if (piece_size(layout->desc, which) == 0)

@@ -27,14 +27,14 @@ typedef struct texture_source {
     catalog catalog;
     char *paths[PIECE_COUNT]; /* null where there is no such file */
     buffer *files[PIECE_COUNT];
-    palette_kind palette_kind; /* of the palette's file. Unless it is raw or NCLR, its part has the colours alone. */
+    palette_kind palette_kind; /* of the palette's file. Unless it is raw or NCLR, its buffer has only colours. */
 
     /* A trace is not held. Its catalog is empty, but for the texture that source_gather puts there. */
     FILE *trace;
     trace_edit edit;
 } texture_source;
 
-/* It is to be closed even if opening failed. */
+/* The path "-" is standard input. The source is to be closed even if opening failed. */
 bool source_open(texture_source *self, const char *path, const source_spec *spec);
 void source_close(texture_source *self);
 
@@ -43,6 +43,9 @@ bool source_separate(texture_source *self, const stored_texture *tex, const stor
 
 /* Refuses an output path that names one of the source's files. */
 bool output_spares_source(const texture_source *self, const char *output);
+
+/* A path without its folders. */
+const char *file_name(const char *path);
 
 /* The file that goes with a file of texels by ptexconv's or grit's naming, for the caller to free; or null. */
 char *sibling_path(const char *texels_path, piece which);

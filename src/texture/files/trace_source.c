@@ -3,9 +3,9 @@
 
 #include "base/report.h"
 #include "io/input.h"
+#include "io/trace_output.h"
 #include "lookup.h"
 #include "texture/catalog/names.h"
-#include "io/trace_output.h"
 
 static void show_progress(void *input, uint64_t frame) { input_show_progress(input, frame); }
 

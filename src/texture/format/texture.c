@@ -6,10 +6,12 @@
 #include "gx/commands.h"
 
 const format_info formats[FORMAT_COUNT] = {
-    [FORMAT_NONE] = {"none", 0, 0, 0},    [FORMAT_A3I5] = {"a3i5", 8, 32, 3},      [FORMAT_PAL4] = {"pal4", 2, 4, 0},
-    [FORMAT_PAL16] = {"pal16", 4, 16, 0}, [FORMAT_PAL256] = {"pal256", 8, 256, 0}, [FORMAT_4X4] = {"4x4", 2, 32770, 0},
-    [FORMAT_A5I3] = {"a5i3", 8, 8, 5},    [FORMAT_DIRECT] = {"direct", 16, 0, 0},
+    [FORMAT_NONE] = {0, 0, 0},   [FORMAT_A3I5] = {8, 32, 3},    [FORMAT_PAL4] = {2, 4, 0},
+    [FORMAT_PAL16] = {4, 16, 0}, [FORMAT_PAL256] = {8, 256, 0}, [FORMAT_4X4] = {2, 32770, 0},
+    [FORMAT_A5I3] = {8, 8, 5},   [FORMAT_DIRECT] = {16, 0, 0},
 };
+
+const char *name_of_format(texture_format format) { return gx_locate_texture((uint32_t)format << 26, 0).format_name; }
 
 texture_desc desc_of_param(uint32_t param)
 {

@@ -26,13 +26,15 @@ typedef enum texture_format {
 } texture_format;
 
 typedef struct format_info {
-    const char *name;
     unsigned bits;       /* of a texel */
     unsigned colors;     /* the palette entries that it can address; in 4x4, 2 * 0x3FFF + 4 */
     unsigned alpha_bits; /* in a texel, above its entry */
 } format_info;
 
 extern const format_info formats[FORMAT_COUNT];
+
+/* As --format takes it, such as "pal16". */
+const char *name_of_format(texture_format format);
 
 enum { MIN_SIDE = 8, MAX_SIDE = 1024, PARAM_ZERO_TRANSPARENT = 1 << 29 };
 

@@ -1,9 +1,9 @@
 /* Scores each palette against a picture; see identify_palette.h, and docs/textures.md, Several palettes. */
 #include "identify_palette.h"
 
-#include "texture/encode/indexed_picture.h"
-#include "texture/edit/restore_alpha.h"
 #include "texture/edit/recolor.h"
+#include "texture/edit/restore_alpha.h"
+#include "texture/encode/indexed_picture.h"
 
 /* The visible pixels that have the colour that their texel, or their index, has under a palette. */
 static size_t count_matches(const replace_job *job, const stored_palette *palette, color_model model)

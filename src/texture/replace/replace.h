@@ -16,7 +16,7 @@ typedef struct replace_job {
     palette_rule rule;
     bool afresh;        /* encode every texel again, edited or not */
     bool is_opaque;     /* a picture without alpha is meant so */
-    bool change_shared; /* other textures may change with it, and its own look under other palettes */
+    bool change_shared; /* other textures may change with it, and its own colours under other palettes */
 } replace_job;
 
 typedef struct replace_result {

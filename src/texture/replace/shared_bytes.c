@@ -8,7 +8,7 @@
 /* Whether this is another texture of the target's Nitro file. A trace's catalog has other_uses in place of those. */
 static bool is_in_same_container(const edit_target *target, const stored_texture *other)
 {
-    return !target->in->is_trace && other != target->texture && container_of(other) == container_of(target->texture);
+    return !target->in->is_trace && other != target->texture && nitro_file_of(other) == nitro_file_of(target->texture);
 }
 
 static bool is_used(const bool *used, size_t byte)
@@ -176,7 +176,7 @@ stored_texture palette_stand_in(const catalog *in, const stored_palette *palette
     stored_texture made = {.param = palette->where, .end_palette = in->palettes.count};
 
     for (const stored_texture *real = in->textures.at; real < in->textures.at + in->textures.count; real++) {
-        if (real->param.size > 0 && container_of(real) == palette->where.extents.at[0].buffer) {
+        if (real->param.size > 0 && nitro_file_of(real) == palette->where.extents.at[0].buffer) {
             made.block_at = real->block_at;
             made.can_grow = real->can_grow;
         }

@@ -40,7 +40,7 @@ static float half_centroid(const block *self, size_t half, size_t channel)
 
 /* Sorts into a k-d tree's order. Each range is split across its axis of greatest variance, at a power of two, so
  * that groups and boxes are subtrees. */
-/* NOLINTNEXTLINE(misc-no-recursion): the parts halve */
+/* NOLINTNEXTLINE(misc-no-recursion): the ranges halve */
 static void sort_kd(ranked *order, size_t count, const float (*keys)[6])
 {
     size_t widest = 0, half = GROUP;

@@ -35,8 +35,8 @@ static bool source_has_transparency(const picture_block *self) { return memchr(s
 
 static int compare_sources(const void *a, const void *b)
 {
-    const int holes = source_has_transparency(a) - source_has_transparency(b);
-    return holes ? holes : compare_content(a, b);
+    const int order = source_has_transparency(a) - source_has_transparency(b);
+    return order ? order : compare_content(a, b);
 }
 
 /* Lists the blocks that have a texel to encode, opaque ones first and equal ones together. Returns their number. */
