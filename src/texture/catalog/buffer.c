@@ -3,12 +3,17 @@
 
 #include "base/minmax.h"
 
+static bool ends_at(extent range, const buffer *in, size_t at)
+{
+    return range.buffer == in && range.at + range.size == at;
+}
+
 void location_add(location *self, buffer *in, size_t at, size_t size)
 {
-    extent *last = self->extents.count ? &self->extents.at[self->extents.count - 1] : NULL;
+    const size_t count = self->extents.count;
 
-    if (last && last->buffer == in && last->at + last->size == at)
-        last->size += size;
+    if (count > 0 && ends_at(self->extents.at[count - 1], in, at))
+        self->extents.at[count - 1].size += size;
     else if (size > 0)
         ARRAY_APPEND(self->extents, (extent){in, at, size});
     self->size += size;

@@ -29,7 +29,7 @@ buffer *catalog_add_buffer(catalog *self, blob contents, buffer *parent, wrappin
     buffer *added = ALLOCATE(buffer, 1);
 
     *added = (buffer){.contents = contents, .parent = parent, .wrapping = how};
-    ARRAY_APPEND(self->buffers, added);
+    ARRAY_APPEND(self->buffers, added); /* NOLINT(bugprone-sizeof-expression): its items are pointers */
     return added;
 }
 
