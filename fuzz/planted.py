@@ -73,7 +73,7 @@ BUGS = [
     Bug(
         "Stale cache: a change to 4x4 descriptors goes unseen",
         "backends",
-        "render/cache.h",
+        "render/texture/cache.h",
         "changed |= ds3di_refresh_descriptors(vram, entry->param, since);",
         "changed |= ds3di_refresh_descriptors(vram, entry->param, since) && !PLANTED;",
     ),
@@ -81,8 +81,8 @@ BUGS = [
         "Bands: edge marking lacks the row above a band",
         "backends",
         "render/bands.h",
-        "ds3di_max(row - ds3di_reach(renderer), 0)",
-        "ds3di_max(row - (PLANTED ? 0 : ds3di_reach(renderer)), 0)",
+        "ds3di_max(row - ds3di_marking_reach(renderer), 0)",
+        "ds3di_max(row - (PLANTED ? 0 : ds3di_marking_reach(renderer)), 0)",
     ),
     Bug(
         "Vector texel fetch: 4x4 blocks in slot 1 are not zero",

@@ -1,27 +1,24 @@
 /* The implementation's modules, each after those that it uses. */
 #include "version.h"
+/* The whole implementation, which ds3d.h includes under DS3D_IMPLEMENTATION: the files that define public functions.
+ * Each includes what it uses. docs/architecture.md is the guide to this folder. */
 #include "base/config.h"
 #include "base/fields.h"
 #include "base/frame.h"
 #include "simd/layer.h"
 
 #include "geometry/common.h"
-#include "render/common.h"
 
 #define DS3DI_KERNELS "../geometry/kernels.inc.h"
 #include "simd/each_backend.inc.h"
-#define DS3DI_KERNELS "../render/vector/kernels.inc.h"
-#include "simd/each_backend.inc.h"
-#define DS3DI_KERNELS "../load/kernels.inc.h"
-#include "simd/each_backend.inc.h"
-
-#include "render/scalar/edges.h"
-#include "load/costs.h"
-#include "load/schedule.h"
-#include "load/budget.h"
 
 #include "geometry/geometry.h"
-#include "render/renderer.h"
+
+#include "load/budget.h"
+#include "render/bands.h"
+#include "render/memory.h"
+#include "render/readout.h"
+#include "render/setup/frames.h"
 
 #include "simd/restore_names.h"
 

@@ -1,4 +1,11 @@
-/* What each row of a polygon costs, in plain C: the scalar back end, and the standard that kernels.h must equal. */
+/* What each row of a polygon costs, in plain C: the scalar back end, and the standard that kernels.inc.h must equal.
+ * In: points and outlines. Out: cycles added to ds3di_row_costs. budget.h and meter.h call it. */
+#ifndef DS3DI_LOAD_COSTS_H
+#define DS3DI_LOAD_COSTS_H
+
+#include "../base/frame.h"
+#include "../render/scalar/edges.h"
+#include "types.h"
 
 DS3DI_NOINLINE ds3di_box ds3di_find_box(const uint32_t *points, uint32_t count)
 {
@@ -16,47 +23,49 @@ DS3DI_NOINLINE ds3di_box ds3di_find_box(const uint32_t *points, uint32_t count)
     return box;
 }
 
-/* Copies a list's positions to the meter, with a contour for each polygon that is drawn. */
-static void ds3di_outline_list_scalar(ds3di_load_meter *meter, ds3di_ceiling_steps *steps, const ds3d_frame *list)
+/* Copies a list's positions to the meter, with an outline for each polygon that is drawn. */
+static void ds3di_find_outlines_scalar(ds3di_load_meter *meter, ds3di_ceiling_steps *steps, const ds3d_frame *list)
 {
     for (uint32_t k = 0; k < list->vertex_count; k++)
         meter->points[k] = ds3di_point_of(&list->vertices[k]);
-    meter->contour_count = 0;
+    meter->outline_count = 0;
     for (const ds3d_polygon *polygon = list->polygons; polygon < list->polygons + list->polygon_count; polygon++) {
         const ds3di_box box = ds3di_find_box(meter->points + polygon->first_vertex, polygon->vertex_count);
         if (ds3di_is_drawn(polygon, box))
-            ds3di_note_contour(&meter->contours[meter->contour_count++], steps, polygon, box);
+            ds3di_note_outline(&meter->outlines[meter->outline_count++], steps, polygon, box);
     }
 }
 
 /* Adds the cost of each of a polygon's spans, which the scalar renderer finds. `points` are its own. */
-static void ds3di_add_spans(ds3di_row_costs *costs, const uint32_t *points, ds3di_contour contour)
+static void ds3di_add_spans(ds3di_row_costs *costs, const uint32_t *points, ds3di_load_outline outline)
 {
     ds3d_vertex vertices[DS3DI_MAX_POLYGON_VERTICES];
-    ds3di_shape shape = {0, contour.count, 0, contour.top, contour.bottom, 0, 0, 0};
+    ds3di_polygon_setup setup = {0, outline.count, 0, outline.top, outline.bottom, 0, 0, 0};
 
     memset(vertices, 0, sizeof vertices);
-    shape.traits = (uint16_t)((contour.flags & DS3D_POLYGON_BACK) * DS3DI_TRAIT_BACK);
-    for (uint8_t k = contour.count; k-- > 0;) {
+    setup.traits = (uint16_t)((outline.flags & DS3D_POLYGON_BACK) * DS3DI_TRAIT_BACK);
+    for (uint8_t k = outline.count; k-- > 0;) {
         vertices[k].x = (uint16_t)(points[k] << DS3D_SUBPIXEL_BITS);
         vertices[k].y = (uint16_t)(points[k] >> 16 << DS3D_SUBPIXEL_BITS);
-        shape.lead = points[k] >> 16 == contour.top ? k : shape.lead;
+        setup.top_vertex = points[k] >> 16 == outline.top ? k : setup.top_vertex;
     }
-    for (int32_t y = contour.top; y < ds3di_max(contour.bottom, contour.top + 1); y++) {
-        const ds3di_edge left = ds3di_find_edge(vertices, &shape, DS3DI_LEFT_CHAIN, y);
-        const ds3di_edge right = ds3di_find_edge(vertices, &shape, DS3DI_RIGHT_CHAIN, y);
+    for (int32_t y = outline.top; y < ds3di_max(outline.bottom, outline.top + 1); y++) {
+        const ds3di_edge left = ds3di_find_edge(vertices, &setup, DS3DI_LEFT_CHAIN, y);
+        const ds3di_edge right = ds3di_find_edge(vertices, &setup, DS3DI_RIGHT_CHAIN, y);
         const int32_t xl = left.left, xr = ds3di_right_end(&left, &right),
                       n = ds3di_max(xl, xr) + 1 - ds3di_min(xl, xr);
         costs->at[y] += DS3DI_POLYGON_ROW_CYCLES + (uint32_t)ds3di_max(n, DS3DI_SHORTEST_SPAN);
     }
 }
 
-/* For up to DS3DI_CONTOUR_BATCH polygons. */
+/* For up to DS3DI_OUTLINE_BATCH polygons. */
 DS3DI_NOINLINE void ds3di_add_costs_scalar(ds3di_row_costs *costs, const uint32_t *points,
-                                           const ds3di_contour *contours, size_t count)
+                                           const ds3di_load_outline *outlines, size_t count)
 {
-    for (const ds3di_contour *one = contours; one < contours + count; one++) {
+    for (const ds3di_load_outline *one = outlines; one < outlines + count; one++) {
         ds3di_add_spans(costs, points + one->first_point, *one);
         costs->at[one->bottom] += one->top < one->bottom ? (uint32_t)DS3DI_BOTTOM_ROW_CYCLES : 0;
     }
 }
+
+#endif

@@ -1,10 +1,16 @@
-/* The load model's vector code. costs.h states what each kernel computes. */
+/* The vector forms of the two kernels in costs.h, find_outlines and add_costs. The second turns each edge of a batch
+ * of polygons into a few constants, with a lane for each edge, and then adds up span widths with a lane for each
+ * row. */
+#include "../render/vector/kernels.h"
+#include "../simd/layer.h"
+#include "costs.h"
+#include "types.h"
 
 /* The vertices have room for whole groups of four. */
-static void ds3di_simd(outline_list)(ds3di_load_meter *meter, ds3di_ceiling_steps *steps, const ds3d_frame *list)
+static void ds3di_simd(find_outlines)(ds3di_load_meter *meter, ds3di_ceiling_steps *steps, const ds3d_frame *list)
 {
     const ds3d_vertex *vertices = list->vertices;
-    ds3di_contour *contour = meter->contours;
+    ds3di_load_outline *outline = meter->outlines;
 
     for (size_t k = 0, count = list->vertex_count; k < count; k += 4) {
         const QUAD first = Q(unpacklo_epi32)(QLOAD(vertices + k), QLOAD(vertices + k + 1));
@@ -24,9 +30,9 @@ static void ds3di_simd(outline_list)(ds3di_load_meter *meter, ds3di_ceiling_step
             box.greatest = (uint32_t)Q(extract_epi32)(Q(max_epi16)(pairs, others), 1);
         }
         if (DS3DI_LIKELY(ds3di_is_drawn(polygon, box)))
-            ds3di_note_contour(contour++, steps, polygon, box);
+            ds3di_note_outline(outline++, steps, polygon, box);
     }
-    meter->contour_count = (uint32_t)(contour - meter->contours);
+    meter->outline_count = (uint32_t)(outline - meter->outlines);
 }
 
 /* Edges of several polygons. On a row y from `top` to `bottom` - 1, an edge gives xR, or -xL on the left chain, as
@@ -42,21 +48,21 @@ typedef struct {
 /* Lists a polygon's edges, with their points in `top` and `bottom` and its facing in `flip`. Returns how many there
  * are: a triangle gets a fourth, of no length, so that it takes the same steps as a quad. */
 DS3DI_INLINE uint32_t ds3di_simd(gather_edges)(ds3di_simd(edge_table) * edges, size_t at, const uint32_t *points,
-                                               const ds3di_contour *contour)
+                                               const ds3di_load_outline *outline)
 {
-    const uint32_t count = contour->count, listed = count > 4 ? count : 4;
+    const uint32_t count = outline->count, listed = count > 4 ? count : 4;
 
     if (DS3DI_LIKELY(count - 3 < 2)) {
         const QUAD from = Q(insert_epi32)(QLOAD(points), (int)points[count - 1], 3);
         QSTORE(edges->top + at, from);
         QSTORE(edges->bottom + at, Q(shuffle_epi32)(from, 0x39));
-        QSTORE(edges->flip + at, Q(set1_epi32)(-(contour->flags & DS3D_POLYGON_BACK)));
+        QSTORE(edges->flip + at, Q(set1_epi32)(-(outline->flags & DS3D_POLYGON_BACK)));
         return 4;
     }
     for (uint32_t k = 0; k < listed; k++) {
         edges->top[at + k] = points[k < count ? k : 0];
         edges->bottom[at + k] = points[k + 1 < count ? k + 1 : 0];
-        edges->flip[at + k] = 0U - (contour->flags & DS3D_POLYGON_BACK);
+        edges->flip[at + k] = 0U - (outline->flags & DS3D_POLYGON_BACK);
     }
     return listed;
 }
@@ -88,11 +94,11 @@ DS3DI_INLINE void ds3di_simd(tabulate_edges)(ds3di_simd(edge_table) * edges, siz
 /* A lane for each row. Every row meets one edge of each chain, so the sum over all edges is xR - xL. The
  * exception for two vertical edges only lengthens a span that is under the least. */
 DS3DI_INLINE void ds3di_simd(add_polygon_rows)(ds3di_row_costs *costs, const ds3di_simd(edge_table) * edges,
-                                               size_t first, size_t count, const ds3di_contour *contour)
+                                               size_t first, size_t count, const ds3di_load_outline *outline)
 {
-    const VEC bottom = VSPLAT(contour->bottom);
+    const VEC bottom = VSPLAT(outline->bottom);
 
-    for (uint32_t row = contour->top, end = contour->bottom; row <= end; row += LANES) {
+    for (uint32_t row = outline->top, end = outline->bottom; row <= end; row += LANES) {
         const VEC y = V(add_epi32)(VIOTA, VSPLAT(row));
         VEC sum = VZERO;
         DS3DI_UNROLL
@@ -114,16 +120,16 @@ DS3DI_INLINE void ds3di_simd(add_polygon_rows)(ds3di_row_costs *costs, const ds3
 /* A chain passes over the rows that it has been through already (rendering.md, 4.1). So in an outline that goes down
  * more than once, edges lose their first rows, or all. Four points or more. */
 DS3DI_NOINLINE void ds3di_simd(trim_edges)(ds3di_simd(edge_table) * edges, size_t first, const uint32_t *points,
-                                           const ds3di_contour *contour)
+                                           const ds3di_load_outline *outline)
 {
-    const uint32_t count = contour->count;
-    uint32_t lead = 0, reached[2] = {contour->top, contour->top};
+    const uint32_t count = outline->count;
+    uint32_t top_vertex = 0, reached[2] = {outline->top, outline->top};
 
-    while (points[lead] >> 16 != contour->top)
-        lead++;
+    while (points[top_vertex] >> 16 != outline->top)
+        top_vertex++;
     for (uint32_t step = 0; step < 2 * count; step++) {
         const bool descending = step >= count;
-        const uint32_t k = (descending ? lead + 2 * count - 1 - step : lead + step) % count;
+        const uint32_t k = (descending ? top_vertex + 2 * count - 1 - step : top_vertex + step) % count;
         if ((edges->bottom[first + k] == points[k] >> 16) != descending)
             continue; /* in this chain's direction, it rises */
         edges->top[first + k] = (uint32_t)ds3di_max((int32_t)edges->top[first + k], (int32_t)reached[descending]);
@@ -132,33 +138,33 @@ DS3DI_NOINLINE void ds3di_simd(trim_edges)(ds3di_simd(edge_table) * edges, size_
 }
 
 DS3DI_INLINE void ds3di_simd(add_polygon)(ds3di_row_costs *costs, ds3di_simd(edge_table) * edges, size_t first,
-                                          size_t count, const uint32_t *points, const ds3di_contour *contour)
+                                          size_t count, const uint32_t *points, const ds3di_load_outline *outline)
 {
     uint32_t travel = 0;
 
     DS3DI_UNROLL
     for (size_t k = first; k < first + count; k++)
         travel += edges->bottom[k] - edges->top[k];
-    if (DS3DI_UNLIKELY(travel != 2U * (uint32_t)(contour->bottom - contour->top)))
-        ds3di_simd(trim_edges)(edges, first, points + contour->first_point, contour);
-    ds3di_simd(add_polygon_rows)(costs, edges, first, count, contour);
+    if (DS3DI_UNLIKELY(travel != 2U * (uint32_t)(outline->bottom - outline->top)))
+        ds3di_simd(trim_edges)(edges, first, points + outline->first_point, outline);
+    ds3di_simd(add_polygon_rows)(costs, edges, first, count, outline);
 }
 
-static void ds3di_simd(add_costs)(ds3di_row_costs *costs, const uint32_t *points, const ds3di_contour *contours,
+static void ds3di_simd(add_costs)(ds3di_row_costs *costs, const uint32_t *points, const ds3di_load_outline *outlines,
                                   size_t count)
 {
     ds3di_simd(edge_table) edges;
     size_t end = 0;
 
     for (size_t k = 0; k < count; k++)
-        end += ds3di_simd(gather_edges)(&edges, end, points + contours[k].first_point, &contours[k]);
+        end += ds3di_simd(gather_edges)(&edges, end, points + outlines[k].first_point, &outlines[k]);
     VSTORE(edges.top + end, VZERO);
     VSTORE(edges.bottom + end, VZERO);
     VSTORE(edges.flip + end, VZERO);
     for (size_t at = 0; at < end; at += LANES)
         ds3di_simd(tabulate_edges)(&edges, at);
     for (size_t k = 0, at = 0; k < count; k++) {
-        const ds3di_contour *one = &contours[k];
+        const ds3di_load_outline *one = &outlines[k];
         if (DS3DI_UNLIKELY(one->top == one->bottom))
             ds3di_add_costs_scalar(costs, points, one, 1);
         else if (DS3DI_LIKELY(one->count <= 4))

@@ -1,5 +1,10 @@
-/* From the rows' costs to the renderer's race with the display (timing.md, The renderer). Times are cycles from the
- * start of line 214. */
+/* From the rows' costs to the renderer's race with the display: which rows are late, and the least lead, which
+ * RDLINES_COUNT reports (timing.md, The renderer). The console renders rows in pairs, into a buffer that the display
+ * empties. Times are cycles from the start of line 214. budget.h and meter.h call it. */
+#ifndef DS3DI_LOAD_SCHEDULE_H
+#define DS3DI_LOAD_SCHEDULE_H
+
+#include "types.h"
 
 enum {
     DS3DI_LINE_CYCLES = 2130,
@@ -17,6 +22,7 @@ typedef struct {
     int32_t allowed[DS3DI_PAIRS]; /* the most that a row of each pair could cost and not be late */
 } ds3di_schedule;
 
+/* How many rows the display has taken out of the buffer by that time. */
 DS3DI_INLINE int32_t ds3di_rows_taken(int32_t time)
 {
     return time < DS3DI_FIRST_ROW_TAKEN ? 0
@@ -44,10 +50,12 @@ static void ds3di_find_schedule(const ds3di_row_costs *costs, ds3di_schedule *ou
             out->end_row = 2 * (uint32_t)pair + 2;
         }
         time = ds3di_clamp(deadline, time, end);
-        if (left > DS3DI_MOST_RDLINES) { /* it waits for room, and so forgets how long it has taken */
+        if (left > DS3DI_MOST_RDLINES) { /* the buffer is full: it waits, so earlier rows' costs no longer matter */
             time = DS3DI_FIRST_ROW_TAKEN + (entered - DS3DI_MOST_RDLINES - 1) * DS3DI_LINE_CYCLES;
             out->first_row = out->end_row ? out->first_row : 2 * (uint32_t)pair + 2;
         }
     }
     out->rdlines = (uint32_t)least;
 }
+
+#endif

@@ -1,7 +1,13 @@
-/* The renderer's load: how long a console takes over each row of a list (timing.md, The renderer).
+/* The data of the load model, which estimates how long a console takes over each row of a polygon list (timing.md,
+ * The renderer). It needs only the polygons' positions, and renders nothing.
  *
- * costs.h and kernels.h find the rows' costs, and schedule.h what follows from them. budget.h does so for a host's
- * frame, and meter.h for the registers. */
+ *     positions -> each row's cost (costs.h, kernels.inc.h) -> late rows and RDLINES_COUNT (schedule.h)
+ *
+ * budget.h does that for a host's frame, and meter.h for the geometry engine's registers. */
+#ifndef DS3DI_LOAD_TYPES_H
+#define DS3DI_LOAD_TYPES_H
+
+#include "../base/arithmetic.h"
 
 enum {
     DS3DI_POLYGON_ROW_CYCLES = 8, /* a polygon costs this on each of its rows, and a cycle a pixel, */
@@ -14,19 +20,19 @@ enum {
 
 /* A *point* is a vertex's position in whole pixels: x in the low half, y in the high one. Vector code reads a few past
  * a polygon's last, and takes polygons in batches. */
-enum { DS3DI_SPARE_POINTS = 4, DS3DI_CONTOUR_BATCH = 16, DS3DI_EDGE_ROOM = 10 * DS3DI_CONTOUR_BATCH + 8 };
+enum { DS3DI_SPARE_POINTS = 4, DS3DI_OUTLINE_BATCH = 16, DS3DI_EDGE_ROOM = 10 * DS3DI_OUTLINE_BATCH + 8 };
 
 /* Cycles for each row, and room for whole vectors. */
 typedef struct {
     uint32_t at[DS3D_HEIGHT + 8];
 } ds3di_row_costs;
 
-/* What the load needs of a polygon that is drawn. */
+/* What the model keeps of a polygon that is drawn. */
 typedef struct {
     uint16_t first_point;
     uint8_t count, flags; /* these three as in ds3d_polygon */
     uint16_t top, bottom;
-} ds3di_contour;
+} ds3di_load_outline;
 
 /* The state behind RDLINES_COUNT and DISP3DCNT bit 12. */
 typedef struct {
@@ -38,8 +44,8 @@ typedef struct {
 
     /* The list that was rendered last, which a swap has replaced by the time that a program asks about it. */
     uint32_t first_row, end_row; /* the rows whose exact costs matter */
-    uint32_t contour_count;
-    ds3di_contour contours[DS3D_MAX_POLYGONS];
+    uint32_t outline_count;
+    ds3di_load_outline outlines[DS3D_MAX_POLYGONS];
     uint32_t points[DS3D_MAX_VERTICES + DS3DI_SPARE_POINTS];
 } ds3di_load_meter;
 
@@ -53,29 +59,26 @@ DS3DI_INLINE uint32_t ds3di_point_of(const ds3d_vertex *vertex)
     return ds3di_halves((uint32_t)vertex->x >> DS3D_SUBPIXEL_BITS, (uint32_t)vertex->y >> DS3D_SUBPIXEL_BITS);
 }
 
-/* The vector kernels leave rare polygons to these two of costs.h. */
-DS3DI_NOINLINE ds3di_box ds3di_find_box(const uint32_t *points, uint32_t count);
-DS3DI_NOINLINE void ds3di_add_costs_scalar(ds3di_row_costs *costs, const uint32_t *points,
-                                           const ds3di_contour *contours, size_t count);
-
-/* By row, the sum of the ceilings of the polygons that start there, and of those that end there. A polygon's ceiling
- * is the most that a row of it can cost. The high half of `ends` counts its polygons. */
+/* A polygon's *ceiling* is the most that one of its rows can cost, judging by its box. These are, by row, the sums
+ * of the ceilings of the polygons that start there and of those that end there. The high half of `ends` counts its
+ * polygons. */
 typedef struct {
     uint32_t starts[DS3D_HEIGHT + 1];
     uint64_t ends[DS3D_HEIGHT + 2];
 } ds3di_ceiling_steps;
 
-/* A swapped row's span can reach a pixel beyond the box on each side (rendering.md, 5.1). */
-DS3DI_INLINE void ds3di_note_contour(ds3di_contour *contour, ds3di_ceiling_steps *steps, const ds3d_polygon *polygon,
-                                     ds3di_box box)
+/* Fills in a polygon's outline, and adds its ceiling. A swapped row's span can reach a pixel beyond the box on each
+ * side (rendering.md, 5.1). */
+DS3DI_INLINE void ds3di_note_outline(ds3di_load_outline *outline, ds3di_ceiling_steps *steps,
+                                     const ds3d_polygon *polygon, ds3di_box box)
 {
     const uint32_t top = box.least >> 16, bottom = box.greatest >> 16;
     const int32_t width = (uint16_t)(box.greatest - box.least);
     const uint32_t ceiling = DS3DI_POLYGON_ROW_CYCLES + (uint32_t)ds3di_max(width + 2, DS3DI_SHORTEST_SPAN);
 
-    memcpy(contour, (const char *)polygon + offsetof(ds3d_polygon, first_vertex), offsetof(ds3di_contour, top));
-    contour->top = (uint16_t)top;
-    contour->bottom = (uint16_t)bottom;
+    memcpy(outline, (const char *)polygon + offsetof(ds3d_polygon, first_vertex), offsetof(ds3di_load_outline, top));
+    outline->top = (uint16_t)top;
+    outline->bottom = (uint16_t)bottom;
     steps->starts[top] += ceiling;
     steps->ends[bottom + (top == bottom)] += (uint64_t)1 << 32 | ceiling;
 }
@@ -84,3 +87,5 @@ DS3DI_INLINE bool ds3di_is_drawn(const ds3d_polygon *polygon, ds3di_box box)
 {
     return !(polygon->flags & DS3D_POLYGON_HIDDEN) && box.greatest >> 16 <= DS3D_HEIGHT;
 }
+
+#endif

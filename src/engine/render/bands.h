@@ -1,16 +1,27 @@
-/* Rendering a range of rows. A band draws strips into its ring, and finishes each row once its neighbours are there.
- * Bands cannot wait for each other, so each draws again whatever it needs of the rows outside its range. */
+/* ds3d_render_rows and ds3d_probe_pixel: from the plan to finished rows. A band has its back end draw *strips* of up
+ * to 32 rows into its ring, and finish each row once its neighbours are there too.
+ *
+ * Bands cannot wait for each other, so each draws again what it needs from outside its range: the rows that edge
+ * marking looks at, and those that a stencil comes down through. */
+#ifndef DS3DI_RENDER_BANDS_H
+#define DS3DI_RENDER_BANDS_H
+
+#include "../base/backends.h"
+#include "scalar/finish.h"
+#include "scalar/strip.h"
+#include "vector/kernels.h"
 
 /* How many rows above and below it a row's finishing looks at. */
-static int32_t ds3di_reach(const ds3d_renderer *renderer)
+static int32_t ds3di_marking_reach(const ds3d_renderer *renderer)
 {
     return ds3di_edge_marking(&renderer->frame.registers) ? (int32_t)renderer->config.scale : 0;
 }
 
+/* Makes a band ready to finish `row` next. It will start drawing far enough above for the stencil to be known. */
 static void ds3di_restart_band(const ds3d_renderer *renderer, ds3di_band *band, unsigned backend, int32_t row)
 {
     const uint8_t *rows = renderer->plan.rows;
-    int32_t start = ds3di_max(row - ds3di_reach(renderer), 0);
+    int32_t start = ds3di_max(row - ds3di_marking_reach(renderer), 0);
 
     while ((rows[start] | rows[start + 1]) & DS3DI_ROW_INHERITS) /* rows 0 and 1 never do */
         start--;
@@ -25,7 +36,8 @@ static void ds3di_restart_band(const ds3d_renderer *renderer, ds3di_band *band, 
 /* The strip ends where the ring is full, or before a row that needs the finished stencil of another row in it. */
 static int32_t ds3di_strip_end(const ds3d_renderer *renderer, const ds3di_band *band, int32_t limit)
 {
-    const int32_t oldest_needed = ds3di_min(ds3di_max(band->next_row - ds3di_reach(renderer), 0), band->drawn_to);
+    const int32_t oldest_needed =
+        ds3di_min(ds3di_max(band->next_row - ds3di_marking_reach(renderer), 0), band->drawn_to);
     const int32_t end = ds3di_min(oldest_needed + DS3DI_RING_ROWS, limit);
 
     if (renderer->plan.has_shadows)
@@ -35,19 +47,22 @@ static int32_t ds3di_strip_end(const ds3d_renderer *renderer, const ds3di_band *
     return end;
 }
 
+/* Lists the polygons that reach the next strip, which ends by row `limit`, and has the back end draw them. */
 static void ds3di_draw_next_strip(const ds3d_renderer *renderer, ds3di_band *band, unsigned backend, int32_t limit)
 {
     const ds3di_plan *plan = &renderer->plan;
     const int32_t first = band->drawn_to, end = ds3di_strip_end(renderer, band, limit);
     uint32_t count = 0;
 
-    for (size_t block = 0; block * DS3DI_BLOCK_SHAPES < plan->shape_count; block++) {
+    for (size_t block = 0; block * DS3DI_BLOCK_POLYGONS < plan->setup_count; block++) {
         if (plan->block_rows[block][0] >= end || plan->block_rows[block][1] <= first)
             continue;
         DS3DI_UNROLL
-        for (size_t k = 0; k < DS3DI_BLOCK_SHAPES; k++) {
-            const size_t number = block * DS3DI_BLOCK_SHAPES + k;
+        for (size_t k = 0; k < DS3DI_BLOCK_POLYGONS; k++) {
+            const size_t number = block * DS3DI_BLOCK_POLYGONS + k;
             band->active[count] = (uint16_t)number;
+
+            /* Keeps it if first_row < end && first < end_row: then both differences are negative. */
             count += (uint32_t)((plan->first_row[number] - end) & (first - plan->end_row[number])) >> 31;
         }
     }
@@ -63,7 +78,8 @@ void ds3d_render_rows(ds3d_renderer *renderer, unsigned band_number, unsigned fi
         return;
 
     ds3di_band *band = renderer->bands[band_number];
-    const int32_t end = (int32_t)(count < height - first ? first + count : height), reach = ds3di_reach(renderer);
+    const int32_t end = (int32_t)(count < height - first ? first + count : height),
+                  reach = ds3di_marking_reach(renderer);
     const bool goes_on = band->next_row == (int32_t)first;
 
     /* A host that asks row by row gets whole strips drawn ahead, which is far cheaper. */
@@ -81,7 +97,7 @@ void ds3d_render_rows(ds3d_renderer *renderer, unsigned band_number, unsigned fi
     }
 }
 
-/* The scalar back end knows why it does what it does, so it answers for all of them, in band 0's memory. */
+/* Only the scalar back end can say what became of each pixel. So it draws the row again, in band 0's memory. */
 size_t ds3d_probe_pixel(ds3d_renderer *renderer, unsigned x, unsigned y, ds3d_hit *hits, size_t limit)
 {
     ds3di_band *band = renderer->bands[0];
@@ -98,3 +114,5 @@ size_t ds3d_probe_pixel(ds3d_renderer *renderer, unsigned x, unsigned y, ds3d_hi
     band->vector.serial = 0; /* the ID planes now hold other data */
     return probe.count;
 }
+
+#endif

@@ -1,6 +1,12 @@
-/* Laying a renderer out in the host's memory. */
+/* ds3d_renderer_size and ds3d_renderer_init: lays a renderer, its picture and its bands out in one block of the
+ * host's. The same code runs without a block to find the size. */
+#ifndef DS3DI_RENDER_MEMORY_H
+#define DS3DI_RENDER_MEMORY_H
 
-enum { DS3DI_CACHE_LINE = 64, DS3DI_BAND_PLANES = 7 };
+#include "../base/config.h"
+#include "texture/vram.h"
+
+enum { DS3DI_CACHE_LINE = 64, DS3DI_BAND_PLANES = 7 /* three for each layer, and the stencil */ };
 
 /* Hands out cache-aligned pieces of a block. Without a block it only adds up their sizes. */
 typedef struct {
@@ -8,24 +14,24 @@ typedef struct {
     size_t used;
 } ds3di_arena;
 
-static void *ds3di_take(ds3di_arena *arena, size_t size)
+static void *ds3di_arena_take(ds3di_arena *arena, size_t size)
 {
     void *piece = arena->block ? arena->block + arena->used : NULL;
     arena->used += (size + DS3DI_CACHE_LINE - 1) / DS3DI_CACHE_LINE * DS3DI_CACHE_LINE;
     return piece;
 }
 
-/* The scalar and the vector back ends take turns in one ring. */
+/* The scalar and the vector back ends take turns in one ring. Each plane has a spare row, for edge marking. */
 static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width, bool enlarged)
 {
     const size_t stride = ds3di_padded_width(width) + 2 * (size_t)DS3DI_MARGIN, plane = (DS3DI_RING_ROWS + 1) * stride;
     const size_t pixels = DS3DI_RING_ROWS * width;
     const size_t vector_bytes = DS3DI_BAND_PLANES * plane * 4, scalar_bytes = 2 * pixels * sizeof(ds3di_pixel);
-    ds3di_band *band = (ds3di_band *)ds3di_take(arena, sizeof(ds3di_band));
-    void *ring = ds3di_take(arena, vector_bytes > scalar_bytes ? vector_bytes : scalar_bytes);
-    uint8_t *scalar_stencil = (uint8_t *)ds3di_take(arena, 2 * width);
-    void *segments = enlarged ? ds3di_take(arena, DS3DI_MOST_SEGMENTS * sizeof(ds3di_segment)) : NULL;
-    void *spare_row = width != ds3di_padded_width(width) ? ds3di_take(arena, 4 * stride) : NULL;
+    ds3di_band *band = (ds3di_band *)ds3di_arena_take(arena, sizeof(ds3di_band));
+    void *ring = ds3di_arena_take(arena, vector_bytes > scalar_bytes ? vector_bytes : scalar_bytes);
+    uint8_t *scalar_stencil = (uint8_t *)ds3di_arena_take(arena, 2 * width);
+    void *segments = enlarged ? ds3di_arena_take(arena, DS3DI_MOST_SEGMENTS * sizeof(ds3di_segment)) : NULL;
+    void *spare_row = width != ds3di_padded_width(width) ? ds3di_arena_take(arena, 4 * stride) : NULL;
 
     if (!band)
         return NULL;
@@ -39,7 +45,7 @@ static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width, bool enl
     band->scalar.upper = (ds3di_pixel *)ring;
     band->scalar.lower = band->scalar.upper + pixels;
     band->scalar.stencil = scalar_stencil;
-    band->vector.run = ds3di_empty_run();
+    band->vector.chunk = ds3di_empty_chunk();
     band->segments = (ds3di_segment *)segments;
     band->spare_row = (uint32_t *)spare_row;
     band->next_row = -1;
@@ -51,11 +57,11 @@ static ds3d_renderer *ds3di_lay_out_renderer(ds3di_arena *arena, const ds3d_conf
     const size_t width = (DS3D_WIDTH + 2 * (size_t)config->extra_columns) * config->scale,
                  height = (size_t)DS3D_HEIGHT * config->scale;
     const bool keeps_planes = config->flags & DS3D_KEEP_PLANES;
-    ds3d_renderer *renderer = (ds3d_renderer *)ds3di_take(arena, sizeof(ds3d_renderer));
-    void *enlarged = width != DS3D_WIDTH ? ds3di_take(arena, sizeof(ds3di_enlargement)) : NULL;
-    void *picture = ds3di_take(arena, 4 * width * height);
-    void *kept_depths = keeps_planes ? ds3di_take(arena, 4 * width * height) : NULL;
-    void *kept_ids = keeps_planes ? ds3di_take(arena, 2 * width * height) : NULL;
+    ds3d_renderer *renderer = (ds3d_renderer *)ds3di_arena_take(arena, sizeof(ds3d_renderer));
+    void *enlarged = width != DS3D_WIDTH ? ds3di_arena_take(arena, sizeof(ds3di_enlargement)) : NULL;
+    void *picture = ds3di_arena_take(arena, 4 * width * height);
+    void *kept_depths = keeps_planes ? ds3di_arena_take(arena, 4 * width * height) : NULL;
+    void *kept_ids = keeps_planes ? ds3di_arena_take(arena, 2 * width * height) : NULL;
 
     for (uint32_t number = 0; number < config->bands; number++) {
         ds3di_band *band = ds3di_lay_out_band(arena, width, width != DS3D_WIDTH);
@@ -100,10 +106,12 @@ ds3d_renderer *ds3d_renderer_init(void *memory, size_t size, const ds3d_config *
 
     ds3d_renderer *renderer = ds3di_lay_out_renderer(&arena, &checked);
     ds3di_init_vram(&renderer->vram);
-    ds3di_fill_ramps(&renderer->tables);
+    ds3di_fill_constant_tables(&renderer->tables);
     if (renderer->enlarged)
         ds3di_init_enlargement(renderer->enlarged, &checked);
     return renderer;
 }
 
 unsigned ds3d_renderer_backend(const ds3d_renderer *renderer) { return renderer->config.backend; }
+
+#endif

@@ -1,4 +1,11 @@
-/* Reading finished rows. */
+/* The public functions by which a host reads finished rows, or says where they should go. */
+#ifndef DS3DI_RENDER_READOUT_H
+#define DS3DI_RENDER_READOUT_H
+
+#include "../base/backends.h"
+#include "common/formats.h"
+#include "common/renderer.h"
+#include "vector/kernels.h"
 
 unsigned ds3d_picture_width(const ds3d_renderer *renderer) { return (unsigned)renderer->width; }
 unsigned ds3d_picture_height(const ds3d_renderer *renderer) { return (unsigned)renderer->height; }
@@ -46,3 +53,5 @@ int ds3d_copy_plane(const ds3d_renderer *renderer, unsigned y, unsigned plane, u
                      : ds3di_bits(renderer->kept_ids[first + x], plane == DS3D_PLANE_OPAQUE_ID ? 0 : 8, 8);
     return 1;
 }
+
+#endif

@@ -1,5 +1,11 @@
-/* How each polygon of an enlarged frame is drawn, and where its vertices stand. */
+/* Decides, while an enlarged frame is planned, each polygon's style and where its vertices stand. ../setup/plan.h
+ * calls ds3di_snap_vertices for the frame, and then ds3di_find_enlarged_rows for each polygon. */
+#ifndef DS3DI_RENDER_ENLARGED_STYLES_H
+#define DS3DI_RENDER_ENLARGED_STYLES_H
 
+#include "fill_polygons.h"
+
+/* The bits of a packed position that are not fractions of a native pixel. */
 #define DS3DI_WHOLE_POSITION 0xFF80FF80U
 
 DS3DI_INLINE uint32_t ds3di_packed_position(const ds3d_vertex *vertex) { return vertex->x | (uint32_t)vertex->y << 16; }
@@ -28,9 +34,10 @@ static bool ds3di_texel_for_pixel(const ds3d_vertex *a, const ds3d_vertex *b)
            ds3di_distance(height, ds3di_distance(a->t, b->t)) <= 16;
 }
 
-/* 2D art is a textured box along the screen's axes, or half of one, at one depth. It is drawn either orthographically,
- * so that w is a power of two, or texel for pixel. A billboard in a 3D scene is neither, and keeps moving smoothly. */
-static bool ds3di_is_art(const ds3d_vertex *v, uint32_t count)
+/* A *sprite* is a textured box along the screen's axes, or half of one, at one depth. It is drawn either
+ * orthographically, so that w is a power of two, or texel for pixel. A billboard in a 3D scene is neither, and keeps
+ * moving smoothly. */
+static bool ds3di_is_sprite(const ds3d_vertex *v, uint32_t count)
 {
     const ds3d_vertex *from = NULL, *to = NULL;
     uint32_t corners = 0;
@@ -68,17 +75,18 @@ static bool ds3di_has_no_area(const uint32_t *positions, uint32_t count)
     return true;
 }
 
-/* The slot that holds a position, or the free one where it would go. All ones, which lies off the screen, marks those.
- */
-static uint32_t *ds3di_find_anchor(ds3di_enlargement *enlarged, uint32_t position)
+/* The entry of the hash set that holds a position, or the free one where it would go. A free entry is all ones. */
+static uint32_t *ds3di_find_sprite_vertex(ds3di_enlargement *enlarged, uint32_t position)
 {
     uint32_t at = ds3di_hash_words(position, 0, 14);
-    while (enlarged->anchors[at] != UINT32_MAX && enlarged->anchors[at] != position)
-        at = (at + 1) % DS3DI_ANCHORS;
-    return &enlarged->anchors[at];
+    while (enlarged->sprite_vertices[at] != UINT32_MAX && enlarged->sprite_vertices[at] != position)
+        at = (at + 1) % DS3DI_SPRITE_VERTICES;
+    return &enlarged->sprite_vertices[at];
 }
 
-static bool ds3di_anchor_art(ds3d_renderer *renderer)
+/* Gives each polygon the sprite or the smooth style, and collects the sprites' vertices. Returns whether there are
+ * any. */
+static bool ds3di_find_sprites(ds3d_renderer *renderer)
 {
     ds3di_enlargement *enlarged = renderer->enlarged;
     bool any = false;
@@ -86,30 +94,31 @@ static bool ds3di_anchor_art(ds3d_renderer *renderer)
     for (uint32_t index = 0; index < renderer->frame.polygon_count; index++) {
         const ds3d_polygon *polygon = &renderer->polygons[index];
         const ds3d_vertex *vertices = &renderer->vertices[polygon->first_vertex];
-        const bool art = ds3di_texturing(&renderer->frame.registers) &&
-                         ds3di_tex_format(polygon->texture) != DS3DI_TEXTURE_NONE &&
-                         !ds3di_wireframe(polygon->attributes) && ds3di_is_art(vertices, polygon->vertex_count);
+        const bool sprite = ds3di_texturing(&renderer->frame.registers) &&
+                            ds3di_tex_format(polygon->texture) != DS3DI_TEXTURE_NONE &&
+                            !ds3di_wireframe(polygon->attributes) && ds3di_is_sprite(vertices, polygon->vertex_count);
 
-        enlarged->styles[index] = art ? DS3DI_STYLE_ART : DS3DI_STYLE_SMOOTH;
-        if (art && !any)
-            memset(enlarged->anchors, 0xFF, sizeof enlarged->anchors);
-        any |= art;
-        for (uint32_t k = 0; art && k < polygon->vertex_count; k++)
-            *ds3di_find_anchor(enlarged, ds3di_packed_position(&vertices[k])) = ds3di_packed_position(&vertices[k]);
+        enlarged->styles[index] = sprite ? DS3DI_STYLE_SPRITE : DS3DI_STYLE_SMOOTH;
+        if (sprite && !any)
+            memset(enlarged->sprite_vertices, 0xFF, sizeof enlarged->sprite_vertices);
+        any |= sprite;
+        for (uint32_t k = 0; sprite && k < polygon->vertex_count; k++)
+            *ds3di_find_sprite_vertex(enlarged, ds3di_packed_position(&vertices[k])) =
+                ds3di_packed_position(&vertices[k]);
     }
     return any;
 }
 
-/* 2D art goes back to the whole pixels that the console gives it. So does every vertex that it shares with another
+/* A sprite goes back to the whole pixels that the console gives it. So does every vertex that it shares with another
  * polygon, or a crack would open between them. */
-static void ds3di_place_vertices(ds3d_renderer *renderer)
+static void ds3di_snap_vertices(ds3d_renderer *renderer)
 {
     ds3di_enlargement *enlarged = renderer->enlarged;
-    const bool any_art = ds3di_anchor_art(renderer), snaps_all = renderer->config.flags & DS3D_WHOLE_PIXELS;
+    const bool any_sprite = ds3di_find_sprites(renderer), snaps_all = renderer->config.flags & DS3D_WHOLE_PIXELS;
 
     for (uint32_t k = 0; k < renderer->frame.vertex_count; k++) {
         const uint32_t position = ds3di_packed_position(&renderer->vertices[k]);
-        const bool snaps = snaps_all || (any_art && *ds3di_find_anchor(enlarged, position) == position);
+        const bool snaps = snaps_all || (any_sprite && *ds3di_find_sprite_vertex(enlarged, position) == position);
         enlarged->positions[k] = snaps ? position & DS3DI_WHOLE_POSITION : position;
     }
 }
@@ -131,7 +140,9 @@ static void ds3di_find_enlarged_rows(ds3d_renderer *renderer, uint32_t index, in
         bottom = ds3di_max(bottom, ds3di_fine(renderer, positions[k] >> 16));
     }
 
-    const int32_t pen = *style >= DS3DI_STYLE_LINE ? ds3di_native_pixel(renderer) : 0;
-    *first = ds3di_max(ds3di_first_pixel(top - pen), 0);
-    *end = ds3di_min(ds3di_first_pixel(bottom + pen), renderer->height);
+    const int32_t thickness = *style >= DS3DI_STYLE_LINE ? ds3di_native_pixel(renderer) : 0;
+    *first = ds3di_max(ds3di_first_pixel(top - thickness), 0);
+    *end = ds3di_min(ds3di_first_pixel(bottom + thickness), renderer->height);
 }
+
+#endif

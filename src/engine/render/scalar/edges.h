@@ -1,5 +1,12 @@
-/* From a polygon and a row to a span: sections 4 to 6 of rendering.md, whose symbols are kept. */
+/* The scalar back end's set-up: from a polygon and a row to a span. It follows sections 4 to 6 of rendering.md, and
+ * keeps their symbols. strip.h calls ds3di_find_span, and the load model calls ds3di_find_edge. */
+#ifndef DS3DI_RENDER_SCALAR_EDGES_H
+#define DS3DI_RENDER_SCALAR_EDGES_H
 
+#include "../common/polygon.h"
+#include "../common/renderer.h"
+
+/* What is interpolated, at one point. */
 typedef struct {
     int32_t w, z;
     int32_t color[3]; /* nine bits */
@@ -14,27 +21,27 @@ typedef struct {
     int32_t f; /* the perspective factor, with q fraction bits */
     int q;
     bool linear;
-} ds3di_place;
+} ds3di_interpolator;
 
-DS3DI_INLINE ds3di_place ds3di_place_on_edge(int32_t i, int32_t n, int32_t w0, int32_t w1)
+DS3DI_INLINE ds3di_interpolator ds3di_edge_interpolator(int32_t i, int32_t n, int32_t w0, int32_t w1)
 {
     const uint32_t u0 = (uint32_t)w0 / 2, u1 = (uint32_t)w1 / 2, e = w0 % 2 == 1 && w1 % 2 == 0;
     const uint32_t divisor = (uint32_t)i * (u0 + e) + (uint32_t)(n - i) * u1;
-    const ds3di_place place = {i, n, divisor ? (int32_t)(512 * (uint32_t)i * u0 / divisor) : 0, 9,
-                               w0 == w1 && (w0 & 0x7E) == 0};
-    return place;
+    const ds3di_interpolator interpolator = {i, n, divisor ? (int32_t)(512 * (uint32_t)i * u0 / divisor) : 0, 9,
+                                             w0 == w1 && (w0 & 0x7E) == 0};
+    return interpolator;
 }
 
-DS3DI_INLINE ds3di_place ds3di_place_in_span(int32_t i, int32_t n, int32_t w0, int32_t w1)
+DS3DI_INLINE ds3di_interpolator ds3di_span_interpolator(int32_t i, int32_t n, int32_t w0, int32_t w1)
 {
     const uint32_t divisor = (uint32_t)(i * w0 + (n - i) * w1);
-    const ds3di_place place = {i, n, divisor ? (int32_t)(256 * (uint32_t)(i * w0) / divisor) : 0, 8,
-                               w0 == w1 && (w0 & 0x7F) == 0};
-    return place;
+    const ds3di_interpolator interpolator = {i, n, divisor ? (int32_t)(256 * (uint32_t)(i * w0) / divisor) : 0, 8,
+                                             w0 == w1 && (w0 & 0x7F) == 0};
+    return interpolator;
 }
 
 /* Colour, s, t or w. Both forms round down, also where the value falls. */
-DS3DI_INLINE int32_t ds3di_interpolate(const ds3di_place *at, int32_t v0, int32_t v1)
+DS3DI_INLINE int32_t ds3di_interpolate(const ds3di_interpolator *at, int32_t v0, int32_t v1)
 {
     if (!at->linear)
         return v0 + ds3di_shr((v1 - v0) * at->f, at->q);
@@ -43,7 +50,7 @@ DS3DI_INLINE int32_t ds3di_interpolate(const ds3di_place *at, int32_t v0, int32_
     return v0 + ((v1 - v0) * at->i - (v1 < v0 ? at->n - 1 : 0)) / at->n;
 }
 
-DS3DI_INLINE int32_t ds3di_w_mode_depth(const ds3di_place *at, int32_t z0, int32_t z1)
+DS3DI_INLINE int32_t ds3di_w_mode_depth(const ds3di_interpolator *at, int32_t z0, int32_t z1)
 {
     return z0 + (int32_t)ds3di_shr64((int64_t)(z1 - z0) * at->f, at->q);
 }
@@ -75,6 +82,7 @@ typedef struct {
     bool vertical, shallow, leftward;
 } ds3di_edge;
 
+/* The edge from a down to b, on row y (4.2, 4.3). */
 static ds3di_edge ds3di_cross_row(const ds3d_vertex *a, const ds3d_vertex *b, int32_t y)
 {
     const int32_t xa = ds3di_vertex_x(a), xb = ds3di_vertex_x(b);
@@ -101,15 +109,16 @@ static ds3di_edge ds3di_cross_row(const ds3d_vertex *a, const ds3d_vertex *b, in
     return edge;
 }
 
-static ds3di_edge ds3di_find_edge(const ds3d_vertex *vertices, const ds3di_shape *shape, int chain, int32_t y)
+/* Follows a chain from the top vertex to its edge on row y (4.1, 4.4). */
+static ds3di_edge ds3di_find_edge(const ds3d_vertex *vertices, const ds3di_polygon_setup *setup, int chain, int32_t y)
 {
-    const uint32_t last = shape->vertex_count - 1U;
-    const bool ascending = (chain == DS3DI_LEFT_CHAIN) != ds3di_faces_back(shape);
-    uint32_t a, b = shape->lead;
+    const uint32_t last = setup->vertex_count - 1U;
+    const bool ascending = (chain == DS3DI_LEFT_CHAIN) != ds3di_faces_back(setup);
+    uint32_t a, b = setup->top_vertex;
 
-    if (shape->top == shape->bottom) {
+    if (setup->top == setup->bottom) {
         uint32_t ends[2];
-        ds3di_flat_ends(vertices, shape->vertex_count, &ends[DS3DI_LEFT_CHAIN], &ends[DS3DI_RIGHT_CHAIN]);
+        ds3di_flat_ends(vertices, setup->vertex_count, &ends[DS3DI_LEFT_CHAIN], &ends[DS3DI_RIGHT_CHAIN]);
         return ds3di_cross_row(&vertices[ends[chain]], &vertices[ends[chain]], y);
     }
     do {
@@ -123,7 +132,7 @@ static ds3di_values ds3di_edge_values(const ds3di_edge *edge, int chain, bool w_
 {
     const ds3d_vertex *a = edge->a, *b = edge->b;
     const bool outward = edge->g >= edge->h && edge->leftward == (chain == DS3DI_LEFT_CHAIN);
-    const ds3di_place at = ds3di_place_on_edge(edge->j + outward, edge->h, a->w, b->w);
+    const ds3di_interpolator at = ds3di_edge_interpolator(edge->j + outward, edge->h, a->w, b->w);
     ds3di_values values;
 
     values.w = ds3di_interpolate(&at, a->w, b->w);
@@ -140,7 +149,8 @@ static ds3di_values ds3di_edge_values(const ds3di_edge *edge, int chain, bool w_
 
 enum { DS3DI_OPENING, DS3DI_MIDDLE, DS3DI_CLOSING };
 
-/* Coverage is min(31, (ramp + k * step) / 32), or 31 minus that, where k counts the opaque pixels written so far. */
+/* The opening, middle or closing part of a span. Its coverage is min(31, (ramp + k * step) / 32), or 31 minus that
+ * if it is `inverted`, where k counts the opaque pixels that it has written so far. */
 typedef struct {
     int32_t first, end; /* positions in the span */
     int32_t ramp, step;
@@ -150,8 +160,8 @@ typedef struct {
 } ds3di_part;
 
 typedef struct {
-    int32_t x0, n;
-    ds3di_values ends[2];
+    int32_t x0, n;        /* its first column, and its length */
+    ds3di_values ends[2]; /* on the opening and the closing edge */
     ds3di_part parts[3];
     const ds3di_segment *segment; /* in an enlarged picture this gives the values, in place of the ends */
 } ds3di_scalar_span;
@@ -192,9 +202,9 @@ static ds3di_part ds3di_edge_part(const ds3di_edge *edge, bool closing, bool swa
     return part;
 }
 
-static ds3di_part ds3di_middle_part(const ds3di_shape *shape, uint32_t attr, int32_t y)
+static ds3di_part ds3di_middle_part(const ds3di_polygon_setup *setup, uint32_t attr, int32_t y)
 {
-    const int side = y == shape->top ? DS3DI_SIDE_TOP : y == shape->bottom - 1 ? DS3DI_SIDE_BOTTOM : DS3DI_SIDE_NONE;
+    const int side = y == setup->top ? DS3DI_SIDE_TOP : y == setup->bottom - 1 ? DS3DI_SIDE_BOTTOM : DS3DI_SIDE_NONE;
     const ds3di_part part = {0, 0, 0, 0, true, side != DS3DI_SIDE_NONE || !ds3di_wireframe(attr), (uint8_t)side};
     return part;
 }
@@ -204,6 +214,7 @@ DS3DI_INLINE bool ds3di_same_position(const ds3d_vertex *a, const ds3d_vertex *b
     return ds3di_vertex_x(a) == ds3di_vertex_x(b) && ds3di_vertex_y(a) == ds3di_vertex_y(b);
 }
 
+/* Decides whether the opening and closing parts are drawn (5.2). `edges` are the left chain's and the right one's. */
 static void ds3di_apply_fill_rules(ds3di_scalar_span *span, const ds3di_edge *edges, bool swapped, bool last_row)
 {
     const ds3di_edge *opening = &edges[swapped], *closing = &edges[!swapped];
@@ -221,12 +232,13 @@ DS3DI_INLINE int32_t ds3di_right_end(const ds3di_edge *left, const ds3di_edge *r
     return right->right - (right->vertical && right->right != 0 && !(left->vertical && left->left == right->right));
 }
 
-static void ds3di_find_span(ds3di_scalar_span *span, const ds3d_renderer *renderer, const ds3di_shape *shape, int32_t y)
+static void ds3di_find_span(ds3di_scalar_span *span, const ds3d_renderer *renderer, const ds3di_polygon_setup *setup,
+                            int32_t y)
 {
-    const ds3d_vertex *vertices = &renderer->vertices[shape->first_vertex];
-    const uint32_t attr = renderer->plan.materials[shape->material].attr;
-    const ds3di_edge edges[2] = {ds3di_find_edge(vertices, shape, DS3DI_LEFT_CHAIN, y),
-                                 ds3di_find_edge(vertices, shape, DS3DI_RIGHT_CHAIN, y)};
+    const ds3d_vertex *vertices = &renderer->vertices[setup->first_vertex];
+    const uint32_t attr = renderer->plan.materials[setup->material].attr;
+    const ds3di_edge edges[2] = {ds3di_find_edge(vertices, setup, DS3DI_LEFT_CHAIN, y),
+                                 ds3di_find_edge(vertices, setup, DS3DI_RIGHT_CHAIN, y)};
     const ds3di_edge *left = &edges[DS3DI_LEFT_CHAIN], *right = &edges[DS3DI_RIGHT_CHAIN];
     const int32_t xl = left->left, xr = ds3di_right_end(left, right);
     const bool swapped = xl > xr;
@@ -239,7 +251,7 @@ static void ds3di_find_span(ds3di_scalar_span *span, const ds3d_renderer *render
 
     ds3di_part *parts = span->parts;
     parts[DS3DI_OPENING] = ds3di_edge_part(&edges[swapped], false, swapped);
-    parts[DS3DI_MIDDLE] = ds3di_middle_part(shape, attr, y);
+    parts[DS3DI_MIDDLE] = ds3di_middle_part(setup, attr, y);
     parts[DS3DI_CLOSING] = ds3di_edge_part(&edges[!swapped], true, swapped);
 
     /* A swapped row keeps only the innermost pixel of each run. */
@@ -248,5 +260,7 @@ static void ds3di_find_span(ds3di_scalar_span *span, const ds3d_renderer *render
     parts[DS3DI_MIDDLE].end = parts[DS3DI_CLOSING].first = ds3di_max(parts[DS3DI_OPENING].end, span->n - l1);
     parts[DS3DI_CLOSING].end = span->n;
     if (!ds3di_draws_all_edges(&renderer->frame.registers, attr))
-        ds3di_apply_fill_rules(span, edges, swapped, y == shape->bottom - 1);
+        ds3di_apply_fill_rules(span, edges, swapped, y == setup->bottom - 1);
 }
+
+#endif

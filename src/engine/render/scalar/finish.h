@@ -1,5 +1,12 @@
-/* The rear plane and the finishing passes: sections 3 and 10 of rendering.md. */
+/* The scalar back end's first and last steps on a row: the rear plane, and edge marking, fog and anti-aliasing. It
+ * follows sections 3 and 10 of rendering.md. ../bands.h calls ds3di_finish_row_scalar, which writes the picture's
+ * row. */
+#ifndef DS3DI_RENDER_SCALAR_FINISH_H
+#define DS3DI_RENDER_SCALAR_FINISH_H
 
+#include "pixels.h"
+
+/* The index of row y's first pixel in the ring. */
 DS3DI_INLINE size_t ds3di_scalar_row(const ds3d_renderer *renderer, int32_t y)
 {
     return (size_t)(y % DS3DI_RING_ROWS) * (size_t)renderer->width;
@@ -148,3 +155,5 @@ static void ds3di_finish_row_scalar(ds3d_renderer *renderer, ds3di_band *band, i
             out[x] = ds3di_antialias(out[x], ds3di_fogged_color(&registers, fog_color, &lower[x]), edge.coverage);
     }
 }
+
+#endif

@@ -1,6 +1,12 @@
-/* The pixels of an enlarged picture's segments. */
+/* The scalar back end's way with an enlarged picture: a segment becomes a span, whose pixels take their colour and
+ * depth from the segment. strip.h calls these. */
+#ifndef DS3DI_RENDER_SCALAR_SEGMENTS_H
+#define DS3DI_RENDER_SCALAR_SEGMENTS_H
 
-/* Where a coordinate with 16 more bits falls along one axis of a pack's picture. */
+#include "edges.h"
+#include "pixels.h"
+
+/* The column (axis 0) or row of a pack's picture on which a coordinate with 16 fraction bits falls. */
 static uint32_t ds3di_picture_position(uint32_t param, int axis, uint32_t coordinate, uint32_t picture_size)
 {
     const uint32_t whole = ds3di_tex_size(param, axis) << 20;
@@ -23,22 +29,22 @@ static uint32_t ds3di_picture_texel(const ds3d_picture *picture, uint32_t param,
     return rgba[0] / 4U | rgba[1] / 4U << 8 | rgba[2] / 4U << 16 | alpha << 24;
 }
 
-DS3DI_INLINE void ds3di_shade_segment_position(const ds3di_brush *brush, const ds3di_segment *segment, int32_t i,
-                                               ds3d_hit *pixel)
+DS3DI_INLINE void ds3di_shade_segment_position(const ds3di_polygon_state *state, const ds3di_segment *segment,
+                                               int32_t i, ds3d_hit *pixel)
 {
-    const uint32_t x = brush->xs[segment->first_x + (uint32_t)i];
+    const uint32_t x = state->xs[segment->first_x + (uint32_t)i];
     uint32_t values[DS3DI_VALUES], texel = 0;
 
     for (int c = 0; c < DS3DI_VALUES; c++)
         values[c] = segment->start[c] + segment->step[c] * x;
-    if (brush->texture) {
+    if (state->texture) {
         pixel->s = (int16_t)ds3di_signed(values[DS3DI_S] >> 16, 16);
         pixel->t = (int16_t)ds3di_signed(values[DS3DI_T] >> 16, 16);
-        texel = brush->picture->rgba
-                    ? ds3di_picture_texel(brush->picture, brush->texture, values[DS3DI_S], values[DS3DI_T])
-                    : ds3di_sample(brush, pixel->s, pixel->t);
+        texel = state->picture->rgba
+                    ? ds3di_picture_texel(state->picture, state->texture, values[DS3DI_S], values[DS3DI_T])
+                    : ds3di_sample(state, pixel->s, pixel->t);
     }
-    pixel->color = ds3di_shade(brush, ds3di_values_color(values), texel);
+    pixel->color = ds3di_shade(state, ds3di_values_color(values), texel);
 }
 
 DS3DI_INLINE int32_t ds3di_segment_depth(const ds3di_segment *segment, int32_t i)
@@ -46,7 +52,8 @@ DS3DI_INLINE int32_t ds3di_segment_depth(const ds3di_segment *segment, int32_t i
     return segment->z + (int32_t)ds3di_shr64(segment->z_step * i, 16);
 }
 
-/* Enlarged polygons do not overlap, so their sides are ones that never give way to another's (rendering.md, 10.1). */
+/* Every edge pixel gets the side `top`. Enlarged polygons do not overlap, and a pixel with that side never gives way
+ * to another's (rendering.md, 10.1). */
 static void ds3di_segment_as_span(ds3di_scalar_span *span, const ds3di_segment *segment)
 {
     const ds3di_part opening = {0,    segment->opening_end, segment->ramp[0], segment->ramp_step[0], false,
@@ -57,7 +64,7 @@ static void ds3di_segment_as_span(ds3di_scalar_span *span, const ds3di_segment *
                                0,
                                true,
                                true,
-                               (uint8_t)(segment->sided ? DS3DI_SIDE_TOP : DS3DI_SIDE_NONE)};
+                               (uint8_t)(segment->has_side ? DS3DI_SIDE_TOP : DS3DI_SIDE_NONE)};
     const ds3di_part closing = {
         segment->closing_first, segment->count, segment->ramp[1], segment->ramp_step[1], true, true, DS3DI_SIDE_TOP};
 
@@ -69,3 +76,5 @@ static void ds3di_segment_as_span(ds3di_scalar_span *span, const ds3di_segment *
     span->parts[DS3DI_CLOSING] = closing;
     span->segment = segment;
 }
+
+#endif

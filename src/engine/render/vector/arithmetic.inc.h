@@ -1,5 +1,12 @@
-/* Arithmetic that several stages share. */
+/* Small operations on pairs, quotients, colours and stored words, which several stages of the vector renderer share. */
+#ifndef DS3DI_VECTOR_ARITHMETIC_INC_H
+#define DS3DI_VECTOR_ARITHMETIC_INC_H
 
+#include "../../simd/layer.h"
+#include "../common/color.h"
+#include "../common/planes.h"
+
+/* pair & 0xFFFF; the pair (a's high half, b's high half); and the low half as a signed number. */
 DS3DI_INLINE VEC ds3di_simd(low_half)(VEC pair) { return V(blend_epi16)(pair, VZERO, 0xAA); }
 DS3DI_INLINE VEC ds3di_simd(high_halves)(VEC a, VEC b) { return V(blend_epi16)(V(srli_epi32)(a, 16), b, 0xAA); }
 DS3DI_INLINE VEC ds3di_simd(signed_low_half)(VEC pair) { return V(srai_epi32)(V(slli_epi32)(pair, 16), 16); }
@@ -27,13 +34,14 @@ DS3DI_INLINE VEC ds3di_simd(divide)(VEC dividend, VECF divisor)
 
 /* ---- Colours ---- */
 
-/* RGB555 with a byte for each channel. */
+/* As the functions of these names in ../common/color.h. The first gives RGB555 a byte for each channel. */
 DS3DI_INLINE VEC ds3di_simd(spread)(VEC rgb555)
 {
     return VOR(VOR(VAND(rgb555, VSPLAT(0x1F)), VAND(V(slli_epi32)(rgb555, 3), VSPLAT(0x1F00))),
                VAND(V(slli_epi32)(rgb555, 6), VSPLAT(0x1F0000)));
 }
 
+/* 2 c + min(c, 1) in each channel. */
 DS3DI_INLINE VEC ds3di_simd(widen)(VEC rgb555)
 {
     const VEC channels = ds3di_simd(spread)(rgb555);
@@ -45,11 +53,13 @@ DS3DI_INLINE VEC ds3di_simd(direct_color)(VEC halfword)
     return VOR(ds3di_simd(widen)(halfword), VAND(VHAS(halfword, 0x8000), VSPLAT(DS3DI_ALPHA)));
 }
 
+/* A colour word without its ID and fog bit. */
 DS3DI_INLINE VEC ds3di_simd(pixel_of)(VEC color_word) { return VAND(color_word, VSPLAT(DS3DI_RGB | DS3DI_ALPHA)); }
 
-/* floor((to - from) * weight / 256) in each channel, as signed bytes. The weights, 0 to 256, are pairs: (red, blue) and
- * (green, alpha). Added to a colour word by bytes, the result cannot carry into the spare bits. */
-DS3DI_INLINE VEC ds3di_simd(towards)(VEC from, VEC to, VEC rb_weights, VEC ga_weights)
+/* floor((to - from) * weight / 256) in each channel, as signed bytes: added to `from` by bytes, it gives the mix of
+ * the two colours. The weights, 0 to 256, are pairs (red, blue) and (green, alpha). The sum stays within each
+ * channel, so `from` may be a colour word with its spare bits in use. */
+DS3DI_INLINE VEC ds3di_simd(lerp_offset)(VEC from, VEC to, VEC rb_weights, VEC ga_weights)
 {
     const VEC difference = V(sub_epi8)(to, from);
     const VEC rb = V(mulhi_epi16)(V(slli_epi16)(difference, 8), rb_weights);
@@ -57,9 +67,11 @@ DS3DI_INLINE VEC ds3di_simd(towards)(VEC from, VEC to, VEC rb_weights, VEC ga_we
     return VOR(VAND(rb, VSPLAT(0x00FF00FF)), VAND(ga, VSPLAT(0xFF00FF00)));
 }
 
+/* The mask of a depth word's edge bit, and its depth. */
 DS3DI_INLINE VEC ds3di_simd(is_edge)(VEC depth_word) { return VHAS(depth_word, DS3DI_DEPTH_EDGE); }
 DS3DI_INLINE VEC ds3di_simd(depth_of)(VEC depth_word) { return V(srli_epi32)(depth_word, DS3DI_DEPTH_SHIFT); }
 
+/* Stores only the lanes of `mask`. The others are read and written back. */
 DS3DI_INLINE void ds3di_simd(store_where)(uint32_t *to, VEC mask, VEC value)
 {
     VSTORE(to, VSELECT(mask, value, VLOAD(to)));
@@ -72,3 +84,5 @@ DS3DI_INLINE VEC ds3di_simd(look_up)(const uint32_t *table, VEC index)
     VSTORE(indices, index);
     return VGATHER(table, indices, 4);
 }
+
+#endif

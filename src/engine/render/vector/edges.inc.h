@@ -1,14 +1,26 @@
-/* Where one chain crosses each row of a batch, with a lane for each row (4, 5.3, 6). A row works everything out from
- * its edge's two vertices: polygons are so small that setting each edge up first would cost more than it saves. */
+/* Stage 2: finds where each chain crosses each row of a batch, and the depth, w, colour and texture coordinates
+ * there (4, 5.3, 6). A lane is a row. In: ds3di_row_lanes and the vertices. Out: a ds3di_crossings for each chain.
+ * strip.inc.h calls cross_rows. The plain form is in ../scalar/edges.h.
+ *
+ * A row works everything out from its edge's two vertices: polygons are so small that setting each edge up first
+ * would cost more than it saves. */
+#ifndef DS3DI_VECTOR_EDGES_INC_H
+#define DS3DI_VECTOR_EDGES_INC_H
 
+#include "../common/registers.h"
+#include "../common/renderer.h"
+#include "arithmetic.inc.h"
+
+/* An edge on one row, in the symbols of 4.2 and 4.3. */
 typedef struct {
-    VEC g, j, m, jm;
-    VEC d0, d1;
-    VEC vertical, diagonal, shallow, leftward, flat;
-    VEC h;
+    VEC g, j, m, jm; /* width; rows below vertex a; step for each row, with 18 fraction bits; j * m */
+    VEC d0, d1;      /* the run's first and last pixel, as distances from vertex a */
+    VEC vertical, diagonal, shallow, leftward, flat; /* masks; `flat` is an end of a flat polygon */
+    VEC h;                                           /* height */
     VECF inverse_h;
 } ds3di_simd(slope);
 
+/* The edge from `a` down to `b`, which are pairs (x, y) in whole pixels, on row y. */
 DS3DI_INLINE ds3di_simd(slope) ds3di_simd(find_slope)(VEC a, VEC b, VEC y)
 {
     const VEC difference = V(sub_epi16)(b, a), dx = ds3di_simd(signed_low_half)(difference);
@@ -30,6 +42,7 @@ DS3DI_INLINE ds3di_simd(slope) ds3di_simd(find_slope)(VEC a, VEC b, VEC y)
     slope.m = VSELECT(slope.diagonal, VSPLAT(1 << 18), V(mullo_epi32)(slope.g, step));
     slope.jm = V(mullo_epi32)(slope.j, slope.m);
 
+    /* F = j m + 2^17 for a shallow edge, and j m for another. d0 = F >> 18, and d1 = ((F & ~511) + m >> 18) - 1. */
     const VEC start = V(add_epi32)(slope.jm, VAND(slope.shallow, VSPLAT(1 << 17)));
     const VEC next = V(srli_epi32)(V(add_epi32)(VAND(start, VSPLAT(-512)), slope.m), 18);
     slope.d0 = V(srli_epi32)(start, 18);
@@ -37,40 +50,48 @@ DS3DI_INLINE ds3di_simd(slope) ds3di_simd(find_slope)(VEC a, VEC b, VEC y)
     return slope;
 }
 
-/* The pair (start, step) of an opening part's coverage. A closing part's is 31 minus that. */
+/* With anti-aliasing: the pair (start, step) of the coverage that the edge gives an opening part, with 5 fraction
+ * bits. A closing part's is 31 minus that. Both kinds of edge are worked out in every lane, and one is selected
+ * (5.3). */
 DS3DI_INLINE VEC ds3di_simd(coverage_ramp)(const ds3di_simd(slope) * slope, bool right_chain)
 {
+    /* Steep: c is 32 times the coverage (p + m / 1024) / 16, or all ones if the edge is about to leave its column. */
     const VEC p = VAND(V(srli_epi32)(slope->jm, 9), VSPLAT(511));
     const VEC leaves_column =
         VANDNOT(slope->diagonal, V(cmpgt_epi32)(V(add_epi32)(p, V(srli_epi32)(slope->m, 9)), VSPLAT(511)));
     const VEC c = VOR(V(slli_epi32)(V(add_epi32)(p, V(srli_epi32)(slope->m, 10)), 1), leaves_column);
 
-    /* A vertical edge covers all on a normal row and nothing on a swapped one: 31 on the left chain, 0 on the right.
-     * A flat polygon's ends are the other way round. */
+    /* `steep` is c where `rising` is set, and 31 - c elsewhere. A vertical edge has c = 0. It covers all on a normal
+     * row and nothing on a swapped one, so as an opening part it has 31 on the left chain and 0 on the right. A flat
+     * polygon's ends are the other way round. */
     const VEC rising = VXOR(right_chain ? VOR(slope->leftward, slope->vertical) : slope->leftward, slope->flat);
     const VEC steep = VANDNOT(VXOR(c, rising), VSPLAT(31 << 5));
 
-    /* u rounds up. The truncated float quotient is that, or one less. */
+    /* Shallow: u = ceil(2^19 h / g). The truncated float quotient is that, or one less. */
     const VEC g = V(max_epi32)(slope->g, slope->h), dividend = V(slli_epi32)(slope->h, 19);
     const VEC estimate = V(cvttps_epi32)(VDIVIDE(V(cvtepi32_ps)(dividend), V(cvtepi32_ps)(g)));
     const VEC u = V(sub_epi32)(estimate, V(cmpgt_epi32)(dividend, V(mullo_epi32)(estimate, g)));
     const VEC half = V(srli_epi32)(V(sub_epi32)(u, slope->leftward), 1);
     const VEC v =
         V(srli_epi32)(V(add_epi32)(V(mullo_epi32)(VSELECT(slope->leftward, slope->d1, slope->d0), u), half), 9);
+
+    /* The ramp starts at v mod 1024. XOR with a mask takes that from 1023: once for a leftward edge, and once if v /
+     * 1024 has left row j. */
     const VEC turned = VANDNOT(V(cmpeq_epi32)(V(srli_epi32)(v, 10), slope->j), V(cmpgt_epi32)(slope->d1, slope->d0));
     const VEC shallow = VPAIR(VAND(VXOR(v, VXOR(slope->leftward, turned)), VSPLAT(1023)), V(srli_epi32)(u, 9));
     return VSELECT(slope->shallow, shallow, steep);
 }
 
-/* Without anti-aliasing the ramp stands still, and holds the opening part's side. The fill rules read that too. */
+/* Without anti-aliasing the ramp has no step, and holds the opening part's side (5.1). The fill rules read that too. */
 DS3DI_INLINE VEC ds3di_simd(side_ramp)(const ds3di_simd(slope) * slope)
 {
-    return VAND(slope->shallow,
-                VSELECT(slope->leftward, VSPLAT(DS3DI_DETAIL_TOP << 5), VSPLAT(DS3DI_DETAIL_BOTTOM << 5)));
+    return VAND(slope->shallow, VSELECT(slope->leftward, VSPLAT(DS3DI_INFO_TOP << 5), VSPLAT(DS3DI_INFO_BOTTOM << 5)));
 }
 
 /* ---- Values along the edge ---- */
 
+/* The perspective factor along an edge, 0 to 512 (6.1): f = 512 i u0 / (i (u0 + e) + (h - i) u1), where u = w / 2,
+ * and e is 1 if w0 is odd and w1 even. */
 DS3DI_INLINE VEC ds3di_simd(edge_factor)(VEC i, VEC h, VEC w0, VEC w1)
 {
     const VEC e = VHAS(VANDNOT(w1, w0), 1);
@@ -96,6 +117,7 @@ DS3DI_INLINE VEC ds3di_simd(z_mode_edge_depth)(const ds3di_edge_ends *ends, size
     return V(add_epi32)(V(add_epi32)(z0, V(mullo_epi32)(whole, i)), V(cvttps_epi32)(V(mul_ps)(spread, inverse_h)));
 }
 
+/* z0 + floor((z1 - z0) f / 512). The product has 34 bits, so the difference is split at bit 9 (14.3). */
 DS3DI_INLINE VEC ds3di_simd(w_mode_edge_depth)(VEC f, VEC z0, VEC z1)
 {
     const VEC rise = V(sub_epi32)(z1, z0);
@@ -103,26 +125,27 @@ DS3DI_INLINE VEC ds3di_simd(w_mode_edge_depth)(VEC f, VEC z0, VEC z1)
     return V(add_epi32)(V(add_epi32)(z0, V(mullo_epi32)(V(srai_epi32)(rise, 9), f)), carried);
 }
 
-/* The weights of a pair (v0, v1), and what their sum is divided by. */
+/* How to interpolate along each lane's edge: value = (v0 * low weight + v1 * high weight) / total (6.2). */
 typedef struct {
-    VEC weights;
-    VECF total;
-} ds3di_simd(blend);
+    VEC weights; /* the pair (512 - f, f), or on a linear edge (h - i, i) */
+    VECF total;  /* 512, or h */
+} ds3di_simd(edge_weights);
 
-DS3DI_INLINE VEC ds3di_simd(between)(VEC ends, const ds3di_simd(blend) * blend, bool any_linear)
+/* Interpolates a pair (v0, v1). Unless some lane is linear, the division is a shift. */
+DS3DI_INLINE VEC ds3di_simd(edge_value)(VEC ends, const ds3di_simd(edge_weights) * blend, bool any_linear)
 {
     const VEC sum = V(madd_epi16)(ends, blend->weights);
     return any_linear ? ds3di_simd(divide)(sum, blend->total) : V(srai_epi32)(sum, 9);
 }
 
-/* `times16` has a 5-bit channel in bits 4 to 8 of each half. */
+/* Widens a five-bit channel c, given in bits 4-8 of each half, to c ? 16 c + 15 : 0. */
 DS3DI_INLINE VEC ds3di_simd(nine_bits)(VEC times16)
 {
     const VEC channel = VAND(times16, VSPLAT(0x01F001F0));
     return VOR(channel, V(min_epi16)(channel, VSPLAT(0x000F000F)));
 }
 
-/* For pairs of equal colours. */
+/* Stores the colour of edges that have the same one at both ends. `colors` is a pair of RGB555. */
 DS3DI_INLINE void ds3di_simd(cross_one_color)(ds3di_crossings *out, size_t row, VEC colors)
 {
     VSTORE(out->rb + row,
@@ -130,26 +153,29 @@ DS3DI_INLINE void ds3di_simd(cross_one_color)(ds3di_crossings *out, size_t row, 
     VSTORE(out->g + row, ds3di_simd(nine_bits)(V(srli_epi32)(colors, 16 + 1)));
 }
 
+/* Stores the colour, and the texture coordinates if the batch has any. */
 DS3DI_INLINE void ds3di_simd(cross_attributes)(ds3di_crossings *out, size_t row, const ds3di_edge_ends *ends,
-                                               const ds3di_simd(blend) * blend, bool any_linear, bool textured)
+                                               const ds3di_simd(edge_weights) * blend, bool any_linear, bool textured)
 {
     const VEC colors = VALIGNED(ends->colors + row);
 
     if (VALL(V(cmpeq_epi32)(colors, VTWICE(colors)))) {
         ds3di_simd(cross_one_color)(out, row, colors);
     } else {
-        const VEC red = ds3di_simd(between)(ds3di_simd(nine_bits)(V(slli_epi16)(colors, 4)), blend, any_linear);
-        const VEC blue = ds3di_simd(between)(ds3di_simd(nine_bits)(V(srli_epi16)(colors, 6)), blend, any_linear);
+        const VEC red = ds3di_simd(edge_value)(ds3di_simd(nine_bits)(V(slli_epi16)(colors, 4)), blend, any_linear);
+        const VEC blue = ds3di_simd(edge_value)(ds3di_simd(nine_bits)(V(srli_epi16)(colors, 6)), blend, any_linear);
         VSTORE(out->rb + row, VPAIR(red, blue));
-        VSTORE(out->g + row, ds3di_simd(between)(ds3di_simd(nine_bits)(V(srli_epi16)(colors, 1)), blend, any_linear));
+        VSTORE(out->g + row,
+               ds3di_simd(edge_value)(ds3di_simd(nine_bits)(V(srli_epi16)(colors, 1)), blend, any_linear));
     }
     if (textured)
-        VSTORE(out->st + row, VPAIR(ds3di_simd(between)(VALIGNED(ends->s + row), blend, any_linear),
-                                    ds3di_simd(between)(VALIGNED(ends->t + row), blend, any_linear)));
+        VSTORE(out->st + row, VPAIR(ds3di_simd(edge_value)(VALIGNED(ends->s + row), blend, any_linear),
+                                    ds3di_simd(edge_value)(VALIGNED(ends->t + row), blend, any_linear)));
 }
 
-/* ---- The three loops. Apart, each fits the registers, and its steps' dependent chains are short. ---- */
+/* ---- Three loops over the batch. One loop would not fit the registers, and would wait on its own results. ---- */
 
+/* Loads both vertices of each row's edge, and sorts their fields into `ends`. */
 DS3DI_INLINE void ds3di_simd(fetch_ends)(const ds3d_renderer *renderer, ds3di_vector_band *band, int chain,
                                          bool varying)
 {
@@ -174,6 +200,7 @@ DS3DI_INLINE void ds3di_simd(fetch_ends)(const ds3d_renderer *renderer, ds3di_ve
     }
 }
 
+/* Finds each row's run and its coverage or side, and the position i at which the edge's values are taken. */
 DS3DI_INLINE void ds3di_simd(cross_runs)(const ds3d_renderer *renderer, ds3di_vector_band *band, bool right_chain)
 {
     const bool antialiasing = ds3di_antialiasing(&renderer->frame.registers);
@@ -184,7 +211,8 @@ DS3DI_INLINE void ds3di_simd(cross_runs)(const ds3d_renderer *renderer, ds3di_ve
         const ds3di_simd(slope) slope =
             ds3di_simd(find_slope)(a, VALIGNED(out->b + row), VALIGNED(band->lanes.y + row));
 
-        /* Outward edges lead with the far end of their run, and take their values a row ahead. */
+        /* An outward edge (6) ends the span with the far end of its run, and takes its values at i = j + 1. The
+         * column is xa + d, or on a leftward edge xa - 1 - d, which is xa + ~d. */
         const VEC outward = right_chain ? V(cmpeq_epi32)(slope.leftward, VZERO) : slope.leftward;
         const VEC distance = VXOR(VSELECT(outward, slope.d1, slope.d0), slope.leftward);
 
@@ -199,6 +227,7 @@ DS3DI_INLINE void ds3di_simd(cross_runs)(const ds3d_renderer *renderer, ds3di_ve
     }
 }
 
+/* Interpolates depth, w, colour and texture coordinates along each row's edge. */
 DS3DI_INLINE void ds3di_simd(cross_values)(const ds3d_renderer *renderer, ds3di_vector_band *band, int chain)
 {
     const bool w_depth = ds3di_w_depth(renderer), textured = band->rows.traits & DS3DI_TRAIT_TEXTURED;
@@ -208,10 +237,12 @@ DS3DI_INLINE void ds3di_simd(cross_values)(const ds3d_renderer *renderer, ds3di_
     for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
         const VEC i = VALIGNED(ends->i + row), h = VALIGNED(ends->h + row), w0 = VALIGNED(ends->w0 + row),
                   w1 = VALIGNED(ends->w1 + row);
+
+        /* Linear: w0 == w1, with bits 1-6 clear (6.2). */
         const VEC linear = V(cmpeq_epi32)(VOR(VXOR(w0, w1), VAND(w0, VSPLAT(0x7E))), VZERO);
         const VEC f = !w_depth && VALL(linear) ? VZERO : ds3di_simd(edge_factor)(i, h, w0, w1);
         const VEC z0 = VALIGNED(ends->z0 + row), z1 = VALIGNED(ends->z1 + row);
-        ds3di_simd(blend) blend = {VPAIR(V(sub_epi32)(VSPLAT(512), f), f), V(set1_ps)(512.0F)};
+        ds3di_simd(edge_weights) blend = {VPAIR(V(sub_epi32)(VSPLAT(512), f), f), V(set1_ps)(512.0F)};
 
         VSTORE(out->z + row,
                w_depth ? ds3di_simd(w_mode_edge_depth)(f, z0, z1) : ds3di_simd(z_mode_edge_depth)(ends, row));
@@ -258,3 +289,5 @@ DS3DI_NOINLINE void ds3di_simd(cross_rows)(const ds3d_renderer *renderer, ds3di_
             ds3di_simd(cross_depths)(band, chain);
     }
 }
+
+#endif

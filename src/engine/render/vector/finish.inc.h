@@ -1,19 +1,33 @@
-/* The finishing passes of a row, in their order (10). */
+/* Stage 6: turns a drawn row of the ring into a row of the picture, by edge marking, fog and anti-aliasing in that
+ * order (10). A lane is a pixel. ../bands.h calls finish_row once the rows around it are drawn too. The plain form
+ * is ../scalar/finish.h.
+ *
+ * Edge marking and anti-aliasing visit only the vectors that hold an edge pixel, which list_edges finds first. */
+#ifndef DS3DI_VECTOR_FINISH_INC_H
+#define DS3DI_VECTOR_FINISH_INC_H
+
+#include "arithmetic.inc.h"
+#include "fog.inc.h"
+#include "marking.inc.h"
 
 /* ---- Anti-aliasing (10.3) ---- */
 
+/* (upper (c + 1) + lower (31 - c)) / 32 for coverage c. But coverage 0 leaves the lower pixel, and over a lower
+ * pixel of alpha 0 the upper one keeps its colour. */
 DS3DI_INLINE VEC ds3di_simd(antialias)(VEC upper, VEC lower, VEC depth_word)
 {
-    /* Coverage 0 leaves the lower pixel, and no edge the upper. */
+    /* A pixel that is not an edge counts as having coverage 31. */
     const VEC coverage = VAND(VOR(depth_word, V(cmpeq_epi32)(VAND(depth_word, VSPLAT(DS3DI_DEPTH_EDGE)), VZERO)),
-                              VSPLAT(DS3DI_DEPTH_DETAIL));
+                              VSPLAT(DS3DI_DEPTH_EDGE_INFO));
     const VEC bare = V(cmpeq_epi32)(coverage, VZERO);
     const VEC weight = VANDNOT(bare, V(slli_epi32)(V(add_epi32)(coverage, VSPLAT(1)), 3));
     const VEC over_nothing = VANDNOT(bare, V(cmpgt_epi32)(VSPLAT(1 << 24), lower));
     const VEC rgb_weight = V(max_epi32)(weight, VAND(over_nothing, VSPLAT(256)));
-    return V(add_epi8)(lower, ds3di_simd(towards)(lower, upper, VTWICE(rgb_weight), VPAIR(rgb_weight, weight)));
+    return V(add_epi8)(lower, ds3di_simd(lerp_offset)(lower, upper, VTWICE(rgb_weight), VPAIR(rgb_weight, weight)));
 }
 
+/* Mixes the lower pixels, fogged like the upper ones, into the listed vectors of `out`. `row` is an index in the
+ * planes. */
 static void ds3di_simd(antialias_row)(const ds3d_renderer *renderer, const ds3di_vector_band *band, size_t row,
                                       const uint16_t *vectors, size_t count, uint32_t *out)
 {
@@ -37,10 +51,11 @@ static void ds3di_simd(antialias_row)(const ds3d_renderer *renderer, const ds3di
 
 /* ---- A row ---- */
 
-/* Lists the vectors that hold an edge pixel, four at a time and without branches, which would be unpredictable. */
+/* Writes the numbers of a row's vectors that hold an edge pixel to `vectors`, and returns how many there are. It
+ * takes four vectors at a time, without branches, which would be unpredictable. */
 static size_t ds3di_simd(list_edges)(const uint32_t *depths, size_t width, uint16_t *vectors)
 {
-    /* For each set of four: its members as halfwords, and how many they are. */
+    /* For each value of four bits: the numbers of those that are set, as halfwords, and how many they are. */
     static const uint64_t members[16] = {0x0,     0x0,         0x1,         0x10000,        0x2,     0x20000,
                                          0x20001, 0x200010000, 0x3,         0x30000,        0x30001, 0x300010000,
                                          0x30002, 0x300020000, 0x300020001, 0x3000200010000};
@@ -84,6 +99,7 @@ static void ds3di_simd(finish_row)(ds3d_renderer *renderer, ds3di_band *whole_ba
         memcpy(finished, out, sizeof *out * width);
 }
 
+/* With DS3D_KEEP_PLANES: copies a row's depths and IDs out of the ring, for ds3d_copy_plane. */
 static void ds3di_simd(keep_planes)(ds3d_renderer *renderer, const ds3di_band *whole_band, int32_t y)
 {
     const ds3di_vector_band *band = &whole_band->vector;
@@ -94,6 +110,8 @@ static void ds3di_simd(keep_planes)(ds3d_renderer *renderer, const ds3di_band *w
         const uint32_t id = band->upper.id[row + x] - serial;
         renderer->kept_depths[(size_t)y * width + x] = band->upper.depth[row + x] >> DS3DI_DEPTH_SHIFT;
         renderer->kept_ids[(size_t)y * width + x] =
-            (uint16_t)(ds3di_stamped_id(band->upper.color[row + x]) | (id < 64 ? id : DS3D_NO_ID) << 8);
+            (uint16_t)(ds3di_opaque_id_of(band->upper.color[row + x]) | (id < 64 ? id : DS3D_NO_ID) << 8);
     }
 }
+
+#endif

@@ -1,8 +1,19 @@
-/* Fog (10.2). */
+/* Fog (10.2), the second finishing pass. In: a row's depth and colour words. Out: its pixels in DS3D_FORMAT_6665. A
+ * lane is a pixel. finish.inc.h calls output_fogged, or output_sixteen if fog is off. The plain form is
+ * ds3di_fogged_color in ../scalar/finish.h. */
+#ifndef DS3DI_VECTOR_FOG_INC_H
+#define DS3DI_VECTOR_FOG_INC_H
 
+#include "../common/registers.h"
+#include "../common/renderer.h"
+#include "arithmetic.inc.h"
+
+/* The fog registers, in every lane. */
 typedef struct {
-    VEC start, color, table_low, table_high;
-    VEC channels; /* the bytes that fog changes */
+    VEC start; /* the depth at which the table starts, over 4 */
+    VEC color;
+    VEC table_low, table_high; /* entries 0-15 and 16-31, for V(shuffle_epi8) */
+    VEC channels;              /* the bytes that fog changes */
     QUAD shift;
 } ds3di_simd(fog);
 
@@ -18,7 +29,8 @@ DS3DI_INLINE ds3di_simd(fog) ds3di_simd(make_fog)(const ds3d_renderer *renderer)
     return fog;
 }
 
-/* v, limited to the stretch in which the density changes. */
+/* v = max(depth - offset, 0) / 4 << shift: a position in the fog table, with 17 fraction bits. It is limited to 1 to
+ * 32, beyond which the density no longer changes. */
 DS3DI_INLINE VEC ds3di_simd(fog_distance)(const ds3di_simd(fog) * fog, VEC depth_word)
 {
     const VEC beyond =
@@ -26,10 +38,12 @@ DS3DI_INLINE VEC ds3di_simd(fog_distance)(const ds3di_simd(fog) * fog, VEC depth
     return V(max_epi32)(V(min_epu32)(V(sll_epi32)(beyond, fog->shift), VSPLAT(32 << 17)), VSPLAT(1 << 17));
 }
 
-/* The density in 256ths, in both halves. */
+/* The density at v, between entries k - 1 and k for k = v >> 17, in 256ths and in both halves. 127 counts as 128. */
 DS3DI_INLINE VEC ds3di_simd(fog_weights)(const ds3di_simd(fog) * fog, VEC v)
 {
-    /* Entries k - 1 and k, as a pair. A shuffle gives 0 for an index whose top bit is set, and so for entry 32. */
+    /* Looks up the pair (entry k - 1, entry k) in both tables. A shuffle gives 0 for an index whose top bit is set,
+     * and the constants set that bit in the odd bytes and in the table that lacks the entry. Entry 32 reads as 0,
+     * and has no weight. */
     const VEC k = VTWICE(V(srli_epi32)(v, 17));
     const VEC entries = VOR(V(shuffle_epi8)(fog->table_low, V(add_epi32)(k, VSPLAT(0x8070806F))),
                             V(shuffle_epi8)(fog->table_high, V(add_epi8)(k, VSPLAT(0x80F080EF))));
@@ -38,13 +52,15 @@ DS3DI_INLINE VEC ds3di_simd(fog_weights)(const ds3di_simd(fog) * fog, VEC v)
     return VTWICE(V(slli_epi32)(V(sub_epi32)(density, V(cmpeq_epi32)(density, VSPLAT(127))), 1));
 }
 
+/* A colour word's pixel, moved towards the fog colour by `weights` if it has the fog bit. */
 DS3DI_INLINE VEC ds3di_simd(fogged)(const ds3di_simd(fog) * fog, VEC weights, VEC color_word)
 {
     const VEC pixel = ds3di_simd(pixel_of)(color_word),
-              change = ds3di_simd(towards)(pixel, fog->color, weights, weights);
+              change = ds3di_simd(lerp_offset)(pixel, fog->color, weights, weights);
     return V(add_epi8)(pixel, VAND(VAND(change, fog->channels), VHAS(color_word, DS3DI_COLOR_FOG)));
 }
 
+/* Sixteen pixels without fog. */
 DS3DI_INLINE void ds3di_simd(output_sixteen)(const uint32_t *colors, uint32_t *out)
 {
     DS3DI_UNROLL
@@ -52,6 +68,7 @@ DS3DI_INLINE void ds3di_simd(output_sixteen)(const uint32_t *colors, uint32_t *o
         VSTORE(out + k, ds3di_simd(pixel_of)(VALIGNED(colors + k)));
 }
 
+/* Sixteen pixels with fog. */
 DS3DI_INLINE void ds3di_simd(fog_sixteen)(const ds3di_simd(fog) * fog, const uint32_t *depths, const uint32_t *colors,
                                           uint32_t *out)
 {
@@ -62,7 +79,7 @@ DS3DI_INLINE void ds3di_simd(fog_sixteen)(const ds3di_simd(fog) * fog, const uin
         weights[k] = ds3di_simd(fog_distance)(fog, VALIGNED(depths + k * LANES));
         spread = VOR(spread, VXOR(weights[k], weights[0]));
     }
-    /* Wide stretches have one density: level floors, and all that lies before or beyond the table. */
+    /* Wide stretches have one density: floors, and all that lies before or beyond the table. */
     const bool even = VALL(V(cmpeq_epi32)(spread, VZERO));
     weights[0] = ds3di_simd(fog_weights)(fog, weights[0]);
     if (even && VALL(V(cmpeq_epi32)(weights[0], VZERO))) {
@@ -76,6 +93,7 @@ DS3DI_INLINE void ds3di_simd(fog_sixteen)(const ds3di_simd(fog) * fog, const uin
     }
 }
 
+/* Fogs a row of the upper layer into `out`. */
 static void ds3di_simd(output_fogged)(const ds3d_renderer *renderer, const uint32_t *depths, const uint32_t *colors,
                                       uint32_t *out)
 {
@@ -84,7 +102,8 @@ static void ds3di_simd(output_fogged)(const ds3d_renderer *renderer, const uint3
     const VEC rear =
         ds3di_simd(fogged)(&fog, ds3di_simd(fog_weights)(&fog, ds3di_simd(fog_distance)(&fog, rear_depth)), rear_color);
 
-    /* Sixteen pixels at a time can be the bare rear plane, which the margin also holds, or be free of fog. */
+    /* Two cases are common enough for a short cut: sixteen pixels of the bare rear plane, whose words the row's
+     * margin also holds, and sixteen with no fog bit. */
     for (size_t x = 0, width = (size_t)renderer->width; x < width; x += 16) {
         VEC differences = VZERO, any_color = VZERO;
         DS3DI_UNROLL
@@ -104,3 +123,5 @@ static void ds3di_simd(output_fogged)(const ds3d_renderer *renderer, const uint3
         }
     }
 }
+
+#endif

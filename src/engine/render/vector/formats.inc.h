@@ -1,4 +1,10 @@
-/* ds3d_copy_row's conversions, a vector at a time. ../formats.h states them plainly, and does what is left over. */
+/* Converts finished pixels to the host's format, a vector at a time. ds3d_copy_row calls convert_pixels. The plain
+ * form, which also does the pixels that are left over, is ../common/formats.h. */
+#ifndef DS3DI_VECTOR_FORMATS_INC_H
+#define DS3DI_VECTOR_FORMATS_INC_H
+
+#include "../../simd/layer.h"
+#include "../common/formats.h"
 
 DS3DI_INLINE VEC ds3di_simd(to_rgba8888)(VEC pixels)
 {
@@ -29,3 +35,5 @@ static void ds3di_simd(convert_pixels)(const uint32_t *pixels, size_t count, uns
                                                        ds3di_simd(to_rgb555)(VLOAD(pixels + x + LANES))));
     ds3di_convert_pixels_scalar(pixels + x, count - x, format, out + x * ds3di_format_bytes(format));
 }
+
+#endif

@@ -1,17 +1,27 @@
-/* The vector renderer, from the last stage to the first. Section numbers in these files refer to rendering.md. */
-#include "arithmetic.inc.h"
-#include "formats.inc.h"
-#include "texels.inc.h"
-#include "colors.inc.h"
-#include "rear_plane.inc.h"
-#include "marking.inc.h"
-#include "fog.inc.h"
+/* The whole vector renderer for one back end: the four files that the rest of the renderer calls, and all that they
+ * include. Removing their guards at the end lets kernels.h compile them again for the next back end. */
 #include "finish.inc.h"
-#include "stroke.inc.h"
-#include "merge.inc.h"
-#include "write.inc.h"
-#include "shade.inc.h"
-#include "segments.inc.h"
-#include "spans.inc.h"
-#include "edges.inc.h"
+#include "formats.inc.h"
 #include "strip.inc.h"
+#include "texels.inc.h"
+
+#undef DS3DI_VECTOR_ARITHMETIC_INC_H
+#undef DS3DI_VECTOR_COLORS_INC_H
+#undef DS3DI_VECTOR_CURSOR_INC_H
+#undef DS3DI_VECTOR_EDGES_INC_H
+#undef DS3DI_VECTOR_FINISH_INC_H
+#undef DS3DI_VECTOR_FOG_INC_H
+#undef DS3DI_VECTOR_FORMATS_INC_H
+#undef DS3DI_VECTOR_INTERPOLATION_INC_H
+#undef DS3DI_VECTOR_MARKING_INC_H
+#undef DS3DI_VECTOR_MERGE_INC_H
+#undef DS3DI_VECTOR_OPAQUE_INC_H
+#undef DS3DI_VECTOR_REAR_PLANE_INC_H
+#undef DS3DI_VECTOR_ROWS_INC_H
+#undef DS3DI_VECTOR_SAMPLING_INC_H
+#undef DS3DI_VECTOR_SEGMENTS_INC_H
+#undef DS3DI_VECTOR_SHADE_INC_H
+#undef DS3DI_VECTOR_SPANS_INC_H
+#undef DS3DI_VECTOR_STRIP_INC_H
+#undef DS3DI_VECTOR_TEXELS_INC_H
+#undef DS3DI_VECTOR_WRITE_INC_H

@@ -1,5 +1,14 @@
-/* Edge marking (10.1). */
+/* Edge marking (10.1), the first finishing pass. It reads a row of the ring and its neighbours, and changes the
+ * row's colours and coverage in place. A lane is a pixel. finish.inc.h calls mark_edges. The plain form is
+ * ds3di_mark_edge in ../scalar/finish.h. */
+#ifndef DS3DI_VECTOR_MARKING_INC_H
+#define DS3DI_VECTOR_MARKING_INC_H
 
+#include "arithmetic.inc.h"
+#include "rear_plane.inc.h"
+
+/* Where the upper pixel at index `neighbour` has another opaque ID, and lies deeper. `own_depth` is a depth word
+ * with its low seven bits set, so that only a greater depth exceeds it. */
 DS3DI_INLINE VEC ds3di_simd(stands_out)(const ds3di_layer *upper, size_t neighbour, VEC own_depth, VEC own_color)
 {
     const VEC same_id =
@@ -7,22 +16,25 @@ DS3DI_INLINE VEC ds3di_simd(stands_out)(const ds3di_layer *upper, size_t neighbo
     return VANDNOT(same_id, V(cmpgt_epi32)(VLOAD(upper->depth + neighbour), own_depth));
 }
 
-DS3DI_INLINE VEC ds3di_simd(has_side)(const uint32_t *depth_words, uint32_t side)
+/* Where the depth words hold an edge pixel with this DS3DI_INFO_ side. */
+DS3DI_INLINE VEC ds3di_simd(side_is)(const uint32_t *depth_words, uint32_t side)
 {
-    const VEC low_bits = VAND(VLOAD(depth_words), VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_DEPTH_DETAIL));
+    const VEC low_bits = VAND(VLOAD(depth_words), VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_DEPTH_EDGE_INFO));
     return V(cmpeq_epi32)(low_bits, VSPLAT(DS3DI_DEPTH_EDGE | side));
 }
 
-/* Where an unmarked edge with the side `own` gives way to the `other` under it. `next` is the pixel beyond it. */
+/* Where an upper pixel with the side `own` lies on a lower one with the side `other`, and the pixel at `next` has
+ * not that side. If it is not marked, it then shows the lower one's colour. */
 DS3DI_INLINE VEC ds3di_simd(gives_way)(const ds3di_vector_band *band, size_t at, size_t next, uint32_t own,
                                        uint32_t other)
 {
     const VEC adjoins =
-        VAND(ds3di_simd(has_side)(band->upper.depth + at, own), ds3di_simd(has_side)(band->lower.depth + at, other));
-    return VANDNOT(ds3di_simd(has_side)(band->upper.depth + next, other), adjoins);
+        VAND(ds3di_simd(side_is)(band->upper.depth + at, own), ds3di_simd(side_is)(band->lower.depth + at, other));
+    return VANDNOT(ds3di_simd(side_is)(band->upper.depth + next, other), adjoins);
 }
 
-/* Two shuffles look up a word of eight: one its low half, and the other its high half. */
+/* EDGE_COLOR[ID / 8] for each colour word. A byte shuffle looks up sixteen bytes, so one finds the entry's low half
+ * and another its high half. Entry e is at bytes 2 e and 2 e + 1. */
 DS3DI_INLINE VEC ds3di_simd(edge_colors)(const ds3di_vector_tables *tables, VEC color_word)
 {
     const VEC entry = VTWICE(V(srli_epi32)(color_word, 29));
@@ -31,11 +43,11 @@ DS3DI_INLINE VEC ds3di_simd(edge_colors)(const ds3di_vector_tables *tables, VEC 
                           V(shuffle_epi8)(VTABLE(tables->edge_colors[1]), bytes), 0xAA);
 }
 
-/* Changes the row in place, but none of what its neighbours look at. */
+/* Marks the listed vectors of row y. It leaves depths, IDs and sides alone, which other rows still look at. */
 static void ds3di_simd(mark_edges)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t y,
                                    const uint16_t *vectors, size_t count)
 {
-    const uint32_t off_screen = DS3DI_RING_ROWS;
+    const uint32_t off_screen = DS3DI_RING_ROWS; /* a spare row of the planes, for what lies beyond the screen */
     const int32_t reach = (int32_t)renderer->config.scale; /* one native pixel */
     const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
     const size_t above = ds3di_ring_offset(band, y >= reach ? (uint32_t)(y - reach) % DS3DI_RING_ROWS : off_screen);
@@ -57,16 +69,20 @@ static void ds3di_simd(mark_edges)(const ds3d_renderer *renderer, const ds3di_ve
         const VEC marked = VAND(VOR(across, down), ds3di_simd(is_edge)(depth));
 
         if (!antialiasing) {
-            const VEC shared = VOR(ds3di_simd(gives_way)(band, at, below + x, DS3DI_DETAIL_BOTTOM, DS3DI_DETAIL_TOP),
-                                   ds3di_simd(gives_way)(band, at, at + 1, DS3DI_DETAIL_RIGHT, DS3DI_DETAIL_LEFT));
+            const VEC shared = VOR(ds3di_simd(gives_way)(band, at, below + x, DS3DI_INFO_BOTTOM, DS3DI_INFO_TOP),
+                                   ds3di_simd(gives_way)(band, at, at + 1, DS3DI_INFO_RIGHT, DS3DI_INFO_LEFT));
             const VEC change = ds3di_simd(pixel_of)(VXOR(color, VLOAD(band->lower.color + at)));
             color = VXOR(color, VAND(VANDNOT(marked, shared), change));
             VSTORE(upper.color + at, color);
         }
+
+        /* Marked pixels take the edge colour, and coverage 16. x ^ ((x ^ y) & bits) takes those bits from y. */
         const VEC outline = ds3di_simd(edge_colors)(&renderer->tables, color);
         VSTORE(upper.color + at, VXOR(color, VAND(VAND(marked, VSPLAT(DS3DI_RGB)), VXOR(color, outline))));
         if (antialiasing)
             VSTORE(upper.depth + at,
-                   VXOR(depth, VAND(VAND(marked, VSPLAT(DS3DI_DEPTH_DETAIL)), VXOR(depth, VSPLAT(16)))));
+                   VXOR(depth, VAND(VAND(marked, VSPLAT(DS3DI_DEPTH_EDGE_INFO)), VXOR(depth, VSPLAT(16)))));
     }
 }
+
+#endif

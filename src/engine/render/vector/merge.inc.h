@@ -1,49 +1,64 @@
-/* Writing a vector of any polygon: translucent pixels, the "equal" test, shadows and masks (7, 8.2 to 8.4, 9). */
+/* The writers for all but plain opaque polygons: translucent pixels, the "equal" test, shadows and masks (7, 8.2 to
+ * 8.4, 9). write.inc.h calls write_any or write_mask for one vector of a span. To *merge* is to blend a translucent
+ * pixel into a stored one. The plain form is ../scalar/pixels.h. */
+#ifndef DS3DI_VECTOR_MERGE_INC_H
+#define DS3DI_VECTOR_MERGE_INC_H
 
-DS3DI_INLINE VEC ds3di_simd(passes)(const ds3di_simd(canvas) * canvas, const ds3di_simd(stroke) * stroke, VEC depth,
-                                    VEC stored)
+#include "arithmetic.inc.h"
+#include "cursor.inc.h"
+
+/* The depth test of a new depth word against a stored one. */
+DS3DI_INLINE VEC ds3di_simd(passes)(const ds3di_simd(write_state) * state, const ds3di_simd(span_cursor) * cursor,
+                                    VEC depth, VEC stored)
 {
-    if (!stroke->equal)
+    if (!cursor->equal)
         return V(cmpgt_epi32)(stored, ds3di_simd(as_tested)(depth));
     const VEC distance = V(abs_epi32)(V(sub_epi32)(ds3di_simd(depth_of)(depth), ds3di_simd(depth_of)(stored)));
-    return V(cmpgt_epi32)(canvas->margin, distance);
+    return V(cmpgt_epi32)(state->margin, distance);
 }
 
-DS3DI_INLINE void ds3di_simd(merge)(const ds3di_simd(canvas) * canvas, const ds3di_simd(stroke) * stroke,
+/* Merges `color` into one layer, in the lanes of `where` that do not refuse it (8.4). */
+DS3DI_INLINE void ds3di_simd(merge)(const ds3di_simd(write_state) * state, const ds3di_simd(span_cursor) * cursor,
                                     const ds3di_layer *layer, size_t at, VEC where, VEC depth, VEC color)
 {
     const VEC stored = VLOAD(layer->color + at), id = VLOAD(layer->id + at), stored_depth = VLOAD(layer->depth + at);
 
-    where = VANDNOT(V(cmpeq_epi32)(id, stroke->id_word), where);
-    if (stroke->shadow) {
-        const VEC has_id = V(cmpeq_epi32)(VAND(id, VSPLAT(~63U)), canvas->serial);
-        const VEC same_id = V(cmpeq_epi32)(VAND(VXOR(stored, stroke->stamp), VSPLAT(DS3DI_COLOR_ID)), VZERO);
+    /* A pixel refuses its own translucent ID. One that has none refuses a shadow with its opaque ID. */
+    where = VANDNOT(V(cmpeq_epi32)(id, cursor->id_word), where);
+    if (cursor->shadow) {
+        const VEC has_id = V(cmpeq_epi32)(VAND(id, VSPLAT(~63U)), state->serial);
+        const VEC same_id = V(cmpeq_epi32)(VAND(VXOR(stored, cursor->id_fog), VSPLAT(DS3DI_COLOR_ID)), VZERO);
         where = VANDNOT(VANDNOT(has_id, same_id), where);
     }
-    const VEC unbacked = VANDNOT(VSPLAT(DS3DI_DEPTH_BACK), depth);
-    VSTORE(layer->id + at, VSELECT(where, stroke->id_word, id));
-    VSTORE(layer->depth + at, VXOR(stored_depth, VAND(VAND(VXOR(stored_depth, unbacked), stroke->depth_bits), where)));
 
-    /* The weight is 8 (a + 1) where it blends, and 256 where it replaces. Alpha always goes the whole way. */
+    /* A merge always clears the back bit, and replaces the depth if the polygon asks for that. */
+    const VEC front_depth = VANDNOT(VSPLAT(DS3DI_DEPTH_BACK), depth);
+    VSTORE(layer->id + at, VSELECT(where, cursor->id_word, id));
+    VSTORE(layer->depth + at,
+           VXOR(stored_depth, VAND(VAND(VXOR(stored_depth, front_depth), cursor->depth_bits), where)));
+
+    /* Colour moves towards the new one by 8 (a + 1) / 256 where it blends, and all the way elsewhere. That weight is
+     * 256 - 8 (31 - a), and color >> 21 has a in bits 3-7. Alpha goes all the way, to the greater of the two. */
     const VEC old_alpha = VAND(stored, VSPLAT(DS3DI_ALPHA));
-    const VEC blends = VANDNOT(V(cmpeq_epi32)(old_alpha, VZERO), canvas->blending);
+    const VEC blends = VANDNOT(V(cmpeq_epi32)(old_alpha, VZERO), state->blending);
     const VEC weight = V(sub_epi32)(VSPLAT(256 | 256 << 16), VANDNOT(V(srli_epi32)(color, 21), blends));
     const VEC change =
-        ds3di_simd(towards)(ds3di_simd(pixel_of)(stored), V(max_epu8)(color, old_alpha), VTWICE(weight), weight);
-    VSTORE(layer->color + at, VANDNOT(VAND(where, stroke->unfogs), V(add_epi8)(stored, VAND(where, change))));
+        ds3di_simd(lerp_offset)(ds3di_simd(pixel_of)(stored), V(max_epu8)(color, old_alpha), VTWICE(weight), weight);
+    VSTORE(layer->color + at, VANDNOT(VAND(where, cursor->fog_cleared), V(add_epi8)(stored, VAND(where, change))));
 }
 
-/* Opaque pixels that may cover translucent IDs. */
-DS3DI_INLINE void ds3di_simd(replace)(const ds3di_simd(canvas) * canvas, const ds3di_simd(stroke) * stroke, size_t at,
-                                      VEC depth, VEC color, VEC up, VEC down)
+/* Stores opaque pixels in all three planes, which removes any translucent ID. `up` and `down` are where the upper
+ * and the lower pixel is the target. */
+DS3DI_INLINE void ds3di_simd(replace)(const ds3di_simd(write_state) * state, const ds3di_simd(span_cursor) * cursor,
+                                      size_t at, VEC depth, VEC color, VEC up, VEC down)
 {
-    uint32_t *const uppers[3] = {stroke->upper.depth + at, stroke->upper.color + at, stroke->upper.id + at};
-    uint32_t *const lowers[3] = {stroke->lower.depth + at, stroke->lower.color + at, stroke->lower.id + at};
+    uint32_t *const uppers[3] = {cursor->upper.depth + at, cursor->upper.color + at, cursor->upper.id + at};
+    uint32_t *const lowers[3] = {cursor->lower.depth + at, cursor->lower.color + at, cursor->lower.id + at};
     const VEC values[3] = {depth, color, VZERO}, below = VOR(down, VAND(up, ds3di_simd(is_edge)(depth)));
 
     DS3DI_UNROLL
     for (int plane = 0; plane < 3; plane++) {
-        if (canvas->two_layers)
+        if (state->two_layers)
             ds3di_simd(write_plane)(uppers[plane], lowers[plane], VLOAD(uppers[plane]), VLOAD(lowers[plane]),
                                     values[plane], up, below);
         else
@@ -51,69 +66,75 @@ DS3DI_INLINE void ds3di_simd(replace)(const ds3di_simd(canvas) * canvas, const d
     }
 }
 
-/* Where each layer is the target, and where a merge into the upper pixel goes into the lower one too. */
+/* Masks of where a pixel goes (7, 9.3). */
 typedef struct {
-    VEC up, down, through;
+    VEC up, down; /* the upper pixel is the target; the lower one is */
+    VEC through;  /* the upper is, but a merge goes into the lower one as well */
 } ds3di_simd(targets);
 
+/* Tests the lanes of `drawn` against both layers, and a shadow against the stencil too. */
 DS3DI_INLINE ds3di_simd(targets)
-    ds3di_simd(find_targets)(const ds3di_simd(canvas) * canvas, const ds3di_simd(stroke) * stroke, size_t at, VEC depth,
-                             VEC drawn)
+    ds3di_simd(find_targets)(const ds3di_simd(write_state) * state, const ds3di_simd(span_cursor) * cursor, size_t at,
+                             VEC depth, VEC drawn)
 {
-    const VEC stored = VLOAD(stroke->upper.depth + at);
+    const VEC stored = VLOAD(cursor->upper.depth + at);
     VEC upper_allowed = drawn, lower_allowed = VAND(drawn, ds3di_simd(is_edge)(stored));
-    VEC lower = canvas->two_layers ? VLOAD(stroke->lower.depth + at) : VZERO;
+    VEC lower = state->two_layers ? VLOAD(cursor->lower.depth + at) : VZERO;
     ds3di_simd(targets) targets = {VZERO, VZERO, VZERO};
 
-    if (stroke->shadow) {
-        /* With only its lower bit, the stencil sends a shadow under any pixel, to be tested with the upper's facing.
-         * A negative word stands for no lower pixel (9.3). */
-        const VEC stencil = VLOAD(stroke->stencil + at);
+    if (cursor->shadow) {
+        /* An entry with only its lower bit sends a shadow under any pixel that has a lower one, to be tested there
+         * with the upper pixel's back bit. A negative depth word stands for no lower pixel. */
+        const VEC stencil = VLOAD(cursor->stencil + at);
         const VEC only_lower =
             VAND(V(cmpeq_epi32)(stencil, VSPLAT(DS3DI_STENCIL_LOWER)), V(cmpgt_epi32)(lower, VSPLAT(-1)));
         upper_allowed = VAND(drawn, VHAS(stencil, DS3DI_STENCIL_UPPER));
         lower_allowed = VOR(VAND(lower_allowed, VHAS(stencil, DS3DI_STENCIL_LOWER)), VAND(drawn, only_lower));
         lower = VXOR(lower, VAND(VAND(VXOR(lower, stored), VSPLAT(DS3DI_DEPTH_BACK)), only_lower));
     }
-    targets.up = VAND(upper_allowed, ds3di_simd(passes)(canvas, stroke, depth, stored));
-    if (canvas->two_layers) {
-        targets.down = VANDNOT(targets.up, VAND(lower_allowed, ds3di_simd(passes)(canvas, stroke, depth, lower)));
+    targets.up = VAND(upper_allowed, ds3di_simd(passes)(state, cursor, depth, stored));
+    if (state->two_layers) {
+        targets.down = VANDNOT(targets.up, VAND(lower_allowed, ds3di_simd(passes)(state, cursor, depth, lower)));
         targets.through = VAND(targets.up, lower_allowed);
     }
     return targets;
 }
 
-DS3DI_INLINE void ds3di_simd(write_any)(const ds3di_simd(canvas) * canvas, ds3di_simd(stroke) * stroke, size_t at,
-                                        bool translucent)
+/* Tests and stores the pixels from `at` on. The constant `translucent` promises that none has alpha 31. */
+DS3DI_INLINE void ds3di_simd(write_any)(const ds3di_simd(write_state) * state, ds3di_simd(span_cursor) * cursor,
+                                        size_t at, bool translucent)
 {
-    const VEC color = VALIGNED(stroke->colors + at), opaque = translucent ? VZERO : ds3di_simd(is_opaque)(color);
-    const VEC drawn = VAND(V(cmpgt_epi32)(color, canvas->threshold), VLOAD(stroke->drawn + at));
-    VEC depth = ds3di_simd(depth_word)(stroke, at);
-    const ds3di_simd(targets) to = ds3di_simd(find_targets)(canvas, stroke, at, depth, drawn);
+    const VEC color = VALIGNED(cursor->colors + at), opaque = translucent ? VZERO : ds3di_simd(is_opaque)(color);
+    const VEC drawn = VAND(V(cmpgt_epi32)(color, state->threshold), VLOAD(cursor->drawn + at));
+    VEC depth = ds3di_simd(depth_word)(cursor, at);
+    const ds3di_simd(targets) to = ds3di_simd(find_targets)(state, cursor, at, depth, drawn);
     const VEC written = VAND(opaque, VOR(to.up, to.down)), under = VANDNOT(opaque, VOR(to.down, to.through));
 
-    ds3di_simd(merge)(canvas, stroke, &stroke->upper, at, VANDNOT(opaque, to.up), depth, color);
-    if (canvas->two_layers && VANY(under))
-        ds3di_simd(merge)(canvas, stroke, &stroke->lower, at, under, depth, color);
+    ds3di_simd(merge)(state, cursor, &cursor->upper, at, VANDNOT(opaque, to.up), depth, color);
+    if (state->two_layers && VANY(under))
+        ds3di_simd(merge)(state, cursor, &cursor->lower, at, under, depth, color);
     if (!translucent && VANY(written)) {
-        if (canvas->two_layers)
-            depth = ds3di_simd(with_details)(stroke, at, depth, written, true);
-        ds3di_simd(replace)(canvas, stroke, at, depth, VOR(color, stroke->stamp), VAND(written, to.up),
+        if (state->two_layers)
+            depth = ds3di_simd(with_edge_info)(cursor, at, depth, written, true);
+        ds3di_simd(replace)(state, cursor, at, depth, VOR(color, cursor->id_fog), VAND(written, to.up),
                             VAND(written, to.down));
     }
 }
 
 /* ---- Masks (9.2) ---- */
 
-DS3DI_INLINE void ds3di_simd(write_mask)(const ds3di_simd(canvas) * canvas, const ds3di_simd(stroke) * stroke,
+/* Marks the stencil where the mask fails the depth test. Failing against the upper pixel also clears the lower bit. */
+DS3DI_INLINE void ds3di_simd(write_mask)(const ds3di_simd(write_state) * state, const ds3di_simd(span_cursor) * cursor,
                                          size_t at)
 {
-    const VEC depth = ds3di_simd(depth_word)(stroke, at), stored = VLOAD(stroke->upper.depth + at),
-              drawn = VLOAD(stroke->drawn + at);
-    const VEC behind_upper = VANDNOT(ds3di_simd(passes)(canvas, stroke, depth, stored), drawn);
-    const VEC behind_lower = VANDNOT(ds3di_simd(passes)(canvas, stroke, depth, VLOAD(stroke->lower.depth + at)),
+    const VEC depth = ds3di_simd(depth_word)(cursor, at), stored = VLOAD(cursor->upper.depth + at),
+              drawn = VLOAD(cursor->drawn + at);
+    const VEC behind_upper = VANDNOT(ds3di_simd(passes)(state, cursor, depth, stored), drawn);
+    const VEC behind_lower = VANDNOT(ds3di_simd(passes)(state, cursor, depth, VLOAD(cursor->lower.depth + at)),
                                      VAND(drawn, ds3di_simd(is_edge)(stored)));
-    const VEC stencil = VSELECT(behind_upper, VSPLAT(DS3DI_STENCIL_UPPER), VLOAD(stroke->stencil + at));
+    const VEC stencil = VSELECT(behind_upper, VSPLAT(DS3DI_STENCIL_UPPER), VLOAD(cursor->stencil + at));
 
-    VSTORE(stroke->stencil + at, VOR(stencil, VAND(behind_lower, VSPLAT(DS3DI_STENCIL_LOWER))));
+    VSTORE(cursor->stencil + at, VOR(stencil, VAND(behind_lower, VSPLAT(DS3DI_STENCIL_LOWER))));
 }
+
+#endif

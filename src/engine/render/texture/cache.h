@@ -1,8 +1,16 @@
-/* The textures in use: what each depends on (textures.md, 7), and decoded images of those that fit. */
+/* The cache of textures. For each that a frame uses, it refreshes the memory that the image depends on (textures.md,
+ * 7), and decodes the image again if that has changed. ../setup/materials.h calls ds3di_use_texture. */
+#ifndef DS3DI_RENDER_TEXTURE_CACHE_H
+#define DS3DI_RENDER_TEXTURE_CACHE_H
+
+#include "../../base/backends.h"
+#include "../vector/kernels.h"
+#include "vram.h"
 
 /* Repeat, mirror and the coordinate mode do not change the image. */
 #define DS3DI_IMAGE_BITS 0x3FF0FFFFU
 
+/* The most bytes of palette that a format 5 image can reach. */
 enum { DS3DI_LONGEST_PALETTE = 4 * 0x3FFF + 8 };
 
 static uint32_t ds3di_image_bytes(uint32_t param)
@@ -11,7 +19,8 @@ static uint32_t ds3di_image_bytes(uint32_t param)
     return ds3di_texel_count(param) / 8 * texel_bits[ds3di_tex_format(param)];
 }
 
-/* Descriptors follow the blocks, so their range breaks wherever the image enters another slot. */
+/* Refreshes a format 5 image's descriptors, and returns whether they have changed after the time `since`. Their
+ * range breaks wherever the image enters another slot. */
 static bool ds3di_refresh_descriptors(ds3di_vram_copy *vram, uint32_t param, uint64_t since)
 {
     const uint32_t end = ds3di_tex_address(param) + ds3di_image_bytes(param);
@@ -26,8 +35,9 @@ static bool ds3di_refresh_descriptors(ds3di_vram_copy *vram, uint32_t param, uin
     return changed;
 }
 
-/* Scanning the descriptors keeps a format 5 image from going stale whenever any palette changes. Only images that are
- * decoded anyway are scanned, which bounds the work that a frame can cause. */
+/* How many bytes of palette an image can use. Scanning the descriptors keeps a format 5 image from going stale
+ * whenever any palette changes. Only images that are decoded anyway are scanned, which bounds the work that a frame
+ * can cause. */
 static uint32_t ds3di_palette_reach(const ds3di_vram_copy *vram, const ds3di_cache_entry *entry)
 {
     static const uint16_t palette_bytes[8] = {0, 64, 8, 32, 512, 0, 16, 0};
@@ -51,7 +61,7 @@ static void ds3di_decode_image_scalar(const uint8_t *vram, uint32_t param, uint3
     (void)vram, (void)param, (void)palette, (void)texels;
 }
 
-/* Returns whether the image is new or has changed. */
+/* Brings an entry's memory and decoded image up to date. Returns whether the image is new or has changed. */
 static bool ds3di_refresh_texture(ds3d_renderer *renderer, ds3di_cache_entry *entry)
 {
     ds3di_vram_copy *vram = &renderer->vram;
@@ -59,7 +69,7 @@ static bool ds3di_refresh_texture(ds3d_renderer *renderer, ds3di_cache_entry *en
     bool changed = since == 0;
 
     entry->checked_at = vram->now;
-    if (!changed && since >= vram->suspected_at)
+    if (!changed && since >= vram->dirty_at)
         return false;
     changed |= ds3di_refresh_vram(vram, DS3D_TEXTURE_SPACE, ds3di_tex_address(entry->param),
                                   ds3di_image_bytes(entry->param), since);
@@ -89,7 +99,8 @@ static void ds3di_add_cache_entry(ds3d_renderer *renderer, ds3di_cache_entry *en
     cache->entry_count++;
 }
 
-/* Finds a texture's entry, and brings its memory and its decoded image up to date. */
+/* Finds or adds a texture's entry, and refreshes it once in each frame. `changed` says whether that found it new or
+ * changed. */
 static const ds3di_cache_entry *ds3di_use_texture(ds3d_renderer *renderer, uint32_t param, uint32_t palette,
                                                   bool *changed)
 {
@@ -127,3 +138,5 @@ static void ds3di_tidy_cache(ds3di_cache *cache)
         ds3di_empty_cache(cache);
     cache->texels_in_use = 0;
 }
+
+#endif

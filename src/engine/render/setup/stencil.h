@@ -1,7 +1,12 @@
-/* Which rows depend on the stencil that rows above them leave (rendering.md, 14.4). That follows from the polygons'
- * kinds and row ranges alone, so it is known before anything is drawn. */
+/* Finds which rows depend on the stencil that rows above them leave (rendering.md, 14.4), as the plan's DS3DI_ROW_
+ * bits. That follows from the polygons' kinds and row ranges alone, so bands know it before anything is drawn.
+ * plan.h calls ds3di_plan_stencil. */
+#ifndef DS3DI_RENDER_SETUP_STENCIL_H
+#define DS3DI_RENDER_SETUP_STENCIL_H
 
-/* A bit for each of 32 rows. */
+#include "../common/renderer.h"
+
+/* What has happened so far on 32 rows, going through the list, with a bit for each row. */
 typedef struct {
     uint32_t touched;     /* some polygon is active */
     uint32_t masked;      /* some mask is */
@@ -27,11 +32,11 @@ static void ds3di_note_polygon(ds3di_row_group *group, uint32_t rows, uint32_t k
 
 static void ds3di_group_rows(const ds3di_plan *plan, ds3di_row_group *groups)
 {
-    for (uint32_t number = 0; number < plan->shape_count; number++) {
+    for (uint32_t number = 0; number < plan->setup_count; number++) {
         const int32_t first = plan->first_row[number], end = plan->end_row[number];
         for (int32_t base = first / 32 * 32; base < end; base += 32)
             ds3di_note_polygon(&groups[base / 32], ds3di_row_bits(first - base, end - base),
-                               plan->materials[plan->shapes[number].material].kind);
+                               plan->materials[plan->setups[number].material].kind);
     }
 }
 
@@ -65,3 +70,5 @@ static void ds3di_plan_stencil(ds3di_plan *plan, int32_t height)
             plan->rows[y] |=
                 (uint8_t)(plan->rows[y] & DS3DI_ROW_MASKED_ABOVE ? DS3DI_ROW_INHERITS : DS3DI_ROW_ZERO_STENCIL);
 }
+
+#endif

@@ -1,5 +1,14 @@
-/* Materials: what follows from a polygon's attributes and texture is worked out once for all that share them. */
+/* From a polygon's POLYGON_ATTR, TEXIMAGE_PARAM and PLTT_BASE to a material in the plan, with its texture ready and
+ * its vector loops chosen. That is done once for all the polygons that share them. plan.h calls ds3di_find_material. */
+#ifndef DS3DI_RENDER_SETUP_MATERIALS_H
+#define DS3DI_RENDER_SETUP_MATERIALS_H
 
+#include "../common/polygon.h"
+#include "../texture/cache.h"
+#include "../texture/packs.h"
+
+/* Fills in `wrap`, for the formula at DS3DI_WRAP_LEAST. A mirrored axis repeats over twice its size, and then 2 *
+ * size - 1 - c, which is c XOR that mask, is the lesser in the second half. */
 static void ds3di_set_wrapping(ds3di_material *material)
 {
     memset(material->wrap, 0, sizeof material->wrap);
@@ -7,10 +16,10 @@ static void ds3di_set_wrapping(ds3di_material *material)
         const uint32_t last = ds3di_tex_size(material->texture, axis) - 1;
         const bool repeats = ds3di_tex_repeats(material->texture, axis);
         const bool mirrors = repeats && ds3di_tex_mirrors(material->texture, axis);
-        material->wrap[0] |= (repeats ? 0x8000U : 0) << 16 * axis;
-        material->wrap[1] |= (repeats ? 0x7FFFU : last) << 16 * axis;
-        material->wrap[2] |= (mirrors ? 2 * last + 1 : last) << 16 * axis;
-        material->wrap[3] |= (mirrors ? 2 * last + 1 : 0) << 16 * axis;
+        material->wrap[DS3DI_WRAP_LEAST] |= (repeats ? 0x8000U : 0) << 16 * axis;
+        material->wrap[DS3DI_WRAP_GREATEST] |= (repeats ? 0x7FFFU : last) << 16 * axis;
+        material->wrap[DS3DI_WRAP_MASK] |= (mirrors ? 2 * last + 1 : last) << 16 * axis;
+        material->wrap[DS3DI_WRAP_MIRROR] |= (mirrors ? 2 * last + 1 : 0) << 16 * axis;
     }
 }
 
@@ -39,7 +48,7 @@ static uint32_t ds3di_choose_writer(const ds3di_material *material)
     return ds3di_graded_alpha(material->texture) ? DS3DI_WRITER_MIXED : DS3DI_WRITER_OPAQUE;
 }
 
-/* Returns whether a texture pack replaces the image. */
+/* Makes the material's texture ready, and notes where it lies. Returns whether a texture pack replaces it. */
 static bool ds3di_find_image(ds3d_renderer *renderer, ds3di_material *material)
 {
     const ds3d_picture none = {NULL, 0, 0};
@@ -81,7 +90,7 @@ DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polyg
                                : ds3di_attr_id(attr) == 0                 ? DS3DI_KIND_MASK
                                                                           : DS3DI_KIND_SHADOW);
     material->writer = (uint8_t)ds3di_choose_writer(material);
-    material->stamp = ds3di_stamp(ds3di_attr_id(attr), ds3di_attr_fog(attr));
+    material->id_fog = ds3di_id_fog_bits(ds3di_attr_id(attr), ds3di_attr_fog(attr));
     material->traits = (replaced ? (uint32_t)DS3DI_GENERAL
                                  : ds3di_choose_shader(material, ds3di_highlight(&renderer->frame.registers))) |
                        ds3di_polygon_alpha(attr) << DS3DI_TRAIT_ALPHA_SHIFT;
@@ -99,7 +108,7 @@ DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polyg
     plan->has_opaque_shadows |= material->kind == DS3DI_KIND_SHADOW && ds3di_polygon_alpha(attr) == 31;
 }
 
-/* The number of a polygon's material, which is added if it is new. */
+/* The index of a polygon's material, which is added if it is new. */
 DS3DI_INLINE uint32_t ds3di_find_material(ds3d_renderer *renderer, const ds3d_polygon *polygon)
 {
     ds3di_plan *plan = &renderer->plan;
@@ -115,3 +124,5 @@ DS3DI_INLINE uint32_t ds3di_find_material(ds3d_renderer *renderer, const ds3d_po
     plan->material_table[at] = (uint16_t)plan->material_count;
     return plan->material_count - 1;
 }
+
+#endif

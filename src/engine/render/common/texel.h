@@ -1,4 +1,11 @@
-/* From a texture coordinate to a texel, by the plain rules of textures.md. */
+/* From a texture coordinate to a texel in DS3D_FORMAT_6665, by the plain rules of textures.md. `param` is a
+ * TEXIMAGE_PARAM throughout. The scalar back end reads every texel this way, and so do ds3d_decode_texture and the
+ * hash. */
+#ifndef DS3DI_RENDER_COMMON_TEXEL_H
+#define DS3DI_RENDER_COMMON_TEXEL_H
+
+#include "../../base/fields.h"
+#include "color.h"
 
 enum {
     DS3DI_TEXTURE_BYTES = 4 * DS3D_TEXTURE_SLOT_SIZE,
@@ -6,6 +13,7 @@ enum {
     DS3DI_DESCRIPTORS = DS3D_TEXTURE_SLOT_SIZE /* those of format 5 fill slot 1 */
 };
 
+/* Addresses wrap within their space, and an unmapped slot reads as zero. */
 DS3DI_INLINE uint32_t ds3di_texture_byte(const ds3d_vram *vram, uint32_t address)
 {
     const uint8_t *slot = vram->texture[address / DS3D_TEXTURE_SLOT_SIZE % 4];
@@ -29,6 +37,7 @@ DS3DI_INLINE uint32_t ds3di_palette_entry(const ds3d_vram *vram, uint32_t palett
     return ds3di_slot_halfword(vram->palette[address / DS3D_PALETTE_SLOT_SIZE % 8], address % DS3D_PALETTE_SLOT_SIZE);
 }
 
+/* The byte address that a PLTT_BASE stands for. */
 DS3DI_INLINE uint32_t ds3di_palette_address(uint32_t param, uint32_t pltt_base)
 {
     return ds3di_bits(pltt_base, 0, 13) * (ds3di_tex_format(param) == DS3DI_TEXTURE_PAL4 ? 8 : 16);
@@ -36,6 +45,7 @@ DS3DI_INLINE uint32_t ds3di_palette_address(uint32_t param, uint32_t pltt_base)
 
 DS3DI_INLINE uint32_t ds3di_texel_count(uint32_t param) { return ds3di_tex_size(param, 0) * ds3di_tex_size(param, 1); }
 
+/* Whether the format has alphas between 0 and 31. */
 DS3DI_INLINE bool ds3di_graded_alpha(uint32_t param)
 {
     return ds3di_tex_format(param) == DS3DI_TEXTURE_A3I5 || ds3di_tex_format(param) == DS3DI_TEXTURE_A5I3;
@@ -61,6 +71,7 @@ DS3DI_INLINE uint32_t ds3di_descriptor_address(uint32_t block)
     return DS3DI_DESCRIPTORS + (slot / 2 * DS3D_TEXTURE_SLOT_SIZE + block % DS3D_TEXTURE_SLOT_SIZE) / 2;
 }
 
+/* Format 5: the texel in column u and row v, from its block's two-bit code and descriptor. */
 static uint32_t ds3di_compressed_texel(const ds3d_vram *vram, uint32_t param, uint32_t palette, uint32_t u, uint32_t v)
 {
     const uint32_t block = ds3di_tex_address(param) + v / 4 * ds3di_tex_size(param, 0) + u / 4 * 4;
@@ -111,3 +122,5 @@ DS3DI_INLINE uint32_t ds3di_texel(const ds3d_vram *vram, uint32_t param, uint32_
     default: return ds3di_direct_color(ds3di_texture_halfword(vram, address + 2 * number));
     }
 }
+
+#endif

@@ -1,4 +1,10 @@
-/* Whole textures, for hosts and tools. These need no renderer. */
+/* ds3d_decode_texture and ds3d_hash_texture: a whole image from the host's texture memory, for hosts and tools. They
+ * need no renderer. */
+#ifndef DS3DI_RENDER_TEXTURE_IMAGE_H
+#define DS3DI_RENDER_TEXTURE_IMAGE_H
+
+#include "../common/formats.h"
+#include "../common/texel.h"
 
 static ds3d_vram ds3di_slots_or_none(const ds3d_vram *vram)
 {
@@ -62,3 +68,5 @@ uint64_t ds3d_hash_texture(const ds3d_vram *vram, uint32_t param, uint32_t palet
                ? 0
                : ds3di_hash_image(&slots, param, ds3di_palette_address(param, palette));
 }
+
+#endif

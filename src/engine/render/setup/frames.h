@@ -1,7 +1,14 @@
-/* Taking a frame over from the host. */
+/* ds3d_begin_frame and ds3d_update_vram: checks and copies the host's frame, has it planned, and says whether
+ * anything differs from what is already rendered. */
+#ifndef DS3DI_RENDER_SETUP_FRAMES_H
+#define DS3DI_RENDER_SETUP_FRAMES_H
 
-/* Returns whether that changed anything. */
-static bool ds3di_take_over(void *ours, const void *theirs, size_t size)
+#include "../../base/frame.h"
+#include "../../base/sized.h"
+#include "plan.h"
+
+/* memcpy, which returns whether it changed anything. */
+static bool ds3di_copy_if_changed(void *ours, const void *theirs, size_t size)
 {
     if (size == 0 || memcmp(ours, theirs, size) == 0)
         return false;
@@ -15,9 +22,9 @@ static bool ds3di_copy_frame(ds3d_renderer *renderer, const ds3d_frame *frame)
     bool changed = ours->extra_columns != frame->extra_columns || ours->flags != frame->flags ||
                    ours->polygon_count != frame->polygon_count || ours->vertex_count != frame->vertex_count;
 
-    changed |= ds3di_take_over(&ours->registers, &frame->registers, sizeof frame->registers);
-    changed |= ds3di_take_over(renderer->polygons, frame->polygons, frame->polygon_count * sizeof(ds3d_polygon));
-    changed |= ds3di_take_over(renderer->vertices, frame->vertices, frame->vertex_count * sizeof(ds3d_vertex));
+    changed |= ds3di_copy_if_changed(&ours->registers, &frame->registers, sizeof frame->registers);
+    changed |= ds3di_copy_if_changed(renderer->polygons, frame->polygons, frame->polygon_count * sizeof(ds3d_polygon));
+    changed |= ds3di_copy_if_changed(renderer->vertices, frame->vertices, frame->vertex_count * sizeof(ds3d_vertex));
     ours->flags = frame->flags;
     ours->extra_columns = frame->extra_columns;
     ours->polygon_count = frame->polygon_count;
@@ -25,6 +32,7 @@ static bool ds3di_copy_frame(ds3d_renderer *renderer, const ds3d_frame *frame)
     return changed;
 }
 
+/* Plans the copied frame, and returns DS3D_FRAME_CHANGED or DS3D_FRAME_UNCHANGED. */
 static unsigned ds3di_prepare(ds3d_renderer *renderer, bool frame_changed)
 {
     bool all_rendered = true;
@@ -50,3 +58,5 @@ unsigned ds3d_begin_frame(ds3d_renderer *renderer, const ds3d_frame *frame)
 }
 
 unsigned ds3d_update_vram(ds3d_renderer *renderer) { return ds3di_prepare(renderer, false); }
+
+#endif

@@ -1,4 +1,10 @@
-/* Texture packs: the host's larger pictures, in place of textures with the same content hash. */
+/* Texture packs: asks the host for a larger picture in place of each texture, by its hash, and keeps the answer with
+ * the texture's entry in the cache. ../setup/materials.h calls ds3di_ask_pack. */
+#ifndef DS3DI_RENDER_TEXTURE_PACKS_H
+#define DS3DI_RENDER_TEXTURE_PACKS_H
+
+#include "cache.h"
+#include "image.h"
 
 /* Asks the pack about a texture that is new or has changed. */
 static void ds3di_ask_pack(ds3d_renderer *renderer, const ds3di_cache_entry *entry)
@@ -27,3 +33,5 @@ void ds3d_set_texture_pack(ds3d_renderer *renderer, const ds3d_texture_pack *pac
     renderer->pack_changed = true;
     ds3di_restart_bands(renderer);
 }
+
+#endif

@@ -1,11 +1,17 @@
-/* Conversion from the native pixel format. */
+/* Converts pixels from DS3D_FORMAT_6665 to the formats that a host may ask for, in plain C. ds3d_copy_row and
+ * ds3d_decode_texture call it. */
+#ifndef DS3DI_RENDER_COMMON_FORMATS_H
+#define DS3DI_RENDER_COMMON_FORMATS_H
 
+#include "color.h"
+
+/* The size of a pixel in a DS3D_FORMAT_, or 0 if there is no such format. */
 static size_t ds3di_format_bytes(unsigned format)
 {
     return format == DS3D_FORMAT_RGB555 ? 2 : format == DS3D_FORMAT_6665 || format == DS3D_FORMAT_RGBA8888 ? 4 : 0;
 }
 
-/* Repeating the top bits makes the greatest value 255. */
+/* A colour c becomes 4 c + c / 16 and an alpha a becomes 8 a + a / 4, so the greatest of each is 255. */
 DS3DI_INLINE void ds3di_store_rgba8888(uint8_t *out, uint32_t pixel)
 {
     const uint32_t rgb = (pixel & DS3DI_RGB) << 2 | (pixel >> 4 & 0x030303);
@@ -32,3 +38,5 @@ static void ds3di_convert_pixels_scalar(const uint32_t *pixels, size_t count, un
         for (size_t x = 0; x < count; x++)
             ds3di_store_rgb555(out + 2 * x, pixels[x]);
 }
+
+#endif

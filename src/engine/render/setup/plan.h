@@ -1,6 +1,19 @@
-/* The plan of a frame: each polygon's rows and material, found once for all bands. */
+/* Makes the plan (../common/plan.h) from the renderer's copy of a frame: each polygon's set-up and material, the
+ * rows' stencil flags, and the tables that follow the registers. frames.h calls ds3di_plan_frame, on one thread,
+ * before any row is rendered. */
+#ifndef DS3DI_RENDER_SETUP_PLAN_H
+#define DS3DI_RENDER_SETUP_PLAN_H
 
-DS3DI_INLINE int32_t ds3di_lead_key(const ds3d_vertex *vertices, int32_t k)
+#include "../../load/budget.h"
+#include "../enlarged/styles.h"
+#include "../scalar/pixels.h"
+#include "../texture/cache.h"
+#include "../texture/vram.h"
+#include "materials.h"
+#include "stencil.h"
+
+/* 16 y + k for vertex k, so that the least key gives both the top row and the first vertex on it. */
+DS3DI_INLINE int32_t ds3di_row_key(const ds3d_vertex *vertices, int32_t k)
 {
     return 16 * ds3di_vertex_y(&vertices[k]) + k;
 }
@@ -16,6 +29,7 @@ DS3DI_INLINE bool ds3di_has_one_color(const ds3d_vertex *vertices, int32_t last)
     return differences == 0;
 }
 
+/* Adds a set-up for the frame's polygon `index`, unless it is not drawn. */
 static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
 {
     const ds3d_polygon *polygon = &renderer->polygons[index];
@@ -24,13 +38,13 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     ds3di_plan *plan = &renderer->plan;
 
     /* Taking both ends first spares triangles and quads a loop whose length cannot be predicted. */
-    const int32_t keys[4] = {ds3di_lead_key(vertices, 0), ds3di_lead_key(vertices, 1),
-                             ds3di_lead_key(vertices, last - 1), ds3di_lead_key(vertices, last)};
+    const int32_t keys[4] = {ds3di_row_key(vertices, 0), ds3di_row_key(vertices, 1), ds3di_row_key(vertices, last - 1),
+                             ds3di_row_key(vertices, last)};
     int32_t least = ds3di_min(ds3di_min(keys[0], keys[1]), ds3di_min(keys[2], keys[3]));
     int32_t greatest = ds3di_max(ds3di_max(keys[0], keys[1]), ds3di_max(keys[2], keys[3]));
     for (int32_t k = 2; k < last - 1; k++) {
-        least = ds3di_min(least, ds3di_lead_key(vertices, k));
-        greatest = ds3di_max(greatest, ds3di_lead_key(vertices, k));
+        least = ds3di_min(least, ds3di_row_key(vertices, k));
+        greatest = ds3di_max(greatest, ds3di_row_key(vertices, k));
     }
 
     const int32_t top = least >> 4, bottom = greatest >> 4;
@@ -44,37 +58,37 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
             return;
     }
 
-    const uint32_t material = ds3di_find_material(renderer, polygon), number = plan->shape_count++;
+    const uint32_t material = ds3di_find_material(renderer, polygon), number = plan->setup_count++;
     uint32_t traits = plan->materials[material].traits;
     if (!(traits & DS3DI_TRAIT_VARYING))
         traits |= ds3di_has_one_color(vertices, last) ? 0 : (uint32_t)DS3DI_TRAIT_VARYING;
 
-    ds3di_shape *shape = &plan->shapes[number];
-    shape->first_vertex = polygon->first_vertex;
-    shape->vertex_count = polygon->vertex_count;
-    shape->lead = (uint8_t)(least & 15);
-    shape->top = (uint16_t)top;
-    shape->bottom = (uint16_t)bottom;
-    shape->material = (uint16_t)material;
-    shape->traits = (uint16_t)(traits | (polygon->flags & DS3D_POLYGON_BACK ? (uint32_t)DS3DI_TRAIT_BACK : 0));
-    shape->stamp = plan->materials[material].stamp;
+    ds3di_polygon_setup *setup = &plan->setups[number];
+    setup->first_vertex = polygon->first_vertex;
+    setup->vertex_count = polygon->vertex_count;
+    setup->top_vertex = (uint8_t)(least & 15);
+    setup->top = (uint16_t)top;
+    setup->bottom = (uint16_t)bottom;
+    setup->material = (uint16_t)material;
+    setup->traits = (uint16_t)(traits | (polygon->flags & DS3D_POLYGON_BACK ? (uint32_t)DS3DI_TRAIT_BACK : 0));
+    setup->id_fog = plan->materials[material].id_fog;
     plan->first_row[number] = (int16_t)first_row;
     plan->end_row[number] = (int16_t)end_row;
     plan->polygon[number] = (uint16_t)index;
 }
 
-/* Fills the last block with shapes that are active on no row. */
+/* Finds the rows that each block of polygons reaches. The last block is filled up with ones that reach none. */
 static void ds3di_plan_blocks(ds3di_plan *plan)
 {
-    for (uint32_t number = plan->shape_count; number % DS3DI_BLOCK_SHAPES; number++) {
+    for (uint32_t number = plan->setup_count; number % DS3DI_BLOCK_POLYGONS; number++) {
         plan->first_row[number] = INT16_MAX;
         plan->end_row[number] = 0;
     }
-    for (size_t block = 0; block * DS3DI_BLOCK_SHAPES < plan->shape_count; block++) {
-        const int16_t *firsts = plan->first_row + block * DS3DI_BLOCK_SHAPES,
-                      *ends = plan->end_row + block * DS3DI_BLOCK_SHAPES;
+    for (size_t block = 0; block * DS3DI_BLOCK_POLYGONS < plan->setup_count; block++) {
+        const int16_t *firsts = plan->first_row + block * DS3DI_BLOCK_POLYGONS,
+                      *ends = plan->end_row + block * DS3DI_BLOCK_POLYGONS;
         int16_t first = INT16_MAX, end = 0;
-        for (size_t k = 0; k < DS3DI_BLOCK_SHAPES; k++) {
+        for (size_t k = 0; k < DS3DI_BLOCK_POLYGONS; k++) {
             first = (int16_t)ds3di_min(firsts[k], first);
             end = (int16_t)ds3di_max(ends[k], end);
         }
@@ -83,7 +97,7 @@ static void ds3di_plan_blocks(ds3di_plan *plan)
     }
 }
 
-static void ds3di_fill_tables(ds3di_vector_tables *tables, const ds3d_registers *registers)
+static void ds3di_fill_register_tables(ds3di_vector_tables *tables, const ds3d_registers *registers)
 {
     for (uint32_t k = 0; k < 32; k++) {
         tables->toon[k] = ds3di_widen(registers->toon_table[k]);
@@ -100,6 +114,7 @@ static void ds3di_fill_tables(ds3di_vector_tables *tables, const ds3d_registers 
                 (uint8_t)ds3di_channel(ds3di_widen(registers->edge_color[k]), channel);
 }
 
+/* With DS3D_DRAW_OVERLOAD: asks the load model how far through the list each row gets. */
 static void ds3di_plan_late_rows(ds3d_renderer *renderer)
 {
     ds3d_frame frame = renderer->frame;
@@ -123,9 +138,9 @@ static void ds3di_plan_frame(ds3d_renderer *renderer)
         ds3di_refresh_vram(&renderer->vram, DS3D_TEXTURE_SPACE, DS3DI_REAR_COLORS, 2 * DS3D_TEXTURE_SLOT_SIZE, 0);
 
     if (renderer->enlarged)
-        ds3di_place_vertices(renderer);
+        ds3di_snap_vertices(renderer);
     memset(plan->material_table, 0, sizeof plan->material_table);
-    plan->shape_count = plan->material_count = 0;
+    plan->setup_count = plan->material_count = 0;
     plan->has_shadows = plan->has_opaque_shadows = plan->has_late_rows = false;
     if (renderer->config.flags & DS3D_DRAW_OVERLOAD && !renderer->frame.extra_columns)
         ds3di_plan_late_rows(renderer);
@@ -133,5 +148,7 @@ static void ds3di_plan_frame(ds3d_renderer *renderer)
         ds3di_plan_polygon(renderer, index);
     ds3di_plan_blocks(plan);
     ds3di_plan_stencil(plan, renderer->height);
-    ds3di_fill_tables(&renderer->tables, &renderer->frame.registers);
+    ds3di_fill_register_tables(&renderer->tables, &renderer->frame.registers);
 }
+
+#endif

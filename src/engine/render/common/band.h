@@ -1,0 +1,91 @@
+/* A *band* is the scratch memory with which one thread renders rows. ../memory.h lays it out, ../bands.h drives it,
+ * and the back ends draw in it. The scalar and the vector parts point into the same ring, and never use it at once. */
+#ifndef DS3DI_RENDER_COMMON_BAND_H
+#define DS3DI_RENDER_COMMON_BAND_H
+
+#include "batch.h"
+#include "enlarged.h"
+#include "planes.h"
+
+/* ---- The vector back ends ---- */
+
+typedef struct {
+    ds3di_spans spans;
+    ds3di_crossings crossings[2]; /* of the left and the right chain */
+    ds3di_edge_ends ends;
+    ds3di_row_lanes lanes;
+    ds3di_shaded shaded;
+    ds3di_rows rows;
+    ds3di_chunk chunk; /* of an enlarged picture, which is shaded segment by segment */
+    ds3di_layer upper, lower;
+    uint32_t *stencil;                    /* a plane of DS3DI_STENCIL_ bits */
+    uint32_t stride;                      /* words from one row of a plane to the next */
+    uint32_t serial;                      /* of the present strip, times 64 as in an ID word */
+    uint32_t row_serial[DS3DI_RING_ROWS]; /* of the strip that drew each row of the ring */
+    uint32_t writer;                      /* of the batch */
+    bool merged;                          /* the strip may hold translucent IDs */
+} ds3di_vector_band;
+
+/* VALIGNED reads every array before `rows`. A band starts on a cache line. */
+DS3DI_STATIC_ASSERT(batch_arrays_are_whole_vectors, DS3DI_BATCH_ROWS % 8 == 0 && DS3DI_CHUNK_ROOM % 8 == 0);
+DS3DI_STATIC_ASSERT(band_arrays_are_aligned, offsetof(ds3di_vector_band, shaded) % 32 == 0);
+
+/* The index in a plane of column 0 of a row of the ring. */
+DS3DI_INLINE size_t ds3di_ring_offset(const ds3di_vector_band *band, uint32_t ring_row)
+{
+    return (size_t)ring_row * band->stride + DS3DI_MARGIN;
+}
+
+/* Serial numbers start again long before they could wrap, and only while the ring holds nothing of use. */
+static void ds3di_restart_vector_band(ds3di_vector_band *band)
+{
+    if (band->serial != 0 && band->serial < 0x80000000U)
+        return;
+    memset(band->upper.id, 0, sizeof(uint32_t) * DS3DI_RING_ROWS * band->stride);
+    memset(band->lower.id, 0, sizeof(uint32_t) * DS3DI_RING_ROWS * band->stride);
+    band->serial = 64;
+}
+
+/* ---- The scalar back end ---- */
+
+enum { DS3DI_SIDE_NONE, DS3DI_SIDE_LEFT, DS3DI_SIDE_RIGHT, DS3DI_SIDE_TOP, DS3DI_SIDE_BOTTOM };
+
+/* A stored pixel, with the fields of rendering.md, 2. */
+typedef struct {
+    uint32_t color;
+    int32_t depth;
+    uint8_t opaque_id, translucent_id;
+    uint8_t side, coverage;
+    bool back, fog;
+    bool exists; /* only a lower pixel can be missing */
+    uint8_t unused;
+} ds3di_pixel;
+
+/* The question of ds3d_probe_pixel, and its answers so far. */
+typedef struct {
+    uint32_t x, y;
+    ds3d_hit *hits;
+    size_t limit, count;
+} ds3di_probe;
+
+typedef struct {
+    ds3di_pixel *upper, *lower; /* rings of rows */
+    uint8_t *stencil;           /* two rows of DS3DI_STENCIL_ bits, as on the console */
+    bool in_mask;               /* the last polygon was a mask (rendering.md, 9.1) */
+    ds3di_probe *probe;         /* null but within ds3d_probe_pixel */
+} ds3di_scalar_band;
+
+/* ---- Both ---- */
+
+typedef struct {
+    ds3di_vector_band vector;
+    ds3di_scalar_band scalar;
+    uint16_t active[DS3D_MAX_POLYGONS + 1]; /* the numbers of the polygons that reach the present strip */
+    uint32_t active_count;
+    ds3di_segment *segments; /* room for those of one polygon on one row of an enlarged picture */
+    uint32_t *spare_row;     /* a row is finished here first if the picture's width is no multiple of 32; else null */
+    int32_t next_row;        /* the next to finish; -1 if what the ring holds is of no use */
+    int32_t drawn_to;        /* the first row that is not drawn yet */
+} ds3di_band;
+
+#endif

@@ -1,0 +1,64 @@
+/* The renderer itself. ds3d_begin_frame and ds3d_update_vram write all of it but the bands and the picture. While
+ * rows render, each thread writes only its own band and its own rows. */
+#ifndef DS3DI_RENDER_COMMON_RENDERER_H
+#define DS3DI_RENDER_COMMON_RENDERER_H
+
+#include "band.h"
+#include "plan.h"
+#include "tables.h"
+
+struct ds3d_renderer {
+    uint32_t decoded[DS3DI_CACHE_TEXELS];         /* the cache's images, in cached form */
+    ds3d_vertex vertices[DS3D_MAX_VERTICES + 16]; /* the frame's; idle lanes read a few past a polygon's own */
+    ds3d_polygon polygons[DS3D_MAX_POLYGONS];
+    ds3di_vector_tables tables;
+    ds3di_plan plan;
+    ds3d_frame frame; /* without its pointers */
+    ds3di_cache cache;
+    ds3di_vram_copy vram;
+    ds3d_config config;
+    int32_t width, height; /* of the picture */
+    ds3di_band *bands[DS3D_MAX_BANDS];
+    ds3di_enlargement *enlarged;         /* null for the console's own picture */
+    bool pack_changed;                   /* since the last frame was planned */
+    uint32_t *picture, *own_picture;     /* where rows go, which is the second unless the host gave a buffer */
+    size_t pitch;                        /* of `picture`, in pixels */
+    uint32_t *kept_depths;               /* with DS3D_KEEP_PLANES, a depth for each pixel; otherwise null */
+    uint16_t *kept_ids;                  /* likewise, the opaque ID + 256 * the translucent one */
+    uint8_t row_rendered[DS3DI_TALLEST]; /* whether each row of `picture` shows the present inputs */
+};
+
+/* The renderer starts on a cache line. VFIELD needs materials to be aligned, and a vertex is loaded as one QUAD. */
+DS3DI_STATIC_ASSERT(materials_are_aligned, offsetof(struct ds3d_renderer, plan) % 64 == 0);
+DS3DI_STATIC_ASSERT(vertex_is_four_words, sizeof(ds3d_vertex) == 16);
+
+DS3DI_INLINE bool ds3di_w_depth(const ds3d_renderer *renderer) { return renderer->frame.flags & DS3D_FRAME_W_DEPTH; }
+
+/* Whether, with DS3D_DRAW_OVERLOAD, row y runs out of time before the polygon of this number. A mask that is too late
+ * still clears the stencil (rendering.md, 9.1). */
+DS3DI_INLINE bool ds3di_is_too_late(const ds3d_renderer *renderer, uint32_t number, int32_t y)
+{
+    const ds3di_plan *plan = &renderer->plan;
+    return plan->has_late_rows && plan->polygon[number] >= plan->reached[(uint32_t)y / renderer->config.scale];
+}
+
+/* Makes every band forget the rows that it has drawn ahead, after the inputs have changed. */
+static void ds3di_restart_bands(ds3d_renderer *renderer)
+{
+    for (uint32_t number = 0; number < renderer->config.bands; number++)
+        renderer->bands[number]->next_row = -1;
+}
+
+/* The console's column, mod 256, for each of the picture's. */
+DS3DI_INLINE const uint32_t *ds3di_native_columns(const ds3d_renderer *renderer)
+{
+    return renderer->enlarged ? renderer->enlarged->columns : renderer->tables.iota;
+}
+
+/* A word with bits `first` to `end` - 1 set, as far as those lie within it, for a set of rows. Some of them must. */
+DS3DI_INLINE uint32_t ds3di_row_bits(int32_t first, int32_t end)
+{
+    return UINT32_MAX << ds3di_max(first, 0) & UINT32_MAX >> (32 - ds3di_min(end, 32));
+}
+
+#endif

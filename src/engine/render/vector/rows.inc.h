@@ -1,0 +1,107 @@
+/* Stage 1: lists a polygon's rows in the batch, each with the edge of the left chain and of the right one that cross
+ * it (4.1). In: a ds3di_polygon_setup. Out: ds3di_rows, and from those ds3di_row_lanes. strip.inc.h calls list_rows
+ * for each polygon, and expand_rows for the whole batch.
+ *
+ * A loop over a polygon's rows would end unpredictably. So every store here sets 32 rows, whatever the polygon's
+ * height, and later stores overwrite the excess. */
+#ifndef DS3DI_VECTOR_ROWS_INC_H
+#define DS3DI_VECTOR_ROWS_INC_H
+
+#include "../common/polygon.h"
+#include "../common/renderer.h"
+#include "arithmetic.inc.h"
+
+/* memset(rows, byte, DS3DI_RING_ROWS), given that byte in all of a vector. */
+DS3DI_INLINE void ds3di_simd(fill_rows)(uint8_t *rows, VEC all)
+{
+    DS3DI_UNROLL
+    for (size_t k = 0; k < DS3DI_RING_ROWS; k += sizeof all)
+        VSTORE(rows + k, all);
+}
+
+/* Gives `edge` to every row from `reached` on, and returns the row at which the chain's next edge takes over. `rows`
+ * starts at row `first`. */
+DS3DI_INLINE int32_t ds3di_simd(list_edge)(uint8_t *rows, uint8_t edge, const ds3d_vertex *vertices, int32_t reached,
+                                           int32_t first, int32_t end)
+{
+    ds3di_simd(fill_rows)(rows + (reached - first), V(set1_epi8)((int8_t)edge));
+    return ds3di_clamp(ds3di_vertex_y(&vertices[edge >> 4]), reached, end);
+}
+
+/* Follows one chain, whose edges are in `edges`, from the top vertex. An edge that does not descend is overwritten
+ * by the next, and one that comes after the bottom lands past `end`. So triangles and quads can take the same three
+ * steps. */
+DS3DI_INLINE void ds3di_simd(list_chain)(uint8_t *rows, const uint8_t *edges, uint32_t count,
+                                         const ds3d_vertex *vertices, int32_t first, int32_t end)
+{
+    int32_t reached = first;
+
+    DS3DI_UNROLL
+    for (uint32_t k = 0; k < 3; k++)
+        reached = ds3di_simd(list_edge)(rows, edges[k], vertices, reached, first, end);
+    for (uint32_t k = 3; DS3DI_UNLIKELY(k + 1 < count); k++)
+        reached = ds3di_simd(list_edge)(rows, edges[k], vertices, reached, first, end);
+}
+
+/* Adds rows [first, end) of a polygon to the batch. */
+DS3DI_INLINE void ds3di_simd(list_rows)(const ds3d_renderer *renderer, ds3di_rows *rows,
+                                        const ds3di_polygon_setup *setup, int32_t first, int32_t end)
+{
+    static const uint8_t iota[DS3DI_RING_ROWS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                                  16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    const ds3d_vertex *vertices = &renderer->vertices[setup->first_vertex];
+    const uint32_t at = rows->count, polygon = rows->polygon_count, count = setup->vertex_count;
+
+    rows->count = at + (uint32_t)(end - first);
+    rows->polygon_count = polygon + 1;
+    rows->traits |= setup->traits;
+    memcpy(rows->setups[polygon], setup, sizeof *setup);
+    ds3di_simd(fill_rows)(rows->polygon + at, V(set1_epi8)((int8_t)polygon));
+    DS3DI_UNROLL
+    for (size_t k = 0; k < DS3DI_RING_ROWS; k += sizeof(VEC))
+        VSTORE(rows->y + at + k, V(add_epi8)(V(set1_epi8)((int8_t)first), VLOAD(iota + k)));
+
+    if (DS3DI_UNLIKELY(setup->top == setup->bottom)) {
+        uint32_t left, right;
+        ds3di_flat_ends(vertices, count, &left, &right);
+        rows->edges[0][at] = (uint8_t)(17 * left); /* an edge from a vertex to itself (4.4) */
+        rows->edges[1][at] = (uint8_t)(17 * right);
+        return;
+    }
+    const bool back = ds3di_faces_back(setup);
+    const uint8_t *ascending = renderer->tables.ascending[count] + setup->top_vertex;
+    const uint8_t *descending = renderer->tables.descending[count] + (count - setup->top_vertex);
+    ds3di_simd(list_chain)(rows->edges[back] + at, ascending, count, vertices, first, end);
+    ds3di_simd(list_chain)(rows->edges[!back] + at, descending, count, vertices, first, end);
+}
+
+/* Gives each row of the batch the words of its polygon, and the byte offsets of its edges' vertices. */
+static void ds3di_simd(expand_rows)(ds3di_vector_band *band)
+{
+    const ds3di_rows *rows = &band->rows;
+    ds3di_row_lanes *lanes = &band->lanes;
+
+    for (size_t row = 0, count = rows->count; row < count; row += LANES) {
+        uint32_t offsets[LANES];
+        VEC setup[4];
+        const VEC polygon = VBYTES(rows->polygon + row);
+        VSTORE(offsets, V(slli_epi32)(polygon, 4));
+        VLOAD_RECORDS(setup, rows->setups, offsets);
+        VSTORE(lanes->y + row, VBYTES(rows->y + row));
+        VSTORE(lanes->top_bottom + row, setup[DS3DI_SETUP_TOP_BOTTOM]);
+        VSTORE(lanes->material_traits + row, setup[DS3DI_SETUP_MATERIAL_TRAITS]);
+        VSTORE(lanes->id_fog + row, setup[DS3DI_SETUP_ID_FOG]);
+
+        /* A vertex is 16 bytes, so each of an edge's two nibbles is an offset once it stands in bits 4-7. */
+        const VEC first_vertex = V(slli_epi32)(ds3di_simd(low_half)(setup[DS3DI_SETUP_VERTICES]), 4),
+                  nibble = VSPLAT(0xF0);
+        DS3DI_UNROLL
+        for (int chain = 0; chain < 2; chain++) {
+            const VEC edge = VBYTES(rows->edges[chain] + row);
+            VSTORE(lanes->vertices[chain][0] + row, V(add_epi32)(first_vertex, VAND(V(slli_epi32)(edge, 4), nibble)));
+            VSTORE(lanes->vertices[chain][1] + row, V(add_epi32)(first_vertex, VAND(edge, nibble)));
+        }
+    }
+}
+
+#endif
