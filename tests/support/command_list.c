@@ -15,7 +15,7 @@ void list_clear(command_list *list)
     list->free_codes = 0;
 }
 
-void list_add_words(command_list *list, unsigned code, const uint32_t *parameters)
+static void add_command(command_list *list, unsigned code, const uint32_t *parameters, unsigned count)
 {
     if (list->count + 1 + MOST_PARAMETERS > LIST_CAPACITY)
         abort();
@@ -25,18 +25,27 @@ void list_add_words(command_list *list, unsigned code, const uint32_t *parameter
         list->free_codes = 4;
     }
     list->words[list->command_word] |= code << 8 * (4 - list->free_codes--);
-    for (unsigned i = 0; i < parameter_count(code); i++)
+    for (unsigned i = 0; i < count; i++)
         list->words[list->count++] = parameters[i];
+}
+
+void list_add_words(command_list *list, unsigned code, const uint32_t *parameters)
+{
+    add_command(list, code, parameters, parameter_count(code));
 }
 
 void list_add(command_list *list, unsigned code, uint32_t parameter)
 {
-    if (parameter_count(code) > 1)
+    const unsigned count = parameter_count(code);
+
+    if (count > 1)
         abort();
-    list_add_words(list, code, &parameter);
+    add_command(list, code, &parameter, count);
 }
 
 void list_add_vertex(command_list *list, int32_t x, int32_t y, int32_t z)
 {
-    list_add_words(list, VTX_16, (const uint32_t[]){two_halves(x, y), two_halves(z, 0)});
+    const uint32_t parameters[] = {two_halves(x, y), two_halves(z, 0)};
+
+    add_command(list, VTX_16, parameters, sizeof parameters / sizeof *parameters);
 }
