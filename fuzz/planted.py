@@ -32,8 +32,8 @@ BUGS = [
         "Missing bound: the matrix stack's index",
         "commands",
         "geometry/matrices.h",
-        "position_slots[place & 31]",
-        "position_slots[PLANTED ? place : place & 31]",
+        "position_slots[level & 31]",
+        "position_slots[PLANTED ? level : level & 31]",
     ),
     Bug(
         "Missing bound: polygon RAM takes a 2,049th polygon",
@@ -45,9 +45,9 @@ BUGS = [
     Bug(
         "Fast path: a burst into the FIFO forgets a push or pop",
         "commands",
-        "geometry/ports.h",
-        "if (ds3di_is_push_or_pop(code))",
-        "if (ds3di_is_push_or_pop(code) && !PLANTED)",
+        "fifo/bursts.h",
+        "if (ds3di_is_push_or_pop(step.code))",
+        "if (ds3di_is_push_or_pop(step.code) && !PLANTED)",
     ),
     Bug(
         "Left out of the state: the 1-dot depth",

@@ -214,6 +214,13 @@ typedef enum ds3d_drop_reason {
     DS3D_DROP_ONE_DOT
 } ds3d_drop_reason;
 
+/* Bits of ds3d_event.flags. */
+typedef enum ds3d_event_flag {
+    DS3D_EVENT_STACK_ERROR = 1, /* COMMAND: it set GXSTAT bit 15, whether or not that was set already */
+    DS3D_EVENT_ODD_TRIANGLE =
+        2 /* STORED and DROPPED: the second, fourth ... of a strip, whose first two sources swap */
+} ds3d_event_flag;
+
 /* A vertex as it was submitted. Coordinates have 12 fraction bits. */
 typedef struct ds3d_source_vertex {
     int32_t clip[4];     /* x, y, z and w after the clip matrix */
@@ -235,6 +242,12 @@ typedef struct ds3d_event {
     uint32_t reason;             /* DROPPED: why */
     const ds3d_polygon *polygon; /* STORED: the polygon, and its vertices from the first on */
     const ds3d_vertex *vertices;
+    uint32_t flags;
+
+    /* COMMAND: the entries that it used up. A command of several words empties the buffer that they all share, so if
+     * their entries were mixed this can exceed `parameter_count`. The parameters are the first of those entries. */
+    uint32_t entry_count;
+    uint8_t source_ages[4]; /* STORED and DROPPED: 1 if that source is the last vertex sent, 2 if the one before, ... */
 } ds3d_event;
 
 /* A debugger's hook. It is an argument of each call, may be null, and is never kept. */
@@ -286,7 +299,25 @@ typedef struct ds3d_context {
     /* ds3d_set_context ignores these. */
     uint32_t queue_room; /* the entries that can be written before one is lost; DS3D_NEVER while the power is off */
     uint32_t swap_due;   /* 1 if ds3d_vblank would carry out a swap */
+    uint32_t swap_waits; /* 1 if SWAP_BUFFERS has stopped the engine, whatever the power */
+    uint32_t powcnt1;    /* bits 2 and 3, as ds3d_set_power last gave them */
 } ds3d_context;
+
+/* An entry of the command queue. A command takes one for each parameter, or one if it has none. */
+typedef struct ds3d_entry {
+    uint32_t word; /* the parameter; 0 if the command has none */
+    uint16_t code;
+    uint16_t byte; /* from ds3d_decode_word: which byte of its command word the code is, 0 to 3 */
+} ds3d_entry;
+
+/* The entries of the PIPE and the FIFO, and those that a stall can hold. */
+#define DS3D_MAX_ENTRIES (4 + 256 + 64)
+
+/* How far ds3d_decode_word has come. All zero is the start, at which a command word comes next. */
+typedef struct ds3d_decoder {
+    uint32_t open_codes, open_words; /* as in ds3d_context */
+    uint32_t byte;                   /* which byte of its command word the lowest of those codes is */
+} ds3d_decoder;
 
 /* The bytes that an engine needs, or 0 if the configuration is refused: ds3d_config_error says why. */
 DS3D_API size_t ds3d_geometry_size(const ds3d_config *config);
@@ -350,6 +381,13 @@ DS3D_API void ds3d_get_context(const ds3d_geometry *geometry, ds3d_context *out)
  * polygon, unless `primitive` changes. Not for use inside an observer. */
 DS3D_API void ds3d_restore(ds3d_geometry *geometry, const ds3d_inspection *in);
 DS3D_API void ds3d_set_context(ds3d_geometry *geometry, const ds3d_context *in);
+
+/* Lists the entries that wait in the queue, oldest first. Returns how many there are, and writes at most `limit`. */
+DS3D_API size_t ds3d_get_queue(const ds3d_geometry *geometry, ds3d_entry *entries, size_t limit);
+
+/* Decodes one word of GXFIFO as an engine does, but needs none. Writes the entries that the word makes, and returns how
+ * many: 0 to 4. Any `decoder` is safe: one that no words could lead to counts as the start. */
+DS3D_API unsigned ds3d_decode_word(ds3d_decoder *decoder, uint32_t word, ds3d_entry *entries);
 
 /* Writes a state, at any moment but inside an observer, and returns its length, or 0 if `size` is too small. With a
  * null `out` it returns a constant upper bound, and needs no engine. Equal states give equal bytes on every platform,

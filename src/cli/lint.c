@@ -53,8 +53,7 @@ static bool play(const replay *played, linter *judge)
 
     lint_start(judge, played->player);
     while (trace_read(reader, &record)) {
-        if (!lint_apply(judge, &record))
-            return report("out of memory");
+        lint_apply(judge, &record);
         if (trace_ends_frame(&record))
             input_show_progress(played->input, played->player->frames);
     }

@@ -7,12 +7,15 @@
 #include "base/frame.h"
 #include "simd/layer.h"
 
-#include "geometry/common.h"
-
-#define DS3DI_KERNELS "../geometry/kernels.inc.h"
-#include "simd/each_backend.inc.h"
-
-#include "geometry/geometry.h"
+#include "geometry/frame.h"
+#include "fifo/bursts.h"
+#include "fifo/decoder.h"
+#include "fifo/registers.h"
+#include "fifo/scheduler.h"
+#include "fifo/vblank.h"
+#include "state/inspection.h"
+#include "state/reset.h"
+#include "state/state.h"
 
 #include "load/budget.h"
 #include "render/bands.h"

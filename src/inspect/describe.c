@@ -435,7 +435,7 @@ void describe_request(const inspect_sink *to, const inspect_frame *frame, const 
         put_registers(to, frame);
     if (request->commands) {
         put_commands(to, "earlier_commands", list, 0, list->inherited);
-        put_commands(to, "commands", list, list->inherited, list->commands.count);
+        put_commands(to, "commands", list, list->inherited, (inspect_index)list->commands.count);
     }
     if (request->polygons || request->pixel || request->polygon != INSPECT_NONE)
         put_polygons(to, frame, request->polygon, &namer);

@@ -1,27 +1,32 @@
+/* Passes the engine's events to the list, the locator and the stopwatch, and hands a list on at each swap
+ * (inspector.h). */
 #include "inspector.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "leftovers.h"
 #include "trace/check.h"
 
 static void notify(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
 {
     inspector *self = user;
+    inspect_progress *progress = &self->progress;
 
     if (event->kind == DS3D_EVENT_POLYGON_STORED || event->kind == DS3D_EVENT_POLYGON_DROPPED)
         inspect_list_add_polygon(&self->building, event);
     if (event->kind != DS3D_EVENT_COMMAND)
         return;
-    if (self->progress.skimmed)
-        self->progress.skimmed--;
-    else
-        inspect_list_add_command(&self->building, event, geometry, &self->progress.locator);
+    if (progress->read_ahead) {
+        inspect_offset unused[GX_MAX_PARAMETERS];
+        inspect_locator_take(&progress->locator, event, unused);
+        progress->read_ahead -= event->entry_count < progress->read_ahead ? event->entry_count : progress->read_ahead;
+    } else {
+        inspect_list_add_command(&self->building, event, geometry, &progress->locator);
+    }
     inspect_stopwatch_feed(&self->stopwatch, event);
     if (event->command == GX_SWAP_BUFFERS) {
         self->building.cycles = inspect_stopwatch_lap(&self->stopwatch);
-        self->progress.swap_waits = true;
+        progress->swap_waits = true;
     }
 }
 
@@ -112,44 +117,31 @@ static void latch(inspector *self)
     progress->swap_waits = false;
 }
 
-/* The player's engine is in that state. Returns how many whole commands it has queued. */
-static uint32_t forget_all_before_state(inspector *self, const uint8_t *state, size_t state_size)
+/* Starts afresh from the state that the player's engine is in. */
+static void restart(inspector *self)
 {
-    const size_t size = ds3d_geometry_size(&self->player->config);
-    ds3d_geometry *spare = malloc(size);
+    const ds3d_geometry *geometry = self->player->geometry;
     inspect_progress *progress = &self->progress;
 
     inspect_list_reset(&self->shown);
-    inspect_list_restart(&self->building, self->player->geometry);
-    if (!spare) {
+    inspect_list_restart(&self->building, geometry);
+    if (!inspect_stopwatch_load(&self->stopwatch, geometry))
         self->shown.failure = self->building.failure = "out of memory";
-        return 0;
-    }
-    const inspect_leftovers left = inspect_find_leftovers(memcpy(spare, self->player->geometry, size));
-    free(spare);
-    inspect_stopwatch_load(&self->stopwatch, state, state_size, left.queued);
-
-    inspect_locator_reset(&progress->locator);
-    progress->locator.foreign_words = left.packed_words;
-    progress->locator.foreign_commands = left.queued + left.packed_commands;
+    progress->swap_waits = inspect_locator_restart(&progress->locator, geometry).swap_waits;
     progress->latched = progress->locator.registers;
     progress->shown_frame = self->player->frames;
-    progress->swap_waits = left.swap_waits;
-    progress->skimmed = 0;
-    return left.queued;
+    progress->read_ahead = 0;
 }
 
 bool inspector_resume(inspector *self, const inspect_past *past)
 {
-    const size_t room = ds3d_save(NULL, NULL, 0);
-    uint8_t *state = malloc(room);
+    const uint32_t unfinished = past->locator.multiple.tail - past->locator.multiple.head;
+    inspect_progress *progress = &self->progress;
 
     attach(self);
-    if (!state)
-        return false;
-    self->progress.skimmed = forget_all_before_state(self, state, ds3d_save(self->player->geometry, state, room));
-    free(state);
-    self->progress.locator = past->locator;
+    restart(self);
+    progress->locator = past->locator;
+    progress->read_ahead = inspect_locator_align(&progress->locator, self->player->geometry) - unfinished;
     return !self->building.failure && inspect_list_copy(&self->building, &past->list);
 }
 
@@ -162,7 +154,9 @@ void inspector_apply(inspector *self, const trace_record *record)
         latch(self);
     trace_player_apply(self->player, record);
     if (record->kind == TRACE_STAT)
-        forget_all_before_state(self, record->bytes, record->byte_count);
+        restart(self);
+    else if (record->kind == TRACE_POWR)
+        inspect_locator_align(&progress->locator, self->player->geometry);
     if (fetches || trace_latches(record) || record->kind == TRACE_STAT) {
         progress->fetched = (ds3d_frame){.size = sizeof progress->fetched};
         ds3d_get_frame(self->player->geometry, &progress->fetched);
@@ -201,16 +195,16 @@ void inspector_get_frame(const inspector *self, inspect_frame *frame)
 
 uint32_t inspect_register_value(const ds3d_registers *registers, const gx_register *which, unsigned entry)
 {
-    switch (which->address & 0xFFF) {
-    case 0x060: return registers->disp3dcnt;
-    case 0x330: return registers->edge_color[entry];
-    case 0x340: return registers->alpha_test_ref;
-    case 0x350: return registers->clear_color;
-    case 0x354: return registers->clear_depth;
-    case 0x356: return registers->clrimage_offset;
-    case 0x358: return registers->fog_color;
-    case 0x35C: return registers->fog_offset;
-    case 0x360: return registers->fog_table[entry];
+    switch (which->address) {
+    case GX_DISP3DCNT: return registers->disp3dcnt;
+    case GX_EDGE_COLOR: return registers->edge_color[entry];
+    case GX_ALPHA_TEST_REF: return registers->alpha_test_ref;
+    case GX_CLEAR_COLOR: return registers->clear_color;
+    case GX_CLEAR_DEPTH: return registers->clear_depth;
+    case GX_CLRIMAGE_OFFSET: return registers->clrimage_offset;
+    case GX_FOG_COLOR: return registers->fog_color;
+    case GX_FOG_OFFSET: return registers->fog_offset;
+    case GX_FOG_TABLE: return registers->fog_table[entry];
     default: return registers->toon_table[entry];
     }
 }

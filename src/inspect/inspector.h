@@ -20,7 +20,7 @@ typedef struct inspect_progress {
     inspect_register_places latched;
     ds3d_frame fetched;   /* as the renderer took it: a later write to POWCNT1 empties only the next one */
     uint64_t shown_frame; /* the first frame that showed `shown` */
-    uint32_t skimmed;     /* commands yet to run that the list has already */
+    uint32_t read_ahead;  /* the engine's next entries, whose commands the list has already from fast forward */
     bool swap_waits;
     char name[INSPECT_NAME_BYTES], next_name[INSPECT_NAME_BYTES];
 } inspect_progress;
@@ -80,7 +80,7 @@ typedef struct inspect_frame {
 
 void inspector_get_frame(const inspector *self, inspect_frame *frame);
 
-/* The list's record of the polygon at a place in drawing order, or null. */
+/* The list's record of the polygon at an index in drawing order, or null. */
 static inline const inspect_polygon *inspect_frame_polygon(const inspect_frame *frame, size_t index)
 {
     return frame->sent[index] == INSPECT_NONE ? NULL : &frame->list->polygons.at[frame->sent[index]];

@@ -1,33 +1,20 @@
+/* Builds a list from the engine's events, and follows which command is the origin of each setting (list.h). */
 #include "list.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MODE_PROJECTION, MODE_TEXTURE = 3, TRIANGLE_STRIP = 2, QUAD_STRIP = 3 };
-
 /* ---- Memory ---- */
 
-/* Returns the array's memory, which stays as it was if it cannot grow. */
-static void *grow(inspect_list *list, void *items, uint32_t *capacity, uint32_t count, size_t item_size)
+/* Notes whether memory was found, and returns whether the list is still sound. */
+static bool note_room(inspect_list *list, bool found)
 {
-    if (count <= *capacity)
-        return items;
-
-    const uint32_t wanted = count > 2 * *capacity ? count : 2 * *capacity;
-    void *larger = wanted <= SIZE_MAX / item_size ? realloc(items, wanted * item_size) : NULL;
-    if (!larger) {
+    if (!found)
         list->failure = "out of memory";
-        return items;
-    }
-    *capacity = wanted;
-    return larger;
+    return !list->failure;
 }
 
-/* Makes room for more items, and tells whether the list is still sound. */
-#define RESERVE(list, array, more)                                                                                     \
-    ((list)->array.at = grow(list, (list)->array.at, &(list)->array.capacity, (list)->array.count + (more),            \
-                             sizeof *(list)->array.at),                                                                \
-     !(list)->failure)
+#define RESERVE(list, array, more) note_room(list, ARRAY_RESERVE((list)->array, more))
 
 #define COPY_ARRAY(to, from, array)                                                                                    \
     do {                                                                                                               \
@@ -102,7 +89,7 @@ static bool append_command(inspect_list *list, inspect_command command, const ui
         list->failure = "more than 1,048,576 commands without a swap";
     if (!RESERVE(list, commands, 1) || !RESERVE(list, words, count) || !RESERVE(list, word_offsets, count))
         return false;
-    command.first = list->words.count;
+    command.first = (inspect_index)list->words.count;
     list->commands.at[list->commands.count++] = command;
     for (uint32_t i = 0; i < count; i++) {
         list->words.at[list->words.count++] = words[i];
@@ -124,10 +111,10 @@ size_t inspect_list_chain(const inspect_list *list, inspect_index last, inspect_
     return count;
 }
 
-typedef struct heirlooms {
-    inspect_index old[INSPECT_ORIGINS * INSPECT_MAX_CHAIN]; /* rising, so that a place here is the new index */
+typedef struct inherited_commands {
+    inspect_index old[INSPECT_ORIGINS * INSPECT_MAX_CHAIN]; /* rising, so that an index here is the new index */
     size_t count;
-} heirlooms;
+} inherited_commands;
 
 static int compare_indices(const void *a, const void *b)
 {
@@ -135,7 +122,7 @@ static int compare_indices(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static void find_heirlooms(heirlooms *kept, const inspect_list *ended)
+static void find_inherited(inherited_commands *kept, const inspect_list *ended)
 {
     size_t found = 0;
 
@@ -148,7 +135,7 @@ static void find_heirlooms(heirlooms *kept, const inspect_list *ended)
             kept->old[kept->count++] = kept->old[i];
 }
 
-static inspect_index new_index(const heirlooms *kept, inspect_index old)
+static inspect_index new_index(const inherited_commands *kept, inspect_index old)
 {
     const inspect_index *found = bsearch(&old, kept->old, kept->count, sizeof old, compare_indices);
     return found ? (inspect_index)(found - kept->old) : INSPECT_NONE;
@@ -156,13 +143,12 @@ static inspect_index new_index(const heirlooms *kept, inspect_index old)
 
 void inspect_list_follow(inspect_list *next, const inspect_list *ended)
 {
-    heirlooms kept;
+    inherited_commands kept;
 
     inspect_list_reset(next);
     next->matrix_mode = ended->matrix_mode;
     next->stack_pointer = ended->stack_pointer;
-    next->odd_polygon = ended->odd_polygon;
-    find_heirlooms(&kept, ended);
+    find_inherited(&kept, ended);
     for (size_t i = 0; i < kept.count; i++) {
         inspect_command command = ended->commands.at[kept.old[i]];
         command.previous = new_index(&kept, command.previous);
@@ -170,7 +156,7 @@ void inspect_list_follow(inspect_list *next, const inspect_list *ended)
                             command.parameter_count ? ended->word_offsets.at + command.first : NULL))
             return;
     }
-    next->inherited = next->commands.count;
+    next->inherited = (inspect_index)next->commands.count;
     for (size_t i = 0; i < INSPECT_ORIGINS; i++)
         next->origins[i] = new_index(&kept, ended->origins[i]);
 }
@@ -179,17 +165,18 @@ void inspect_list_follow(inspect_list *next, const inspect_list *ended)
 
 static inspect_index *current_matrix(inspect_list *list)
 {
-    if (list->matrix_mode == MODE_PROJECTION)
+    if (list->matrix_mode == GX_MATRIX_PROJECTION)
         return &list->origins[INSPECT_ORIGIN_PROJECTION];
-    return &list->origins[list->matrix_mode == MODE_TEXTURE ? INSPECT_ORIGIN_TEXTURE_MATRIX : INSPECT_ORIGIN_POSITION];
+    return &list->origins[list->matrix_mode == GX_MATRIX_TEXTURE ? INSPECT_ORIGIN_TEXTURE_MATRIX
+                                                                 : INSPECT_ORIGIN_POSITION];
 }
 
 /* Moves the stack pointer too, of which only the low five bits matter here. */
 static inspect_index *stack_slot(inspect_list *list, uint32_t code, uint32_t word)
 {
-    if (list->matrix_mode == MODE_PROJECTION)
+    if (list->matrix_mode == GX_MATRIX_PROJECTION)
         return &list->origins[INSPECT_ORIGIN_PROJECTION_SLOT];
-    if (list->matrix_mode == MODE_TEXTURE)
+    if (list->matrix_mode == GX_MATRIX_TEXTURE)
         return &list->origins[INSPECT_ORIGIN_TEXTURE_SLOT];
 
     uint32_t slot = code == GX_MTX_PUSH ? list->stack_pointer++ : word;
@@ -237,7 +224,6 @@ static void follow_setting(inspect_list *list, const ds3d_event *event, inspect_
     case GX_BEGIN_VTXS:
         origins[INSPECT_ORIGIN_BEGIN] = command;
         origins[INSPECT_ORIGIN_ATTRIBUTES] = origins[INSPECT_ORIGIN_PENDING_ATTRIBUTES];
-        list->has_newest = list->odd_polygon = false;
         break;
     default: break;
     }
@@ -255,7 +241,7 @@ static void follow_vertex(inspect_list *list, const ds3d_geometry *geometry, ins
         list->state_is_current = true;
     }
     memmove(list->recent, list->recent + 1, 3 * sizeof *list->recent);
-    list->recent[3] = (inspect_vertex){.state = list->states.count - 1,
+    list->recent[3] = (inspect_vertex){.state = (inspect_index)list->states.count - 1,
                                        .command = command,
                                        .color_command = list->origins[INSPECT_ORIGIN_COLOR],
                                        .texcoord_command = list->origins[INSPECT_ORIGIN_TEXCOORD]};
@@ -265,7 +251,7 @@ void inspect_list_add_command(inspect_list *list, const ds3d_event *event, const
                               inspect_locator *locator)
 {
     const uint32_t code = event->command;
-    const inspect_index index = list->commands.count;
+    const inspect_index index = (inspect_index)list->commands.count;
     inspect_offset offsets[GX_MAX_PARAMETERS];
     const inspect_command command = {.offset = inspect_locator_take(locator, event, offsets),
                                      .previous = INSPECT_NONE,
@@ -294,29 +280,9 @@ void inspect_list_add_command(inspect_list *list, const ds3d_event *event, const
 
 /* ---- Polygons ---- */
 
-/* Which of the last four vertices a corner is (geometry.md, Polygon assembly). */
-static uint32_t recent_place(const inspect_polygon *polygon, uint32_t primitive, uint32_t corner)
-{
-    const bool is_swapped =
-        primitive == QUAD_STRIP ? corner >= 2 : primitive == TRIANGLE_STRIP && polygon->is_odd && corner < 2;
-    return 4U - polygon->vertex_count + (corner ^ is_swapped);
-}
-
-/* A saved state does not tell how far a triangle strip has come, but the place of the last triangle's vertex does. */
-static void learn_parity(inspect_list *list, const ds3d_event *event)
-{
-    const bool comes_first = memcmp(&event->sources[0], &list->newest, sizeof list->newest) == 0;
-    const bool comes_second = memcmp(&event->sources[1], &list->newest, sizeof list->newest) == 0;
-
-    if (list->has_newest && comes_first != comes_second)
-        list->odd_polygon = comes_first;
-    list->newest = event->sources[2];
-    list->has_newest = true;
-}
-
 void inspect_list_add_polygon(inspect_list *list, const ds3d_event *event)
 {
-    /* The list lacks the last vertex if a skimmer has read it. */
+    /* The list lacks the last vertex if fast forward has read it. */
     if (list->recent[3].state == INSPECT_NONE || !RESERVE(list, polygons, 1))
         return;
 
@@ -325,17 +291,13 @@ void inspect_list_add_polygon(inspect_list *list, const ds3d_event *event)
                                  .state = list->recent[3].state,
                                  .number = event->polygon ? event->polygon->number : 0,
                                  .vertex_count = (uint8_t)event->source_count,
-                                 .drop_reason = (uint8_t)event->reason};
-    const uint32_t primitive = list->states.at[polygon->state].engine.primitive;
-    if (primitive == TRIANGLE_STRIP)
-        learn_parity(list, event);
-    polygon->is_odd = list->odd_polygon;
+                                 .drop_reason = (uint8_t)event->reason,
+                                 .is_odd = event->flags & DS3D_EVENT_ODD_TRIANGLE};
     for (uint32_t i = 0; i < event->source_count; i++) {
         inspect_vertex *vertex = &polygon->vertices[i];
-        *vertex = list->recent[recent_place(polygon, primitive, i)];
+        *vertex = list->recent[4 - event->source_ages[i]];
         vertex->source = event->sources[i];
         if (vertex->state == INSPECT_NONE) /* it was sent before the last swap */
             vertex->state = polygon->state;
     }
-    list->odd_polygon = !list->odd_polygon;
 }

@@ -1,7 +1,9 @@
-/* All that the geometry engine did between two swaps: the commands, and the polygons that it stored or dropped. */
+/* All that the geometry engine did between two swaps: the commands, and the polygons that it stored or dropped. The
+ * inspector adds the engine's events to a list, and the text, the JSON and the page read it. */
 #ifndef INSPECT_LIST_H
 #define INSPECT_LIST_H
 
+#include "base/array.h"
 #include "locator.h"
 
 /* An index into one of a list's arrays. */
@@ -63,25 +65,19 @@ typedef struct inspect_polygon {
     inspect_vertex vertices[4]; /* before clipping, in the polygon's order */
     inspect_index command;      /* the vertex command that completed it */
     inspect_index state;        /* at that command */
-    uint16_t number;            /* its place in polygon RAM, if it was stored */
+    uint16_t number;            /* its index in polygon RAM, if it was stored */
     uint8_t vertex_count;
     uint8_t drop_reason; /* a DS3D_DROP_ value, or 0 if it was stored */
-    bool is_odd;         /* in the count since BEGIN_VTXS */
+    bool is_odd;         /* it is the second, fourth ... of a triangle strip */
 } inspect_polygon;
 
-#define INSPECT_ARRAY(type)                                                                                            \
-    struct {                                                                                                           \
-        type *at;                                                                                                      \
-        uint32_t count, capacity;                                                                                      \
-    }
-
 typedef struct inspect_list {
-    INSPECT_ARRAY(inspect_command) commands; /* in the order in which they ran */
-    INSPECT_ARRAY(uint32_t) words;
-    INSPECT_ARRAY(inspect_offset) word_offsets;
-    INSPECT_ARRAY(inspect_state) states;
-    INSPECT_ARRAY(inspect_polygon) polygons; /* stored and dropped, in the order sent */
-    uint32_t inherited; /* so many commands come first that ran in earlier lists and were still in force */
+    ARRAY(inspect_command) commands; /* in the order of execution */
+    ARRAY(uint32_t) words;
+    ARRAY(inspect_offset) word_offsets;
+    ARRAY(inspect_state) states;
+    ARRAY(inspect_polygon) polygons; /* stored and dropped, in the order sent */
+    uint32_t inherited;              /* so many commands come first that ran in earlier lists and were still in force */
     uint32_t ram_vertices;
     uint64_t cycles;
 
@@ -89,9 +85,8 @@ typedef struct inspect_list {
     inspect_index origins[INSPECT_ORIGINS];
     inspect_vertex recent[4]; /* the last vertices, oldest first */
     uint8_t matrix_mode, stack_pointer;
-    ds3d_source_vertex newest; /* of the last polygon, if there has been one since BEGIN_VTXS */
-    bool has_newest, odd_polygon, state_is_current;
-    const char *failure; /* why it is incomplete; null while all is well */
+    bool state_is_current; /* no command has changed what the last of `states` holds */
+    const char *failure;   /* why it is incomplete; null while all is well */
 } inspect_list;
 
 /* An empty list with no history. `list` is all zero or a list already, whose memory is used again. */

@@ -1,3 +1,4 @@
+/* Measures a frame's rows and ranks its polygons by cost, through ds3d_measure_frame (load.h). */
 #include "load.h"
 
 void inspect_measure_load(inspect_load *load, const ds3d_frame *frame)
@@ -46,13 +47,13 @@ size_t inspect_rank_polygons(const ds3d_frame *frame, inspect_cost *costs, size_
 
     for (uint32_t index = 0; index < frame->polygon_count; index++) {
         const inspect_cost cost = measure_polygon(frame, index);
-        size_t place = count;
+        size_t at = count;
 
-        for (; place > 0 && costs[place - 1].cycles < cost.cycles; place--)
-            if (place < limit)
-                costs[place] = costs[place - 1];
-        if (place < limit && cost.cycles) {
-            costs[place] = cost;
+        for (; at > 0 && costs[at - 1].cycles < cost.cycles; at--)
+            if (at < limit)
+                costs[at] = costs[at - 1];
+        if (at < limit && cost.cycles) {
+            costs[at] = cost;
             count += count < limit;
         }
     }

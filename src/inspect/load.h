@@ -18,7 +18,7 @@ typedef struct inspect_load {
 } inspect_load;
 
 typedef struct inspect_cost {
-    uint32_t polygon; /* its place in drawing order */
+    uint32_t polygon; /* its index in drawing order */
     uint32_t cycles;
     uint32_t first_row, last_row;
 } inspect_cost;

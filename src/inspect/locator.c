@@ -1,12 +1,42 @@
+/* Keeps the place of each write, and of each entry until the engine has used it (locator.h). */
 #include "locator.h"
 
-#include <string.h>
-
-enum { DISP3DCNT = 0x04000060, FIRST_TABLE = 0x04000330, TABLES_END = 0x040003C0, NO_REGISTER = -1 };
-
+enum { TABLES_END = 0x040003C0, NO_REGISTER = -1 };
 enum { POWER_RENDERING = 4, POWER_BOTH = 12 };
 
 void inspect_locator_reset(inspect_locator *locator) { *locator = (inspect_locator){.power = POWER_BOTH}; }
+
+ds3d_context inspect_locator_restart(inspect_locator *locator, const ds3d_geometry *geometry)
+{
+    ds3d_context context = {.size = sizeof context};
+
+    ds3d_get_context(geometry, &context);
+    *locator = (inspect_locator){.decoder = {context.open_codes, context.open_words, 0}, .power = context.powcnt1};
+    inspect_locator_align(locator, geometry);
+    return context;
+}
+
+static void set_length(inspect_ring *ring, uint32_t length)
+{
+    while (ring->tail - ring->head < length)
+        *inspect_ring_at(ring, --ring->head) = (inspect_entry){0};
+    ring->head = ring->tail - length;
+}
+
+uint32_t inspect_locator_align(inspect_locator *locator, const ds3d_geometry *geometry)
+{
+    ds3d_context context = {.size = sizeof context};
+    ds3d_entry queued[DS3D_MAX_ENTRIES];
+    const uint32_t count = (uint32_t)ds3d_get_queue(geometry, queued, DS3D_MAX_ENTRIES);
+    uint32_t singles = 0;
+
+    ds3d_get_context(geometry, &context);
+    for (uint32_t i = 0; i < count; i++)
+        singles += gx_parameter_count(queued[i].code) < 2;
+    set_length(&locator->single, singles);
+    set_length(&locator->multiple, context.parameter_count + count - singles);
+    return context.parameter_count + count;
+}
 
 /* This and `route` are inline, since passing each entry through memory would take longer than the engine does. */
 static inline void keep_entry(void *user, inspect_entry entry)
@@ -23,9 +53,9 @@ void inspect_locator_add(inspect_locator *locator, inspect_entry entry) { keep_e
 
 static int register_byte(uint32_t address)
 {
-    if (address - DISP3DCNT < 2)
-        return (int)(address - DISP3DCNT);
-    return address >= FIRST_TABLE && address < TABLES_END ? 2 + (int)(address - FIRST_TABLE) : NO_REGISTER;
+    if (address - GX_DISP3DCNT < 2)
+        return (int)(address - GX_DISP3DCNT);
+    return address >= GX_EDGE_COLOR && address < TABLES_END ? 2 + (int)(address - GX_EDGE_COLOR) : NO_REGISTER;
 }
 
 static void set_register(inspect_locator *locator, uint32_t address, unsigned width, inspect_place place)
@@ -45,16 +75,14 @@ static inline void route(inspect_locator *locator, const trace_store *store, ins
 
     if (store->access == TRACE_POWER_ACCESS)
         locator->power = store->value;
-    else if (address < GX_GXFIFO && (locator->power & POWER_RENDERING || address - DISP3DCNT < 4))
+    else if (address < GX_GXFIFO && (locator->power & POWER_RENDERING || address - GX_DISP3DCNT < 4))
         set_register(locator, address, width, place);
     if (width != 4 || address < GX_GXFIFO || address >= gx_port(GX_CODES) || !inspect_locator_has_power(locator))
         return;
     if (address >= gx_port(GX_MTX_MODE))
         take(user, (inspect_entry){place, (address - GX_GXFIFO) / 4, store->value});
-    else if (locator->foreign_words)
-        locator->foreign_words--;
     else
-        inspect_unpack(&locator->open, store->value, store->offset, take, user);
+        inspect_locator_decode(locator, store->value, store->offset, take, user);
 }
 
 void inspect_locator_route(inspect_locator *locator, const trace_store *store, inspect_entry_taker *take, void *user)
@@ -77,34 +105,14 @@ inspect_place inspect_register_place(const inspect_register_places *places, cons
     return bytes[0];
 }
 
-static bool matches(inspect_ring *ring, uint32_t place, const ds3d_event *command)
-{
-    if (command->parameter_count < 2 && inspect_ring_at(ring, place)->code != command->command)
-        return false;
-    for (uint32_t i = 0; i < command->parameter_count; i++)
-        if (inspect_ring_at(ring, place + i)->word != command->parameters[i])
-            return false;
-    return true;
-}
-
-/* Entries ahead of the match are those that the engine emptied out of its buffer. */
 inspect_offset inspect_locator_take(inspect_locator *locator, const ds3d_event *command, inspect_offset *parameters)
 {
     inspect_ring *ring = command->parameter_count > 1 ? &locator->multiple : &locator->single;
-    const uint32_t entries = command->parameter_count ? command->parameter_count : 1;
+    const bool is_kept = ring->tail - ring->head >= command->entry_count;
+    const inspect_offset name = is_kept ? inspect_ring_at(ring, ring->head)->place.name : 0;
 
-    memset(parameters, 0, command->parameter_count * sizeof *parameters);
-    if (locator->foreign_commands) {
-        locator->foreign_commands--;
-        return 0;
-    }
-    for (uint32_t place = ring->head; ring->tail - place >= entries; place++) {
-        if (!matches(ring, place, command))
-            continue;
-        for (uint32_t i = 0; i < command->parameter_count; i++)
-            parameters[i] = inspect_ring_at(ring, place + i)->place.value;
-        ring->head = place + entries;
-        return inspect_ring_at(ring, place)->place.name;
-    }
-    return 0;
+    for (uint32_t i = 0; i < command->parameter_count; i++)
+        parameters[i] = name ? inspect_ring_at(ring, ring->head + i)->place.value : 0;
+    ring->head = is_kept ? ring->head + command->entry_count : ring->tail;
+    return name;
 }

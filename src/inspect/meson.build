@@ -1,14 +1,13 @@
 inspect_sources = files(
   'describe.c',
+  'fast_forward.c',
   'inspector.c',
-  'leftovers.c',
   'list.c',
   'load.c',
   'locator.c',
   'namer.c',
   'pixel.c',
   'polygon.c',
-  'skimmer.c',
   'stopwatch.c',
 )
 lint_sources = files('lint/assembly.c', 'lint/findings.c', 'lint/linter.c', 'lint/memory.c', 'lint/stacks.c')

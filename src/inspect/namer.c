@@ -1,3 +1,4 @@
+/* Hashes a texture into its name, with a small cache (namer.h). */
 #include "namer.h"
 
 #include <inttypes.h>
@@ -6,13 +7,13 @@
 gx_text inspect_name_texture(inspect_namer *namer, uint32_t teximage_param, uint32_t pltt_base)
 {
     const uint64_t key = (uint64_t)pltt_base << 32 | teximage_param;
-    const size_t place = (size_t)(key % INSPECT_NAMES_KEPT);
+    const size_t at = (size_t)(key % INSPECT_NAMES_KEPT);
     gx_text name;
 
-    if (namer->keys[place] != key) {
-        namer->keys[place] = key;
-        namer->hashes[place] = ds3d_hash_texture(namer->vram, teximage_param, pltt_base);
+    if (namer->keys[at] != key) {
+        namer->keys[at] = key;
+        namer->hashes[at] = ds3d_hash_texture(namer->vram, teximage_param, pltt_base);
     }
-    snprintf(name.text, sizeof name.text, "%016" PRIx64, namer->hashes[place]);
+    snprintf(name.text, sizeof name.text, "%016" PRIx64, namer->hashes[at]);
     return name;
 }

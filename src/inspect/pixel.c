@@ -1,3 +1,4 @@
+/* Probes a pixel through the renderer, and names the outcomes (pixel.h). */
 #include "pixel.h"
 
 static const struct {

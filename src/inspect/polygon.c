@@ -1,3 +1,4 @@
+/* Answers questions about one polygon of a list (polygon.h). */
 #include "polygon.h"
 
 #include <string.h>

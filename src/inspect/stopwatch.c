@@ -1,12 +1,26 @@
+/* Drives the stopwatch's own timed engine through its command ports (stopwatch.h). */
 #include "stopwatch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "gx/commands.h"
-#include "leftovers.h"
 
-enum { INVALID_CODE_WITH_PORT = 0x1D };
+enum { INVALID_CODE_WITH_PORT = 0x1D, GXSTAT_BUSY = 1 << 27, POWER_BOTH = 12 };
+
+/* What an engine has executed. */
+typedef struct tally {
+    uint32_t commands, last_code;
+} tally;
+
+static void count_command(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
+{
+    tally *executed = user;
+
+    (void)geometry;
+    if (event->kind == DS3D_EVENT_COMMAND)
+        *executed = (tally){executed->commands + 1, event->command};
+}
 
 static const ds3d_config timed = {.size = sizeof timed, .flags = DS3D_TIMED};
 
@@ -37,12 +51,39 @@ void inspect_stopwatch_free(inspect_stopwatch *watch)
     watch->engine = NULL;
 }
 
-void inspect_stopwatch_load(inspect_stopwatch *watch, const uint8_t *state, size_t size, uint32_t queued)
+/* Executes all that is queued, however many blanks that takes, and drops any command that is half sent. Returns how
+ * many commands there were. */
+static uint32_t empty_queue(ds3d_geometry *engine)
 {
-    ds3d_load(watch->engine, state, size);
-    inspect_finish_queue(watch->engine);
+    enum { LONG_ENOUGH = 1 << 20 }; /* cycles, for a full queue */
+    tally executed = {0};
+    const ds3d_observer observer = {count_command, &executed};
+    ds3d_context context = {.size = sizeof context};
+
+    ds3d_set_power(engine, POWER_BOTH);
+    ds3d_run(engine, LONG_ENOUGH, &observer);
+    for (int swaps = 0; swaps <= DS3D_MAX_ENTRIES && ds3d_read(engine, GX_GXSTAT, 4) & GXSTAT_BUSY; swaps++) {
+        ds3d_vblank(engine, &observer);
+        ds3d_run(engine, LONG_ENOUGH, &observer);
+    }
+    ds3d_get_context(engine, &context);
+    context.parameter_count = 0;
+    ds3d_set_context(engine, &context);
+    return executed.commands;
+}
+
+bool inspect_stopwatch_load(inspect_stopwatch *watch, const ds3d_geometry *geometry)
+{
+    const size_t room = ds3d_save(NULL, NULL, 0);
+    uint8_t *state = malloc(room);
+
+    if (!state)
+        return false;
+    ds3d_load(watch->engine, state, ds3d_save(geometry, state, room));
+    free(state);
     watch->cycles = 0;
-    watch->ahead = queued;
+    watch->ahead = empty_queue(watch->engine);
+    return true;
 }
 
 static unsigned run(inspect_stopwatch *watch, uint32_t cycles, const ds3d_observer *observer)
@@ -76,16 +117,16 @@ void inspect_stopwatch_feed(inspect_stopwatch *watch, const ds3d_event *command)
 uint64_t inspect_stopwatch_lap(inspect_stopwatch *watch)
 {
     enum { LONGEST_WAIT = 1024 };
-    inspect_tally ran = {0};
-    const ds3d_observer observer = inspect_tally_observer(&ran);
+    tally executed = {0};
+    const ds3d_observer observer = {count_command, &executed};
 
-    for (uint32_t quiet = 0; ran.last_code != GX_SWAP_BUFFERS && quiet < LONGEST_WAIT;) {
-        const uint32_t before = ran.commands;
+    for (uint32_t quiet = 0; executed.last_code != GX_SWAP_BUFFERS && quiet < LONGEST_WAIT;) {
+        const uint32_t before = executed.commands;
         run(watch, 1, &observer);
-        quiet = ran.commands == before ? quiet + 1 : 0;
+        quiet = executed.commands == before ? quiet + 1 : 0;
     }
 
-    const uint64_t cycles = ran.last_code == GX_SWAP_BUFFERS ? watch->cycles : 0;
+    const uint64_t cycles = executed.last_code == GX_SWAP_BUFFERS ? watch->cycles : 0;
     watch->cycles = 0;
     ds3d_vblank(watch->engine, NULL);
     return cycles;

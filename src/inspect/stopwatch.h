@@ -1,7 +1,8 @@
-/* Counts the cycles that a list takes when the program never keeps the engine waiting.
+/* Counts the cycles that a list takes when the program never keeps the engine waiting. The inspector feeds it each
+ * command that the engine reports, and asks for the count at a swap.
  *
  * Most traces have no clock, and a timed one includes the program's own pauses. So a second, timed engine is given
- * each command that the first one runs, as fast as it can take them. */
+ * each command, as fast as it can take them. */
 #ifndef INSPECT_STOPWATCH_H
 #define INSPECT_STOPWATCH_H
 
@@ -14,7 +15,7 @@ enum { INSPECT_FRAME_CYCLES = 560190 };
 typedef struct inspect_stopwatch {
     ds3d_geometry *engine;
     uint64_t cycles; /* since the last lap */
-    uint32_t ahead;  /* commands that it ran out of a saved state, and that are yet to be fed */
+    uint32_t ahead;  /* commands that it has executed from a saved state's queue, and that are yet to be fed */
 } inspect_stopwatch;
 
 /* Both return false if memory is short. `watch` is all zero or a stopwatch already. */
@@ -22,8 +23,8 @@ bool inspect_stopwatch_reset(inspect_stopwatch *watch);
 bool inspect_stopwatch_copy(inspect_stopwatch *to, const inspect_stopwatch *from);
 void inspect_stopwatch_free(inspect_stopwatch *watch);
 
-/* Takes over a saved state, and runs what that has queued: the next `queued` commands to be fed. */
-void inspect_stopwatch_load(inspect_stopwatch *watch, const uint8_t *state, size_t size, uint32_t queued);
+/* Takes over an engine's state, and executes what that has queued. Returns false if memory is short. */
+bool inspect_stopwatch_load(inspect_stopwatch *watch, const ds3d_geometry *geometry);
 
 void inspect_stopwatch_feed(inspect_stopwatch *watch, const ds3d_event *command);
 

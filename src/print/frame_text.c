@@ -141,7 +141,7 @@ static void print_commands(const inspect_list *list)
         puts("\nCommands of earlier frames that were still in force");
     for (inspect_index i = 0; i < list->inherited; i++)
         print_command(list, &list->commands.at[i]);
-    printf("\nCommands (%" PRIu32 ")\n", list->commands.count - list->inherited);
+    printf("\nCommands (%zu)\n", list->commands.count - list->inherited);
     for (inspect_index i = list->inherited; i < list->commands.count; i++)
         print_command(list, &list->commands.at[i]);
 }

@@ -1,4 +1,4 @@
-/* Runs ahead to the frame with the cheap skimmer, goes back a few swaps, and plays those again under the inspector. */
+/* Runs ahead to the frame in fast forward, goes back a few swaps, and plays those again under the inspector. */
 #include "inspection.h"
 
 #include <inttypes.h>
@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "base/report.h"
-#include "inspect/skimmer.h"
+#include "inspect/fast_forward.h"
 
 /* Plays from the point to which the seeker has gone back, with the inspector watching every command. */
 static void play_inspected(const replay *played, trace_seeker *seeker, inspector *seen, inspect_pixel *pixel)
@@ -27,12 +27,12 @@ static void play_inspected(const replay *played, trace_seeker *seeker, inspector
 
 bool inspect_replay(const replay *played, inspector *seen, uint64_t frame, inspect_pixel *pixel)
 {
-    inspect_skimmer *skimmer = allocate(sizeof *skimmer);
-    const trace_follower follower = inspect_skimmer_start(skimmer, seen);
+    inspect_fast_forward *forward = allocate(sizeof *forward);
+    const trace_follower follower = inspect_fast_forward_start(forward, seen);
     trace_seeker seeker = replay_run_ahead(played, frame, &follower);
 
-    inspect_skimmer_free(skimmer);
-    free(skimmer);
+    inspect_fast_forward_free(forward);
+    free(forward);
     play_inspected(played, &seeker, seen, pixel);
     trace_seeker_free(&seeker);
     if (played->player->frames <= frame)

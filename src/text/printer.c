@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "inspect/leftovers.h"
+#include "gx/commands.h"
 #include "layout.h"
 #include "print_commands.h"
 
@@ -119,8 +119,11 @@ static void follow_state(text_printer *self, const trace_record *record)
     void *memory = malloc(size);
     ds3d_geometry *spare = ds3d_geometry_init(memory, size, NULL);
     const bool loaded = spare && ds3d_load(spare, record->bytes, record->byte_count) == DS3D_LOADED;
+    ds3d_context context = {.size = sizeof context};
 
-    self->commands.packed_words_left = loaded ? inspect_find_leftovers(spare).packed_words : 0;
+    if (loaded)
+        ds3d_get_context(spare, &context);
+    self->commands.packed_words_left = context.open_words + gx_packed_parameter_count(context.open_codes >> 8);
     self->commands.port_words = 0;
     free(memory);
 }

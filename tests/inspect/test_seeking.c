@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "inspect/describe.h"
-#include "inspect/skimmer.h"
+#include "inspect/fast_forward.h"
 #include "random/scene.h"
 #include "trace/writer.h"
 
@@ -102,10 +102,10 @@ typedef struct account {
 
 static account play(trace_memory trace, uint64_t frame, bool runs_ahead)
 {
-    static inspect_skimmer skimmer;
+    static inspect_fast_forward forward;
     trace_player *player = trace_player_new(NULL);
     inspector *seen = inspector_new(player);
-    const trace_follower follower = inspect_skimmer_start(&skimmer, seen);
+    const trace_follower follower = inspect_fast_forward_start(&forward, seen);
     trace_reader reader;
     trace_seeker seeker = {.reader = &reader, .player = player, .frame = frame, .follower = &follower};
     trace_record record;
@@ -123,7 +123,7 @@ static account play(trace_memory trace, uint64_t frame, bool runs_ahead)
     const account result = {describe(seen), player->frames - first};
     trace_seeker_free(&seeker);
     trace_reader_free(&reader);
-    inspect_skimmer_free(&skimmer);
+    inspect_fast_forward_free(&forward);
     inspector_free(seen);
     trace_player_free(player);
     return result;

@@ -1,64 +1,77 @@
-/* Clipping against the six planes of the view volume (geometry.md, 3. Clipping). */
+/* Clipping against the six planes of the view volume (geometry.md, 3. Clipping). A polygon's three or four
+ * clip-space vertices go in, and up to ten come out in a ds3di_clipper. polygons.h, wide.h and BOX_TEST call it.
+ *
+ * A *crossing* is the new vertex where an edge meets a plane. A *shared* vertex is one that a strip's last polygon
+ * has stored already. */
+#ifndef DS3DI_GEOMETRY_CLIPPING_H
+#define DS3DI_GEOMETRY_CLIPPING_H
+
+#include "scalar.h"
 
 typedef struct {
-    ds3di_corner corner; /* a new one gets its `color` when its axis is done */
-    int32_t channels[4]; /* with 12 extra bits. The last is 0: with it, compilers use one vector. */
-} ds3di_clip_vertex;
+    ds3di_clip_vertex vertex; /* a new one gets its `color` when its axis is done */
+    int32_t channels[4];      /* red, green and blue with 12 fraction bits, and a 0, so that compilers use a vector */
+} ds3di_clipper_vertex;
 
 /* Passes reorder pointers, and vertices stay where they were made. */
 typedef struct {
-    ds3di_clip_vertex pool[4 + (int)DS3DI_PLANES * DS3DI_MAX_POLYGON_VERTICES];
-    ds3di_clip_vertex *list[DS3DI_MAX_POLYGON_VERTICES];
-    size_t made, count;
-    size_t shared;    /* 0 or 2. No pass removes them, so they lead the list throughout. */
-    uint64_t outside; /* of any vertex in the list */
-    bool clipped;
+    ds3di_clipper_vertex pool[4 + (int)DS3DI_PLANES * DS3DI_MAX_POLYGON_VERTICES];
+    ds3di_clipper_vertex *list[DS3DI_MAX_POLYGON_VERTICES];
+    size_t made, count; /* how many are in `pool`, and in `list` */
+    size_t shared;      /* 0 or 2. No pass removes them, so they lead the list throughout. */
+    uint64_t outcode;   /* the union of the list's outcodes */
+    bool clipped;       /* a pass has removed a vertex */
 } ds3di_clipper;
 
-/* The place of a crossing, from the outside vertex towards the inside one. */
+/* How far along its edge a crossing is, from the outside vertex towards the inside one. */
 typedef struct {
-    int32_t distance, length; /* m and D */
-    double ratio;             /* a hair above m / D */
+    int32_t distance, length; /* geometry.md's m and D */
+    double ratio;             /* m / D * (1 + 2^-49) */
 } ds3di_crossing;
 
-/* 64-bit division is slow, and nearly always needless. The hair outweighs a double's rounding errors, so a whole
- * quotient is reached. Any other lies at least 1 / D from the next, which the hair cannot bridge while the product is
- * below 2^47. `modest` promises that, and that the ratio is from 0 to 1. */
-DS3DI_INLINE int32_t ds3di_interpolate_crossing(ds3di_crossing at, bool modest, int32_t outer, int32_t inner)
+/* outer + (inner - outer) * m / D, with the quotient rounded towards zero.
+ *
+ * 64-bit division is slow, so a `small` crossing multiplies by `ratio` instead. The ratio's excess of 2^-49
+ * outweighs a double's rounding errors, so a whole quotient is reached. Any other lies at least 1 / D from the next
+ * integer, which the excess cannot bridge while the product is below 2^47. */
+DS3DI_INLINE int32_t ds3di_interpolate_crossing(ds3di_crossing at, bool small, int32_t outer, int32_t inner)
 {
     const int32_t rise = ds3di_difference(inner, outer);
     const uint32_t step =
-        modest ? (uint32_t)(int32_t)(rise * at.ratio) : (uint32_t)((int64_t)rise * at.distance / at.length);
+        small ? (uint32_t)(int32_t)(rise * at.ratio) : (uint32_t)((int64_t)rise * at.distance / at.length);
     return ds3di_s32((uint32_t)outer + step);
 }
 
-DS3DI_INLINE void ds3di_interpolate_vertex(ds3di_clip_vertex *made, ds3di_crossing at, bool modest,
-                                           const ds3di_clip_vertex *outer, const ds3di_clip_vertex *inner)
+DS3DI_INLINE void ds3di_interpolate_vertex(ds3di_clipper_vertex *made, ds3di_crossing at, bool small,
+                                           const ds3di_clipper_vertex *outer, const ds3di_clipper_vertex *inner)
 {
     int32_t clip[4], channels[4], texcoord[2];
     for (int c = 0; c < 4; c++)
-        clip[c] = ds3di_interpolate_crossing(at, modest, outer->corner.clip[c], inner->corner.clip[c]);
+        clip[c] = ds3di_interpolate_crossing(at, small, outer->vertex.clip[c], inner->vertex.clip[c]);
     for (int c = 0; c < 4; c++)
-        channels[c] = ds3di_interpolate_crossing(at, modest, outer->channels[c], inner->channels[c]);
+        channels[c] = ds3di_interpolate_crossing(at, small, outer->channels[c], inner->channels[c]);
     DS3DI_UNROLL
     for (int c = 0; c < 2; c++)
-        texcoord[c] = ds3di_interpolate_crossing(at, modest, ds3di_half(outer->corner.texcoord, c),
-                                                 ds3di_half(inner->corner.texcoord, c));
-    memcpy(made->corner.clip, clip, sizeof clip);
+        texcoord[c] = ds3di_interpolate_crossing(at, small, ds3di_half(outer->vertex.texcoord, c),
+                                                 ds3di_half(inner->vertex.texcoord, c));
+    memcpy(made->vertex.clip, clip, sizeof clip);
     memcpy(made->channels, channels, sizeof channels);
-    made->corner.texcoord = ds3di_halves((uint32_t)texcoord[0], (uint32_t)texcoord[1]);
+    made->vertex.texcoord = ds3di_halves((uint32_t)texcoord[0], (uint32_t)texcoord[1]);
 }
 
-DS3DI_INLINE bool ds3di_is_modest_crossing(ds3di_crossing at, const ds3di_clip_vertex *outer,
-                                           const ds3di_clip_vertex *inner)
+/* Whether m / D is from 0 to 1, |m| < 2^23, and every difference is from -2^24 to 2^24 - 1. Adding 2^24 to such a
+ * difference leaves bits 25 and up clear. */
+DS3DI_INLINE bool ds3di_is_small_crossing(ds3di_crossing at, const ds3di_clipper_vertex *outer,
+                                          const ds3di_clipper_vertex *inner)
 {
     uint32_t spread = 0;
     for (int c = 0; c < 4; c++)
-        spread |= ((uint32_t)inner->corner.clip[c] - (uint32_t)outer->corner.clip[c] + (1U << 24)) |
+        spread |= ((uint32_t)inner->vertex.clip[c] - (uint32_t)outer->vertex.clip[c] + (1U << 24)) |
                   ((uint32_t)inner->channels[c] - (uint32_t)outer->channels[c] + (1U << 24));
     return spread >> 25 == 0 && at.distance <= 0 && at.distance >= at.length && at.distance > -(1 << 23);
 }
 
+/* 0 for x, 1 for y, 2 for z. */
 DS3DI_INLINE int ds3di_plane_axis(int plane) { return 2 - plane / 2; }
 
 /* The value times the plane's sign. */
@@ -67,16 +80,17 @@ DS3DI_INLINE int32_t ds3di_towards_plane(int plane, int32_t value)
     return plane & 1 ? ds3di_difference(0, value) : value;
 }
 
+/* How far a vertex is inside a plane: negative if it is outside. */
 DS3DI_INLINE int32_t ds3di_plane_distance(int plane, const int32_t *clip)
 {
     return ds3di_difference(clip[3], ds3di_towards_plane(plane, clip[ds3di_plane_axis(plane)]));
 }
 
-static void ds3di_cross_plane(ds3di_clip_vertex *made, int plane, const ds3di_clip_vertex *outer,
-                              const ds3di_clip_vertex *inner)
+static void ds3di_cross_plane(ds3di_clipper_vertex *made, int plane, const ds3di_clipper_vertex *outer,
+                              const ds3di_clipper_vertex *inner)
 {
-    const int32_t *from = outer->corner.clip, *to = inner->corner.clip;
-    int32_t *clip = made->corner.clip;
+    const int32_t *from = outer->vertex.clip, *to = inner->vertex.clip;
+    int32_t *clip = made->vertex.clip;
     ds3di_crossing at;
 
     at.distance = ds3di_plane_distance(plane, from);
@@ -85,31 +99,32 @@ static void ds3di_cross_plane(ds3di_clip_vertex *made, int plane, const ds3di_cl
         at.distance = 0;
         at.length = 1;
     }
-    const double hair = 1 / (double)((int64_t)1 << 49); /* -fsingle-precision-constant would make 1.0 a float */
-    at.ratio = ds3di_divide_doubles(at.distance * (1 + hair), at.length);
-    if (DS3DI_TRUE_DOUBLES && DS3DI_LIKELY(ds3di_is_modest_crossing(at, outer, inner)))
+    const double excess = 1 / (double)((int64_t)1 << 49); /* -fsingle-precision-constant would make 1.0 a float */
+    at.ratio = ds3di_divide_doubles(at.distance * (1 + excess), at.length);
+    if (DS3DI_TRUE_DOUBLES && DS3DI_LIKELY(ds3di_is_small_crossing(at, outer, inner)))
         ds3di_interpolate_vertex(made, at, true, outer, inner);
     else
         ds3di_interpolate_vertex(made, at, false, outer, inner);
     clip[ds3di_plane_axis(plane)] = ds3di_towards_plane(plane, clip[3]);
-    made->corner.outside = ds3di_find_outside(clip);
+    made->vertex.outcode = ds3di_find_outcode(clip);
 }
 
+/* One pass of Sutherland and Hodgman's algorithm, in the console's order. */
 static void ds3di_clip_pass(ds3di_clipper *clipper, int plane)
 {
     const uint64_t mask = ds3di_plane_mask(plane);
     const size_t old_count = clipper->count, shared = clipper->shared;
-    ds3di_clip_vertex *kept[2 * DS3DI_MAX_POLYGON_VERTICES];
+    ds3di_clipper_vertex *kept[2 * DS3DI_MAX_POLYGON_VERTICES];
     size_t count = 0;
 
     for (size_t i = 0; i < old_count; i++) {
         const size_t next = i + 1 < old_count ? i + 1 : 0;
-        const bool outside = clipper->list[i]->corner.outside & mask;
+        const bool outside = clipper->list[i]->vertex.outcode & mask;
         if (!outside || i < shared)
             kept[count++] = clipper->list[i];
         else
             clipper->clipped = true;
-        if (outside == ((clipper->list[next]->corner.outside & mask) != 0))
+        if (outside == ((clipper->list[next]->vertex.outcode & mask) != 0))
             continue;
 
         const size_t outer = outside ? i : next, inner = outside ? next : i;
@@ -120,32 +135,33 @@ static void ds3di_clip_pass(ds3di_clipper *clipper, int plane)
     }
 
     clipper->count = count < DS3DI_MAX_POLYGON_VERTICES ? count : (size_t)DS3DI_MAX_POLYGON_VERTICES;
-    clipper->outside = 0;
+    clipper->outcode = 0;
     for (size_t i = 0; i < clipper->count; i++) {
         clipper->list[i] = kept[i];
-        clipper->outside |= kept[i]->corner.outside;
+        clipper->outcode |= kept[i]->vertex.outcode;
     }
 }
 
 /* Shared vertices enter as they were stored, with w cut to 24 bits. */
-static void ds3di_fill_clipper(ds3di_clipper *clipper, const ds3di_corner *const *corners, size_t count, size_t shared)
+static void ds3di_fill_clipper(ds3di_clipper *clipper, const ds3di_clip_vertex *const *vertices, size_t count,
+                               size_t shared)
 {
     clipper->made = clipper->count = count;
     clipper->shared = shared;
-    clipper->outside = 0;
+    clipper->outcode = 0;
     clipper->clipped = false;
     for (size_t i = 0; i < count; i++) {
-        ds3di_clip_vertex *vertex = clipper->list[i] = &clipper->pool[i];
-        vertex->corner = *corners[i];
-        if (i < shared && vertex->corner.outside) {
-            vertex->corner.clip[3] = (int32_t)((uint32_t)vertex->corner.clip[3] & DS3DI_MAX_W);
-            vertex->corner.outside = ds3di_find_outside(vertex->corner.clip);
+        ds3di_clipper_vertex *item = clipper->list[i] = &clipper->pool[i];
+        item->vertex = *vertices[i];
+        if (i < shared && item->vertex.outcode) {
+            item->vertex.clip[3] = (int32_t)((uint32_t)item->vertex.clip[3] & DS3DI_MAX_W);
+            item->vertex.outcode = ds3di_find_outcode(item->vertex.clip);
         }
-        vertex->channels[3] = 0;
+        item->channels[3] = 0;
         DS3DI_UNROLL
         for (int c = 0; c < 3; c++)
-            vertex->channels[c] = (int32_t)(ds3di_rgb555_channel(vertex->corner.color, c) << 12 | 0xFFF);
-        clipper->outside |= vertex->corner.outside;
+            item->channels[c] = (int32_t)(ds3di_rgb555_channel(item->vertex.color, c) << 12 | 0xFFF);
+        clipper->outcode |= item->vertex.outcode;
     }
 }
 
@@ -154,47 +170,47 @@ static void ds3di_clip_axis(ds3di_clipper *clipper, int first_plane)
 {
     const size_t old = clipper->made;
     for (int plane = first_plane; plane < first_plane + 2; plane++)
-        if (clipper->outside & ds3di_plane_mask(plane))
+        if (clipper->outcode & ds3di_plane_mask(plane))
             ds3di_clip_pass(clipper, plane);
 
     for (size_t i = old; i < clipper->made; i++) {
-        ds3di_clip_vertex *vertex = &clipper->pool[i];
+        ds3di_clipper_vertex *item = &clipper->pool[i];
         uint32_t color = 0;
         DS3DI_UNROLL
         for (int c = 0; c < 3; c++) {
-            vertex->channels[c] = ds3di_s32((uint32_t)vertex->channels[c] | 0xFFF);
-            color |= (uint32_t)ds3di_clamp(ds3di_shr(vertex->channels[c], 12), 0, 31) << 5 * c;
+            item->channels[c] = ds3di_s32((uint32_t)item->channels[c] | 0xFFF);
+            color |= (uint32_t)ds3di_clamp(ds3di_shr(item->channels[c], 12), 0, 31) << 5 * c;
         }
-        vertex->corner.color = color;
+        item->vertex.color = color;
     }
 }
 
-DS3DI_INLINE bool ds3di_drops_at_far_plane(const ds3di_corner *const *corners, size_t count, size_t shared,
+DS3DI_INLINE bool ds3di_drops_at_far_plane(const ds3di_clip_vertex *const *vertices, size_t count, size_t shared,
                                            uint32_t attributes)
 {
     if (!ds3di_attr_clips_far(attributes))
         for (size_t i = shared; i < count; i++)
-            if (corners[i]->outside & ds3di_plane_mask(DS3DI_PLANE_FAR))
+            if (vertices[i]->outcode & ds3di_plane_mask(DS3DI_PLANE_FAR))
                 return true;
     return false;
 }
 
-/* The planes that any, and that all, of four corners lie beyond. */
-DS3DI_INLINE uint64_t ds3di_any_outside(const ds3di_corner *const *corners)
+/* The limits that any, and that all, of four vertices lie beyond. */
+DS3DI_INLINE uint64_t ds3di_outcode_union(const ds3di_clip_vertex *const *vertices)
 {
-    return corners[0]->outside | corners[1]->outside | corners[2]->outside | corners[3]->outside;
+    return vertices[0]->outcode | vertices[1]->outcode | vertices[2]->outcode | vertices[3]->outcode;
 }
 
-DS3DI_INLINE uint64_t ds3di_all_outside(const ds3di_corner *const *corners)
+DS3DI_INLINE uint64_t ds3di_outcode_intersection(const ds3di_clip_vertex *const *vertices)
 {
-    return corners[0]->outside & corners[1]->outside & corners[2]->outside & corners[3]->outside;
+    return vertices[0]->outcode & vertices[1]->outcode & vertices[2]->outcode & vertices[3]->outcode;
 }
 
-/* Whether all four corners lie so far beyond one plane that no rounding of crossings can bring a vertex inside it.
+/* Whether all four vertices lie so far beyond one plane that no rounding of crossings can bring a vertex inside it.
  * Each pass moves a distance by less than 2, provided that nothing wraps. */
-DS3DI_INLINE bool ds3di_surely_outside(const ds3di_corner *const *corners)
+DS3DI_INLINE bool ds3di_is_far_outside(const ds3di_clip_vertex *const *vertices)
 {
-    const uint64_t all = ds3di_all_outside(corners) & DS3DI_PLANE_MASKS;
+    const uint64_t all = ds3di_outcode_intersection(vertices) & DS3DI_PLANE_MASKS;
     int plane = 0;
     if (!all)
         return false;
@@ -203,33 +219,36 @@ DS3DI_INLINE bool ds3di_surely_outside(const ds3di_corner *const *corners)
     for (size_t i = 0; i < 4; i++) {
         uint32_t spread = 0;
         for (int c = 0; c < 4; c++)
-            spread |= (uint32_t)corners[i]->clip[c] + (1U << 24);
-        if (spread >> 25 || ds3di_plane_distance(plane, corners[i]->clip) > -16)
+            spread |= (uint32_t)vertices[i]->clip[c] + (1U << 24);
+        if (spread >> 25 || ds3di_plane_distance(plane, vertices[i]->clip) > -16)
             return false;
     }
     return true;
 }
 
-/* `corners` has four, with a triangle's last repeated. Returns a DS3D_DROP_ reason, or 0 if something is left in the
+/* `vertices` has four, with a triangle's last repeated. Returns a DS3D_DROP_ reason, or 0 if something is left in the
  * clipper's list. */
-static uint32_t ds3di_clip(ds3di_clipper *clipper, const ds3di_corner *const *corners, size_t count, size_t shared,
-                           uint32_t attributes)
+static uint32_t ds3di_clip(ds3di_clipper *clipper, const ds3di_clip_vertex *const *vertices, size_t count,
+                           size_t shared, uint32_t attributes)
 {
-    if (ds3di_drops_at_far_plane(corners, count, shared, attributes))
+    if (ds3di_drops_at_far_plane(vertices, count, shared, attributes))
         return DS3D_DROP_FAR_PLANE;
-    if (!shared && ds3di_surely_outside(corners))
+    if (!shared && ds3di_is_far_outside(vertices))
         return DS3D_DROP_OUTSIDE;
 
-    ds3di_fill_clipper(clipper, corners, count, shared);
+    ds3di_fill_clipper(clipper, vertices, count, shared);
     for (int plane = 0; plane < DS3DI_PLANES; plane += 2)
-        if (clipper->outside & (ds3di_plane_mask(plane) | ds3di_plane_mask(plane + 1)))
+        if (clipper->outcode & (ds3di_plane_mask(plane) | ds3di_plane_mask(plane + 1)))
             ds3di_clip_axis(clipper, plane);
     return clipper->count ? 0 : DS3D_DROP_OUTSIDE;
 }
 
-/* Whether the first pass that removes anything removes everything, given the planes that any and that all vertices
- * lie beyond. A later plane proves nothing, since the crossings of earlier ones may be rounded onto it. */
-DS3DI_INLINE bool ds3di_plainly_outside(uint64_t any, uint64_t all)
+/* Whether the first pass that removes anything removes everything, given the union and the intersection of the
+ * outcodes. any & -any is the union's lowest set bit, which is that pass's plane. A later plane proves nothing,
+ * since the crossings of earlier ones may be rounded onto it. */
+DS3DI_INLINE bool ds3di_is_trivially_outside(uint64_t any, uint64_t all)
 {
     return (any & (0 - any) & all & DS3DI_PLANE_MASKS) != 0;
 }
+
+#endif

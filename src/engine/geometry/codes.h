@@ -1,4 +1,10 @@
-/* The command codes (registers.md, Commands), and the fields that their parameters share. */
+/* The command codes, how many parameter words each takes, and a field that several parameters share (registers.md,
+ * Commands). The decoder, the queue and the commands all read this table. */
+#ifndef DS3DI_GEOMETRY_CODES_H
+#define DS3DI_GEOMETRY_CODES_H
+
+#include "../base/arithmetic.h"
+
 enum {
     DS3DI_NOP = 0x00,
     DS3DI_MTX_MODE = 0x10,
@@ -58,5 +64,7 @@ static const uint8_t ds3di_parameter_counts[256] = {
 DS3DI_INLINE bool ds3di_is_push_or_pop(uint32_t code) { return code == DS3DI_MTX_PUSH || code == DS3DI_MTX_POP; }
 DS3DI_INLINE bool ds3di_is_test(uint32_t code) { return code >= DS3DI_BOX_TEST && code <= DS3DI_VEC_TEST; }
 
-/* One of a word's three signed 10-bit values. */
+/* Component 0, 1 or 2 of a vector of three signed 10-bit values, which lie in bits 0-9, 10-19 and 20-29. */
 DS3DI_INLINE int32_t ds3di_vec10(uint32_t word, int index) { return ds3di_signed(word >> 10 * index, 10); }
+
+#endif

@@ -1,4 +1,14 @@
-/* Runs a command whose parameters are all there. */
+/* What each command does: the entrance to this folder. fifo/execute.h passes in a code with all its parameters, and
+ * ds3di_apply_command changes the engine's state through the file for that kind of command. Nothing here knows how
+ * or when the command arrived. */
+#ifndef DS3DI_GEOMETRY_COMMANDS_H
+#define DS3DI_GEOMETRY_COMMANDS_H
+
+#include "box_pos_vec_tests.h"
+#include "lighting.h"
+#include "matrices.h"
+#include "polygons.h"
+#include "vertices.h"
 
 static void ds3di_stop_for_swap(ds3d_geometry *gx, uint32_t parameter)
 {
@@ -8,11 +18,11 @@ static void ds3di_stop_for_swap(ds3d_geometry *gx, uint32_t parameter)
 }
 
 /* The commands that come once per object or less. */
-DS3DI_NOINLINE void ds3di_execute_rare(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters)
+DS3DI_NOINLINE void ds3di_apply_rare_command(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters)
 {
     const int32_t *elements = (const int32_t *)parameters;
     if (code >= DS3DI_MTX_POP && code <= DS3DI_SHININESS && code != DS3DI_MTX_STORE)
-        ds3di_settle_lighting(gx); /* these can change the vector matrix or a light */
+        ds3di_resolve_lighting(gx); /* these can change the vector matrix or a light */
     switch (code) {
     case DS3DI_MTX_MODE: gx->matrices.mode = parameters[0] & 3; break;
     case DS3DI_MTX_PUSH: ds3di_use_stack(&gx->matrices, code, 0); break;
@@ -31,13 +41,13 @@ DS3DI_NOINLINE void ds3di_execute_rare(ds3d_geometry *gx, uint32_t code, const u
     case DS3DI_VIEWPORT: ds3di_set_viewport(&gx->viewport, parameters[0]); break;
     case DS3DI_BOX_TEST:
     case DS3DI_POS_TEST:
-    case DS3DI_VEC_TEST: ds3di_run_test(gx, code, parameters); break;
+    case DS3DI_VEC_TEST: ds3di_apply_test(gx, code, parameters); break;
     default: break;
     }
 }
 
 /* Returns true if the command completes a polygon: the caller must then go on to ds3di_finish_polygon. */
-DS3DI_INLINE bool ds3di_execute(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters, uint32_t backend)
+DS3DI_INLINE bool ds3di_apply_command(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters, uint32_t backend)
 {
     ds3di_position to;
     switch (code) {
@@ -67,56 +77,9 @@ DS3DI_INLINE bool ds3di_execute(ds3d_geometry *gx, uint32_t code, const uint32_t
     case DS3DI_MTX_MULT_3X3:
     case DS3DI_MTX_SCALE:
     case DS3DI_MTX_TRANS: ds3di_multiply_current(gx, code, (const int32_t *)parameters); return false;
-    default: ds3di_execute_rare(gx, code, parameters); return false;
+    default: ds3di_apply_rare_command(gx, code, parameters); return false;
     }
     return ds3di_submit_vertex(gx, to, backend);
 }
 
-/* Adds an entry's word to the one buffer that all longer commands share (registers.md, From entries to commands).
- * Returns the command's parameters if it can now run, and otherwise null. */
-DS3DI_INLINE const uint32_t *ds3di_collect(ds3di_queue *queue, uint32_t code, const uint32_t *word)
-{
-    const uint32_t needed = ds3di_parameter_counts[code];
-    if (needed < 2)
-        return word;
-    queue->parameters[queue->parameter_count++] = *word;
-    if (queue->parameter_count < needed)
-        return NULL;
-    queue->parameter_count = 0;
-    return queue->parameters;
-}
-
-/* ---- The polygon that the last vertex completed. Each function returns the signals, as ports.h does. ---- */
-
-DS3DI_NOINLINE unsigned ds3di_finish_any_polygon(ds3d_geometry *gx, const ds3d_observer *observer)
-{
-    const ds3di_corner *corners[4];
-    const ds3di_polygon_shape *shape = ds3di_take_polygon(&gx->assembly, corners);
-    const size_t shared = gx->assembly.linked ? 2 : 0;
-    const uint32_t drop_reason = ds3di_place_polygon(gx, corners, shape, observer != NULL, gx->backend);
-    if (gx->extra_columns)
-        ds3di_widen_polygon(gx, corners, shared, drop_reason);
-    if (observer)
-        ds3di_report_polygon(gx, observer, corners, drop_reason);
-    gx->assembly.linked &= !drop_reason;
-    return gx->signals;
-}
-
-DS3DI_INLINE unsigned ds3di_finish_unobserved(ds3d_geometry *gx, uint32_t backend)
-{
-    if (backend == DS3D_BACKEND_SCALAR || DS3DI_UNLIKELY(gx->extra_columns))
-        return ds3di_finish_any_polygon(gx, NULL);
-
-    const ds3di_corner *corners[4];
-    const ds3di_polygon_shape *shape = ds3di_take_polygon(&gx->assembly, corners);
-    if (ds3di_place_polygon(gx, corners, shape, false, backend))
-        gx->assembly.linked = false;
-    return gx->signals;
-}
-
-DS3DI_INLINE unsigned ds3di_finish_polygon(ds3d_geometry *gx, const ds3d_observer *observer, uint32_t backend)
-{
-    if (DS3DI_UNLIKELY(observer))
-        return ds3di_finish_any_polygon(gx, observer);
-    DS3DI_DISPATCH(backend, return ds3di_finish, gx);
-}
+#endif

@@ -1,6 +1,12 @@
-/* Reports to a debugger's observer. */
+/* Reports to a debugger's observer. A command that has just been executed goes in, from fifo/execute.h, or a polygon
+ * that has been stored or dropped, from finish.h. A ds3d_event comes out, through the host's `notify`. */
+#ifndef DS3DI_GEOMETRY_EVENTS_H
+#define DS3DI_GEOMETRY_EVENTS_H
 
-/* In place: copying a struct that was just written field by field would stall. */
+#include "lighting.h"
+#include "vertices.h"
+
+/* It fills the event where it lies: copying a struct that was just written field by field would stall the processor. */
 DS3DI_INLINE void ds3di_start_event(ds3d_event *event, uint32_t kind)
 {
     memset(event, 0, sizeof *event);
@@ -9,40 +15,47 @@ DS3DI_INLINE void ds3di_start_event(ds3d_event *event, uint32_t kind)
 }
 
 DS3DI_NOINLINE void ds3di_report_command(const ds3d_geometry *gx, const ds3d_observer *observer, uint32_t code,
-                                         const uint32_t *parameters)
+                                         const uint32_t *parameters, uint32_t entry_count)
 {
     ds3d_event event;
     ds3di_start_event(&event, DS3D_EVENT_COMMAND);
     event.command = code;
     event.parameter_count = ds3di_parameter_counts[code];
     event.parameters = parameters;
+    event.entry_count = entry_count;
+    if (code >= DS3DI_MTX_PUSH && code <= DS3DI_MTX_RESTORE && gx->matrices.last_use_failed)
+        event.flags = DS3D_EVENT_STACK_ERROR;
     if (observer->notify)
         observer->notify(observer->user, &event, gx);
 }
 
-static void ds3di_describe_corner(const ds3d_geometry *gx, ds3d_source_vertex *source, const ds3di_corner *corner)
+static void ds3di_describe_vertex(const ds3d_geometry *gx, ds3d_source_vertex *source, const ds3di_clip_vertex *vertex)
 {
-    memcpy(source->clip, corner->clip, sizeof source->clip);
-    source->position[0] = (int16_t)ds3di_half(corner->position.xy, 0);
-    source->position[1] = (int16_t)ds3di_half(corner->position.xy, 1);
-    source->position[2] = (int16_t)ds3di_half(corner->position.z, 0);
-    source->color = (uint16_t)ds3di_settled_color(gx, corner->color);
-    source->s = (int16_t)ds3di_half(corner->texcoord, 0);
-    source->t = (int16_t)ds3di_half(corner->texcoord, 1);
+    memcpy(source->clip, vertex->clip, sizeof source->clip);
+    source->position[0] = (int16_t)ds3di_half(vertex->position.xy, 0);
+    source->position[1] = (int16_t)ds3di_half(vertex->position.xy, 1);
+    source->position[2] = (int16_t)ds3di_half(vertex->position.z, 0);
+    source->color = (uint16_t)ds3di_resolved_color(gx, vertex->color);
+    source->s = (int16_t)ds3di_half(vertex->texcoord, 0);
+    source->t = (int16_t)ds3di_half(vertex->texcoord, 1);
 }
 
 /* With no `drop_reason`, the polygon is the last one stored. */
 DS3DI_NOINLINE void ds3di_report_polygon(const ds3d_geometry *gx, const ds3d_observer *observer,
-                                         const ds3di_corner *const *corners, uint32_t drop_reason)
+                                         const ds3di_clip_vertex *const *vertices, uint32_t drop_reason)
 {
     ds3d_source_vertex sources[4];
     ds3d_event event;
     ds3di_start_event(&event, drop_reason ? DS3D_EVENT_POLYGON_DROPPED : DS3D_EVENT_POLYGON_STORED);
     event.sources = sources;
-    event.source_count = ds3di_primitive_corners(gx->assembly.primitive);
+    event.source_count = ds3di_primitive_vertices(gx->assembly.primitive);
     event.reason = drop_reason;
-    for (uint32_t i = 0; i < event.source_count; i++)
-        ds3di_describe_corner(gx, &sources[i], corners[i]);
+    for (uint32_t i = 0; i < event.source_count; i++) {
+        ds3di_describe_vertex(gx, &sources[i], vertices[i]);
+        event.source_ages[i] = (uint8_t)ds3di_vertex_age(&gx->assembly, vertices[i]);
+    }
+    if (gx->assembly.primitive == DS3DI_TRIANGLE_STRIP && !gx->assembly.odd) /* `odd` is of the next polygon by now */
+        event.flags = DS3D_EVENT_ODD_TRIANGLE;
     if (!drop_reason) {
         event.polygon = &gx->ram.filling.polygons[gx->ram.filling.polygon_count - 1];
         event.vertices = &gx->ram.vertices[gx->ram.bank][event.polygon->first_vertex];
@@ -50,3 +63,5 @@ DS3DI_NOINLINE void ds3di_report_polygon(const ds3d_geometry *gx, const ds3d_obs
     if (observer->notify)
         observer->notify(observer->user, &event, gx);
 }
+
+#endif

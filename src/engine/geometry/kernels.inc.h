@@ -1,4 +1,11 @@
-/* The geometry engine's vector code, 128 bits wide on every back end. scalar.h states what each kernel computes. */
+/* The five kernels of scalar.h as vector code, with the same arguments and the same results. They are 128 bits wide
+ * on every back end. kernels.h compiles them, and this folder's other files call them through DS3DI_DISPATCH.
+ *
+ * The immediate of shuffle_epi32 has two bits for each lane of the result, lowest first, which name its source. So
+ * 0x00, 0x55, 0xAA and 0xFF put lane 0, 1, 2 or 3 in every lane. mul_epi32 multiplies lanes 0 and 2, to 64 bits
+ * each. */
+#include "../simd/layer.h"
+#include "scalar.h"
 
 /* ---- Matrices: a lane for each column ---- */
 
@@ -7,7 +14,8 @@ typedef struct {
     QUAD even, odd;
 } ds3di_simd(row);
 
-/* Reads one element past the row, which the engine always has. */
+/* Loading again from one element further on puts the odd columns in the even lanes. That reads one element past the
+ * row, which kernels.h shows to be there. */
 DS3DI_INLINE ds3di_simd(row) ds3di_simd(load_row)(const int32_t *elements)
 {
     const ds3di_simd(row) row = {QLOAD(elements), QLOAD(elements + 1)};
@@ -36,12 +44,14 @@ DS3DI_INLINE ds3di_simd(row) ds3di_simd(three_rows)(const int32_t *at, QUAD x, Q
                                ds3di_simd(load_row)(at + 8), z);
 }
 
-/* Bits 12 to 43 of each sum. */
+/* (int32_t)(sum >> 12) for each column. The shifts put bits 12 to 43 in the low half of an even sum and in the high
+ * half of an odd one, and the blend interleaves them. */
 DS3DI_INLINE QUAD ds3di_simd(narrow_row)(ds3di_simd(row) sum)
 {
     return Q(blend_epi16)(Q(srli_epi64)(sum.even, 12), Q(slli_epi64)(sum.odd, 20), 0xCC);
 }
 
+/* The rows (a[0], a[1], a[2], 0) and (a[0], a[1], a[2], a[3]) times a matrix. */
 DS3DI_INLINE QUAD ds3di_simd(product_of_3)(const int32_t *a, const int32_t *at)
 {
     return ds3di_simd(narrow_row)(
@@ -56,7 +66,8 @@ DS3DI_INLINE QUAD ds3di_simd(product_of_4)(const int32_t *a, const int32_t *at)
     return ds3di_simd(narrow_row)(ds3di_simd(add_row)(sum, ds3di_simd(load_row)(at + 12), Q(shuffle_epi32)(all, 0xFF)));
 }
 
-/* A factor of 1.0 passes through the shift whole, so the operand's identity elements need no multiplication. */
+/* out = operand x matrix. Since (sum + 4096 n) >> 12 = (sum >> 12) + n, the elements that the operand has from the
+ * identity need no multiplication. */
 static void ds3di_simd(multiply)(ds3di_matrix *out, const ds3di_matrix *matrix, uint32_t code, const int32_t *a)
 {
     const int32_t *at = matrix->at;
@@ -84,32 +95,36 @@ static void ds3di_simd(multiply)(ds3di_matrix *out, const ds3di_matrix *matrix, 
         QSTORE(out->at + 4 * r, rows[r]);
 }
 
-static inline void ds3di_simd(transform)(ds3di_corner *corner, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
+static inline void ds3di_simd(transform)(ds3di_clip_vertex *vertex, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
 {
     const QUAD pair = Q(cvtepi16_epi32)(Q(cvtsi32_si128)(ds3di_s32(xy)));
     const ds3di_simd(row) sum = ds3di_simd(three_rows)(clip->at, Q(shuffle_epi32)(pair, 0x00),
                                                        Q(shuffle_epi32)(pair, 0x55), Q(set1_epi32)(ds3di_half(z, 0)));
     const QUAD point = Q(add_epi32)(ds3di_simd(narrow_row)(sum), QLOAD(clip->at + 12));
 
-    /* The limits are w and -w, but for w itself they are DS3DI_MAX_W and 1. */
+    /* ds3di_find_outcode, with high = (w, w, w, DS3DI_MAX_W) and low = (-w, -w, -w, 1). Each lane of `beyond` is the
+     * pair of masks (point > high, point < low), and the shuffle takes one byte of each, for z, y, x and w. */
     const QUAD high = Q(blend_epi16)(Q(shuffle_epi32)(point, 0xFF), Q(set1_epi32)(DS3DI_MAX_W), 0xC0);
     const QUAD low = Q(sub_epi32)(Q(setr_epi32)(0, 0, 0, DS3DI_MAX_W + 1), high);
-    QSTORE(corner->clip, point);
+    QSTORE(vertex->clip, point);
     const QUAD beyond = Q(blend_epi16)(Q(cmpgt_epi32)(low, point), Q(cmpgt_epi32)(point, high), 0x55);
     const QUAD in_plane_order = Q(setr_epi8)(8, 10, 4, 6, 0, 2, 12, 14, 0, 0, 0, 0, 0, 0, 0, 0);
-    const QUAD outside = Q(shuffle_epi8)(beyond, in_plane_order);
-    memcpy(&corner->outside, &outside, sizeof corner->outside);
+    const QUAD outcode = Q(shuffle_epi8)(beyond, in_plane_order);
+    memcpy(&vertex->outcode, &outcode, sizeof vertex->outcode);
 }
 
 /* ---- Lighting: weights with a lane for each channel, and normals with a lane for each vertex ---- */
 
+/* (red, green, blue, 0) of an RGB555 colour. Each 16-bit product moves a channel to bits 11-15 and loses those above
+ * it, so lane c is color >> 5 c & 31. */
 DS3DI_INLINE QUAD ds3di_simd(channels)(uint32_t color)
 {
     const QUAD raised = Q(mullo_epi16)(Q(set1_epi32)((int)color), Q(setr_epi32)(1 << 11, 1 << 6, 1 << 1, 0));
     return Q(srli_epi32)(raised, 11);
 }
 
-/* Multiplies out all that does not depend on the normal. */
+/* Works out the derived fields of ds3di_lighting, which are all of ds3di_add_light that does not depend on the
+ * normal. */
 DS3DI_NOINLINE void ds3di_simd(weigh_lights)(ds3di_lighting *lighting)
 {
     const QUAD diffuse = ds3di_simd(channels)(lighting->diffuse), specular = ds3di_simd(channels)(lighting->specular);
@@ -146,7 +161,7 @@ DS3DI_INLINE ds3di_simd(triple) ds3di_simd(add_triples)(ds3di_simd(triple) a, ds
     return sum;
 }
 
-/* One component of the normals times its row of the vector matrix. */
+/* One component of the normals, which is in bits 22-31 of each lane, times its row of the vector matrix. */
 DS3DI_INLINE ds3di_simd(triple) ds3di_simd(turn_component)(QUAD top_aligned, const int32_t *row)
 {
     const ds3di_simd(triple) by = ds3di_simd(spread_three)(row);
@@ -156,10 +171,12 @@ DS3DI_INLINE ds3di_simd(triple) ds3di_simd(turn_component)(QUAD top_aligned, con
     return product;
 }
 
-/* Bits 12 to 22, signed, in the low half of each lane. The high half is 0, so madd multiplies by them. */
+/* ds3di_signed(value >> 12, 11) in the low half of each lane. The high half is 0, so madd_epi16 with it is a plain
+ * signed product of the low halves. */
 DS3DI_INLINE QUAD ds3di_simd(s11)(QUAD value) { return Q(srli_epi32)(Q(srai_epi32)(Q(slli_epi32)(value, 9), 5), 16); }
 
-/* Only bits 12 to 22 of the sums count, so 32-bit products are enough. */
+/* ds3di_lit_color's `normal`, for four parameters of NORMAL. Only bits 12 to 22 of the sums count, so 32-bit
+ * products are enough. */
 DS3DI_INLINE ds3di_simd(triple) ds3di_simd(turn_normals)(QUAD words, const ds3di_matrix *vector)
 {
     ds3di_simd(triple) sum = ds3di_simd(turn_component)(Q(slli_epi32)(words, 22), vector->at);
@@ -171,7 +188,9 @@ DS3DI_INLINE ds3di_simd(triple) ds3di_simd(turn_normals)(QUAD words, const ds3di
     return sum;
 }
 
-/* q has 10 bits and the specular factor at most 20, so their product fits. */
+/* ds3di_gloss_level where the mask `lit` is set and 0 elsewhere, then through the shininess table. For the 11-bit
+ * sum s, mulhi_epi16 gives (32 s)^2 >> 16, and four bits further that is s^2 >> 10. q has 10 bits and the specular
+ * factor at most 20, so their product fits. A shift left and right by 18 is ds3di_signed(e, 14). */
 DS3DI_INLINE QUAD ds3di_simd(gloss)(const ds3di_lighting *lighting, size_t light, QUAD incidence, QUAD normal_z,
                                     QUAD lit)
 {
@@ -191,6 +210,7 @@ DS3DI_INLINE QUAD ds3di_simd(gloss)(const ds3di_lighting *lighting, size_t light
     return Q(add_epi32)(entries, entries);
 }
 
+/* weights[c] * level & kept_bits, for each channel. */
 DS3DI_INLINE ds3di_simd(triple) ds3di_simd(shares)(const int32_t *weights, QUAD level, int32_t kept_bits)
 {
     const ds3di_simd(triple) by = ds3di_simd(spread_three)(weights);
@@ -201,6 +221,8 @@ DS3DI_INLINE ds3di_simd(triple) ds3di_simd(shares)(const int32_t *weights, QUAD 
     return shares;
 }
 
+/* ds3di_add_light, less the ambient light, which is in `base`. `level` is incidence > 0 ? ds3di_signed(incidence,
+ * 11) : 0. */
 DS3DI_INLINE ds3di_simd(triple) ds3di_simd(add_light)(ds3di_simd(triple) sums, const ds3di_lighting *lighting,
                                                       size_t light, ds3di_simd(triple) normal)
 {
@@ -220,36 +242,44 @@ DS3DI_INLINE ds3di_simd(triple) ds3di_simd(add_light)(ds3di_simd(triple) sums, c
 
 DS3DI_INLINE QUAD ds3di_simd(lit_channel)(QUAD sum) { return Q(min_epi32)(Q(srli_epi32)(sum, 14), Q(set1_epi32)(31)); }
 
-DS3DI_INLINE void ds3di_simd(set_lit_colors)(ds3di_corner *corners, QUAD old, ds3di_simd(triple) sums)
+/* color = color & DS3DI_UNLIT ? lit : color. An unlit word is negative, so the maximum is then the lit colour. For
+ * any other word it is max(color, 0). */
+DS3DI_INLINE void ds3di_simd(set_lit_colors)(ds3di_clip_vertex *vertices, QUAD old, ds3di_simd(triple) sums)
 {
     const QUAD green_blue =
         Q(or_si128)(ds3di_simd(lit_channel)(sums.y), Q(slli_epi32)(ds3di_simd(lit_channel)(sums.z), 5));
     const QUAD lit = Q(or_si128)(ds3di_simd(lit_channel)(sums.x), Q(slli_epi32)(green_blue, 5));
-    const QUAD colors = Q(max_epi32)(old, Q(and_si128)(lit, Q(srai_epi32)(old, 31))); /* unlit words are negative */
-    corners[0].color = (uint32_t)Q(cvtsi128_si32)(colors);
-    corners[1].color = (uint32_t)Q(extract_epi32)(colors, 1);
-    corners[2].color = (uint32_t)Q(extract_epi32)(colors, 2);
-    corners[3].color = (uint32_t)Q(extract_epi32)(colors, 3);
+    const QUAD colors = Q(max_epi32)(old, Q(and_si128)(lit, Q(srai_epi32)(old, 31)));
+    vertices[0].color = (uint32_t)Q(cvtsi128_si32)(colors);
+    vertices[1].color = (uint32_t)Q(extract_epi32)(colors, 1);
+    vertices[2].color = (uint32_t)Q(extract_epi32)(colors, 2);
+    vertices[3].color = (uint32_t)Q(extract_epi32)(colors, 3);
 }
 
-DS3DI_NOINLINE void ds3di_simd(light)(ds3di_corner *corners, ds3di_lighting *lighting, const ds3di_matrix *vector)
+DS3DI_NOINLINE void ds3di_simd(light)(ds3di_clip_vertex *vertices, ds3di_lighting *lighting, const ds3di_matrix *vector)
 {
     if (DS3DI_UNLIKELY(lighting->weights_stale))
         ds3di_simd(weigh_lights)(lighting);
 
-    const QUAD words = Q(setr_epi32)(ds3di_s32(corners[0].color), ds3di_s32(corners[1].color),
-                                     ds3di_s32(corners[2].color), ds3di_s32(corners[3].color));
+    const QUAD words = Q(setr_epi32)(ds3di_s32(vertices[0].color), ds3di_s32(vertices[1].color),
+                                     ds3di_s32(vertices[2].color), ds3di_s32(vertices[3].color));
     const ds3di_simd(triple) normal = ds3di_simd(turn_normals)(words, vector);
     ds3di_simd(triple) sums = ds3di_simd(spread_three)(lighting->base);
     size_t light = 0;
     for (uint32_t left = lighting->enabled; left; left >>= 1, light++)
         if (left & 1)
             sums = ds3di_simd(add_light)(sums, lighting, light, normal);
-    ds3di_simd(set_lit_colors)(corners, words, sums);
+    ds3di_simd(set_lit_colors)(vertices, words, sums);
 }
 
 /* ---- Facing ---- */
 
+/* With a = p0 - p1 and b = p2 - p1, ds3di_facing_scalar's cross product is, in 64-bit lanes:
+ *
+ *     n_xy = (ay bw - aw by, aw bx - ax bw)        n_w = (ax by - ay bx, 0)
+ *
+ * A component fits in 32 bits if adding 2^31 leaves its high half 0. Large polygons, where one does not, go to the
+ * scalar code. For the others the result is p1x nx + p1y ny + p1w nw. */
 static inline int64_t ds3di_simd(facing)(const int32_t *p0, const int32_t *p1, const int32_t *p2)
 {
     const QUAD pivot = QLOAD(p1), a = Q(sub_epi32)(QLOAD(p0), pivot), b = Q(sub_epi32)(QLOAD(p2), pivot);
@@ -257,7 +287,7 @@ static inline int64_t ds3di_simd(facing)(const int32_t *p0, const int32_t *p1, c
     const QUAD b_yw = Q(shuffle_epi32)(b, 0x31), b_wx = Q(shuffle_epi32)(b, 0x03);
     const QUAD n_xy = Q(sub_epi64)(Q(mul_epi32)(a_yw, b_wx), Q(mul_epi32)(a_wx, b_yw));
     const QUAD terms = Q(mul_epi32)(Q(shuffle_epi32)(a, 0x10), Q(shuffle_epi32)(b, 0x01));
-    const QUAD n_w = Q(sub_epi64)(terms, Q(shuffle_epi32)(terms, 0xEE)); /* and 0 */
+    const QUAD n_w = Q(sub_epi64)(terms, Q(shuffle_epi32)(terms, 0xEE));
 
     const QUAD bias = Q(setr_epi32)(INT32_MIN, 0, INT32_MIN, 0);
     const QUAD biased = Q(or_si128)(Q(add_epi64)(n_xy, bias), Q(add_epi64)(n_w, bias));
@@ -277,7 +307,8 @@ static inline int64_t ds3di_simd(facing)(const int32_t *p0, const int32_t *p1, c
 /* ---- Projection: a lane for each vertex ---- */
 
 /* value * scale / divisor, rounded down, for quotients up to 2^15 and divisors below 2^25. The floats only guess the
- * nearest integer, which even a coarse reciprocal (32-bit ARM) finds; the remainder settles the result. */
+ * nearest integer, which even a coarse reciprocal (32-bit ARM) finds. The remainder is small, so wrapping products
+ * give it exactly, and the guess is one too high if it is negative. */
 DS3DI_INLINE QUAD ds3di_simd(scaled_quotient)(QUAD value, QUAD scale, QUAD divisor, QUADF reciprocal)
 {
     const QUADF product = Q(mul_ps)(Q(cvtepi32_ps)(value), Q(cvtepi32_ps)(scale));
@@ -291,7 +322,8 @@ DS3DI_INLINE QUADF ds3di_simd(reciprocal_of)(QUAD value)
     return ds3di_simd(quad_estimate)(Q(set1_ps)(1.0F), Q(cvtepi32_ps)(value));
 }
 
-/* X in the low half of each lane and Y in the high one. Halving both sides of a quotient is clearing their low bits. */
+/* The pair (X, Y) of ds3di_project_vertex. Where w > 0xFFFF the console halves both sides of the quotient, and (n >>
+ * 1) / (w >> 1) = (n & ~1) / (w & ~1). The last mask cuts Y to its 15 bits. */
 DS3DI_INLINE QUAD ds3di_simd(screen_points)(const ds3di_viewport *viewport, QUAD x, QUAD y, QUAD w)
 {
     const QUAD lost_bit = Q(srli_epi32)(Q(cmpgt_epi32)(w, Q(set1_epi32)(0xFFFF)), 31);
@@ -305,6 +337,7 @@ DS3DI_INLINE QUAD ds3di_simd(screen_points)(const ds3di_viewport *viewport, QUAD
     return Q(and_si128)(points, Q(set1_epi32)(INT32_MAX));
 }
 
+/* ds3di_z_depth: 512 * (32767 (z + w) / 2w). */
 DS3DI_INLINE QUAD ds3di_simd(z_depths)(QUAD z, QUAD w)
 {
     const QUAD twice_w = Q(add_epi32)(w, w);
@@ -323,11 +356,12 @@ DS3DI_INLINE void ds3di_simd(transpose_quads)(QUAD *quads)
     quads[3] = Q(unpackhi_epi64)(high01, high23);
 }
 
-/* Needs every `outside` to be 0 and the viewport to be at most 256 wide: then nothing wraps before the division. */
-static inline void ds3di_simd(project)(ds3d_vertex *out, const ds3di_corner *const *corners,
+/* Needs every outcode to be 0 and the viewport to be at most 256 wide: then nothing wraps before the division.
+ * `fields` are the four words of a ds3d_vertex: (x, y), depth, (w, color) and (s, t). */
+static inline void ds3di_simd(project)(ds3d_vertex *out, const ds3di_clip_vertex *const *vertices,
                                        const ds3di_viewport *viewport, ds3di_depth_format format)
 {
-    const ds3di_corner *a = corners[0], *b = corners[1], *c = corners[2], *d = corners[3];
+    const ds3di_clip_vertex *a = vertices[0], *b = vertices[1], *c = vertices[2], *d = vertices[3];
     QUAD clip[4] = {QLOAD(a->clip), QLOAD(b->clip), QLOAD(c->clip), QLOAD(d->clip)}, fields[4];
     ds3di_simd(transpose_quads)(clip);
 
@@ -346,5 +380,3 @@ static inline void ds3di_simd(project)(ds3d_vertex *out, const ds3di_corner *con
     QSTORE(out + 2, fields[2]);
     QSTORE(out + 3, fields[3]);
 }
-
-#include "loops.inc.h"

@@ -1,4 +1,10 @@
-/* The matrix commands and the three stacks (geometry.md, Matrices). */
+/* The matrix commands and the three stacks (geometry.md, Matrices). commands.h passes in their codes and parameters.
+ * The current matrices come out, and the clip matrix when vertices.h asks for it. */
+#ifndef DS3DI_GEOMETRY_MATRICES_H
+#define DS3DI_GEOMETRY_MATRICES_H
+
+#include "kernels.h"
+#include "lighting.h"
 
 static void ds3di_reset_matrices(ds3di_matrices *matrices)
 {
@@ -7,7 +13,7 @@ static void ds3di_reset_matrices(ds3di_matrices *matrices)
     matrices->clip_stale = true;
 }
 
-/* The clip matrix is formed when a vertex needs it, since matrix commands come in runs. */
+/* The clip matrix is formed when a vertex needs it, since matrix commands come several at a time. */
 DS3DI_NOINLINE void ds3di_form_clip_matrix(ds3d_geometry *gx)
 {
     ds3di_matrices *matrices = &gx->matrices;
@@ -16,13 +22,14 @@ DS3DI_NOINLINE void ds3di_form_clip_matrix(ds3d_geometry *gx)
     matrices->clip_stale = false;
 }
 
-/* For readers, which cannot change the engine. */
+/* One element of the clip matrix, stale or not, for readers, which cannot change the engine. */
 static int32_t ds3di_clip_element(const ds3di_matrices *matrices, size_t index)
 {
     return ds3di_row_product(&matrices->current[DS3DI_MTX_POSITION].at[index / 4 * 4],
                              &matrices->current[DS3DI_MTX_PROJECTION], index % 4);
 }
 
+/* TEXCOORD reads only the first two columns, and leaves (s, t) alone if those are the identity's. */
 static void ds3di_note_texture_matrix(ds3di_matrices *matrices)
 {
     const int32_t *at = matrices->current[DS3DI_MTX_TEXTURE].at;
@@ -64,7 +71,7 @@ DS3DI_NOINLINE void ds3di_multiply_current(ds3d_geometry *gx, uint32_t code, con
 {
     const uint32_t mode = gx->matrices.mode;
     if (mode == DS3DI_MTX_VECTOR && code != DS3DI_MTX_SCALE) {
-        ds3di_settle_lighting(gx);
+        ds3di_resolve_lighting(gx);
         ds3di_multiply_matrix(gx, DS3DI_MTX_VECTOR, code, elements);
     }
     ds3di_multiply_matrix(gx, mode == DS3DI_MTX_VECTOR ? (uint32_t)DS3DI_MTX_POSITION : mode, code, elements);
@@ -75,12 +82,18 @@ DS3DI_NOINLINE void ds3di_multiply_current(ds3d_geometry *gx, uint32_t code, con
 
 static bool ds3di_saves_matrix(uint32_t code) { return code == DS3DI_MTX_PUSH || code == DS3DI_MTX_STORE; }
 
+DS3DI_INLINE void ds3di_note_stack_use(ds3di_matrices *matrices, bool failed)
+{
+    matrices->last_use_failed = failed;
+    matrices->stack_error |= failed;
+}
+
+/* The projection and texture stacks have one slot. A push fails if it is full, and a pop if it is empty. */
 static void ds3di_use_single_slot(ds3di_matrices *matrices, uint32_t code, ds3di_matrix *slot, uint32_t *pointer)
 {
-    if (ds3di_is_push_or_pop(code)) {
-        matrices->stack_error |= *pointer == (code == DS3DI_MTX_PUSH);
-        *pointer ^= 1;
-    }
+    const bool moves_pointer = ds3di_is_push_or_pop(code);
+    ds3di_note_stack_use(matrices, moves_pointer && *pointer == (code == DS3DI_MTX_PUSH));
+    *pointer ^= moves_pointer;
     if (ds3di_saves_matrix(code))
         *slot = matrices->current[matrices->mode];
     else
@@ -89,16 +102,16 @@ static void ds3di_use_single_slot(ds3di_matrices *matrices, uint32_t code, ds3di
 
 DS3DI_INLINE void ds3di_use_position_stack(ds3di_matrices *matrices, uint32_t code, uint32_t parameter)
 {
-    uint32_t place = parameter & 31;
+    uint32_t level = parameter & 31;
     if (code == DS3DI_MTX_PUSH) {
-        place = matrices->position_pointer;
-        matrices->position_pointer = (place + 1) & 63;
+        level = matrices->position_pointer;
+        matrices->position_pointer = (level + 1) & 63;
     } else if (code == DS3DI_MTX_POP) {
-        place = matrices->position_pointer = (matrices->position_pointer - parameter) & 63;
+        level = matrices->position_pointer = (matrices->position_pointer - parameter) & 63;
     }
-    matrices->stack_error |= place >= 31;
+    ds3di_note_stack_use(matrices, level >= 31);
 
-    ds3di_matrix *slot = matrices->position_slots[place & 31], *pair = &matrices->current[DS3DI_MTX_POSITION];
+    ds3di_matrix *slot = matrices->position_slots[level & 31], *pair = &matrices->current[DS3DI_MTX_POSITION];
     if (ds3di_saves_matrix(code)) {
         memcpy(slot, pair, 2 * sizeof *pair);
     } else {
@@ -125,3 +138,5 @@ static void ds3di_acknowledge_stack_error(ds3di_matrices *matrices)
     matrices->projection_pointer = 0;
     matrices->texture_pointer = 0;
 }
+
+#endif

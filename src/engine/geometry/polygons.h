@@ -1,14 +1,25 @@
-/* A polygon's way from its last vertex into RAM (geometry.md, From polygon to RAM). */
+/* A polygon's way from its last vertex into RAM (geometry.md, From polygon to RAM): facing, lighting, clipping,
+ * projection and storing. finish.h passes in clip-space vertices through ds3di_cull_and_store, at the end of this
+ * file. A ds3d_polygon and its ds3d_vertex come out, in the list that is being filled, or else the reason to drop
+ * it. */
+#ifndef DS3DI_GEOMETRY_POLYGONS_H
+#define DS3DI_GEOMETRY_POLYGONS_H
+
+#include "clipping.h"
+#include "kernels.h"
+#include "lighting.h"
+#include "vertices.h"
 
 /* A polygon that has passed the facing test and the clipper. */
 typedef struct {
-    const ds3di_corner *const *corners; /* padded with repeats to a multiple of four */
+    const ds3di_clip_vertex *const *vertices; /* padded with repeats to a multiple of four */
     uint32_t count;
     uint32_t padded;  /* the count, or a constant that includes some repeats, so that loops unroll */
-    uint64_t outside; /* of any corner */
+    uint64_t outcode; /* the union of the vertices' outcodes */
     bool back, clipped;
-} ds3di_outline;
+} ds3di_visible_polygon;
 
+/* Works out the derived fields. */
 static void ds3di_spread_viewport(ds3di_viewport *viewport)
 {
     for (int i = 0; i < 4; i++) {
@@ -31,9 +42,9 @@ static void ds3di_set_viewport(ds3di_viewport *viewport, uint32_t parameter)
 
 /* ---- Facing ---- */
 
-DS3DI_INLINE int64_t ds3di_find_facing(const ds3di_corner *const *corners, uint32_t backend)
+DS3DI_INLINE int64_t ds3di_find_facing(const ds3di_clip_vertex *const *vertices, uint32_t backend)
 {
-    DS3DI_DISPATCH(backend, return ds3di_facing, corners[0]->clip, corners[1]->clip, corners[2]->clip);
+    DS3DI_DISPATCH(backend, return ds3di_facing, vertices[0]->clip, vertices[1]->clip, vertices[2]->clip);
 }
 
 /* A polygon seen edge-on is never culled. */
@@ -44,7 +55,10 @@ DS3DI_INLINE bool ds3di_is_culled(int64_t facing, uint32_t attributes)
 
 /* ---- Storing ---- */
 
-DS3DI_INLINE uint32_t ds3di_stored_w(const ds3di_corner *corner) { return (uint32_t)corner->clip[3] & DS3DI_MAX_W; }
+DS3DI_INLINE uint32_t ds3di_stored_w(const ds3di_clip_vertex *vertex)
+{
+    return (uint32_t)vertex->clip[3] & DS3DI_MAX_W;
+}
 
 /* The least multiple of 4 that holds a 24-bit number; 4 for 0, where it makes no difference. */
 DS3DI_INLINE int ds3di_w_bits(uint32_t w)
@@ -56,73 +70,75 @@ DS3DI_INLINE int ds3di_w_bits(uint32_t w)
 #endif
 }
 
-/* The bitwise or of the corners' w. */
-DS3DI_INLINE uint32_t ds3di_any_w(const ds3di_outline *outline)
+/* The bitwise or of the vertices' w, which has the same highest bit as the greatest, and is no less. */
+DS3DI_INLINE uint32_t ds3di_any_w(const ds3di_visible_polygon *visible)
 {
     uint32_t any_w = 0;
     DS3DI_UNROLL
-    for (uint32_t i = 0; i < outline->padded; i++)
-        any_w |= (uint32_t)outline->corners[i]->clip[3];
-    return outline->outside ? any_w & DS3DI_MAX_W : any_w;
+    for (uint32_t i = 0; i < visible->padded; i++)
+        any_w |= (uint32_t)visible->vertices[i]->clip[3];
+    return visible->outcode ? any_w & DS3DI_MAX_W : any_w;
 }
 
-/* Only the scalar back end may project corners that are outside, or a viewport wider than the screen. */
-DS3DI_INLINE void ds3di_project_outline(const ds3d_geometry *gx, ds3d_vertex *out, const ds3di_outline *outline,
+/* Only the scalar back end may project vertices that are outside, or a viewport wider than the screen. */
+DS3DI_INLINE void ds3di_project_polygon(const ds3d_geometry *gx, ds3d_vertex *out, const ds3di_visible_polygon *visible,
                                         uint32_t any_w, bool linked, uint32_t backend)
 {
     const ds3di_depth_format format = {ds3di_w_bits(any_w), gx->ram.filling.w_depth};
 
-    for (uint32_t i = 0; i < outline->padded; i += 4)
-        DS3DI_DISPATCH(backend, ds3di_project, out + i, outline->corners + i, &gx->viewport, format);
+    for (uint32_t i = 0; i < visible->padded; i += 4)
+        DS3DI_DISPATCH(backend, ds3di_project, out + i, visible->vertices + i, &gx->viewport, format);
     if (linked) { /* shared vertices stay where they were, even if the viewport has changed */
         memcpy(&out[0], &gx->assembly.link[0], sizeof(ds3di_screen_point));
         memcpy(&out[1], &gx->assembly.link[1], sizeof(ds3di_screen_point));
     }
 }
 
+/* The greatest w at which a polygon of one pixel is kept (geometry.md, 5. 1-dot polygons). */
 DS3DI_INLINE uint32_t ds3di_dot_limit(const ds3d_geometry *gx) { return 512 * gx->one_dot_depth + 511; }
 
-DS3DI_INLINE bool ds3di_is_dropped_dot(const ds3d_geometry *gx, const ds3di_outline *outline,
-                                       const ds3d_vertex *vertices)
+DS3DI_INLINE bool ds3di_is_dropped_dot(const ds3d_geometry *gx, const ds3di_visible_polygon *visible,
+                                       const ds3d_vertex *projected)
 {
     if (ds3di_attr_keeps_dots(gx->attributes))
         return false;
     DS3DI_UNROLL
-    for (uint32_t i = 0; i < outline->padded; i++) {
-        const bool moved = ((vertices[i].x ^ vertices[0].x) | (vertices[i].y ^ vertices[0].y)) >> DS3D_SUBPIXEL_BITS;
-        if (moved || ds3di_stored_w(outline->corners[i]) <= ds3di_dot_limit(gx))
+    for (uint32_t i = 0; i < visible->padded; i++) {
+        const bool moved =
+            ((projected[i].x ^ projected[0].x) | (projected[i].y ^ projected[0].y)) >> DS3D_SUBPIXEL_BITS;
+        if (moved || ds3di_stored_w(visible->vertices[i]) <= ds3di_dot_limit(gx))
             return false;
     }
     return true;
 }
 
-/* Bottom Y in the high byte, top Y in the low one. */
-DS3DI_INLINE uint32_t ds3di_row_range(const ds3d_vertex *vertices, uint32_t count)
+/* The least Y in bits 0-7 and the greatest in bits 8-15, in whole pixels. */
+DS3DI_INLINE uint32_t ds3di_row_range(const ds3d_vertex *projected, uint32_t count)
 {
-    int32_t top = ds3di_min(vertices[0].y, vertices[1].y), bottom = ds3di_max(vertices[0].y, vertices[1].y);
+    int32_t top = ds3di_min(projected[0].y, projected[1].y), bottom = ds3di_max(projected[0].y, projected[1].y);
     DS3DI_UNROLL
     for (uint32_t i = 2; i < count; i++) {
-        top = ds3di_min(top, vertices[i].y);
-        bottom = ds3di_max(bottom, vertices[i].y);
+        top = ds3di_min(top, projected[i].y);
+        bottom = ds3di_max(bottom, projected[i].y);
     }
     return (uint32_t)(bottom >> DS3D_SUBPIXEL_BITS << 8 | top >> DS3D_SUBPIXEL_BITS);
 }
 
-static bool ds3di_has_zero_w(const ds3di_corner *const *corners, uint32_t count)
+static bool ds3di_has_zero_w(const ds3di_clip_vertex *const *vertices, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (ds3di_stored_w(corners[i]) == 0)
+        if (ds3di_stored_w(vertices[i]) == 0)
             return true;
     return false;
 }
 
-/* Top Y in the low byte, and the group above it: bottom Y, plus 256 for a translucent polygon. */
+/* Top Y in bits 0-7, bottom Y in bits 8-15, and bit 16 for a translucent polygon. Bits 8-16 are its *group*. */
 DS3DI_INLINE uint32_t ds3di_sort_key(uint32_t flags, uint32_t row_range)
 {
     return (flags & DS3D_POLYGON_TRANSLUCENT) * (0x10000 / DS3D_POLYGON_TRANSLUCENT) | row_range;
 }
 
-/* Its vertices are in place already. */
+/* Adds a polygon to the list, whose vertices have been written at the end of the bank already. */
 DS3DI_INLINE void ds3di_append_polygon(const ds3d_geometry *gx, ds3di_polygon_ram *ram, uint32_t count, uint32_t flags,
                                        uint32_t sort_key)
 {
@@ -141,93 +157,97 @@ DS3DI_INLINE void ds3di_append_polygon(const ds3d_geometry *gx, ds3di_polygon_ra
     ram->sort_keys[number] = sort_key;
 }
 
-DS3DI_INLINE void ds3di_append_outline(const ds3d_geometry *gx, ds3di_polygon_ram *ram, const ds3di_outline *outline,
-                                       const ds3d_vertex *vertices)
+DS3DI_INLINE void ds3di_append_visible(const ds3d_geometry *gx, ds3di_polygon_ram *ram,
+                                       const ds3di_visible_polygon *visible, const ds3d_vertex *projected)
 {
-    const uint32_t row_range = ds3di_row_range(vertices, outline->padded);
-    uint32_t flags = gx->group_flag | outline->back * (uint32_t)DS3D_POLYGON_BACK;
+    const uint32_t row_range = ds3di_row_range(projected, visible->padded);
+    uint32_t flags = gx->group_flag | visible->back * (uint32_t)DS3D_POLYGON_BACK;
     if (DS3DI_UNLIKELY(row_range >> 8 > DS3D_HEIGHT ||
-                       (outline->outside && ds3di_has_zero_w(outline->corners, outline->count))))
+                       (visible->outcode && ds3di_has_zero_w(visible->vertices, visible->count))))
         flags |= DS3D_POLYGON_HIDDEN;
-    ds3di_append_polygon(gx, ram, outline->count, flags, ds3di_sort_key(gx->group_flag, row_range));
+    ds3di_append_polygon(gx, ram, visible->count, flags, ds3di_sort_key(gx->group_flag, row_range));
 }
 
 /* Returns a DS3D_DROP_ reason, or 0. */
-DS3DI_INLINE uint32_t ds3di_store_outline(ds3d_geometry *gx, const ds3di_outline *outline,
-                                          const ds3di_polygon_shape *shape, uint32_t backend)
+DS3DI_INLINE uint32_t ds3di_store_polygon(ds3d_geometry *gx, const ds3di_visible_polygon *visible,
+                                          const ds3di_topology *topology, uint32_t backend)
 {
     ds3di_polygon_ram *ram = &gx->ram;
     ds3di_assembly *assembly = &gx->assembly;
     if (DS3DI_UNLIKELY(ram->filling.polygon_count == DS3D_MAX_POLYGONS ||
-                       ram->ram_vertices + outline->count > DS3DI_VERTEX_RAM)) {
+                       ram->ram_vertices + visible->count > DS3DI_VERTEX_RAM)) {
         ram->overflowed = true;
         ram->unstored = (ram->unstored + 1) & DS3DI_POLYGON_COUNT_BITS;
         return DS3D_DROP_RAM_FULL;
     }
 
-    ds3d_vertex *vertices = &ram->vertices[ram->bank][ram->filling.vertex_count];
-    const uint32_t any_w = ds3di_any_w(outline);
-    ds3di_project_outline(gx, vertices, outline, any_w, assembly->linked, backend);
-    if (DS3DI_UNLIKELY(any_w > ds3di_dot_limit(gx)) && ds3di_is_dropped_dot(gx, outline, vertices))
+    ds3d_vertex *projected = &ram->vertices[ram->bank][ram->filling.vertex_count];
+    const uint32_t any_w = ds3di_any_w(visible);
+    ds3di_project_polygon(gx, projected, visible, any_w, assembly->linked, backend);
+    if (DS3DI_UNLIKELY(any_w > ds3di_dot_limit(gx)) && ds3di_is_dropped_dot(gx, visible, projected))
         return DS3D_DROP_ONE_DOT;
 
-    ds3di_append_outline(gx, ram, outline, vertices);
-    ram->ram_vertices += outline->count - (assembly->linked && !outline->clipped ? 2 : 0);
-    assembly->linked = shape->strip && !outline->clipped;
+    ds3di_append_visible(gx, ram, visible, projected);
+    ram->ram_vertices += visible->count - (assembly->linked && !visible->clipped ? 2 : 0);
+    assembly->linked = topology->strip && !visible->clipped;
     if (assembly->linked) {
-        memcpy(&assembly->link[0], &vertices[shape->handed_on[0]], sizeof(ds3di_screen_point));
-        memcpy(&assembly->link[1], &vertices[shape->handed_on[1]], sizeof(ds3di_screen_point));
+        memcpy(&assembly->link[0], &projected[topology->shared_next[0]], sizeof(ds3di_screen_point));
+        memcpy(&assembly->link[1], &projected[topology->shared_next[1]], sizeof(ds3di_screen_point));
     }
     return 0;
 }
 
-/* `left` is room for its corners. */
-DS3DI_INLINE ds3di_outline ds3di_clipped_outline(const ds3di_clipper *clipper, const ds3di_corner **left, bool back)
+/* What the clipper has left. `left` is room for DS3DI_PADDED_VERTICES pointers. */
+DS3DI_INLINE ds3di_visible_polygon ds3di_clipped_polygon(const ds3di_clipper *clipper, const ds3di_clip_vertex **left,
+                                                         bool back)
 {
     const uint32_t count = (uint32_t)clipper->count;
-    const ds3di_outline outline = {left, count, count, clipper->outside, back, clipper->clipped};
+    const ds3di_visible_polygon visible = {left, count, count, clipper->outcode, back, clipper->clipped};
     for (size_t i = 0; i < count; i++)
-        left[i] = &clipper->list[i]->corner;
-    left[count] = left[count + 1] = left[count + 2] = &clipper->list[0]->corner;
-    return outline;
+        left[i] = &clipper->list[i]->vertex;
+    left[count] = left[count + 1] = left[count + 2] = &clipper->list[0]->vertex;
+    return visible;
 }
 
-DS3DI_INLINE uint32_t ds3di_projecting_backend(const ds3d_geometry *gx, const ds3di_outline *outline)
+DS3DI_INLINE uint32_t ds3di_projecting_backend(const ds3d_geometry *gx, const ds3di_visible_polygon *visible)
 {
-    return outline->outside || gx->viewport.width > DS3D_WIDTH ? (uint32_t)DS3D_BACKEND_SCALAR : gx->backend;
+    return visible->outcode || gx->viewport.width > DS3D_WIDTH ? (uint32_t)DS3D_BACKEND_SCALAR : gx->backend;
 }
 
-DS3DI_NOINLINE uint32_t ds3di_clip_and_store(ds3d_geometry *gx, const ds3di_polygon_shape *shape, bool back)
+DS3DI_NOINLINE uint32_t ds3di_clip_and_store(ds3d_geometry *gx, const ds3di_topology *topology, bool back)
 {
     ds3di_clipper clipper;
-    const ds3di_corner *corners[4], *left[DS3DI_PADDED_CORNERS];
-    ds3di_find_corners(&gx->assembly, shape, corners);
-    const uint32_t reason = ds3di_clip(&clipper, corners, shape->count, gx->assembly.linked ? 2 : 0, gx->attributes);
+    const ds3di_clip_vertex *vertices[4], *left[DS3DI_PADDED_VERTICES];
+    ds3di_find_vertices(&gx->assembly, topology, vertices);
+    const uint32_t reason =
+        ds3di_clip(&clipper, vertices, topology->count, gx->assembly.linked ? 2 : 0, gx->attributes);
     if (reason)
         return reason;
 
     for (size_t i = 0; gx->timed && i < clipper.count; i++)
-        gx->clock.crossings += clipper.list[i] >= clipper.pool + shape->count;
+        gx->clock.crossings += clipper.list[i] >= clipper.pool + topology->count;
 
-    const ds3di_outline outline = ds3di_clipped_outline(&clipper, left, back);
-    return ds3di_store_outline(gx, &outline, shape, ds3di_projecting_backend(gx, &outline));
+    const ds3di_visible_polygon visible = ds3di_clipped_polygon(&clipper, left, back);
+    return ds3di_store_polygon(gx, &visible, topology, ds3di_projecting_backend(gx, &visible));
 }
 
 /* Returns a DS3D_DROP_ reason, or 0. Unless `exact_reason` is set, it may name a later step that would drop it too. */
-DS3DI_INLINE uint32_t ds3di_place_polygon(ds3d_geometry *gx, const ds3di_corner *const *corners,
-                                          const ds3di_polygon_shape *shape, bool exact_reason, uint32_t backend)
+DS3DI_INLINE uint32_t ds3di_cull_and_store(ds3d_geometry *gx, const ds3di_clip_vertex *const *vertices,
+                                           const ds3di_topology *topology, bool exact_reason, uint32_t backend)
 {
-    const uint64_t any = ds3di_any_outside(corners);
-    if (any && !exact_reason && ds3di_plainly_outside(any, ds3di_all_outside(corners)))
+    const uint64_t any = ds3di_outcode_union(vertices);
+    if (any && !exact_reason && ds3di_is_trivially_outside(any, ds3di_outcode_intersection(vertices)))
         return DS3D_DROP_OUTSIDE;
 
-    const int64_t facing = ds3di_find_facing(corners, backend);
+    const int64_t facing = ds3di_find_facing(vertices, backend);
     if (ds3di_is_culled(facing, gx->attributes))
         return DS3D_DROP_FACING;
-    ds3di_light_corners(gx, corners, backend);
+    ds3di_light_polygon(gx, vertices, backend);
     if (DS3DI_UNLIKELY(any || gx->viewport.width > DS3D_WIDTH))
-        return ds3di_clip_and_store(gx, shape, facing > 0);
+        return ds3di_clip_and_store(gx, topology, facing > 0);
 
-    const ds3di_outline outline = {corners, shape->count, 4, 0, facing > 0, false};
-    return ds3di_store_outline(gx, &outline, shape, backend);
+    const ds3di_visible_polygon visible = {vertices, topology->count, 4, 0, facing > 0, false};
+    return ds3di_store_polygon(gx, &visible, topology, backend);
 }
+
+#endif

@@ -1,4 +1,16 @@
-/* The formulas of geometry.md in plain C: the scalar back end, and the standard that kernels.h must equal. */
+/* The five kernels of the geometry engine in plain C, as geometry.md gives their formulas. They are the scalar back
+ * end, and the standard that kernels.inc.h must equal. This folder's other files call them through DS3DI_DISPATCH.
+ *
+ *     multiply    a command's operand and a matrix -> their product
+ *     transform   a position and the clip matrix -> clip coordinates and an outcode
+ *     light       the normals of four vertices -> their colours
+ *     facing      three clip-space vertices -> which side of the polygon is seen
+ *     project     four clip-space vertices -> four ds3d_vertex */
+#ifndef DS3DI_GEOMETRY_SCALAR_H
+#define DS3DI_GEOMETRY_SCALAR_H
+
+#include "../base/fields.h"
+#include "types.h"
 
 /* ---- Matrices ---- */
 
@@ -35,25 +47,28 @@ static void ds3di_multiply_scalar(ds3di_matrix *out, const ds3di_matrix *matrix,
 
 DS3DI_INLINE uint64_t ds3di_plane_mask(int plane) { return (uint64_t)0xFF << 8 * plane; }
 
-DS3DI_INLINE uint64_t ds3di_beyond(int plane, int32_t value, int32_t low, int32_t high)
+/* The outcode's two bytes for one axis: that of `plane` if the value is too high, and the next if it is too low. */
+DS3DI_INLINE uint64_t ds3di_axis_outcode(int plane, int32_t value, int32_t low, int32_t high)
 {
     return ds3di_plane_mask(plane) * (value > high) | ds3di_plane_mask(plane + 1) * (value < low);
 }
 
-static uint64_t ds3di_find_outside(const int32_t *clip)
+static uint64_t ds3di_find_outcode(const int32_t *clip)
 {
     const int32_t w = clip[3], minus_w = ds3di_s32(0 - (uint32_t)w);
-    return ds3di_beyond(DS3DI_PLANE_FAR, clip[2], minus_w, w) | ds3di_beyond(DS3DI_PLANE_TOP, clip[1], minus_w, w) |
-           ds3di_beyond(DS3DI_PLANE_RIGHT, clip[0], minus_w, w) | ds3di_beyond(DS3DI_W_TOO_LARGE, w, 1, DS3DI_MAX_W);
+    return ds3di_axis_outcode(DS3DI_PLANE_FAR, clip[2], minus_w, w) |
+           ds3di_axis_outcode(DS3DI_PLANE_TOP, clip[1], minus_w, w) |
+           ds3di_axis_outcode(DS3DI_PLANE_RIGHT, clip[0], minus_w, w) |
+           ds3di_axis_outcode(DS3DI_W_TOO_LARGE, w, 1, DS3DI_MAX_W);
 }
 
-/* Sets a corner's `clip` and `outside`. */
-DS3DI_NOINLINE void ds3di_transform_scalar(ds3di_corner *corner, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
+/* Sets a vertex's `clip` and `outcode`. */
+DS3DI_NOINLINE void ds3di_transform_scalar(ds3di_clip_vertex *vertex, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
 {
     const int32_t point[4] = {ds3di_half(xy, 0), ds3di_half(xy, 1), ds3di_half(z, 0), DS3DI_ONE};
     for (size_t c = 0; c < 4; c++)
-        corner->clip[c] = ds3di_row_product(point, clip, c);
-    corner->outside = ds3di_find_outside(corner->clip);
+        vertex->clip[c] = ds3di_row_product(point, clip, c);
+    vertex->outcode = ds3di_find_outcode(vertex->clip);
 }
 
 /* ---- Lighting ---- */
@@ -64,11 +79,13 @@ DS3DI_INLINE uint64_t ds3di_dot3(int64_t x, int64_t y, int64_t z, const ds3di_ma
     return (uint64_t)(x * matrix->at[column] + y * matrix->at[4 + column] + z * matrix->at[8 + column]);
 }
 
-DS3DI_INLINE uint64_t ds3di_turn(uint32_t parameter, const ds3di_matrix *matrix, int column)
+/* One column of a vector of three 10-bit values times a matrix, not yet shifted: geometry.md's turn(p)[c]. */
+DS3DI_INLINE uint64_t ds3di_direction_product(uint32_t parameter, const ds3di_matrix *matrix, int column)
 {
     return ds3di_dot3(ds3di_vec10(parameter, 0), ds3di_vec10(parameter, 1), ds3di_vec10(parameter, 2), matrix, column);
 }
 
+/* The specular level, from 0 to 511: g in geometry.md, NORMAL. */
 static int32_t ds3di_gloss_level(int32_t incidence, int32_t normal_z, int32_t specular_factor)
 {
     const int32_t sum = ds3di_signed((uint32_t)(incidence + normal_z), 11);
@@ -77,6 +94,7 @@ static int32_t ds3di_gloss_level(int32_t incidence, int32_t normal_z, int32_t sp
     return e < 0 ? 0 : ds3di_clamp(ds3di_signed((uint32_t)e, 14), 0, 511);
 }
 
+/* Adds one light's share to the sums of red, green and blue, which have 14 fraction bits. */
 static void ds3di_add_light(uint32_t *sums, const ds3di_lighting *lighting, int light, const int32_t *normal)
 {
     int32_t incidence = 0;
@@ -105,7 +123,7 @@ static uint32_t ds3di_lit_color(const ds3di_lighting *lighting, const ds3di_matr
     int32_t normal[3];
     uint32_t sums[3], color = 0;
     for (int c = 0; c < 3; c++) {
-        normal[c] = ds3di_signed((uint32_t)(ds3di_turn(parameter, vector, c) >> 12), 11);
+        normal[c] = ds3di_signed((uint32_t)(ds3di_direction_product(parameter, vector, c) >> 12), 11);
         sums[c] = ds3di_rgb555_channel(lighting->emission, c) << 14;
     }
     for (int light = 0; light < 4; light++)
@@ -116,19 +134,21 @@ static uint32_t ds3di_lit_color(const ds3di_lighting *lighting, const ds3di_matr
     return color;
 }
 
-/* Gives a colour to each of four corners that is unlit. */
-DS3DI_NOINLINE void ds3di_light_scalar(ds3di_corner *corners, const ds3di_lighting *lighting,
+/* Gives a colour to each of four vertices that is unlit. */
+DS3DI_NOINLINE void ds3di_light_scalar(ds3di_clip_vertex *vertices, const ds3di_lighting *lighting,
                                        const ds3di_matrix *vector)
 {
     for (int i = 0; i < 4; i++)
-        if (corners[i].color & DS3DI_UNLIT)
-            corners[i].color = ds3di_lit_color(lighting, vector, corners[i].color);
+        if (vertices[i].color & DS3DI_UNLIT)
+            vertices[i].color = ds3di_lit_color(lighting, vector, vertices[i].color);
 }
 
 /* ---- Facing ---- */
 
+/* a - b, wrapping to 32 bits. */
 DS3DI_INLINE int32_t ds3di_difference(int32_t a, int32_t b) { return ds3di_s32((uint32_t)a - (uint32_t)b); }
 
+/* Whether all three are from -2^31 to 2^31 - 1. */
 DS3DI_INLINE bool ds3di_fit_32_bits(int64_t a, int64_t b, int64_t c)
 {
     const uint64_t bias = (uint64_t)1 << 31;
@@ -161,41 +181,38 @@ static uint32_t ds3di_screen_coordinate(uint32_t offset, uint32_t w, uint32_t or
     return (scaled / divisor + origin) << DS3D_SUBPIXEL_BITS | fraction;
 }
 
+/* The 24-bit depth in Z mode (geometry.md, 6. Storing). */
 static uint32_t ds3di_z_depth(int32_t z, uint32_t w)
 {
     const int64_t steps = w ? 32767 * ((int64_t)z + w) / (2 * (int64_t)w) : 16383;
     return (uint32_t)ds3di_clamp(ds3di_s32((uint32_t)steps * 512), 0, 0xFFFFFF);
 }
 
-static void ds3di_project_corner(ds3d_vertex *out, const ds3di_corner *corner, const ds3di_viewport *viewport,
+static void ds3di_project_vertex(ds3d_vertex *out, const ds3di_clip_vertex *vertex, const ds3di_viewport *viewport,
                                  ds3di_depth_format format)
 {
-    const uint32_t w = (uint32_t)corner->clip[3] & DS3DI_MAX_W;
+    const uint32_t w = (uint32_t)vertex->clip[3] & DS3DI_MAX_W;
     const int spare_bits = 24 - format.w_bits;
     uint32_t x = 0, y = 0;
     if (w) {
-        x = ds3di_screen_coordinate(w + (uint32_t)corner->clip[0], w, viewport->left, viewport->width);
-        y = ds3di_screen_coordinate(w - (uint32_t)corner->clip[1], w, viewport->top, viewport->height);
+        x = ds3di_screen_coordinate(w + (uint32_t)vertex->clip[0], w, viewport->left, viewport->width);
+        y = ds3di_screen_coordinate(w - (uint32_t)vertex->clip[1], w, viewport->top, viewport->height);
     }
     out->x = (uint16_t)ds3di_bits(x, 0, 9 + DS3D_SUBPIXEL_BITS);
     out->y = (uint16_t)ds3di_bits(y, 0, 8 + DS3D_SUBPIXEL_BITS);
     out->w = (uint16_t)(w << spare_bits >> 8);
-    out->depth = format.w_depth ? (uint32_t)out->w << 8 >> spare_bits : ds3di_z_depth(corner->clip[2], w);
-    out->color = (uint16_t)corner->color;
-    out->s = (int16_t)ds3di_half(corner->texcoord, 0);
-    out->t = (int16_t)ds3di_half(corner->texcoord, 1);
+    out->depth = format.w_depth ? (uint32_t)out->w << 8 >> spare_bits : ds3di_z_depth(vertex->clip[2], w);
+    out->color = (uint16_t)vertex->color;
+    out->s = (int16_t)ds3di_half(vertex->texcoord, 0);
+    out->t = (int16_t)ds3di_half(vertex->texcoord, 1);
 }
 
-/* Makes the stored form of four corners. */
-DS3DI_NOINLINE void ds3di_project_scalar(ds3d_vertex *out, const ds3di_corner *const *corners,
+/* Makes the stored form of four vertices. */
+DS3DI_NOINLINE void ds3di_project_scalar(ds3d_vertex *out, const ds3di_clip_vertex *const *vertices,
                                          const ds3di_viewport *viewport, ds3di_depth_format format)
 {
     for (int i = 0; i < 4; i++)
-        ds3di_project_corner(&out[i], corners[i], viewport, format);
+        ds3di_project_vertex(&out[i], vertices[i], viewport, format);
 }
 
-#pragma push_macro("ds3di_simd")
-#undef ds3di_simd
-#define ds3di_simd(name) ds3di_##name##_scalar
-#include "loops.inc.h"
-#pragma pop_macro("ds3di_simd")
+#endif

@@ -1,9 +1,14 @@
-/* Sorting a finished list and handing it to the renderer (geometry.md, SWAP_BUFFERS). */
+/* The second half of SWAP_BUFFERS (geometry.md, SWAP_BUFFERS). The list that was being filled goes in, and comes out
+ * sorted, as the list that is shown. fifo/vblank.h calls it at the vertical blank. */
+#ifndef DS3DI_GEOMETRY_SWAP_H
+#define DS3DI_GEOMETRY_SWAP_H
+
+#include "polygons.h"
 
 DS3DI_INLINE bool ds3di_swap_keeps_order(uint32_t parameter) { return ds3di_bits(parameter, 0, 1); }
 DS3DI_INLINE bool ds3di_swap_selects_w(uint32_t parameter) { return ds3di_bits(parameter, 1, 1); }
 
-/* Turns the size of each group into the place where it starts. */
+/* Turns the size of each group into the index at which it starts. */
 static void ds3di_sizes_to_starts(uint32_t *groups, size_t count)
 {
     uint32_t start = 0;
@@ -15,6 +20,7 @@ static void ds3di_sizes_to_starts(uint32_t *groups, size_t count)
     }
 }
 
+/* Gives all translucent polygons one key, so that the stable sort leaves them in the order sent. */
 static void ds3di_forget_translucent_rows(uint32_t *keys, size_t count)
 {
     const uint32_t first_translucent = ds3di_sort_key(DS3D_POLYGON_TRANSLUCENT, 0);
@@ -78,3 +84,5 @@ static void ds3di_complete_swap(ds3di_polygon_ram *ram, bool reaches_renderer)
     ram->swap_waits = false;
     ram->swap_parameter = 0;
 }
+
+#endif

@@ -1,23 +1,35 @@
-/* The geometry engine's state, unit by unit. Fields marked "derived" follow from the others, and are not saved. */
+/* The geometry engine's state, unit by unit: the struct behind the public ds3d_geometry. This folder's files change
+ * it as commands say, fifo/ as writes arrive and time passes, and state/ copies it out and in.
+ *
+ * Fields marked "derived" follow from the others, and are not saved. A *pair* is a word of two 16-bit halves,
+ * written (low, high). */
+#ifndef DS3DI_GEOMETRY_TYPES_H
+#define DS3DI_GEOMETRY_TYPES_H
 
-enum { DS3DI_ONE = 4096 }; /* in matrices and coordinates */
+#include "../base/frame.h"
+#include "../load/types.h"
+#include "codes.h"
+
+enum { DS3DI_ONE = 4096 }; /* 1.0 in matrices and coordinates, which have 12 fraction bits */
 
 /* ---- Matrices ---- */
 
 typedef struct {
-    int32_t at[16]; /* row by row */
+    int32_t at[16]; /* row by row, with 12 fraction bits */
 } ds3di_matrix;
 
 enum { DS3DI_MTX_PROJECTION, DS3DI_MTX_POSITION, DS3DI_MTX_VECTOR, DS3DI_MTX_TEXTURE }; /* also the matrix modes */
 
 typedef struct {
-    ds3di_matrix current[4];
-    ds3di_matrix clip; /* derived, and out of date while `clip_stale` */
+    ds3di_matrix current[4]; /* by DS3DI_MTX_ value */
+    ds3di_matrix clip;       /* derived: position x projection; out of date while `clip_stale` */
     ds3di_matrix projection_slot, texture_slot;
     ds3di_matrix position_slots[32][2]; /* position and vector */
     uint32_t mode;
-    uint32_t projection_pointer, texture_pointer, position_pointer;
-    bool stack_error;
+    uint32_t projection_pointer, texture_pointer; /* 0 or 1 */
+    uint32_t position_pointer;                    /* 0 to 63 */
+    bool stack_error;                             /* GXSTAT bit 15 */
+    bool last_use_failed; /* for the observer, and not saved: the last command of a stack set `stack_error` */
     bool clip_stale;
     bool moves_texcoords; /* derived: the texture matrix is not the identity to TEXCOORD */
 } ds3di_matrices;
@@ -25,16 +37,16 @@ typedef struct {
 /* ---- Lighting ---- */
 
 typedef struct {
-    int32_t direction[4][4]; /* of each light: x, y, z and a spare */
-    int32_t specular_factor[4];
-    uint32_t color[4];
+    int32_t direction[4][4];    /* towards each light: x, y, z and a spare; 11 bits, of which 9 are fraction */
+    int32_t specular_factor[4]; /* geometry.md's R, from -2^18 to 2^18 */
+    uint32_t color[4];          /* RGB555 */
 
     /* Derived by the vector back ends, and out of date while `weights_stale`. By light, then by channel. */
-    int32_t diffuse_weight[4][4], specular_weight[4][4];
-    int32_t base[4]; /* emission and ambient light, a lane for each channel */
+    int32_t diffuse_weight[4][4], specular_weight[4][4]; /* material x light colour, 5 bits each */
+    int32_t base[4]; /* by channel: emission x 2^14, plus ambient x light colour x 512 for each light */
 
-    uint32_t diffuse, ambient, specular, emission;
-    uint32_t enabled; /* derived: the lights that the active attributes switch on */
+    uint32_t diffuse, ambient, specular, emission; /* RGB555 */
+    uint32_t enabled; /* derived: a bit for each light that the active attributes switch on */
     bool uses_shininess;
     bool weights_stale;
 
@@ -43,7 +55,8 @@ typedef struct {
 
 /* ---- Vertices and polygons ---- */
 
-/* A vertex's `outside` has a byte of ones for each of these that it lies beyond. The planes are in clipping order. */
+/* An *outcode* has one byte for each of these, lowest first: 0xFF if the vertex lies beyond that limit, and
+ * otherwise 0. Bytes, not bits, are what a vector comparison gives. The planes are in clipping order. */
 enum {
     DS3DI_PLANE_FAR,
     DS3DI_PLANE_NEAR,
@@ -56,25 +69,28 @@ enum {
     DS3DI_W_TOO_SMALL                 /* w < 1 */
 };
 
+/* The bytes of an outcode that stand for the six planes. */
 #define DS3DI_PLANE_MASKS (((uint64_t)1 << 8 * DS3DI_PLANES) - 1)
 
-enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_PADDED_CORNERS = DS3DI_MAX_POLYGON_VERTICES + 3 };
+/* Projection reads vertices in groups of four, so a polygon's list is padded with up to three repeats. */
+enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_PADDED_VERTICES = DS3DI_MAX_POLYGON_VERTICES + 3 };
 
 /* With this bit, a colour is NORMAL's parameter: the lighting has not been worked out yet (lighting.h). */
 #define DS3DI_UNLIT 0x80000000U
 
-/* Three signed 16-bit coordinates, packed as VTX_16 gives them. */
+/* Three signed 16-bit coordinates with 12 fraction bits, as VTX_16 gives them: the pairs (x, y) and (z, 0). */
 typedef struct {
     uint32_t xy, z;
 } ds3di_position;
 
+/* A clip-space vertex: one that the clip matrix has transformed, and that is not yet projected to the screen. */
 typedef struct {
-    int32_t clip[4];
-    uint64_t outside;  /* derived */
-    uint32_t texcoord; /* s in the low half, t in the high one */
-    ds3di_position position;
-    uint32_t color;
-} ds3di_corner;
+    int32_t clip[4];         /* x, y, z and w, with 12 fraction bits */
+    uint64_t outcode;        /* derived */
+    uint32_t texcoord;       /* the pair (s, t), in sixteenths of a texel */
+    ds3di_position position; /* before the clip matrix, for the observer */
+    uint32_t color;          /* RGB555, or DS3DI_UNLIT and a normal */
+} ds3di_clip_vertex;
 
 enum { DS3DI_TRIANGLES, DS3DI_QUADS, DS3DI_TRIANGLE_STRIP, DS3DI_QUAD_STRIP };
 
@@ -82,22 +98,23 @@ typedef struct {
     uint16_t x, y; /* as in ds3d_vertex */
 } ds3di_screen_point;
 
+/* Primitive assembly: the vertices that wait to make a polygon. */
 typedef struct {
-    ds3di_corner recent[4]; /* a ring of the last vertices */
-    uint32_t submitted;     /* its low two bits are the next place in the ring */
-    uint32_t missing;       /* vertices until a polygon is complete */
-    uint32_t primitive;
-    bool odd;    /* the next polygon is an odd one of a triangle strip */
-    bool linked; /* it shares its first two vertices, which were stored at `link` */
+    ds3di_clip_vertex recent[4]; /* a ring of the last vertices */
+    uint32_t submitted;          /* counts vertices; its low two bits are the ring's next index */
+    uint32_t missing;            /* vertices until a polygon is complete */
+    uint32_t primitive;          /* BEGIN_VTXS's parameter */
+    bool odd;                    /* the next polygon is an odd one of a triangle strip */
+    bool linked;                 /* it shares its first two vertices, which were stored at `link` */
     ds3di_screen_point link[2];
 } ds3di_assembly;
 
 typedef struct {
-    uint32_t left, top, width, height;
+    uint32_t left, top, width, height; /* in pixels: 8, 8, 9 and 8 bits */
 
-    /* Derived, with sub-pixel bits and four times over, for the vector back ends. */
-    int32_t half_sizes[2][4];
-    uint32_t origins[4]; /* left in the low half, top in the high one */
+    /* Derived, for the vector back ends: with DS3D_SUBPIXEL_BITS, and the same in each of four lanes. */
+    int32_t half_sizes[2][4]; /* width / 2, then height / 2 */
+    uint32_t origins[4];      /* the pair (left, top) */
 } ds3di_viewport;
 
 /* How a polygon's vertices get their W and depth. */
@@ -114,17 +131,18 @@ typedef struct {
     ds3d_polygon polygons[DS3D_MAX_POLYGONS];
 } ds3di_polygon_list;
 
+/* Polygon and vertex RAM: the list that commands fill, and the one that the renderer has. */
 typedef struct {
-    uint32_t bank;         /* the vertex bank being filled; the other belongs to `shown` */
-    uint32_t ram_vertices; /* RAM_COUNT's figure, in which a shared vertex counts once */
-    uint32_t unstored;     /* polygons that RAM_COUNT counts besides those of `filling`, mod 4096 */
-    bool overflowed;       /* DISP3DCNT bit 13 */
-    bool swap_waits;
-    uint32_t swap_parameter;
-    ds3di_polygon_list filling;                     /* in the order sent */
-    ds3di_polygon_list shown;                       /* in drawing order */
-    uint32_t sort_keys[DS3D_MAX_POLYGONS];          /* derived, for `filling`: see ds3di_sort_key */
-    uint16_t sort_order[DS3D_MAX_POLYGONS];         /* scratch */
+    uint32_t bank;                          /* the vertex bank being filled; the other belongs to `shown` */
+    uint32_t ram_vertices;                  /* RAM_COUNT's figure, in which a shared vertex counts once */
+    uint32_t unstored;                      /* polygons that RAM_COUNT counts besides those of `filling`, mod 4096 */
+    bool overflowed;                        /* DISP3DCNT bit 13 */
+    bool swap_waits;                        /* SWAP_BUFFERS has stopped the engine until the vertical blank */
+    uint32_t swap_parameter;                /* its two bits, while it waits */
+    ds3di_polygon_list filling;             /* in the order sent */
+    ds3di_polygon_list shown;               /* in drawing order */
+    uint32_t sort_keys[DS3D_MAX_POLYGONS];  /* derived, for `filling`: see ds3di_sort_key */
+    uint16_t sort_order[DS3D_MAX_POLYGONS]; /* scratch */
     ds3d_vertex vertices[2][DS3D_MAX_VERTICES + 4]; /* projection writes whole groups of four */
 } ds3di_polygon_ram;
 
@@ -137,53 +155,62 @@ enum {
     DS3DI_RING_SIZE = 512
 };
 
-/* PIPE, FIFO and held entries lie one after another in one ring. Places count up for ever, and never wrap. */
+/* What is left of GXFIFO's last command word (fifo/decoder.h). */
 typedef struct {
-    uint64_t head, tail;
-    uint64_t pipe_full_at; /* a value of `head` at which the PIPE could hold four: see ds3di_pipe_room */
-    uint64_t stack_end;    /* derived: one past the last MTX_PUSH or MTX_POP */
-    uint32_t held_tests;   /* derived: test entries that a stall holds */
-    uint32_t lost_entries; /* for the host, and not saved */
-    uint32_t test_balance;
-    bool test_busy;
-    uint32_t irq_condition;
-    uint32_t packed_codes; /* the rest of GXFIFO's open command word, whose lowest code has parameters; or 0 */
-    uint32_t packed_left;  /* the words that this code still takes */
-    uint32_t parameter_count;
+    uint32_t codes;      /* a byte for each code that is to come, the next one lowest; 0 if a command word comes next */
+    uint32_t words_left; /* the parameters that the lowest code still takes */
+} ds3di_decoder;
+
+/* An *entry* is a command code with one word. The entries of the PIPE, those of the FIFO and those that a stall holds
+ * lie one after another in one ring. An entry's *index* counts up for ever, and is cut to the ring's size on use. */
+typedef struct {
+    uint64_t head, tail;    /* the index of the next entry to be taken, and of the next to be added */
+    uint64_t pipe_full_at;  /* a value of `head` at which the PIPE could hold four: see ds3di_pipe_room */
+    uint64_t stack_end;     /* derived: one past the last MTX_PUSH or MTX_POP */
+    uint32_t held_tests;    /* derived: test entries that a stall holds */
+    uint32_t lost_entries;  /* for the host, and not saved */
+    uint32_t test_balance;  /* test entries that have entered, less those that tests have used; it wraps */
+    bool test_busy;         /* GXSTAT bit 0 */
+    uint32_t irq_condition; /* GXSTAT bits 30-31 */
+    ds3di_decoder decoder;
+    uint32_t parameter_count; /* the words in the parameter buffer, which all commands of several words share */
     uint32_t parameters[DS3DI_MAX_PARAMETERS];
-    uint32_t words[DS3DI_RING_SIZE]; /* the ring */
-    uint16_t codes[DS3DI_RING_SIZE]; /* bytes could alias anything, which costs loads */
+    uint32_t words[DS3DI_RING_SIZE]; /* the ring's words */
+    uint16_t codes[DS3DI_RING_SIZE]; /* and codes: a store to a byte could alias anything, which costs loads */
 } ds3di_queue;
 
-/* Moments on the engine's own clock, so that nothing has to be counted down. All zero in an untimed engine. */
+/* Moments in bus cycles on the engine's own clock, so that nothing has to be counted down (timing.md, The model).
+ * All zero in an untimed engine. */
 typedef struct {
     int64_t now;
-    int64_t free_at;       /* when the next entry can be taken */
-    int64_t stack_free_at; /* when the last MTX_PUSH or MTX_POP is over */
-    int64_t vertex_end;    /* when the vertex delay reaches 0 */
-    int64_t setup_start, setup_end;
-    uint32_t open_slots; /* of the polygon setup, a bit each */
-    int32_t lighting_delay;
-    uint32_t crossings; /* from the clipper to the setup: how many of the polygon's vertices it made */
+    int64_t free_at;                /* when the next entry can be taken */
+    int64_t stack_free_at;          /* when the last MTX_PUSH or MTX_POP is over */
+    int64_t vertex_end;             /* when the vertex delay reaches 0 */
+    int64_t setup_start, setup_end; /* of the last polygon's setup */
+    uint32_t open_slots;            /* bit j: cycles 9j to 9j + 8 of that setup can accept a vertex */
+    int32_t lighting_delay;         /* timing.md's L, in cycles */
+    uint32_t crossings;             /* from the clipper to the setup: how many of the polygon's vertices it made */
 } ds3di_clock;
 
 /* ---- The whole engine ---- */
 
 struct ds3d_geometry {
-    uint32_t backend;
-    uint32_t signals; /* derived */
+    uint32_t backend; /* a DS3D_BACKEND_ value */
+    uint32_t signals; /* derived: DS3D_IRQ, DS3D_DMA and DS3D_STALL */
     bool timed;
     bool immediate; /* derived: untimed, powered and not stopped, so that commands can bypass the empty queue */
     bool geometry_power, rendering_power;
     uint32_t extra_columns; /* if there are any, this is part of a ds3di_wide_geometry */
     bool shows_wide;        /* the wide list that is shown is complete */
 
-    ds3di_position position;                  /* the current vertex */
-    uint32_t given_texcoord, color, texcoord; /* side by side, gcc would store the two pairs through a vector */
-    uint32_t pending_attributes, attributes;
+    ds3di_position position; /* the current vertex */
+    uint32_t given_texcoord; /* the pair (s, t), as TEXCOORD gave it */
+    uint32_t color;          /* as a vertex's. It parts the two pairs, which gcc would store through a vector. */
+    uint32_t texcoord;       /* the pair after the texture matrix */
+    uint32_t pending_attributes, attributes; /* POLYGON_ATTR: the last one sent, and the one that BEGIN_VTXS took */
     uint32_t teximage_param, pltt_base;
-    uint32_t group_flag; /* derived: DS3D_POLYGON_TRANSLUCENT or 0, for the next polygon */
-    uint32_t one_dot_depth;
+    uint32_t group_flag;    /* derived: DS3D_POLYGON_TRANSLUCENT or 0, for the next polygon */
+    uint32_t one_dot_depth; /* DISP_1DOT_DEPTH: w / 512 */
     ds3di_viewport viewport;
 
     bool box_result;
@@ -200,7 +227,13 @@ struct ds3d_geometry {
     ds3di_load_meter meter;
 };
 
+/* An engine with extra columns has a second RAM (wide.h). */
 typedef struct {
     ds3d_geometry native;
     ds3di_polygon_ram ram;
 } ds3di_wide_geometry;
+
+/* polygons.h copies a ds3di_screen_point over the start of a ds3d_vertex. */
+DS3DI_STATIC_ASSERT(vertex_starts_with_point, sizeof(ds3di_screen_point) == offsetof(ds3d_vertex, depth));
+
+#endif

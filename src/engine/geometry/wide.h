@@ -1,5 +1,15 @@
-/* Widescreen: a second list, for display only, whose side planes lie further out. Nothing here changes anything that
- * the CPU, an observer or a state can show. In the wide RAM, `overflowed` means that the list lacks polygons. */
+/* Widescreen: a second polygon list, for display only, whose side planes lie further out. finish.h passes in each
+ * polygon once the native list has stored or dropped it. It is copied, or clipped again, into the wide RAM, which
+ * ds3d_get_wide_frame gives out.
+ *
+ * Nothing here changes anything that the CPU, an observer or a state can show. In the wide RAM, `overflowed` means
+ * that the list lacks polygons. */
+#ifndef DS3DI_GEOMETRY_WIDE_H
+#define DS3DI_GEOMETRY_WIDE_H
+
+#include "clipping.h"
+#include "polygons.h"
+#include "swap.h"
 
 DS3DI_INLINE ds3di_polygon_ram *ds3di_wide_ram(ds3d_geometry *gx) { return &((ds3di_wide_geometry *)gx)->ram; }
 
@@ -49,12 +59,12 @@ static int32_t ds3di_x_beyond_screen(const int32_t *clip, uint32_t extra_columns
 }
 
 /* The x of a vertex that the side planes did not make, from the screen's left side. */
-static int32_t ds3di_unclipped_x(const ds3di_corner *corner, uint32_t extra_columns)
+static int32_t ds3di_unclipped_x(const ds3di_clip_vertex *vertex, uint32_t extra_columns)
 {
-    const uint32_t w = ds3di_stored_w(corner);
-    if (!w || corner->outside & (ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT)))
-        return ds3di_x_beyond_screen(corner->clip, extra_columns);
-    return (uint16_t)ds3di_screen_coordinate(w + (uint32_t)corner->clip[0], w, 0, DS3D_WIDTH);
+    const uint32_t w = ds3di_stored_w(vertex);
+    if (!w || vertex->outcode & (ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT)))
+        return ds3di_x_beyond_screen(vertex->clip, extra_columns);
+    return (uint16_t)ds3di_screen_coordinate(w + (uint32_t)vertex->clip[0], w, 0, DS3D_WIDTH);
 }
 
 /* Squeezes x until the wide view fits the native planes, and clips there. That rounds, so positions come from the
@@ -63,69 +73,71 @@ static void ds3di_clip_wide_sides(ds3di_clipper *clipper, int32_t *xs, uint32_t 
 {
     const int32_t half = DS3D_WIDTH / 2, extra = (int32_t)extra_columns;
     const size_t old = clipper->made;
-    clipper->outside = 0;
+    clipper->outcode = 0;
     for (size_t i = 0; i < clipper->count; i++) {
-        ds3di_corner *corner = &clipper->list[i]->corner;
-        xs[clipper->list[i] - clipper->pool] = ds3di_unclipped_x(corner, extra_columns);
-        corner->clip[0] = (int32_t)((int64_t)corner->clip[0] * half / (half + extra));
-        clipper->outside |= corner->outside = ds3di_find_outside(corner->clip);
+        ds3di_clip_vertex *vertex = &clipper->list[i]->vertex;
+        xs[clipper->list[i] - clipper->pool] = ds3di_unclipped_x(vertex, extra_columns);
+        vertex->clip[0] = (int32_t)((int64_t)vertex->clip[0] * half / (half + extra));
+        clipper->outcode |= vertex->outcode = ds3di_find_outcode(vertex->clip);
     }
     ds3di_clip_axis(clipper, DS3DI_PLANE_RIGHT);
     for (size_t i = old; i < clipper->made; i++)
-        xs[i] = (clipper->pool[i].corner.clip[0] > 0 ? DS3D_WIDTH + extra : -extra) * (1 << DS3D_SUBPIXEL_BITS);
+        xs[i] = (clipper->pool[i].vertex.clip[0] > 0 ? DS3D_WIDTH + extra : -extra) * (1 << DS3D_SUBPIXEL_BITS);
 }
 
-static void ds3di_clip_to_wide(ds3d_geometry *gx, const ds3di_corner *const *corners, size_t shared, bool back)
+static void ds3di_clip_to_wide(ds3d_geometry *gx, const ds3di_clip_vertex *const *vertices, size_t shared, bool back)
 {
     ds3di_clipper clipper;
-    const ds3di_corner *left[DS3DI_PADDED_CORNERS];
+    const ds3di_clip_vertex *left[DS3DI_PADDED_VERTICES];
     int32_t xs[sizeof clipper.pool / sizeof clipper.pool[0]];
-    ds3d_vertex vertices[DS3DI_PADDED_CORNERS];
+    ds3d_vertex projected[DS3DI_PADDED_VERTICES];
 
-    ds3di_fill_clipper(&clipper, corners, ds3di_primitive_corners(gx->assembly.primitive), shared);
+    ds3di_fill_clipper(&clipper, vertices, ds3di_primitive_vertices(gx->assembly.primitive), shared);
     ds3di_clip_axis(&clipper, DS3DI_PLANE_FAR);
     ds3di_clip_axis(&clipper, DS3DI_PLANE_TOP);
     ds3di_clip_wide_sides(&clipper, xs, gx->extra_columns);
     if (!clipper.count)
         return;
 
-    const ds3di_outline outline = ds3di_clipped_outline(&clipper, left, back);
-    ds3di_project_outline(gx, vertices, &outline, ds3di_any_w(&outline), shared,
-                          ds3di_projecting_backend(gx, &outline));
-    for (size_t i = 0; i < outline.count; i++)
-        vertices[i].x = ds3di_shifted_x(gx, i < shared ? vertices[i].x : xs[clipper.list[i] - clipper.pool]);
-    if (ds3di_is_dropped_dot(gx, &outline, vertices))
+    const ds3di_visible_polygon visible = ds3di_clipped_polygon(&clipper, left, back);
+    ds3di_project_polygon(gx, projected, &visible, ds3di_any_w(&visible), shared,
+                          ds3di_projecting_backend(gx, &visible));
+    for (size_t i = 0; i < visible.count; i++)
+        projected[i].x = ds3di_shifted_x(gx, i < shared ? projected[i].x : xs[clipper.list[i] - clipper.pool]);
+    if (ds3di_is_dropped_dot(gx, &visible, projected))
         return;
 
-    ds3d_vertex *room = ds3di_wide_room(ds3di_wide_ram(gx), outline.count);
+    ds3d_vertex *room = ds3di_wide_room(ds3di_wide_ram(gx), visible.count);
     if (room) {
-        memcpy(room, vertices, outline.count * sizeof *vertices);
-        ds3di_append_outline(gx, ds3di_wide_ram(gx), &outline, vertices);
+        memcpy(room, projected, visible.count * sizeof *projected);
+        ds3di_append_visible(gx, ds3di_wide_ram(gx), &visible, projected);
     }
 }
 
-/* Follows ds3di_place_polygon, which gave `drop_reason`. `shared` is how many vertices it found linked. */
-DS3DI_NOINLINE void ds3di_widen_polygon(ds3d_geometry *gx, const ds3di_corner *const *corners, size_t shared,
+/* Follows ds3di_cull_and_store, which gave `drop_reason`. `shared` is how many vertices it found linked. */
+DS3DI_NOINLINE void ds3di_widen_polygon(ds3d_geometry *gx, const ds3di_clip_vertex *const *vertices, size_t shared,
                                         uint32_t drop_reason)
 {
     const uint64_t sides = ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT);
-    const uint64_t any = ds3di_any_outside(corners) & DS3DI_PLANE_MASKS;
+    const uint64_t any = ds3di_outcode_union(vertices) & DS3DI_PLANE_MASKS;
     if (!any || gx->viewport.left != 0 || gx->viewport.width != DS3D_WIDTH) {
         if (!drop_reason)
             ds3di_copy_to_wide(gx);
         return;
     }
-    if (drop_reason == DS3D_DROP_RAM_FULL || ds3di_plainly_outside(any & ~sides, ds3di_all_outside(corners)) ||
-        ds3di_drops_at_far_plane(corners, 4, shared, gx->attributes))
+    if (drop_reason == DS3D_DROP_RAM_FULL ||
+        ds3di_is_trivially_outside(any & ~sides, ds3di_outcode_intersection(vertices)) ||
+        ds3di_drops_at_far_plane(vertices, 4, shared, gx->attributes))
         return;
 
-    const int64_t facing = ds3di_find_facing(corners, gx->backend);
+    const int64_t facing = ds3di_find_facing(vertices, gx->backend);
     if (!ds3di_is_culled(facing, gx->attributes)) {
-        ds3di_light_corners(gx, corners, gx->backend);
-        ds3di_clip_to_wide(gx, corners, shared, facing > 0);
+        ds3di_light_polygon(gx, vertices, gx->backend);
+        ds3di_clip_to_wide(gx, vertices, shared, facing > 0);
     }
 }
 
+/* After a load the list is not `complete`, since a state has only the native one. */
 static void ds3di_reset_wide(ds3d_geometry *gx, bool complete)
 {
     ds3di_reset_ram(ds3di_wide_ram(gx));
@@ -143,3 +155,5 @@ static void ds3di_swap_wide(ds3d_geometry *gx)
     wide->overflowed = false;
     ds3di_complete_swap(wide, gx->rendering_power);
 }
+
+#endif

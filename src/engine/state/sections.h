@@ -1,5 +1,18 @@
-/* The sections of a state, field by field. Only live data is moved, so that equal states give equal bytes.
- * Loading starts from a reset engine. */
+/* The sections of a saved state, field by field, each with its limit. state.h calls ds3di_move_section for each, and
+ * the stream says whether that saves, checks or loads it. Only live data is moved, so that equal states give equal
+ * bytes. Loading starts from a reset engine, and works out the derived fields again. */
+#ifndef DS3DI_STATE_SECTIONS_H
+#define DS3DI_STATE_SECTIONS_H
+
+#include "../fifo/queue.h"
+#include "../fifo/registers.h"
+#include "../fifo/timing.h"
+#include "../geometry/lighting.h"
+#include "../geometry/matrices.h"
+#include "../geometry/polygons.h"
+#include "../geometry/vertices.h"
+#include "../load/meter.h"
+#include "stream.h"
 
 static void ds3di_move_position(ds3di_stream *stream, ds3di_position *position)
 {
@@ -9,7 +22,7 @@ static void ds3di_move_position(ds3di_stream *stream, ds3di_position *position)
 
 static uint32_t ds3di_move_color(ds3di_stream *stream, const ds3d_geometry *gx, uint32_t color)
 {
-    return ds3di_move_value(stream, ds3di_settled_color(gx, color), 0x7FFF);
+    return ds3di_move_value(stream, ds3di_resolved_color(gx, color), 0x7FFF);
 }
 
 static void ds3di_move_settings(ds3di_stream *stream, ds3d_geometry *gx)
@@ -86,15 +99,15 @@ static void ds3di_move_lighting(ds3di_stream *stream, ds3di_lighting *lighting)
     ds3di_move_array(stream, lighting->shininess, sizeof lighting->shininess, 1, UINT32_MAX);
 }
 
-static void ds3di_move_corner(ds3di_stream *stream, const ds3d_geometry *gx, ds3di_corner *corner)
+static void ds3di_move_vertex(ds3di_stream *stream, const ds3d_geometry *gx, ds3di_clip_vertex *vertex)
 {
-    ds3di_move_words(stream, corner->clip, sizeof corner->clip);
-    const uint32_t color = ds3di_move_color(stream, gx, corner->color);
-    ds3di_move_word(stream, &corner->texcoord, UINT32_MAX);
-    ds3di_move_position(stream, &corner->position);
+    ds3di_move_words(stream, vertex->clip, sizeof vertex->clip);
+    const uint32_t color = ds3di_move_color(stream, gx, vertex->color);
+    ds3di_move_word(stream, &vertex->texcoord, UINT32_MAX);
+    ds3di_move_position(stream, &vertex->position);
     if (stream->pass == DS3DI_LOADING) {
-        corner->color = color;
-        corner->outside = ds3di_find_outside(corner->clip);
+        vertex->color = color;
+        vertex->outcode = ds3di_find_outcode(vertex->clip);
     }
 }
 
@@ -102,36 +115,36 @@ static void ds3di_move_assembly(ds3di_stream *stream, ds3d_geometry *gx)
 {
     ds3di_assembly *assembly = &gx->assembly;
     const uint32_t primitive = ds3di_move_word(stream, &assembly->primitive, 3);
-    const uint32_t corners = ds3di_primitive_corners(primitive);
-    const uint32_t collected = corners - ds3di_move_word(stream, &assembly->missing, corners);
+    const uint32_t vertices = ds3di_primitive_vertices(primitive);
+    const uint32_t collected = vertices - ds3di_move_word(stream, &assembly->missing, vertices);
     const bool odd = ds3di_move_flag(stream, &assembly->odd), linked = ds3di_move_flag(stream, &assembly->linked);
 
-    ds3di_require(stream, collected < corners);
+    ds3di_require(stream, collected < vertices);
     ds3di_require(stream, !odd || (primitive == DS3DI_TRIANGLE_STRIP && collected == 2));
     ds3di_require(stream, !linked || (ds3di_is_strip(primitive) && collected >= 2));
     for (uint32_t age = collected; age > 0; age--)
-        ds3di_move_corner(stream, gx, &assembly->recent[(assembly->submitted - age) & 3]);
+        ds3di_move_vertex(stream, gx, &assembly->recent[(assembly->submitted - age) & 3]);
     if (linked)
         ds3di_move_array(stream, assembly->link, sizeof assembly->link, 2, INT32_MAX);
 }
 
-static void ds3di_move_entry(ds3di_stream *stream, ds3di_queue *queue, uint64_t place)
+static void ds3di_move_entry(ds3di_stream *stream, ds3di_queue *queue, uint64_t index)
 {
-    const uint32_t code = ds3di_move_value(stream, ds3di_code_at(queue, place), 0xFF);
+    const uint32_t code = ds3di_move_value(stream, ds3di_code_at(queue, index), 0xFF);
     if (ds3di_parameter_counts[code])
-        ds3di_move_word(stream, &queue->words[place % DS3DI_RING_SIZE], UINT32_MAX);
+        ds3di_move_word(stream, &queue->words[index % DS3DI_RING_SIZE], UINT32_MAX);
     if (stream->pass != DS3DI_LOADING)
         return;
-    queue->codes[place % DS3DI_RING_SIZE] = (uint16_t)code;
+    queue->codes[index % DS3DI_RING_SIZE] = (uint16_t)code;
     if (ds3di_is_push_or_pop(code))
-        queue->stack_end = place + 1;
-    queue->held_tests += ds3di_is_test(code) && place >= ds3di_held_from(queue);
+        queue->stack_end = index + 1;
+    queue->held_tests += ds3di_is_test(code) && index >= ds3di_held_from(queue);
 }
 
 static void ds3di_move_queue(ds3di_stream *stream, ds3di_queue *queue)
 {
-    const uint32_t codes = ds3di_move_word(stream, &queue->packed_codes, UINT32_MAX);
-    const uint32_t left = ds3di_move_word(stream, &queue->packed_left, ds3di_parameter_counts[codes & 0xFF]);
+    const uint32_t codes = ds3di_move_word(stream, &queue->decoder.codes, UINT32_MAX);
+    const uint32_t left = ds3di_move_word(stream, &queue->decoder.words_left, ds3di_parameter_counts[codes & 0xFF]);
     const size_t parameters = ds3di_move_word(stream, &queue->parameter_count, DS3DI_MAX_PARAMETERS - 1);
     ds3di_require(stream, !codes || left);
     ds3di_move_words(stream, queue->parameters, 4 * parameters);
@@ -155,7 +168,8 @@ static uint32_t ds3di_move_interval(ds3di_stream *stream, int64_t from, int64_t 
     return ds3di_move_value(stream, to > from ? (uint32_t)(to - from) : 0, limit);
 }
 
-/* The background is given as the next entry would find it. An untimed engine loads none of this. */
+/* Times are saved as intervals, with the delays and the setup as the next entry would find them. An untimed engine
+ * loads none of this. */
 static void ds3di_move_clock(ds3di_stream *stream, ds3d_geometry *gx)
 {
     const ds3di_clock *clock = &gx->clock;
@@ -178,6 +192,8 @@ static void ds3di_move_clock(ds3di_stream *stream, ds3d_geometry *gx)
         gx->clock = moved;
 }
 
+/* Whether each saved polygon's vertices and number are in range. Bytes 10-11 of one are `first_vertex`, byte 12 is
+ * `vertex_count`, and bytes 14-15 are `number`. */
 static bool ds3di_polygons_fit(const uint8_t *bytes, uint32_t polygon_count, uint32_t vertex_count)
 {
     for (uint32_t i = 0; i < polygon_count; i++, bytes += sizeof(ds3d_polygon)) {
@@ -188,6 +204,11 @@ static bool ds3di_polygons_fit(const uint8_t *bytes, uint32_t polygon_count, uin
     }
     return true;
 }
+
+/* A list is saved as its structs lie in memory, and so are the registers from `disp3dcnt` on. */
+DS3DI_STATIC_ASSERT(saved_polygon, sizeof(ds3d_polygon) == 16 && offsetof(ds3d_polygon, first_vertex) == 10 &&
+                                       offsetof(ds3d_polygon, number) == 14);
+DS3DI_STATIC_ASSERT(saved_halfwords, offsetof(ds3d_registers, edge_color) - offsetof(ds3d_registers, disp3dcnt) == 12);
 
 /* Each polygon can have two vertices beyond the `ram_vertices` that RAM_COUNT would show. */
 static void ds3di_move_list(ds3di_stream *stream, ds3di_polygon_list *list, ds3d_vertex *vertices,
@@ -256,3 +277,5 @@ static void ds3di_move_section(ds3di_stream *stream, ds3d_geometry *gx, int sect
     default: ds3di_move_load(stream, gx); break;
     }
 }
+
+#endif

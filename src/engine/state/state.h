@@ -1,6 +1,12 @@
-/* Save states: a header, then tagged sections (docs/save-states.md). */
-#include "stream.h"
+/* ds3d_save and ds3d_load, which the host calls. An engine becomes a string of bytes, or the other way: a header,
+ * then the tagged sections of sections.h (docs/save-states.md). */
+#ifndef DS3DI_STATE_STATE_H
+#define DS3DI_STATE_STATE_H
+
+#include "../fifo/scheduler.h"
+#include "reset.h"
 #include "sections.h"
+#include "stream.h"
 
 enum {
     DS3DI_STATE_VERSION = 2,
@@ -86,3 +92,5 @@ unsigned ds3d_load(ds3d_geometry *geometry, const void *in, size_t size)
     ds3di_resume(geometry, NULL); /* an untimed engine runs what a timed one had still to take */
     return DS3D_LOADED;
 }
+
+#endif

@@ -1,7 +1,12 @@
-/* Moves values between an engine and the bytes of a state (docs/save-states.md).
+/* *Moves* values between an engine and the little-endian bytes of a saved state (docs/save-states.md): out of the
+ * engine when saving, and into it when loading. sections.h calls these for each field.
  *
- * One description of the format serves three passes. Loading first checks everything and stores nothing, so a rule
- * that relates two fields must use the values that these functions return, and not the engine's. */
+ * So one description of the format serves three passes. Loading first checks everything and stores nothing, so a
+ * rule that relates two fields must use the values that these functions return, and not the engine's. */
+#ifndef DS3DI_STATE_STREAM_H
+#define DS3DI_STATE_STREAM_H
+
+#include "../base/arithmetic.h"
 
 typedef enum { DS3DI_SAVING, DS3DI_CHECKING, DS3DI_LOADING } ds3di_pass;
 
@@ -9,7 +14,7 @@ typedef struct {
     ds3di_pass pass;
     uint8_t *out; /* while saving; null only measures */
     const uint8_t *in;
-    size_t at, end;
+    size_t at, end; /* in bytes from the start of the state */
     bool damaged;
 } ds3di_stream;
 
@@ -37,7 +42,7 @@ static bool ds3di_claim_bytes(ds3di_stream *stream, size_t size)
     return stream->in || stream->out;
 }
 
-/* Writes `value` or reads one in its place. A value above `limit` is damage, and reads as 0. */
+/* Writes `value` or reads one in its index. A value above `limit` is damage, and reads as 0. */
 DS3DI_NOINLINE uint32_t ds3di_move_value(ds3di_stream *stream, uint32_t value, uint32_t limit)
 {
     if (stream->pass == DS3DI_SAVING) {
@@ -132,3 +137,5 @@ static void ds3di_move_words(ds3di_stream *stream, void *words, size_t size)
 {
     ds3di_move_array(stream, words, size, 4, UINT32_MAX);
 }
+
+#endif

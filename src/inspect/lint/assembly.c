@@ -1,3 +1,4 @@
+/* Follows the commands between polygons, and notes those that come at a bad moment (assembly.h). */
 #include "assembly.h"
 
 enum {
@@ -48,7 +49,7 @@ static void add_vertex(lint_assembly *assembly, lint_sightings *seen)
     assembly->change.code = assembly->window = 0;
 }
 
-void lint_assembly_run(lint_assembly *assembly, lint_command command, uint32_t word, lint_sightings *seen)
+void lint_assembly_follow(lint_assembly *assembly, lint_command command, uint32_t word, lint_sightings *seen)
 {
     if (gx_is_vertex(command.code))
         add_vertex(assembly, seen);

@@ -15,7 +15,7 @@ typedef struct lint_assembly {
     lint_command change; /* one that came in time, which counts once a vertex follows; its code is 0 if none did */
 } lint_assembly;
 
-void lint_assembly_run(lint_assembly *assembly, lint_command command, uint32_t word, lint_sightings *seen);
+void lint_assembly_follow(lint_assembly *assembly, lint_command command, uint32_t word, lint_sightings *seen);
 
 /* `stored` is null for a polygon that was dropped. */
 void lint_assembly_finish_polygon(lint_assembly *assembly, const ds3d_polygon *stored);

@@ -1,3 +1,4 @@
+/* Adds sightings up into findings (findings.h). */
 #include "findings.h"
 
 void lint_note(lint_sightings *seen, lint_kind kind, unsigned subject, lint_command command, uint32_t detail,

@@ -3,7 +3,7 @@
 #ifndef LINT_FINDINGS_H
 #define LINT_FINDINGS_H
 
-#include "inspect/unpacker.h"
+#include "inspect/locator.h"
 
 /* With what `subject` and `details` hold for each. */
 typedef enum lint_kind {

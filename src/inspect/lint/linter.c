@@ -1,9 +1,9 @@
+/* Passes the engine's events and the trace's records to each check, and counts what they see once for each frame
+ * (linter.h). */
 #include "linter.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "inspect/leftovers.h"
 #include "inspect/load.h"
 
 enum { TEXTURES_ON = 1, GXSTAT_STACK_ERROR = 1 << 15, GXSTAT_BUSY = 1 << 27, POLYGON_COUNT_BITS = 0xFFF };
@@ -19,11 +19,11 @@ static void follow_command(linter *self, const ds3d_event *event)
     const lint_command command = {inspect_locator_take(&self->locator, event, parameters), event->command};
     const uint32_t word = event->parameter_count ? event->parameters[0] : 0;
 
-    lint_assembly_run(&self->assembly, command, word, &self->building->seen);
+    lint_assembly_follow(&self->assembly, command, word, &self->building->seen);
     if (gx_is_vertex(command.code))
         self->latest.vertex = command;
     else if (gx_moves_matrix(command.code))
-        lint_stacks_run(&self->stacks, command, word, &self->building->seen);
+        lint_stacks_follow(&self->stacks, command, word, event->flags & DS3D_EVENT_STACK_ERROR, &self->building->seen);
     else if (command.code == GX_TEXIMAGE_PARAM)
         self->latest.texture = command;
     else if (command.code == GX_PLTT_BASE)
@@ -109,23 +109,7 @@ static void forget_past(linter *self)
     self->shown_is_counted = false;
     self->assembly = (lint_assembly){0};
     lint_stacks_start(&self->stacks, self->player->geometry);
-    inspect_locator_reset(&self->locator);
-}
-
-static bool take_over_state(linter *self)
-{
-    const size_t size = ds3d_geometry_size(&self->player->config);
-    ds3d_geometry *spare = malloc(size);
-
-    if (!spare)
-        return false;
-    const inspect_leftovers left = inspect_find_leftovers(memcpy(spare, self->player->geometry, size));
-    free(spare);
-    forget_past(self);
-    self->locator.foreign_words = left.packed_words;
-    self->locator.foreign_commands = left.queued + left.packed_commands;
-    self->swap_waits = left.swap_waits;
-    return true;
+    self->swap_waits = inspect_locator_restart(&self->locator, self->player->geometry).swap_waits;
 }
 
 /* ---- Frames ---- */
@@ -200,7 +184,7 @@ void lint_start(linter *self, trace_player *player)
 }
 
 /* A frame is judged when the renderer would fetch it: at its first DRAW, or at its VBLK. */
-bool lint_apply(linter *self, const trace_record *record)
+void lint_apply(linter *self, const trace_record *record)
 {
     const uint64_t number = self->player->frames;
 
@@ -208,7 +192,8 @@ bool lint_apply(linter *self, const trace_record *record)
         latch(self);
     trace_player_pass(self->player, record);
     switch (record->kind) {
-    case TRACE_STAT: return take_over_state(self);
+    case TRACE_STAT: forget_past(self); break;
+    case TRACE_POWR: inspect_locator_align(&self->locator, self->player->geometry); break;
     case TRACE_TEXM:
     case TRACE_PALM: lint_memory_upload(&self->memory, record); break;
     case TRACE_TICK:
@@ -223,7 +208,6 @@ bool lint_apply(linter *self, const trace_record *record)
         break;
     default: break;
     }
-    return true;
 }
 
 /* A slot that has data later on may have been mapped and blank before, as during a fade from black. */
@@ -248,10 +232,10 @@ size_t lint_list_findings(const linter *self, lint_result results[LINT_MAX_RESUL
             if (!finding->frames || is_refuted(self, kind, subject))
                 continue;
 
-            size_t place = count++;
-            for (; place > 0 && comes_before(&finding->example, &results[place - 1].finding->example); place--)
-                results[place] = results[place - 1];
-            results[place] = (lint_result){kind, subject, finding};
+            size_t at = count++;
+            for (; at > 0 && comes_before(&finding->example, &results[at - 1].finding->example); at--)
+                results[at] = results[at - 1];
+            results[at] = (lint_result){kind, subject, finding};
         }
     }
     return count;

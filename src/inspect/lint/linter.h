@@ -2,8 +2,8 @@
  * keeps no commands, so its memory is fixed.
  *
  *     lint_start(self, player);
- *     while (trace_read(reader, &record) && lint_apply(self, &record))
- *         continue;
+ *     while (trace_read(reader, &record))
+ *         lint_apply(self, &record);
  *     count = lint_list_findings(self, results); */
 #ifndef LINT_LINTER_H
 #define LINT_LINTER_H
@@ -22,7 +22,7 @@ typedef struct lint_origin {
 /* What is known of the commands between two swaps. */
 typedef struct lint_list {
     lint_sightings seen;
-    lint_origin origins[DS3D_MAX_POLYGONS]; /* by place in polygon RAM */
+    lint_origin origins[DS3D_MAX_POLYGONS]; /* by index in polygon RAM */
 } lint_list;
 
 typedef struct linter {
@@ -45,8 +45,8 @@ typedef struct linter {
 /* `self` is all zero, and stays where it is. It becomes the observer and the watcher of a player in its reset state. */
 void lint_start(linter *self, trace_player *player);
 
-/* In place of trace_player_apply, for every record. Returns false if memory is short. */
-bool lint_apply(linter *self, const trace_record *record);
+/* In place of trace_player_apply, for every record. */
+void lint_apply(linter *self, const trace_record *record);
 
 typedef struct lint_result {
     lint_kind kind;

@@ -1,3 +1,4 @@
+/* Follows uploads, and checks each drawn polygon's texture and palette against them (memory.h). */
 #include "memory.h"
 
 /* The layouts are in textures.md. */

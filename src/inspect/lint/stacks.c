@@ -1,7 +1,5 @@
+/* Follows the depth of each matrix stack (stacks.h). The rules are in geometry.md, Stacks. */
 #include "stacks.h"
-
-/* The rules are in geometry.md, Stacks. */
-enum { LAST_SLOT = 31, POINTER_MASK = 63 };
 
 static unsigned stack_of_mode(uint32_t mode)
 {
@@ -31,25 +29,24 @@ void lint_stacks_acknowledge(lint_stacks *stacks)
     stacks->depths[LINT_STACK_PROJECTION] = stacks->depths[LINT_STACK_TEXTURE] = 0;
 }
 
-static void move_pointer(lint_stacks *stacks, lint_command command, uint32_t word, lint_sightings *seen)
+static void move_pointer(lint_stacks *stacks, lint_command command, uint32_t word, bool is_error, lint_sightings *seen)
 {
     const bool is_deep = stacks->chosen == LINT_STACK_POSITION, pushes = command.code == GX_MTX_PUSH;
-    const int64_t popped = is_deep ? (int64_t)(word & 31) - (word & 32) : 1;
+    const int64_t popped = is_deep ? (int64_t)(word & 31) - (word & 32) : 1; /* six bits, signed */
     const int64_t before = stacks->depths[stacks->chosen], after = pushes ? before + 1 : before - popped;
     const int64_t slot = pushes ? before : after;
-    const bool is_error = is_deep ? (slot & POINTER_MASK) >= LAST_SLOT : slot & 1;
 
     stacks->depths[stacks->chosen] = after;
     if (is_error)
         lint_note(seen, slot < 0 ? LINT_STACK_UNDERFLOW : LINT_STACK_OVERFLOW, stacks->chosen, command, 0, 0);
 }
 
-void lint_stacks_run(lint_stacks *stacks, lint_command command, uint32_t word, lint_sightings *seen)
+void lint_stacks_follow(lint_stacks *stacks, lint_command command, uint32_t word, bool is_error, lint_sightings *seen)
 {
     if (command.code == GX_MTX_MODE)
         stacks->chosen = stack_of_mode(word);
     else if (command.code == GX_MTX_PUSH || command.code == GX_MTX_POP)
-        move_pointer(stacks, command, word, seen);
-    else if (stacks->chosen == LINT_STACK_POSITION && (word & 31) == LAST_SLOT)
+        move_pointer(stacks, command, word, is_error, seen);
+    else if (is_error)
         lint_note(seen, LINT_STACK_OVERFLOW, LINT_STACK_SLOT_31, command, 0, 0);
 }

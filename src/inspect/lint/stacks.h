@@ -1,4 +1,5 @@
-/* Finds the matrix commands that set the stack error flag, and tells an overflow from an underflow.
+/* Tells a matrix stack's overflow from its underflow. The linter passes in each command of the stacks, with whether
+ * the engine found it an error, and sightings come out.
  *
  * The engine's pointers wrap, so the pop that follows a push too many is an error too, and looks like an underflow.
  * The depths here do not wrap, which puts all the errors of one fault into one finding. */
@@ -19,6 +20,6 @@ void lint_stacks_start(lint_stacks *stacks, const ds3d_geometry *geometry);
 void lint_stacks_acknowledge(lint_stacks *stacks);
 
 /* Follows one of the commands from MTX_MODE to MTX_RESTORE. */
-void lint_stacks_run(lint_stacks *stacks, lint_command command, uint32_t word, lint_sightings *seen);
+void lint_stacks_follow(lint_stacks *stacks, lint_command command, uint32_t word, bool is_error, lint_sightings *seen);
 
 #endif

@@ -1,3 +1,4 @@
+/* Turns a finding into its name and its sentences (wording.h). */
 #include "wording.h"
 
 #include <inttypes.h>

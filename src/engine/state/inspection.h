@@ -1,5 +1,16 @@
-/* The state that no register shows: out to a debugger, and in from another engine. What comes in is cut to the ranges
- * that commands can give, on which the kernels and the save states rely. */
+/* The state that no register shows, as the public structs ds3d_inspection and ds3d_context and as a list of entries.
+ * The host takes it out for a debugger, and brings it in from another emulator's engine. What comes in is cut to the
+ * ranges that commands can give, on which the kernels and the save states rely. */
+#ifndef DS3DI_STATE_INSPECTION_H
+#define DS3DI_STATE_INSPECTION_H
+
+#include "../base/sized.h"
+#include "../fifo/decoder.h"
+#include "../fifo/queue.h"
+#include "../geometry/lighting.h"
+#include "../geometry/matrices.h"
+#include "../geometry/polygons.h"
+#include "../geometry/vertices.h"
 
 /* ---- ds3d_inspection ---- */
 
@@ -82,7 +93,7 @@ void ds3d_restore(ds3d_geometry *geometry, const ds3d_inspection *in)
 {
     ds3d_inspection whole;
     ds3di_read_sized(&whole, sizeof whole, in);
-    ds3di_settle_lighting(geometry); /* vertices that were sent keep the light that they were sent under */
+    ds3di_resolve_lighting(geometry); /* vertices that were sent keep the light that they were sent under */
     if ((whole.primitive & 3) != geometry->assembly.primitive)
         ds3di_begin_vertices(geometry, whole.primitive);
 
@@ -127,10 +138,10 @@ void ds3d_get_context(const ds3d_geometry *geometry, ds3d_context *out)
         whole.texcoord[i] = (int16_t)ds3di_half(geometry->texcoord, i);
     }
     whole.position[2] = (int16_t)ds3di_half(geometry->position.z, 0);
-    whole.color = (uint16_t)ds3di_settled_color(geometry, geometry->color);
+    whole.color = (uint16_t)ds3di_resolved_color(geometry, geometry->color);
     whole.pending_polygon_attr = geometry->pending_attributes;
-    whole.open_codes = queue->packed_codes;
-    whole.open_words = queue->packed_left;
+    whole.open_codes = queue->decoder.codes;
+    whole.open_words = queue->decoder.words_left;
     whole.parameter_count = queue->parameter_count;
     memcpy(whole.parameters, queue->parameters, queue->parameter_count * sizeof *whole.parameters);
     memcpy(whole.position_result, geometry->position_result, sizeof whole.position_result);
@@ -138,6 +149,8 @@ void ds3d_get_context(const ds3d_geometry *geometry, ds3d_context *out)
     whole.box_result = geometry->box_result;
     whole.queue_room = geometry->geometry_power ? ds3di_queue_room(queue) : DS3D_NEVER;
     whole.swap_due = geometry->geometry_power && geometry->ram.swap_waits;
+    whole.swap_waits = geometry->ram.swap_waits;
+    whole.powcnt1 = (uint32_t)geometry->rendering_power << 2 | (uint32_t)geometry->geometry_power << 3;
     ds3di_write_sized(out, &whole, sizeof whole);
 }
 
@@ -155,12 +168,9 @@ static void ds3di_set_stacks(ds3di_matrices *matrices, const ds3d_context *in)
     }
 }
 
-/* A command word is open only while its lowest code waits for a parameter. Anything else counts as none. */
 static void ds3di_set_open_commands(ds3di_queue *queue, const ds3d_context *in)
 {
-    const bool open = in->open_words - 1 < ds3di_parameter_counts[in->open_codes & 0xFF];
-    queue->packed_codes = open ? in->open_codes : 0;
-    queue->packed_left = open ? in->open_words : 0;
+    queue->decoder = ds3di_checked_decoder(in->open_codes, in->open_words);
     queue->parameter_count = in->parameter_count % DS3DI_MAX_PARAMETERS;
     memcpy(queue->parameters, in->parameters, sizeof in->parameters);
 }
@@ -171,7 +181,7 @@ void ds3d_set_context(ds3d_geometry *geometry, const ds3d_context *in)
 {
     ds3d_context whole;
     ds3di_read_sized(&whole, sizeof whole, in);
-    ds3di_settle_lighting(geometry);
+    ds3di_resolve_lighting(geometry);
     ds3di_set_stacks(&geometry->matrices, &whole);
     ds3di_set_open_commands(&geometry->queue, &whole);
     geometry->position = ds3di_make_position(ds3di_pack_pair(whole.position), (uint16_t)whole.position[2]);
@@ -183,3 +193,23 @@ void ds3d_set_context(ds3d_geometry *geometry, const ds3d_context *in)
     memcpy(geometry->vector_result, whole.vector_result, sizeof whole.vector_result);
     geometry->box_result = whole.box_result != 0;
 }
+
+/* ---- The queue ---- */
+
+DS3DI_STATIC_ASSERT(public_queue_size, DS3D_MAX_ENTRIES == DS3DI_QUEUE_SIZE);
+
+size_t ds3d_get_queue(const ds3d_geometry *geometry, ds3d_entry *entries, size_t limit)
+{
+    const ds3di_queue *queue = &geometry->queue;
+    const size_t count = ds3di_queue_length(queue);
+
+    for (size_t i = 0; i < count && i < limit; i++) {
+        const uint32_t code = ds3di_code_at(queue, queue->head + i);
+        const uint32_t word = ds3di_parameter_counts[code] ? queue->words[(queue->head + i) % DS3DI_RING_SIZE] : 0;
+        const ds3d_entry entry = {word, (uint16_t)code, 0};
+        entries[i] = entry;
+    }
+    return count;
+}
+
+#endif

@@ -1,4 +1,10 @@
-/* What each entry costs (timing.md). While an entry is being taken, the clock's `free_at` is the present moment. */
+/* What each entry costs, in bus cycles (timing.md). execute.h passes in the code of each entry that a timed engine
+ * takes, and the clock moves on: first by the *issue time*, for which the entry waits on earlier ones, and then by
+ * the command's *work*. While an entry is being taken, the clock's `free_at` is the present moment. */
+#ifndef DS3DI_FIFO_TIMING_H
+#define DS3DI_FIFO_TIMING_H
+
+#include "../geometry/vertices.h"
 
 enum { DS3DI_VERTEX_DELAY = 7, DS3DI_LIGHTING_DELAY = 7, DS3DI_SLOT_CYCLES = 9, DS3DI_SWAP_CYCLES = 392 };
 
@@ -25,12 +31,14 @@ DS3DI_INLINE void ds3di_issue_after_vertex(ds3di_clock *clock, int threshold)
 
 enum { DS3DI_COLOR_CLASS = 2, DS3DI_LATE_CLASS = 0 }; /* their thresholds */
 
+/* Ends the vertex delay, the lighting delay and the polygon setup. */
 static void ds3di_end_background(ds3di_clock *clock)
 {
     clock->vertex_end = clock->setup_end = clock->free_at;
     clock->lighting_delay = 0;
 }
 
+/* For the commands that wait until a polygon's setup is over, and `extra` cycles more. */
 static void ds3di_issue_drain(ds3di_clock *clock, int extra, int threshold)
 {
     const int32_t lighting_delay = clock->lighting_delay;
@@ -43,6 +51,7 @@ static void ds3di_issue_drain(ds3di_clock *clock, int extra, int threshold)
     }
 }
 
+/* During a setup a vertex waits for an open slot (timing.md, Polygon setup). Bit 0 of `ahead` is the present one. */
 DS3DI_INLINE void ds3di_issue_vertex(ds3di_clock *clock)
 {
     clock->lighting_delay = 0;
@@ -181,3 +190,5 @@ static bool ds3di_clock_is_busy(const ds3di_clock *clock)
     return clock->free_at > clock->now || clock->vertex_end > clock->now || clock->setup_end > clock->now ||
            clock->lighting_delay;
 }
+
+#endif

@@ -1,4 +1,14 @@
-/* The bus: every register at every width (registers.md, Register map). */
+/* The bus: ds3d_read and ds3d_write, for every register at every width (registers.md, Register map). The host passes
+ * in an address and a value. Writes to GXFIFO and the command ports go on to ports.h, and the rest are dealt with
+ * here. */
+#ifndef DS3DI_FIFO_REGISTERS_H
+#define DS3DI_FIFO_REGISTERS_H
+
+#include "../geometry/matrices.h"
+#include "../load/meter.h"
+#include "ports.h"
+#include "queue.h"
+#include "timing.h"
 
 enum { DS3DI_IO_BASE = 0x04000000 };
 
@@ -47,6 +57,7 @@ static void ds3di_reset_registers(ds3d_registers *registers)
     registers->clear_depth = 0x7FFF;
 }
 
+/* first <= offset && offset < end. */
 DS3DI_INLINE bool ds3di_in_range(uint32_t offset, uint32_t first, uint32_t end) { return offset - first < end - first; }
 
 /* The bits of its word that an access covers; none if its width or alignment does not work. */
@@ -59,6 +70,9 @@ static uint32_t ds3di_access_mask(uint32_t address, unsigned width)
 
 /* ---- Reading ---- */
 
+/* Bit 0: a test is busy. 1: the box is in view. 8-12 and 13: the position and projection stacks' pointers. 14: a
+ * push or pop is busy. 15: stack error. 16-24: the FIFO's level. 25: under half full. 26: empty. 27: busy. 30-31:
+ * the interrupt's condition. */
 static uint32_t ds3di_read_gxstat(const ds3d_geometry *gx)
 {
     const ds3di_queue *queue = &gx->queue;
@@ -109,7 +123,7 @@ uint32_t ds3d_read(const ds3d_geometry *geometry, uint32_t address, unsigned wid
            8 * (address & 3);
 }
 
-/* ---- Writing. `value` and `mask` are placed within the word at `offset`. ---- */
+/* ---- Writing. `value` and `mask` are shifted to their bytes of the word at `offset`. ---- */
 
 static uint32_t ds3di_merge_bits(uint32_t old, uint32_t value, uint32_t mask) { return (old & ~mask) | (value & mask); }
 
@@ -189,6 +203,7 @@ DS3DI_NOINLINE unsigned ds3di_write_register(ds3d_geometry *gx, uint32_t address
     return ds3di_update_signals(gx);
 }
 
+/* The whole rule for a write. ds3d_write tries its commonest cases first. */
 DS3DI_NOINLINE unsigned ds3di_write_anything(ds3d_geometry *gx, uint32_t address, unsigned width, uint32_t value,
                                              const ds3d_observer *observer)
 {
@@ -197,29 +212,40 @@ DS3DI_NOINLINE unsigned ds3di_write_anything(ds3d_geometry *gx, uint32_t address
         !gx->geometry_power)
         return ds3di_write_register(gx, address, width, value);
     if (offset < DS3DI_REG_PORTS)
-        return ds3di_write_packed(gx, value, observer, false);
+        return ds3di_write_gxfifo(gx, value, observer, false);
     return ds3di_make_entry(gx, (offset - DS3DI_REG_GXFIFO) / 4, value, observer, false);
+}
+
+/* The code of the port at `offset` from GXFIFO, which is offset / 4. The rotation puts that of a misaligned offset far
+ * out of range. */
+DS3DI_INLINE uint32_t ds3di_port_code(uint32_t offset) { return offset >> 2 | offset << 30; }
+
+DS3DI_INLINE bool ds3di_is_ordinary_port(uint32_t code)
+{
+    return ds3di_in_range(code, DS3DI_MTX_MODE, DS3DI_SWAP_BUFFERS);
 }
 
 unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, uint32_t value,
                     const ds3d_observer *observer)
 {
-    /* Rotated, so that a misaligned address is far out of range. */
-    const uint32_t offset = address - DS3DI_IO_BASE - DS3DI_REG_GXFIFO, code = offset >> 2 | offset << 30;
+    const uint32_t offset = address - DS3DI_IO_BASE - DS3DI_REG_GXFIFO;
+
     if (DS3DI_LIKELY(width == 4) && DS3DI_LIKELY(!observer) && DS3DI_LIKELY(geometry->immediate)) {
         if (offset == 0)
-            return ds3di_write_packed(geometry, value, NULL, true);
+            return ds3di_write_gxfifo(geometry, value, NULL, true);
         if (offset == 4 * DS3DI_VTX_16)
             return ds3di_bypass_queue(geometry, DS3DI_VTX_16, value);
         if (offset == 4 * DS3DI_TEXCOORD)
             return ds3di_bypass_queue(geometry, DS3DI_TEXCOORD, value);
         if (offset == 4 * DS3DI_COLOR)
             return ds3di_bypass_queue(geometry, DS3DI_COLOR, value);
-        if (DS3DI_LIKELY(ds3di_in_range(code, DS3DI_MTX_MODE, DS3DI_SWAP_BUFFERS)))
-            return ds3di_bypass_queue(geometry, code, value);
+        if (DS3DI_LIKELY(ds3di_is_ordinary_port(ds3di_port_code(offset))))
+            return ds3di_bypass_queue(geometry, ds3di_port_code(offset), value);
     } else if (width == 4 && !geometry->immediate && geometry->geometry_power &&
-               ds3di_in_range(code, DS3DI_MTX_MODE, DS3DI_SWAP_BUFFERS)) {
-        return ds3di_queue_entry(geometry, code, value, observer);
+               ds3di_is_ordinary_port(ds3di_port_code(offset))) {
+        return ds3di_queue_entry(geometry, ds3di_port_code(offset), value, observer);
     }
     return ds3di_write_anything(geometry, address, width, value, observer);
 }
+
+#endif

@@ -1,9 +1,7 @@
-#include "skimmer.h"
+/* Reads commands from the records, and keeps those that are still in force (fast_forward.h). */
+#include "fast_forward.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#include "leftovers.h"
 
 enum { LONGEST_LIST = 4096 };
 enum { DEFERRED_COLOR, DEFERRED_TEXCOORD, DEFERRED_DIF_AMB, DEFERRED_SPE_EMI };
@@ -11,7 +9,7 @@ enum { DEFERRED_COLOR, DEFERRED_TEXCOORD, DEFERRED_DIF_AMB, DEFERRED_SPE_EMI };
 /* ---- Commands ---- */
 
 /* Drops the commands that are no longer in force. */
-static void shorten_list(inspect_skimmer *self)
+static void shorten_list(inspect_fast_forward *self)
 {
     const inspect_list whole = self->past.list;
 
@@ -21,7 +19,7 @@ static void shorten_list(inspect_skimmer *self)
     inspect_list_follow(&self->past.list, &self->spare);
 }
 
-static void add_command(inspect_skimmer *self, const ds3d_event *event)
+static void add_command(inspect_fast_forward *self, const ds3d_event *event)
 {
     if (self->past.list.commands.count >= LONGEST_LIST)
         shorten_list(self);
@@ -29,16 +27,17 @@ static void add_command(inspect_skimmer *self, const ds3d_event *event)
     self->swaps_ahead += event->command == GX_SWAP_BUFFERS;
 }
 
-static void add_single(inspect_skimmer *self, inspect_entry entry)
+static void add_single(inspect_fast_forward *self, inspect_entry entry)
 {
     inspect_locator_add(&self->past.locator, entry);
     add_command(self, &(ds3d_event){.command = entry.code,
                                     .parameter_count = gx_parameter_count(entry.code),
-                                    .parameters = &entry.word});
+                                    .parameters = &entry.word,
+                                    .entry_count = 1});
 }
 
-/* Adds the deferred commands in the order of the trace. One that sets a colour too has two places among them. */
-static void add_deferred(inspect_skimmer *self)
+/* Adds the deferred commands in the order of the trace. One that sets a colour too is there twice. */
+static void add_deferred(inspect_fast_forward *self)
 {
     for (inspect_offset last = 0;;) {
         const inspect_entry *next = NULL;
@@ -53,11 +52,14 @@ static void add_deferred(inspect_skimmer *self)
     memset(self->deferred, 0, sizeof self->deferred);
 }
 
-static void add_multiple(inspect_skimmer *self, uint32_t code)
+static void add_multiple(inspect_fast_forward *self, uint32_t code)
 {
     inspect_ring *buffer = &self->past.locator.multiple;
     uint32_t words[GX_MAX_PARAMETERS];
-    const ds3d_event event = {.command = code, .parameter_count = gx_parameter_count(code), .parameters = words};
+    const ds3d_event event = {.command = code,
+                              .parameter_count = gx_parameter_count(code),
+                              .parameters = words,
+                              .entry_count = buffer->tail - buffer->head};
 
     for (uint32_t i = 0; i < event.parameter_count; i++)
         words[i] = inspect_ring_at(buffer, buffer->head + i)->word;
@@ -66,7 +68,7 @@ static void add_multiple(inspect_skimmer *self, uint32_t code)
 }
 
 /* For a command that can come with every vertex, and takes one word. Returns false for any other. */
-static inline bool defer(inspect_skimmer *self, inspect_entry entry)
+static inline bool defer(inspect_fast_forward *self, inspect_entry entry)
 {
     const bool is_dif_amb = entry.code == GX_DIF_AMB;
 
@@ -86,7 +88,7 @@ static inline bool defer(inspect_skimmer *self, inspect_entry entry)
 /* The locator's ring serves as the engine's parameter buffer. */
 static void take_entry(void *user, inspect_entry entry)
 {
-    inspect_skimmer *self = user;
+    inspect_fast_forward *self = user;
     inspect_ring *buffer = &self->past.locator.multiple;
 
     if (gx_parameter_count(entry.code) > 1) {
@@ -106,10 +108,10 @@ static void take_entry(void *user, inspect_entry entry)
 
 /* ---- Records ---- */
 
-/* Most command words hold only vertices and what comes with them, which need no unpacking word by word. Takes such
+/* Most command words hold only vertices and what comes with them, which need no decoding word by word. Takes such
  * words from `at` on, and returns where it stopped. If that is at a word which it has taken in part, taking those
  * commands again does no harm. */
-static size_t read_vertices(inspect_skimmer *self, const trace_record *record, size_t at)
+static size_t read_vertices(inspect_fast_forward *self, const trace_record *record, size_t at)
 {
     enum { LONGEST_PACKET = 1 + 4 * 2 };
     const uint32_t *words = record->words;
@@ -128,19 +130,19 @@ static size_t read_vertices(inspect_skimmer *self, const trace_record *record, s
     return at;
 }
 
-static void read_packed(inspect_skimmer *self, const trace_record *record)
+static void read_packed(inspect_fast_forward *self, const trace_record *record)
 {
     inspect_locator *locator = &self->past.locator;
 
     for (size_t at = 0; at < record->word_count && inspect_locator_has_power(locator); at++) {
-        if (!locator->open.codes && locator->multiple.head == locator->multiple.tail)
+        if (!locator->decoder.open_codes && locator->multiple.head == locator->multiple.tail)
             at = read_vertices(self, record, at);
         if (at < record->word_count)
-            inspect_unpack(&locator->open, record->words[at], trace_word_offset(record, at), take_entry, self);
+            inspect_locator_decode(locator, record->words[at], trace_word_offset(record, at), take_entry, self);
     }
 }
 
-static void read_writes(inspect_skimmer *self, const trace_record *record)
+static void read_writes(inspect_fast_forward *self, const trace_record *record)
 {
     for (size_t i = 0; i < record->word_count; i += 2) {
         const trace_store store = {record->words[i], record->words[i + 1], trace_word_offset(record, i + 1)};
@@ -148,42 +150,37 @@ static void read_writes(inspect_skimmer *self, const trace_record *record)
     }
 }
 
-static void take_queued(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
+/* A saved state's entries have no place, by which deferred ones could be put in order. */
+static void take_unplaced(inspect_fast_forward *self, inspect_entry entry)
 {
-    (void)geometry;
-    if (event->kind == DS3D_EVENT_COMMAND && !gx_is_vertex(event->command))
-        add_command(user, event);
+    if (gx_parameter_count(entry.code) > 1)
+        take_entry(self, entry);
+    else if (!gx_is_vertex(entry.code))
+        add_single(self, entry);
 }
 
-/* What a state has queued is found by letting a copy of the engine run it. */
-static void read_state(inspect_skimmer *self, const trace_player *player)
+/* Starts afresh, and reads what the state has in its parameter buffer and its queue as if it had just been written. */
+static void read_state(inspect_fast_forward *self, const ds3d_geometry *geometry)
 {
-    const size_t size = ds3d_geometry_size(&player->config);
-    ds3d_geometry *spare = malloc(size);
     inspect_locator *locator = &self->past.locator;
-    ds3d_context context = {.size = sizeof context};
+    const ds3d_context context = inspect_locator_restart(locator, geometry);
+    ds3d_entry queued[DS3D_MAX_ENTRIES];
+    const size_t count = ds3d_get_queue(geometry, queued, DS3D_MAX_ENTRIES);
 
-    if (!spare) {
-        self->failure = "out of memory";
-        return;
-    }
-    memcpy(spare, player->geometry, size);
-    inspect_locator_reset(locator);
-    inspect_list_restart(&self->past.list, spare);
+    inspect_list_restart(&self->past.list, geometry);
     memset(self->deferred, 0, sizeof self->deferred);
-    self->swaps_ahead = trace_player_swap_is_due(player);
-    inspect_run_queue(spare, &(ds3d_observer){take_queued, self});
-    ds3d_get_context(spare, &context);
-    free(spare);
-
-    locator->open = (inspect_unpacker){0, context.open_codes, context.open_words};
+    self->swaps_ahead = context.swap_waits;
+    locator->single.head = locator->single.tail;
+    locator->multiple.head = locator->multiple.tail;
     for (uint32_t i = 0; i < context.parameter_count; i++)
         *inspect_ring_at(&locator->multiple, locator->multiple.tail++) = (inspect_entry){.word = context.parameters[i]};
+    for (size_t i = 0; i < count; i++)
+        take_unplaced(self, (inspect_entry){.code = queued[i].code, .word = queued[i].word});
 }
 
 static void apply(void *user, const trace_record *record)
 {
-    inspect_skimmer *self = user;
+    inspect_fast_forward *self = user;
     trace_player *player = self->inspector->player;
 
     self->swaps_ahead -= trace_latches(record) && trace_player_swap_is_due(player);
@@ -192,7 +189,7 @@ static void apply(void *user, const trace_record *record)
     case TRACE_FIFO: read_packed(self, record); break;
     case TRACE_WRIT: read_writes(self, record); break;
     case TRACE_POWR: self->past.locator.power = record->words[0]; break;
-    case TRACE_STAT: read_state(self, player); break;
+    case TRACE_STAT: read_state(self, player->geometry); break;
     default: break;
     }
 }
@@ -202,13 +199,13 @@ static void apply(void *user, const trace_record *record)
 /* The lists that it has read ahead of the engine cannot be inspected, so there may be no more than the next one. */
 static bool can_save(void *user)
 {
-    const inspect_skimmer *self = user;
+    const inspect_fast_forward *self = user;
     return self->swaps_ahead == 1 && self->inspector->player->cpu.waiting == 0;
 }
 
 static bool save(void *user, unsigned mark)
 {
-    inspect_skimmer *self = user;
+    inspect_fast_forward *self = user;
 
     inspector_detach(self->inspector);
     add_deferred(self);
@@ -219,22 +216,22 @@ static bool save(void *user, unsigned mark)
 
 static bool restore(void *user, unsigned mark)
 {
-    const inspect_skimmer *self = user;
+    const inspect_fast_forward *self = user;
     return inspector_resume(self->inspector, &self->marks[mark]);
 }
 
-trace_follower inspect_skimmer_start(inspect_skimmer *skimmer, inspector *seen)
+trace_follower inspect_fast_forward_start(inspect_fast_forward *forward, inspector *seen)
 {
-    *skimmer = (inspect_skimmer){.inspector = seen};
-    inspect_locator_reset(&skimmer->past.locator);
-    inspect_list_reset(&skimmer->past.list);
-    return (trace_follower){apply, can_save, save, restore, skimmer};
+    *forward = (inspect_fast_forward){.inspector = seen};
+    inspect_locator_reset(&forward->past.locator);
+    inspect_list_reset(&forward->past.list);
+    return (trace_follower){apply, can_save, save, restore, forward};
 }
 
-void inspect_skimmer_free(inspect_skimmer *skimmer)
+void inspect_fast_forward_free(inspect_fast_forward *forward)
 {
-    inspect_list_free(&skimmer->past.list);
-    inspect_list_free(&skimmer->spare);
+    inspect_list_free(&forward->past.list);
+    inspect_list_free(&forward->spare);
     for (size_t i = 0; i < TRACE_SEEKER_MARKS; i++)
-        inspect_list_free(&skimmer->marks[i].list);
+        inspect_list_free(&forward->marks[i].list);
 }

@@ -1,14 +1,20 @@
-/* The PIPE, the FIFO and held entries, and what the CPU sees of them (registers.md, The queue). */
+/* The queue: the PIPE of 4 entries, the FIFO of 256 behind it, and the entries that a stall holds (registers.md, The
+ * queue). ports.h and bursts.h add entries, and the scheduler takes them. The signals and GXSTAT's busy bits come
+ * out. */
+#ifndef DS3DI_FIFO_QUEUE_H
+#define DS3DI_FIFO_QUEUE_H
+
+#include "../geometry/types.h"
 
 DS3DI_INLINE uint32_t ds3di_queue_length(const ds3di_queue *queue) { return (uint32_t)(queue->tail - queue->head); }
 
-DS3DI_INLINE uint32_t ds3di_code_at(const ds3di_queue *queue, uint64_t place)
+DS3DI_INLINE uint32_t ds3di_code_at(const ds3di_queue *queue, uint64_t index)
 {
-    return queue->codes[place % DS3DI_RING_SIZE];
+    return queue->codes[index % DS3DI_RING_SIZE];
 }
 
-/* A refill moves two entries whenever two are left. So while the FIFO lasts, the PIPE holds four and three in turn,
- * and its level follows from the number of entries taken. */
+/* How many entries the PIPE has while the FIFO is not empty. A refill moves two whenever two are left, so that is
+ * four and three in turn: 4 - (head - pipe_full_at) % 2. */
 DS3DI_INLINE uint32_t ds3di_pipe_room(const ds3di_queue *queue)
 {
     return DS3DI_PIPE_SIZE - (uint32_t)((queue->head ^ queue->pipe_full_at) & 1);
@@ -20,7 +26,7 @@ DS3DI_INLINE uint32_t ds3di_backlog(const ds3di_queue *queue)
     return (uint32_t)ds3di_max((int32_t)ds3di_queue_length(queue) - (int32_t)ds3di_pipe_room(queue), 0);
 }
 
-/* The place from which entries are held. */
+/* The index from which entries are held. */
 DS3DI_INLINE uint64_t ds3di_held_from(const ds3di_queue *queue)
 {
     return queue->head + ds3di_pipe_room(queue) + DS3DI_FIFO_SIZE;
@@ -44,7 +50,10 @@ DS3DI_INLINE uint32_t ds3di_queue_signals(const ds3di_queue *queue)
     return (uint32_t)(irq * DS3D_IRQ | low * DS3D_DMA | (backlog > DS3DI_FIFO_SIZE) * DS3D_STALL);
 }
 
-/* How many entries must be taken before one of `signals` changes; 0 if none will. */
+DS3DI_INLINE unsigned ds3di_update_signals(ds3d_geometry *gx) { return gx->signals = ds3di_queue_signals(&gx->queue); }
+
+/* How many entries must be taken before one of `signals` changes; 0 if none will. They leave the FIFO in pairs, so
+ * the excess is rounded up to an even number, less one if the PIPE is halfway to a refill. */
 static uint32_t ds3di_entries_until_signal(const ds3di_queue *queue, unsigned signals)
 {
     const uint32_t backlog = ds3di_backlog(queue), irq_condition = signals & DS3D_IRQ ? queue->irq_condition : 0;
@@ -63,8 +72,8 @@ static bool ds3di_push_or_pop_waits(const ds3di_queue *queue)
     const uint64_t held_from = ds3di_held_from(queue);
     if (queue->stack_end <= held_from)
         return queue->stack_end > queue->head;
-    for (uint64_t place = queue->head; place < held_from; place++)
-        if (ds3di_is_push_or_pop(ds3di_code_at(queue, place)))
+    for (uint64_t index = queue->head; index < held_from; index++)
+        if (ds3di_is_push_or_pop(ds3di_code_at(queue, index)))
             return true;
     return false;
 }
@@ -75,21 +84,21 @@ static void ds3di_test_enters(ds3di_queue *queue)
     queue->test_busy = true;
 }
 
-/* For every moment at which the engine is free. */
-DS3DI_INLINE void ds3di_settle_test_bit(ds3di_queue *queue)
+/* Clears the test bit if no test is left. It is for every moment at which the engine is free. */
+DS3DI_INLINE void ds3di_update_test_bit(ds3di_queue *queue)
 {
     if (queue->test_balance == 0)
         queue->test_busy = false;
 }
 
-/* Moves past the first entry while a test is about, or is held and may now enter. */
+/* Moves past the first entry while a test is under way, or is held and may now enter the FIFO. */
 DS3DI_NOINLINE void ds3di_advance_past_tests(ds3di_queue *queue)
 {
-    uint64_t place = ds3di_held_from(queue);
-    ds3di_settle_test_bit(queue);
+    uint64_t index = ds3di_held_from(queue);
+    ds3di_update_test_bit(queue);
     queue->head++;
-    for (; place < ds3di_held_from(queue) && place < queue->tail; place++) {
-        if (ds3di_is_test(ds3di_code_at(queue, place))) {
+    for (; index < ds3di_held_from(queue) && index < queue->tail; index++) {
+        if (ds3di_is_test(ds3di_code_at(queue, index))) {
             queue->held_tests--;
             ds3di_test_enters(queue);
         }
@@ -98,21 +107,32 @@ DS3DI_NOINLINE void ds3di_advance_past_tests(ds3di_queue *queue)
 
 /* ---- Adding and taking ---- */
 
-/* Returns its place, where the entry stays readable until the next one is added. */
+/* The codes from SWAP_BUFFERS on include all that stop the engine or count towards the test balance. The others are
+ * *ordinary*: a loop that handles only those can leave both alone. */
+DS3DI_INLINE bool ds3di_is_ordinary(uint32_t code) { return code < DS3DI_SWAP_BUFFERS; }
+
+/* Whether the queue has two entries or more, and taking ordinary ones cannot change the test bit. */
+DS3DI_INLINE bool ds3di_may_take_ordinary(const ds3di_queue *queue)
+{
+    return ds3di_queue_length(queue) > 1 && !queue->test_busy && !queue->held_tests;
+}
+
+/* Takes the first entry. Returns its index, where the entry stays readable until the next one is added. */
 DS3DI_INLINE uint64_t ds3di_take_entry(ds3di_queue *queue)
 {
-    const uint64_t place = queue->head;
+    const uint64_t index = queue->head;
     if (DS3DI_UNLIKELY(queue->test_busy || queue->held_tests))
         ds3di_advance_past_tests(queue);
     else
         queue->head++;
-    return place;
+    return index;
 }
 
-DS3DI_INLINE void ds3di_put_entry(ds3di_queue *queue, uint64_t place, uint32_t code, uint32_t word)
+/* Only writes to the ring. The caller moves `tail`. */
+DS3DI_INLINE void ds3di_put_entry(ds3di_queue *queue, uint64_t index, uint32_t code, uint32_t word)
 {
-    queue->codes[place % DS3DI_RING_SIZE] = (uint16_t)code;
-    queue->words[place % DS3DI_RING_SIZE] = word;
+    queue->codes[index % DS3DI_RING_SIZE] = (uint16_t)code;
+    queue->words[index % DS3DI_RING_SIZE] = word;
 }
 
 /* An entry that finds no room, even among the held ones, is lost. */
@@ -136,3 +156,5 @@ DS3DI_INLINE void ds3di_add_entry(ds3di_queue *queue, uint32_t code, uint32_t wo
             ds3di_test_enters(queue);
     }
 }
+
+#endif

@@ -1,0 +1,48 @@
+/* One write to GXFIFO or to a command's port (registers.md, The queue). The word goes in, from registers.h or
+ * bursts.h. A port's word is an entry as it stands, and GXFIFO's goes through the decoder. Each entry then goes to
+ * ds3di_make_entry, and the signals come out.
+ *
+ * `bypass` is a constant, which says that the engine is known to be `immediate` and to have no observer. */
+#ifndef DS3DI_FIFO_PORTS_H
+#define DS3DI_FIFO_PORTS_H
+
+#include "bypass.h"
+#include "decoder.h"
+#include "scheduler.h"
+
+DS3DI_INLINE unsigned ds3di_make_entry(ds3d_geometry *gx, uint32_t code, uint32_t word, const ds3d_observer *observer,
+                                       bool bypass)
+{
+    if (bypass || (gx->immediate && !observer))
+        return ds3di_bypass_queue(gx, code, word);
+    return ds3di_queue_entry(gx, code, word, observer);
+}
+
+/* Makes the entries of the bare codes that the decoder has reached. */
+DS3DI_NOINLINE unsigned ds3di_make_bare_entries(ds3d_geometry *gx, const ds3d_observer *observer)
+{
+    while (ds3di_at_bare_code(&gx->queue.decoder)) {
+        const ds3di_decoded step = ds3di_decode(&gx->queue.decoder, NULL, 0);
+        if (step.entries)
+            ds3di_make_entry(gx, step.code, 0, observer, false);
+    }
+    return gx->signals;
+}
+
+/* For a last parameter that a bare code follows. It is kept apart, so that any other write ends in one jump. */
+DS3DI_NOINLINE unsigned ds3di_make_entries(ds3d_geometry *gx, uint32_t code, uint32_t word,
+                                           const ds3d_observer *observer)
+{
+    ds3di_make_entry(gx, code, word, observer, false);
+    return ds3di_make_bare_entries(gx, observer);
+}
+
+DS3DI_INLINE unsigned ds3di_write_gxfifo(ds3d_geometry *gx, uint32_t word, const ds3d_observer *observer, bool bypass)
+{
+    const ds3di_decoded step = ds3di_decode(&gx->queue.decoder, &word, 1);
+    if (ds3di_at_bare_code(&gx->queue.decoder))
+        return step.entries ? ds3di_make_entries(gx, step.code, word, observer) : ds3di_make_bare_entries(gx, observer);
+    return step.entries ? ds3di_make_entry(gx, step.code, word, observer, bypass) : gx->signals;
+}
+
+#endif
