@@ -6,15 +6,14 @@
 
 /* ---- Memory ---- */
 
-/* Notes whether memory was found, and returns whether the list is still sound. */
-static bool note_room(inspect_list *list, bool found)
+static bool fail_for_memory(inspect_list *list)
 {
-    if (!found)
-        list->failure = "out of memory";
-    return !list->failure;
+    list->failure = "out of memory";
+    return false;
 }
 
-#define RESERVE(list, array, more) note_room(list, ARRAY_RESERVE((list)->array, more))
+/* Makes room for more items in one of a list's arrays, or gives false and fails the list. */
+#define RESERVE(list, array, more) (ARRAY_RESERVE((list)->array, more) || fail_for_memory(list))
 
 #define COPY_ARRAY(to, from, array)                                                                                    \
     do {                                                                                                               \
@@ -87,14 +86,16 @@ static bool append_command(inspect_list *list, inspect_command command, const ui
 
     if (list->commands.count == INSPECT_MAX_COMMANDS)
         list->failure = "more than 1,048,576 commands without a swap";
-    if (!RESERVE(list, commands, 1) || !RESERVE(list, words, count) || !RESERVE(list, word_offsets, count))
+    if (list->failure || !RESERVE(list, commands, 1) || !RESERVE(list, words, count) ||
+        !RESERVE(list, word_offsets, count))
         return false;
     command.first = (inspect_index)list->words.count;
     list->commands.at[list->commands.count++] = command;
-    for (uint32_t i = 0; i < count; i++) {
-        list->words.at[list->words.count++] = words[i];
-        list->word_offsets.at[list->word_offsets.count++] = offsets[i];
+    for (size_t i = 0; i < count; i++) {
+        list->words.at[command.first + i] = words[i];
+        list->word_offsets.at[command.first + i] = offsets[i];
     }
+    list->word_offsets.count = list->words.count += count;
     return true;
 }
 
@@ -283,7 +284,7 @@ void inspect_list_add_command(inspect_list *list, const ds3d_event *event, const
 void inspect_list_add_polygon(inspect_list *list, const ds3d_event *event)
 {
     /* The list lacks the last vertex if fast forward has read it. */
-    if (list->recent[3].state == INSPECT_NONE || !RESERVE(list, polygons, 1))
+    if (list->recent[3].state == INSPECT_NONE || list->failure || !RESERVE(list, polygons, 1))
         return;
 
     inspect_polygon *polygon = &list->polygons.at[list->polygons.count++];

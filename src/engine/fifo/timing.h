@@ -132,7 +132,7 @@ DS3DI_INLINE int ds3di_rare_work(uint32_t code, uint32_t matrix_mode)
 
 enum { DS3DI_VERTEX_WORK = 3 };
 
-/* Moves `free_at` past the work of a command that is about to run. */
+/* Moves `free_at` past the work of a command that is about to be executed. */
 DS3DI_INLINE void ds3di_spend_work(ds3d_geometry *gx, uint32_t code)
 {
     static const uint8_t normal_work[16] = {1, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4}; /* by the lights on */

@@ -89,7 +89,7 @@ unsigned ds3d_load(ds3d_geometry *geometry, const void *in, size_t size)
         geometry->meter.rdlines = DS3DI_MOST_RDLINES;
     }
     ds3di_read_sections(geometry, bytes, length, DS3DI_LOADING);
-    ds3di_resume(geometry, NULL); /* an untimed engine runs what a timed one had still to take */
+    ds3di_resume(geometry, NULL); /* an untimed engine executes what a timed one had still to take */
     return DS3D_LOADED;
 }
 
