@@ -1,11 +1,10 @@
-/* The implementation's modules, each after those that it uses. */
-#include "version.h"
 /* The whole implementation, which ds3d.h includes under DS3D_IMPLEMENTATION: the files that define public functions.
  * Each includes what it uses. docs/architecture.md is the guide to this folder. */
 #include "base/config.h"
 #include "base/fields.h"
 #include "base/frame.h"
 #include "simd/layer.h"
+#include "version.h"
 
 #include "geometry/frame.h"
 #include "fifo/bursts.h"

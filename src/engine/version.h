@@ -2,6 +2,8 @@
 #ifndef DS3DI_VERSION_H
 #define DS3DI_VERSION_H
 
+#include "base/compiler.h"
+
 uint32_t ds3d_version(void) { return DS3D_VERSION_NUMBER; }
 
 #endif
