@@ -18,6 +18,23 @@ tidy() {
         --extra-arg={-fno-caret-diagnostics,-Xclang,-analyzer-config,-Xclang,max-nodes=75000}
 }
 
+# The analyser looks only at the file that it is given, and never into a header. So it gets the joined header, and each
+# companion, as that file. The simde back end is the same text as the other two.
+tidy_header() {
+    clang-tidy --quiet --config-file .clang-tidy "$1" -- -xc -std=c11 -DDS3D_NO_SIMDE "${@:2}" -fno-caret-diagnostics \
+        -Xclang -analyzer-config -Xclang max-nodes=75000
+}
+
+tidy_engine() {
+    local companion
+    scripts/single_header.py "$WORK/ds3d.h"
+    tidy_header "$WORK/ds3d.h" -DDS3D_IMPLEMENTATION
+    for companion in include/ds3d_*.h; do
+        tidy_header "$companion" -DDS3D_RECORD_IMPLEMENTATION
+    done
+}
+
+check_beside "clang-tidy on the engine" tidy_engine
 check "clang-tidy" tidy
 check_beside "clang-format" clang-format --dry-run --Werror "${c_files[@]}"
 check_beside "shellcheck" shellcheck --external-sources "${shell_files[@]}"

@@ -14,8 +14,9 @@ BUILD = WORK / "coverage"
 OPTIONS = ["-Dc_args=-fprofile-instr-generate -fcoverage-mapping", "-Dc_link_args=-fprofile-instr-generate"]
 
 # The other targets' inputs reach nothing that these do not.
-ENGINE_TARGETS = ["backends", "commands", "frames", "states", "textures", "traces"]
-PARTS, LOOSE_FILES = ["geometry", "render", "simd", "state"], ["base.h", "config.h", "fields.h"]
+ENGINE_TARGETS = ["backends", "bus", "commands", "frames", "states", "textures", "traces"]
+ENGINE = ROOT / "src" / "engine"
+PARTS = sorted(folder.name for folder in ENGINE.iterdir() if folder.is_dir())
 
 
 def replay(target: str, folder: Path) -> Path:
@@ -45,8 +46,8 @@ def report(jobs: int) -> None:
     files = json.loads(llvm_cov("export", "-summary-only"))["data"][0]["files"]
     summaries = {Path(file["filename"]).resolve(): file["summary"] for file in files}
     print(f"{'':10}{'lines':>22}{'branches':>24}")
-    for name, parts in [(part, [part]) for part in PARTS] + [("the header", PARTS + LOOSE_FILES)]:
-        chosen = [summaries[path] for part in parts for path in summaries if path.is_relative_to(ROOT / "src" / part)]
+    for name, parts in [(part, [part]) for part in PARTS] + [("the header", PARTS)]:
+        chosen = [summaries[path] for part in parts for path in summaries if path.is_relative_to(ENGINE / part)]
         print(f"{name:10}{share(chosen, 'lines')}  {share(chosen, 'branches')}")
     (listing := WORK / "coverage.txt").write_bytes(llvm_cov("show", "-show-branches=count"))
     print(f"The annotated source is in {listing}")

@@ -60,6 +60,13 @@
 /* Stops the build unless a constant condition holds. C99 has no _Static_assert. `name` says what failed. */
 #define DS3DI_STATIC_ASSERT(name, condition) typedef char ds3di_assert_##name[(condition) ? 1 : -1]
 
+/* States, for readers and for the static analyser, what the callers make sure of. Compilers make no use of it. */
+#if defined(__clang_analyzer__)
+#define DS3DI_GIVEN(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#else
+#define DS3DI_GIVEN(condition) ((void)0)
+#endif
+
 /* Goes before a loop of a few constant steps, to have it unrolled. */
 #if defined(__clang__) && defined(__OPTIMIZE__)
 #define DS3DI_UNROLL _Pragma("clang loop unroll_count(5)")

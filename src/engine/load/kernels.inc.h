@@ -118,13 +118,14 @@ DS3DI_INLINE void ds3di_simd(add_polygon_rows)(ds3di_row_costs *costs, const ds3
 }
 
 /* A chain passes over the rows that it has been through already (rendering.md, 4.1). So in an outline that goes down
- * more than once, edges lose their first rows, or all. Four points or more. */
+ * more than once, edges lose their first rows, or all. */
 DS3DI_NOINLINE void ds3di_simd(trim_edges)(ds3di_simd(edge_table) * edges, size_t first, const uint32_t *points,
                                            const ds3di_load_outline *outline)
 {
     const uint32_t count = outline->count;
     uint32_t top_vertex = 0, reached[2] = {outline->top, outline->top};
 
+    DS3DI_GIVEN(count >= 4);
     while (points[top_vertex] >> 16 != outline->top)
         top_vertex++;
     for (uint32_t step = 0; step < 2 * count; step++) {

@@ -30,6 +30,7 @@ static void ds3di_load_points(const ds3d_renderer *renderer, const ds3di_polygon
 {
     const int32_t columns = (int32_t)renderer->config.extra_columns - (int32_t)renderer->frame.extra_columns;
 
+    DS3DI_GIVEN(setup->vertex_count >= 2);
     fill->count = setup->vertex_count;
     fill->colors_vary = false;
     for (uint32_t k = 0; k < fill->count; k++) {

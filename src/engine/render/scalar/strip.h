@@ -101,6 +101,8 @@ DS3DI_NOINLINE void ds3di_probe_position(const ds3di_polygon_state *state, const
                                          uint32_t polygon)
 {
     ds3d_hit hit;
+
+    DS3DI_GIVEN(probe != NULL);
     memset(&hit, 0, sizeof hit);
     hit.polygon = polygon;
     hit.stored_depth = (uint32_t)at->upper->depth;

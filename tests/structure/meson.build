@@ -1,0 +1,1 @@
+test('imports', python, args: ['-B', files('test_imports.py')], suite: 'structure')
