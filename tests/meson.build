@@ -8,6 +8,7 @@ subdir('inspect')
 subdir('random')
 subdir('texture')
 subdir('scenes')
+subdir('structure')
 subdir('trace')
 subdir('traces')
 

@@ -16,7 +16,7 @@
 #include "state/reset.h"
 #include "state/state.h"
 
-#include "load/budget.h"
+#include "render/load/budget.h"
 #include "render/bands.h"
 #include "render/memory.h"
 #include "render/readout.h"

@@ -3,7 +3,8 @@
 #ifndef RANDOM_BUILDER_H
 #define RANDOM_BUILDER_H
 
-#include "scene.h"
+#include "sink.h"
+#include "support/choices.h"
 #include "support/command_list.h"
 
 enum { MOST_POINTS = 16, TEXTURE_COUNT = 6, UPLOAD_BYTES = 0x10000 };

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "builder.h"
+#include "scene.h"
 
 /* Any command but a swap, with parameters of any size. */
 static void send_wild_command(builder *self)

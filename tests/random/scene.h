@@ -3,10 +3,8 @@
 #ifndef RANDOM_SCENE_H
 #define RANDOM_SCENE_H
 
+#include "sink.h"
 #include "support/choices.h"
-#include "trace/format.h"
-
-typedef void record_sink(void *user, const trace_record *record);
 
 /* Sends a whole trace of up to `frames` frames, ending early if the choices run out. */
 void random_scene(choices *from, unsigned frames, record_sink *sink, void *user);

@@ -5,7 +5,7 @@
 #define DS3DI_FIFO_REGISTERS_H
 
 #include "../geometry/matrices.h"
-#include "../load/meter.h"
+#include "../render/load/meter.h"
 #include "ports.h"
 #include "queue.h"
 #include "timing.h"

@@ -7,7 +7,7 @@
 #include "../geometry/frame.h"
 #include "../geometry/swap.h"
 #include "../geometry/wide.h"
-#include "../load/meter.h"
+#include "../render/load/meter.h"
 #include "registers.h"
 #include "scheduler.h"
 
@@ -29,7 +29,7 @@ unsigned ds3d_vblank(ds3d_geometry *geometry, const ds3d_observer *observer)
 {
     if (geometry->rendering_power) {
         ds3d_frame shown;
-        shown.size = sizeof shown;
+        memset(&shown, 0, sizeof shown);
         ds3d_get_frame(geometry, &shown);
         ds3di_end_rendering(&geometry->meter, &shown, geometry->backend);
     }

@@ -7,7 +7,7 @@
 #define DS3DI_GEOMETRY_TYPES_H
 
 #include "../base/frame.h"
-#include "../load/types.h"
+#include "../render/load/types.h"
 #include "codes.h"
 
 enum { DS3DI_ONE = 4096 }; /* 1.0 in matrices and coordinates, which have 12 fraction bits */

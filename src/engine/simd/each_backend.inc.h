@@ -1,6 +1,6 @@
 /* Compiles one file once for each vector back end, with that back end's names and instruction set:
  *
- *     #define DS3DI_KERNELS "../load/kernels.inc.h"      the path from this folder
+ *     #define DS3DI_KERNELS "../geometry/kernels.inc.h"    the path from this folder
  *     #include "../simd/each_backend.inc.h"
  *
  * Include every plain header that the kernels use beforehand, or it would be compiled for the first back end only.

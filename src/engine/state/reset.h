@@ -10,7 +10,7 @@
 #include "../geometry/swap.h"
 #include "../geometry/vertices.h"
 #include "../geometry/wide.h"
-#include "../load/meter.h"
+#include "../render/load/meter.h"
 
 /* Leaves the wide list to ds3di_reset_wide. */
 static void ds3di_reset_geometry(ds3d_geometry *gx, uint32_t backend, bool timed, uint32_t extra_columns)

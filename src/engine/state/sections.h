@@ -11,7 +11,7 @@
 #include "../geometry/matrices.h"
 #include "../geometry/polygons.h"
 #include "../geometry/vertices.h"
-#include "../load/meter.h"
+#include "../render/load/meter.h"
 #include "stream.h"
 
 static void ds3di_move_position(ds3di_stream *stream, ds3di_position *position)

@@ -4,7 +4,7 @@
 #ifndef DS3DI_RENDER_SETUP_PLAN_H
 #define DS3DI_RENDER_SETUP_PLAN_H
 
-#include "../../load/budget.h"
+#include "../load/budget.h"
 #include "../enlarged/styles.h"
 #include "../scalar/pixels.h"
 #include "../texture/cache.h"

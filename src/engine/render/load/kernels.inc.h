@@ -1,8 +1,8 @@
 /* The vector forms of the two kernels in costs.h, find_outlines and add_costs. The second turns each edge of a batch
  * of polygons into a few constants, with a lane for each edge, and then adds up span widths with a lane for each
  * row. */
-#include "../render/vector/kernels.h"
-#include "../simd/layer.h"
+#include "../vector/kernels.h"
+#include "../../simd/layer.h"
 #include "costs.h"
 #include "types.h"
 

@@ -4,10 +4,10 @@
  * Few programs ask, and exact costs take a walk down every edge. So the vertical blank only copies the list's positions
  * and finds a ceiling for each row, from the polygons' widths. That nearly always shows that no row was late, which
  * cannot wait, since bit 12 must remember every frame. Exact costs are left until RDLINES_COUNT is read. */
-#ifndef DS3DI_LOAD_METER_H
-#define DS3DI_LOAD_METER_H
+#ifndef DS3DI_RENDER_LOAD_METER_H
+#define DS3DI_RENDER_LOAD_METER_H
 
-#include "../base/backends.h"
+#include "../../base/backends.h"
 #include "costs.h"
 #include "kernels.h"
 #include "schedule.h"

@@ -1,8 +1,8 @@
 /* From the rows' costs to the renderer's race with the display: which rows are late, and the least lead, which
  * RDLINES_COUNT reports (timing.md, The renderer). The console renders rows in pairs, into a buffer that the display
  * empties. Times are cycles from the start of line 214. budget.h and meter.h call it. */
-#ifndef DS3DI_LOAD_SCHEDULE_H
-#define DS3DI_LOAD_SCHEDULE_H
+#ifndef DS3DI_RENDER_LOAD_SCHEDULE_H
+#define DS3DI_RENDER_LOAD_SCHEDULE_H
 
 #include "types.h"
 

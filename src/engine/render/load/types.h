@@ -4,10 +4,10 @@
  *     positions -> each row's cost (costs.h, kernels.inc.h) -> late rows and RDLINES_COUNT (schedule.h)
  *
  * budget.h does that for a host's frame, and meter.h for the geometry engine's registers. */
-#ifndef DS3DI_LOAD_TYPES_H
-#define DS3DI_LOAD_TYPES_H
+#ifndef DS3DI_RENDER_LOAD_TYPES_H
+#define DS3DI_RENDER_LOAD_TYPES_H
 
-#include "../base/arithmetic.h"
+#include "../../base/arithmetic.h"
 
 enum {
     DS3DI_POLYGON_ROW_CYCLES = 8, /* a polygon costs this on each of its rows, and a cycle a pixel, */

@@ -1,11 +1,11 @@
 /* ds3d_measure_frame: the cost of each row of a host's frame, and the polygons that a console would have no time
  * for. The renderer's plan asks the same for DS3D_DRAW_OVERLOAD. */
-#ifndef DS3DI_LOAD_BUDGET_H
-#define DS3DI_LOAD_BUDGET_H
+#ifndef DS3DI_RENDER_LOAD_BUDGET_H
+#define DS3DI_RENDER_LOAD_BUDGET_H
 
-#include "../base/backends.h"
-#include "../base/frame.h"
-#include "../base/sized.h"
+#include "../../base/backends.h"
+#include "../../base/frame.h"
+#include "../../base/sized.h"
 #include "costs.h"
 #include "kernels.h"
 #include "schedule.h"

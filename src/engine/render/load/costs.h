@@ -1,10 +1,10 @@
 /* What each row of a polygon costs, in plain C: the scalar back end, and the standard that kernels.inc.h must equal.
  * In: points and outlines. Out: cycles added to ds3di_row_costs. budget.h and meter.h call it. */
-#ifndef DS3DI_LOAD_COSTS_H
-#define DS3DI_LOAD_COSTS_H
+#ifndef DS3DI_RENDER_LOAD_COSTS_H
+#define DS3DI_RENDER_LOAD_COSTS_H
 
-#include "../base/frame.h"
-#include "../render/scalar/edges.h"
+#include "../../base/frame.h"
+#include "../scalar/edges.h"
 #include "types.h"
 
 DS3DI_NOINLINE ds3di_box ds3di_find_box(const uint32_t *points, uint32_t count)
