@@ -33,7 +33,7 @@ DS3DI_INLINE QUADF ds3di_simd(quad_divide)(QUADF dividend, QUADF divisor)
     return dividend;
 }
 
-DS3DI_INLINE VECF VDIVIDE(VECF dividend, VECF divisor)
+DS3DI_INLINE VECF ds3di_simd(vec_divide)(VECF dividend, VECF divisor)
 {
 #if LANES == 4
     return ds3di_simd(quad_divide)(dividend, divisor);

@@ -83,5 +83,27 @@
 #undef VTWICE
 #pragma push_macro("VADD_HALVES")
 #undef VADD_HALVES
+#pragma push_macro("VOP")
+#undef VOP
+#pragma push_macro("VNARROW")
+#undef VNARROW
+#pragma push_macro("VHIGHS")
+#undef VHIGHS
+#pragma push_macro("VWEIGHT")
+#undef VWEIGHT
+#pragma push_macro("VWEIGHTED")
+#undef VWEIGHTED
+#pragma push_macro("VCARRY")
+#undef VCARRY
+#pragma push_macro("VCARRY_LOW")
+#undef VCARRY_LOW
+#pragma push_macro("VSCALE_BYTES")
+#undef VSCALE_BYTES
+#pragma push_macro("VSCALE_SIGNED")
+#undef VSCALE_SIGNED
+#pragma push_macro("VQUOTIENT")
+#undef VQUOTIENT
+#pragma push_macro("VFLOOR")
+#undef VFLOOR
 
 #endif

@@ -2,9 +2,7 @@
 #ifndef DS3DI_SIMD_LAYER_H
 #define DS3DI_SIMD_LAYER_H
 
-#include "names.h"
-
-#define DS3DI_KERNELS "operations.inc.h"
-#include "each_backend.inc.h"
+#include "operations.h"
+#include "two_registers.h"
 
 #endif

@@ -7,6 +7,7 @@
  *     V(op), Q(op)      the x86 intrinsic _mm_op at those two widths, so V(add_epi32) adds 32-bit lanes
  *     VWHOLE(op)        an intrinsic whose name ends in the width, such as _mm_loadu_si128
  *     VFLOAT, VBITS     a VEC's bits as a VECF, and back
+ *     VOP(op)           the best form of one of the operations below, which operations.inc.h defines
  *     ds3di_simd(name)  this back end's copy of a function or type, such as ds3di_name_avx2
  *
  * A *mask* has every bit of a lane set or clear, so adding one subtracts 1. A *pair* is a lane used as two 16-bit
@@ -22,13 +23,13 @@
 #include "spelling.inc.h"
 
 /* Bitwise operations and constants. */
-#define VAND ds3di_simd(vec_and)
-#define VOR ds3di_simd(vec_or)
-#define VXOR ds3di_simd(vec_xor)
+#define VAND VOP(bit_and)
+#define VOR VOP(bit_or)
+#define VXOR VOP(bit_xor)
 #define VANDNOT(unwanted, value) VWHOLE(andnot)(unwanted, value) /* ~unwanted & value */
 #define VZERO VWHOLE(setzero)()
 #define VSPLAT(word) V(set1_epi32)(ds3di_s32((uint32_t)(word))) /* one word in every lane */
-#define VIOTA ds3di_simd(vec_iota)()                            /* 0, 1, 2 ... */
+#define VIOTA VOP(iota)()                                       /* 0, 1, 2 ... */
 
 /* Memory. VALIGNED is a load from a multiple of the vector's size, which SSE folds into the instruction that uses it.
  */
@@ -37,30 +38,42 @@
 #define VSTORE(to, value) VWHOLE(storeu)((VEC *)(void *)(to), value)
 #define QLOAD(from) Q(loadu_si128)((const QUAD *)(const void *)(from))
 #define QSTORE(to, value) Q(storeu_si128)((QUAD *)(void *)(to), value)
-#define VFIELD ds3di_simd(vec_field)               /* VSPLAT(words[index]) */
-#define VGATHER ds3di_simd(vec_gather)             /* the word at base + scale * indices[lane] */
-#define VLOAD_RECORDS ds3di_simd(vec_load_records) /* four words for each lane, as four vectors */
-#define VBYTES ds3di_simd(vec_bytes)               /* bytes[lane] */
-#define VTABLE ds3di_simd(vec_table)               /* sixteen bytes, as the table of V(shuffle_epi8) */
+#define VFIELD VOP(field)               /* VSPLAT(words[index]) */
+#define VGATHER VOP(gather)             /* the word at base + scale * indices[lane] */
+#define VLOAD_RECORDS VOP(load_records) /* four words for each lane, as four vectors */
+#define VBYTES VOP(bytes)               /* bytes[lane] */
+#define VTABLE VOP(table)               /* sixteen bytes, as the table of V(shuffle_epi8) */
+#define VNARROW VOP(narrow)             /* the lanes of two vectors, as halfwords */
 
 /* Masks. */
-#define VSELECT ds3di_simd(vec_select)   /* mask ? set : clear */
-#define VHAS ds3di_simd(vec_has)         /* the mask of word & bit */
-#define VANY ds3di_simd(vec_any)         /* whether any lane of a mask is set */
-#define VALL ds3di_simd(vec_all)         /* whether all are */
-#define VNONZERO ds3di_simd(vec_nonzero) /* a bit for each of four vectors that is not all zero */
+#define VSELECT VOP(select)   /* mask ? set : clear */
+#define VHAS VOP(has)         /* the mask of word & bit */
+#define VANY VOP(any)         /* whether any lane of a mask is set */
+#define VALL VOP(all)         /* whether all are */
+#define VNONZERO VOP(nonzero) /* a bit for each of four vectors that is not all zero */
 
 /* Pairs. */
-#define VPAIR ds3di_simd(vec_pair)             /* (low, high) */
-#define VTWICE ds3di_simd(vec_twice)           /* (half, half) */
-#define VADD_HALVES ds3di_simd(vec_add_halves) /* low + high */
+#define VPAIR VOP(pair)             /* (low, high) */
+#define VHIGHS VOP(highs)           /* (the high half of a, that of b) */
+#define VTWICE VOP(twice)           /* (half, half) */
+#define VADD_HALVES VOP(add_halves) /* low + high */
+
+/* Products that keep their high bits. */
+#define VWEIGHT VOP(weight)             /* a number f below 256, made ready for VWEIGHTED */
+#define VWEIGHTED VOP(weighted)         /* half * f >> 9 in each half, for even, signed halves */
+#define VCARRY VOP(carry)               /* a * b >> 16 in each half, unsigned, for a up to 256 */
+#define VCARRY_LOW VOP(carry_low)       /* a * (b & 0xFFFF) >> 16 in each lane, for a below 32768 */
+#define VSCALE_BYTES VOP(scale_bytes)   /* (byte + 1) * k - 1 >> 8 */
+#define VSCALE_SIGNED VOP(scale_signed) /* signed byte * k >> 8 */
 
 /* Across lanes. */
-#define VPREFIX ds3di_simd(vec_prefix) /* the sum of the lanes up to and including each */
-#define VLAST ds3di_simd(vec_last)     /* the last lane, in every lane */
+#define VPREFIX VOP(prefix) /* the sum of the lanes up to and including each */
+#define VLAST VOP(last)     /* the last lane, in every lane */
 
 /* Division of floats. Never use V(div_ps): division.inc.h says why. */
-#define VDIVIDE ds3di_simd(vec_divide)     /* correctly rounded */
-#define VESTIMATE ds3di_simd(vec_estimate) /* good to 2^-15 */
+#define VDIVIDE VOP(divide)     /* correctly rounded */
+#define VESTIMATE VOP(estimate) /* good to 2^-15 */
+#define VQUOTIENT VOP(quotient) /* such an estimate as an integer: truncated, or rounded */
+#define VFLOOR VOP(floor_of)    /* a float rounded down, as an integer */
 
 #endif

@@ -1,11 +1,12 @@
-/* The functions behind the names in names.h: what differs between widths, or has no single intrinsic. layer.h compiles
- * this for each back end. Where NEON has a better way, neon.inc.h takes over. */
+/* The operations of names.h that differ between widths or have no single intrinsic, in the form that suits x86 and
+ * serves any processor through SIMDe. layer.h compiles this for each back end. neon.h and wasm.h replace some of
+ * them. */
 #include "names.h"
 
 /* Word `index` of four that are aligned to 16 bytes, in every lane. SSE has no load that broadcasts. */
-DS3DI_INLINE VEC VFIELD(const uint32_t *words, int index)
+DS3DI_INLINE VEC ds3di_simd(vec_field)(const uint32_t *words, int index)
 {
-#if LANES == 8 || defined(DS3DI_NEON_BACKEND)
+#if LANES == 8 || !(defined(DS3DI_X86_BACKEND) || defined(SIMDE_X86_SSE2_NATIVE))
     return VSPLAT(words[index]);
 #else
     const QUAD all = Q(load_si128)((const QUAD *)(const void *)words);
@@ -18,21 +19,18 @@ DS3DI_INLINE VEC VFIELD(const uint32_t *words, int index)
 
 /* Functions, because `and`, `or` and `xor` cannot be pasted in C++. */
 #if LANES == 8
-DS3DI_INLINE VEC VAND(VEC a, VEC b) { return _mm256_and_si256(a, b); }
-DS3DI_INLINE VEC VOR(VEC a, VEC b) { return _mm256_or_si256(a, b); }
-DS3DI_INLINE VEC VXOR(VEC a, VEC b) { return _mm256_xor_si256(a, b); }
+DS3DI_INLINE VEC ds3di_simd(vec_bit_and)(VEC a, VEC b) { return _mm256_and_si256(a, b); }
+DS3DI_INLINE VEC ds3di_simd(vec_bit_or)(VEC a, VEC b) { return _mm256_or_si256(a, b); }
+DS3DI_INLINE VEC ds3di_simd(vec_bit_xor)(VEC a, VEC b) { return _mm256_xor_si256(a, b); }
 #else
-DS3DI_INLINE VEC VAND(VEC a, VEC b) { return Q(and_si128)(a, b); }
-DS3DI_INLINE VEC VOR(VEC a, VEC b) { return Q(or_si128)(a, b); }
-DS3DI_INLINE VEC VXOR(VEC a, VEC b) { return Q(xor_si128)(a, b); }
+DS3DI_INLINE VEC ds3di_simd(vec_bit_and)(VEC a, VEC b) { return Q(and_si128)(a, b); }
+DS3DI_INLINE VEC ds3di_simd(vec_bit_or)(VEC a, VEC b) { return Q(or_si128)(a, b); }
+DS3DI_INLINE VEC ds3di_simd(vec_bit_xor)(VEC a, VEC b) { return Q(xor_si128)(a, b); }
 #endif
 
 #include "division.inc.h"
 
-#if defined(DS3DI_NEON_BACKEND)
-#include "neon.inc.h"
-#else
-DS3DI_INLINE VEC VSELECT(VEC mask, VEC set, VEC clear)
+DS3DI_INLINE VEC ds3di_simd(vec_select)(VEC mask, VEC set, VEC clear)
 {
 #if defined(DS3DI_X86_BACKEND) && defined(DS3DI_GCC) && (LANES == 8 || defined(__AVX__))
     /* gcc puts a comparison before its own blend wherever a mask is used twice. */
@@ -46,11 +44,11 @@ DS3DI_INLINE VEC VSELECT(VEC mask, VEC set, VEC clear)
 #endif
 }
 
-DS3DI_INLINE bool VANY(VEC mask) { return V(movemask_epi8)(mask) != 0; }
-DS3DI_INLINE bool VALL(VEC mask) { return V(movemask_ps)(VFLOAT(mask)) == (1 << LANES) - 1; }
+DS3DI_INLINE bool ds3di_simd(vec_any)(VEC mask) { return V(movemask_epi8)(mask) != 0; }
+DS3DI_INLINE bool ds3di_simd(vec_all)(VEC mask) { return V(movemask_ps)(VFLOAT(mask)) == (1 << LANES) - 1; }
 
 /* A bit for each of four vectors that is not all zero. Their lanes must be below 128. */
-DS3DI_INLINE uint32_t VNONZERO(VEC a, VEC b, VEC c, VEC d)
+DS3DI_INLINE uint32_t ds3di_simd(vec_nonzero)(VEC a, VEC b, VEC c, VEC d)
 {
     const VEC bytes = V(packs_epi16)(V(packs_epi32)(a, b), V(packs_epi32)(c, d));
     const uint32_t quads = (uint32_t)V(movemask_ps)(VFLOAT(V(cmpgt_epi32)(bytes, VZERO)));
@@ -58,13 +56,19 @@ DS3DI_INLINE uint32_t VNONZERO(VEC a, VEC b, VEC c, VEC d)
 }
 
 /* A mask of the lanes in which the one bit `bit` is set. */
-DS3DI_INLINE VEC VHAS(VEC word, uint32_t bit) { return V(cmpeq_epi32)(VAND(word, VSPLAT(bit)), VSPLAT(bit)); }
+DS3DI_INLINE VEC ds3di_simd(vec_has)(VEC word, uint32_t bit)
+{
+    return V(cmpeq_epi32)(VAND(word, VSPLAT(bit)), VSPLAT(bit));
+}
 
 /* The low halves of `low` and `high`, as a pair. */
-DS3DI_INLINE VEC VPAIR(VEC low, VEC high) { return V(blend_epi16)(low, V(slli_epi32)(high, 16), 0xAA); }
+DS3DI_INLINE VEC ds3di_simd(vec_pair)(VEC low, VEC high) { return V(blend_epi16)(low, V(slli_epi32)(high, 16), 0xAA); }
+
+/* The high halves of `a` and `b`, as a pair. */
+DS3DI_INLINE VEC ds3di_simd(vec_highs)(VEC a, VEC b) { return V(blend_epi16)(V(srli_epi32)(a, 16), b, 0xAA); }
 
 /* The low half, in both halves. */
-DS3DI_INLINE VEC VTWICE(VEC half)
+DS3DI_INLINE VEC ds3di_simd(vec_twice)(VEC half)
 {
     static const uint8_t order[32] = {0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13,
                                       0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13};
@@ -72,10 +76,37 @@ DS3DI_INLINE VEC VTWICE(VEC half)
 }
 
 /* The sum of a pair of small numbers. */
-DS3DI_INLINE VEC VADD_HALVES(VEC pair) { return V(madd_epi16)(pair, VSPLAT(0x00010001)); }
+DS3DI_INLINE VEC ds3di_simd(vec_add_halves)(VEC pair) { return V(madd_epi16)(pair, VSPLAT(0x00010001)); }
+
+/* half * f >> 9 in each half, for f below 256 and even halves. What a weight holds is the two operations' own affair:
+ * here it is 128 f in both halves. */
+DS3DI_INLINE VEC ds3di_simd(vec_weight)(VEC f) { return V(slli_epi16)(VTWICE(f), 7); }
+DS3DI_INLINE VEC ds3di_simd(vec_weighted)(VEC weight, VEC pair) { return V(mulhi_epi16)(weight, pair); }
+
+/* Narrower cases of the high half of an unsigned product, which are cheaper where there is no instruction for it. */
+DS3DI_INLINE VEC ds3di_simd(vec_carry)(VEC a, VEC b) { return V(mulhi_epu16)(a, b); }
+DS3DI_INLINE VEC ds3di_simd(vec_carry_low)(VEC a, VEC b) { return V(mulhi_epu16)(a, b); }
+
+/* (byte + 1) * k - 1 >> 8 for each byte, which equals the high half of (256 byte + 255) k. The factors k, 1 to 256, are
+ * pairs: those of bytes 0 and 2, and those of bytes 1 and 3. */
+DS3DI_INLINE VEC ds3di_simd(vec_scale_bytes)(VEC bytes, VEC even, VEC odd)
+{
+    const VEC low_bytes = VSPLAT(0x00FF00FF);
+    const VEC evens = V(mulhi_epu16)(VOR(V(slli_epi16)(bytes, 8), low_bytes), even);
+    const VEC odds = V(mulhi_epu16)(VOR(bytes, low_bytes), odd);
+    return VOR(evens, V(slli_epi16)(odds, 8));
+}
+
+/* byte * k >> 8 for each signed byte, with factors from 0 to 256 in the same pairs. */
+DS3DI_INLINE VEC ds3di_simd(vec_scale_signed)(VEC bytes, VEC even, VEC odd)
+{
+    const VEC evens = V(mulhi_epi16)(V(slli_epi16)(bytes, 8), even);
+    const VEC odds = V(mullo_epi16)(V(srai_epi16)(bytes, 8), odd);
+    return VOR(VAND(evens, VSPLAT(0x00FF00FF)), VAND(odds, VSPLAT(0xFF00FF00)));
+}
 
 /* A quotient that is good to 2^-15, for users that correct it in integers. */
-DS3DI_INLINE VECF VESTIMATE(VECF dividend, VECF divisor)
+DS3DI_INLINE VECF ds3di_simd(vec_estimate)(VECF dividend, VECF divisor)
 {
 #if LANES == 8
     return VDIVIDE(dividend, divisor);
@@ -83,7 +114,22 @@ DS3DI_INLINE VECF VESTIMATE(VECF dividend, VECF divisor)
     return ds3di_simd(quad_estimate)(dividend, divisor);
 #endif
 }
+
+/* Such a quotient, below 2^22, as an integer. Other forms round it to the nearest. */
+DS3DI_INLINE VEC ds3di_simd(vec_quotient)(VECF dividend, VECF divisor)
+{
+    return V(cvttps_epi32)(VESTIMATE(dividend, divisor));
+}
+
+DS3DI_INLINE VEC ds3di_simd(vec_floor_of)(VECF value)
+{
+#if defined(DS3DI_X86_BACKEND) || defined(SIMDE_X86_SSE4_1_NATIVE)
+    return V(cvttps_epi32)(V(floor_ps)(value));
+#else /* SIMDe would call libm */
+    const VEC truncated = V(cvttps_epi32)(value);
+    return V(add_epi32)(truncated, VBITS(V(cmplt_ps)(value, V(cvtepi32_ps)(truncated))));
 #endif
+}
 
 /* The unaligned word at `base` + `scale` * index, for four indices. These inserts beat AVX2's gather instruction. */
 DS3DI_INLINE QUAD ds3di_simd(quad_gather)(const void *base, const uint32_t *indices, size_t scale)
@@ -107,20 +153,20 @@ DS3DI_INLINE VEC ds3di_simd(vec_join)(QUAD low, QUAD high)
 
 DS3DI_INLINE VEC ds3di_simd(vec_iota)(void) { return V(setr_epi32)(0, 1, 2, 3, 4, 5, 6, 7); }
 
-DS3DI_INLINE VEC VGATHER(const void *base, const uint32_t *indices, size_t scale)
+DS3DI_INLINE VEC ds3di_simd(vec_gather)(const void *base, const uint32_t *indices, size_t scale)
 {
     return ds3di_simd(vec_join)(ds3di_simd(quad_gather)(base, indices, scale),
                                 ds3di_simd(quad_gather)(base, indices + 4, scale));
 }
 
 /* Sixteen bytes in every QUAD of a vector, as shuffle_epi8 wants its table. */
-DS3DI_INLINE VEC VTABLE(const uint8_t *bytes) { return _mm256_broadcastsi128_si256(QLOAD(bytes)); }
+DS3DI_INLINE VEC ds3di_simd(vec_table)(const uint8_t *bytes) { return _mm256_broadcastsi128_si256(QLOAD(bytes)); }
 
 /* The last lane in every lane. */
-DS3DI_INLINE VEC VLAST(VEC value) { return _mm256_permutevar8x32_epi32(value, VSPLAT(7)); }
+DS3DI_INLINE VEC ds3di_simd(vec_last)(VEC value) { return _mm256_permutevar8x32_epi32(value, VSPLAT(7)); }
 
 /* In each lane, the sum of the lanes up to it. */
-DS3DI_INLINE VEC VPREFIX(VEC value)
+DS3DI_INLINE VEC ds3di_simd(vec_prefix)(VEC value)
 {
     value = V(add_epi32)(value, _mm256_slli_si256(value, 4));
     value = V(add_epi32)(value, _mm256_slli_si256(value, 8));
@@ -136,15 +182,15 @@ DS3DI_INLINE VEC ds3di_simd(vec_load_record)(const char *base, const uint32_t *o
 #else
 DS3DI_INLINE VEC ds3di_simd(vec_iota)(void) { return V(setr_epi32)(0, 1, 2, 3); }
 
-DS3DI_INLINE VEC VGATHER(const void *base, const uint32_t *indices, size_t scale)
+DS3DI_INLINE VEC ds3di_simd(vec_gather)(const void *base, const uint32_t *indices, size_t scale)
 {
     return ds3di_simd(quad_gather)(base, indices, scale);
 }
 
-DS3DI_INLINE VEC VTABLE(const uint8_t *bytes) { return QLOAD(bytes); }
-DS3DI_INLINE VEC VLAST(VEC value) { return V(shuffle_epi32)(value, 0xFF); }
+DS3DI_INLINE VEC ds3di_simd(vec_table)(const uint8_t *bytes) { return QLOAD(bytes); }
+DS3DI_INLINE VEC ds3di_simd(vec_last)(VEC value) { return V(shuffle_epi32)(value, 0xFF); }
 
-DS3DI_INLINE VEC VPREFIX(VEC value)
+DS3DI_INLINE VEC ds3di_simd(vec_prefix)(VEC value)
 {
     value = V(add_epi32)(value, Q(slli_si128)(value, 4));
     return V(add_epi32)(value, Q(slli_si128)(value, 8));
@@ -167,7 +213,7 @@ DS3DI_INLINE VEC ds3di_simd(vec_narrow)(VEC first, VEC second)
 }
 
 /* A byte for each lane. Reads sixteen. */
-DS3DI_INLINE VEC VBYTES(const uint8_t *bytes) { return V(cvtepu8_epi32)(QLOAD(bytes)); }
+DS3DI_INLINE VEC ds3di_simd(vec_bytes)(const uint8_t *bytes) { return V(cvtepu8_epi32)(QLOAD(bytes)); }
 
 /* out[k] gets word k of a, b, c and d, within each QUAD. */
 DS3DI_INLINE void ds3di_simd(vec_transpose)(VEC *out, VEC a, VEC b, VEC c, VEC d)
@@ -181,7 +227,7 @@ DS3DI_INLINE void ds3di_simd(vec_transpose)(VEC *out, VEC a, VEC b, VEC c, VEC d
 }
 
 /* Reads a record of four words for each lane, at that lane's byte offset, and gives a vector for each word. */
-DS3DI_INLINE void VLOAD_RECORDS(VEC *words, const void *base, const uint32_t *offsets)
+DS3DI_INLINE void ds3di_simd(vec_load_records)(VEC *words, const void *base, const uint32_t *offsets)
 {
     const char *from = (const char *)base;
     ds3di_simd(vec_transpose)(

@@ -43,5 +43,16 @@
 #pragma pop_macro("VHAS")
 #pragma pop_macro("VTWICE")
 #pragma pop_macro("VADD_HALVES")
+#pragma pop_macro("VOP")
+#pragma pop_macro("VNARROW")
+#pragma pop_macro("VHIGHS")
+#pragma pop_macro("VWEIGHT")
+#pragma pop_macro("VWEIGHTED")
+#pragma pop_macro("VCARRY")
+#pragma pop_macro("VCARRY_LOW")
+#pragma pop_macro("VSCALE_BYTES")
+#pragma pop_macro("VSCALE_SIGNED")
+#pragma pop_macro("VQUOTIENT")
+#pragma pop_macro("VFLOOR")
 
 #endif

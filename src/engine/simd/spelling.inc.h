@@ -4,6 +4,8 @@
  * The x86 back ends use raw intrinsics, because SIMDe picks its instructions once for a whole translation unit. */
 #include "../base/backends.h"
 #include "hide_names.h"
+#include "neon.h"
+#include "wasm.h"
 
 #undef ds3di_simd
 #undef LANES
@@ -17,7 +19,7 @@
 #undef VFLOAT
 #undef VBITS
 #undef DS3DI_X86_BACKEND
-#undef DS3DI_NEON_BACKEND
+#undef VOP
 
 #if defined(DS3DI_COMPILING_AVX2) || defined(DS3DI_COMPILING_SSE41)
 #define DS3DI_X86_BACKEND 1
@@ -27,9 +29,10 @@
 #else
 #define QUAD simde__m128i
 #define QUADF simde__m128
+#if defined(DS3DI_HAS_NATIVE_FORMS)
+#define Q(op) DS3DI_NATIVE_OR(DS3DI_NATIVE_##op, simde_mm_##op)
+#else
 #define Q(op) simde_mm_##op
-#if defined(SIMDE_ARM_NEON_A32V7_NATIVE)
-#define DS3DI_NEON_BACKEND 1
 #endif
 #endif
 
@@ -49,6 +52,16 @@
 #define VWHOLE(op) _mm256_##op##_si256
 #define VFLOAT _mm256_castsi256_ps
 #define VBITS _mm256_castps_si256
+#define VOP(op) ds3di_vec_##op##_avx2
+#elif defined(DS3DI_TWO_REGISTERS)
+#define LANES 8
+#define VEC ds3di_twin
+#define VECF ds3di_float_twin
+#define V(op) ds3di_twin_##op
+#define VWHOLE(op) ds3di_twin_##op##_si128
+#define VFLOAT ds3di_twin_castsi128_ps
+#define VBITS ds3di_twin_castps_si128
+#define VOP(op) ds3di_twin_##op
 #else
 #define LANES 4
 #define VEC QUAD
@@ -57,4 +70,9 @@
 #define VWHOLE(op) Q(op##_si128)
 #define VFLOAT Q(castsi128_ps)
 #define VBITS Q(castps_si128)
+#if defined(DS3DI_HAS_NATIVE_FORMS)
+#define VOP(op) DS3DI_NATIVE_OR(DS3DI_NATIVE_##op, ds3di_vec_##op##_simde)
+#else
+#define VOP(op) ds3di_simd(vec_##op)
+#endif
 #endif

@@ -75,7 +75,7 @@ typedef struct {
     uint32_t divisor[DS3DI_BATCH_ROWS], divisor_step[DS3DI_BATCH_ROWS];
 
     /* By DS3DI_RB, DS3DI_GA and DS3DI_ST, pairs of values v0 and of steps. Colours and alpha have three fraction bits.
-     *     quick interpolator   start + (128 f * step >> 16), with step = 2 (v1 - v0)
+     *     quick interpolator   start + (f * step >> 9), with step = 2 (v1 - v0)
      *     slow interpolator    start + x * step + (x * fraction >> 16), with x = i on a linear span and f on another */
     uint32_t start[3][DS3DI_BATCH_ROWS], step[3][DS3DI_BATCH_ROWS];
     uint32_t fraction[3][DS3DI_BATCH_ROWS];

@@ -6,9 +6,8 @@
 #include "../common/color.h"
 #include "../common/planes.h"
 
-/* pair & 0xFFFF; the pair (a's high half, b's high half); and the low half as a signed number. */
+/* pair & 0xFFFF, and the same as a signed number. */
 DS3DI_INLINE VEC ds3di_simd(low_half)(VEC pair) { return V(blend_epi16)(pair, VZERO, 0xAA); }
-DS3DI_INLINE VEC ds3di_simd(high_halves)(VEC a, VEC b) { return V(blend_epi16)(V(srli_epi32)(a, 16), b, 0xAA); }
 DS3DI_INLINE VEC ds3di_simd(signed_low_half)(VEC pair) { return V(srai_epi32)(V(slli_epi32)(pair, 16), 16); }
 
 /* floor(dividend / divisor), from an estimate that is right or one too large. The dividend may have wrapped, since
@@ -20,16 +19,10 @@ DS3DI_INLINE VEC ds3di_simd(correct_quotient)(VEC estimate, VEC dividend, VEC di
 }
 
 /* floor(dividend / divisor). A float's rounding cannot carry it across a whole number while the dividend lies within
- * 2^23 of zero. */
+ * 2^23 of zero, and the quotient within 2^22. */
 DS3DI_INLINE VEC ds3di_simd(divide)(VEC dividend, VECF divisor)
 {
-    const VECF quotient = VDIVIDE(V(cvtepi32_ps)(dividend), divisor);
-#if defined(DS3DI_X86_BACKEND) || defined(SIMDE_X86_SSE4_1_NATIVE) || defined(SIMDE_ARM_NEON_A64V8_NATIVE)
-    return V(cvttps_epi32)(V(floor_ps)(quotient));
-#else /* SIMDe would call libm */
-    const VEC truncated = V(cvttps_epi32)(quotient);
-    return V(add_epi32)(truncated, V(castps_si128)(V(cmplt_ps)(quotient, V(cvtepi32_ps)(truncated))));
-#endif
+    return VFLOOR(VDIVIDE(V(cvtepi32_ps)(dividend), divisor));
 }
 
 /* ---- Colours ---- */
@@ -61,10 +54,7 @@ DS3DI_INLINE VEC ds3di_simd(pixel_of)(VEC color_word) { return VAND(color_word, 
  * channel, so `from` may be a colour word with its spare bits in use. */
 DS3DI_INLINE VEC ds3di_simd(lerp_offset)(VEC from, VEC to, VEC rb_weights, VEC ga_weights)
 {
-    const VEC difference = V(sub_epi8)(to, from);
-    const VEC rb = V(mulhi_epi16)(V(slli_epi16)(difference, 8), rb_weights);
-    const VEC ga = V(mullo_epi16)(V(srai_epi16)(difference, 8), ga_weights);
-    return VOR(VAND(rb, VSPLAT(0x00FF00FF)), VAND(ga, VSPLAT(0xFF00FF00)));
+    return VSCALE_SIGNED(V(sub_epi8)(to, from), rb_weights, ga_weights);
 }
 
 /* The mask of a depth word's edge bit, and its depth. */

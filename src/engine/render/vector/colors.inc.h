@@ -21,14 +21,11 @@ DS3DI_INLINE VEC ds3di_simd(tint_color)(ds3di_simd(tint) tint)
     return V(sub_epi8)(VOR(tint.rb, V(slli_epi16)(tint.ga, 8)), VSPLAT(0x01010101));
 }
 
-/* ((T + 1)(V + 1) - 1) / 64 equals the high half of (1024 T + 1023)(V + 1), and likewise for alpha with 32 and 2048.
- * The first factor is the cached byte 4 T + 3 over a byte of ones. */
+/* ((T + 1)(V + 1) - 1) / 64 equals ((c + 1)(V + 1) - 1) / 256 for the cached byte c = 4 T + 3. Likewise for alpha,
+ * with 32 and 8 a + 7. */
 DS3DI_INLINE VEC ds3di_simd(modulate)(VEC cached, ds3di_simd(tint) tint)
 {
-    const VEC low_bytes = VSPLAT(0x00FF00FF);
-    const VEC rb = V(mulhi_epu16)(VOR(V(slli_epi16)(cached, 8), low_bytes), tint.rb);
-    const VEC ga = V(mulhi_epu16)(VOR(cached, low_bytes), tint.ga);
-    return VOR(rb, V(slli_epi16)(ga, 8));
+    return VSCALE_BYTES(cached, tint.rb, tint.ga);
 }
 
 /* (T tau + V (31 - tau)) / 32, where tau is the texel's alpha, with the vertex's alpha. Both `vertex` and the result

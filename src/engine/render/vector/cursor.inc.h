@@ -90,7 +90,7 @@ DS3DI_INLINE VEC ds3di_simd(depth_word)(const ds3di_simd(span_cursor) * cursor, 
 
     if (cursor->whole_steps)
         return whole;
-    return V(add_epi32)(whole, V(slli_epi32)(V(mulhi_epu16)(x, cursor->z_fraction), DS3DI_DEPTH_SHIFT));
+    return V(add_epi32)(whole, V(slli_epi32)(VCARRY_LOW(x, cursor->z_fraction), DS3DI_DEPTH_SHIFT));
 }
 
 /* A new pixel's depth word as the depth test takes it: the pixel passes if the stored word is greater. */

@@ -99,8 +99,8 @@ DS3DI_INLINE VEC ds3di_simd(edge_factor)(VEC i, VEC h, VEC w0, VEC w1)
     const VEC far_part = V(mullo_epi32)(V(sub_epi32)(h, i), V(srli_epi32)(w1, 1));
     const VEC divisor = V(max_epi32)(V(add_epi32)(V(add_epi32)(near_part, VAND(e, i)), far_part), VSPLAT(1));
     const VECF dividend = V(mul_ps)(V(cvtepi32_ps)(near_part), V(set1_ps)(512.125F)); /* never too small */
-    return ds3di_simd(correct_quotient)(V(cvttps_epi32)(VESTIMATE(dividend, V(cvtepi32_ps)(divisor))),
-                                        V(slli_epi32)(near_part, 9), divisor);
+    return ds3di_simd(correct_quotient)(VQUOTIENT(dividend, V(cvtepi32_ps)(divisor)), V(slli_epi32)(near_part, 9),
+                                        divisor);
 }
 
 /* z0 + floor(rise * i / h). The product has too many bits for a float, so rise is split as whole * h + rest, with a
@@ -190,13 +190,13 @@ DS3DI_INLINE void ds3di_simd(fetch_ends)(const ds3d_renderer *renderer, ds3di_ve
         VSTORE(out->b + row, V(srli_epi16)(b[DS3DI_VERTEX_XY], DS3D_SUBPIXEL_BITS));
         VSTORE(ends->z0 + row, a[DS3DI_VERTEX_DEPTH]);
         VSTORE(ends->z1 + row, b[DS3DI_VERTEX_DEPTH]);
-        VSTORE(ends->colors + row, ds3di_simd(high_halves)(a[DS3DI_VERTEX_W_COLOR], b[DS3DI_VERTEX_W_COLOR]));
+        VSTORE(ends->colors + row, VHIGHS(a[DS3DI_VERTEX_W_COLOR], b[DS3DI_VERTEX_W_COLOR]));
         if (!varying)
             continue;
         VSTORE(ends->w0 + row, ds3di_simd(low_half)(a[DS3DI_VERTEX_W_COLOR]));
         VSTORE(ends->w1 + row, ds3di_simd(low_half)(b[DS3DI_VERTEX_W_COLOR]));
         VSTORE(ends->s + row, VPAIR(a[DS3DI_VERTEX_S_T], b[DS3DI_VERTEX_S_T]));
-        VSTORE(ends->t + row, ds3di_simd(high_halves)(a[DS3DI_VERTEX_S_T], b[DS3DI_VERTEX_S_T]));
+        VSTORE(ends->t + row, VHIGHS(a[DS3DI_VERTEX_S_T], b[DS3DI_VERTEX_S_T]));
     }
 }
 

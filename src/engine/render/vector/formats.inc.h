@@ -31,8 +31,8 @@ static void ds3di_simd(convert_pixels)(const uint32_t *pixels, size_t count, uns
             VSTORE(out + 4 * x, ds3di_simd(to_rgba8888)(VLOAD(pixels + x)));
     else if (format == DS3D_FORMAT_RGB555)
         for (; x + 2 * LANES <= count; x += 2 * LANES)
-            VSTORE(out + 2 * x, ds3di_simd(vec_narrow)(ds3di_simd(to_rgb555)(VLOAD(pixels + x)),
-                                                       ds3di_simd(to_rgb555)(VLOAD(pixels + x + LANES))));
+            VSTORE(out + 2 * x,
+                   VNARROW(ds3di_simd(to_rgb555)(VLOAD(pixels + x)), ds3di_simd(to_rgb555)(VLOAD(pixels + x + LANES))));
     ds3di_convert_pixels_scalar(pixels + x, count - x, format, out + x * ds3di_format_bytes(format));
 }
 

@@ -46,12 +46,12 @@ DS3DI_INLINE VEC ds3di_simd(span_factor)(const ds3di_vector_tables *tables, cons
     const VEC sum = V(add_epi32)(V(mullo_epi32)(i, span->divisor_step), span->divisor);
     const VEC divisor = quick ? sum : V(max_epi32)(sum, VSPLAT(1));
     const VECF dividend = V(mul_ps)(V(loadu_ps)(tables->float_iota + position), span->float_dividend);
-    return ds3di_simd(correct_quotient)(V(cvttps_epi32)(VESTIMATE(dividend, V(cvtepi32_ps)(divisor))),
-                                        V(mullo_epi32)(i, span->dividend), divisor);
+    return ds3di_simd(correct_quotient)(VQUOTIENT(dividend, V(cvtepi32_ps)(divisor)), V(mullo_epi32)(i, span->dividend),
+                                        divisor);
 }
 
-/* What the steps are multiplied by, in both halves: 128 f in the quick interpolator, and f or i in the slow one.
- * Stores f at `factors` if it was found, since depth in W mode needs it. */
+/* What the steps are multiplied by: the weight of f in the quick interpolator, and f or i in both halves in the slow
+ * one. Stores f at `factors` if it was found, since depth in W mode needs it. */
 DS3DI_INLINE VEC ds3di_simd(multiplier)(const ds3di_vector_tables *tables, const ds3di_simd(gradients) * span,
                                         size_t position, uint32_t *factors, bool w_depth, bool quick)
 {
@@ -62,7 +62,7 @@ DS3DI_INLINE VEC ds3di_simd(multiplier)(const ds3di_vector_tables *tables, const
         VSTORE(factors, f);
     }
     if (quick)
-        return V(slli_epi16)(VTWICE(f), 7);
+        return VWEIGHT(f);
     return VTWICE(span->linear_length ? VLOAD(tables->iota + position) : f);
 }
 
@@ -72,7 +72,7 @@ DS3DI_INLINE VEC ds3di_simd(one_w_multiplier)(const ds3di_vector_tables *tables,
 {
     const VEC f = V(srli_epi32)(V(mullo_epi32)(VLOAD(tables->iota + position), span->one_w_step), 16);
     VSTORE(factors, f);
-    return V(slli_epi16)(VTWICE(f), 7);
+    return VWEIGHT(f);
 }
 
 /* Attribute pair `which` at each lane's pixel. `exact` allows for linear spans of more than 256 pixels, which only
@@ -81,9 +81,9 @@ DS3DI_INLINE VEC ds3di_simd(attribute)(const ds3di_simd(gradients) * span, int w
                                        bool exact)
 {
     if (quick)
-        return V(add_epi16)(V(mulhi_epi16)(multiplier, span->step[which]), span->start[which]);
+        return V(add_epi16)(VWEIGHTED(multiplier, span->step[which]), span->start[which]);
 
-    VEC carried = V(mulhi_epu16)(multiplier, span->fraction[which]);
+    VEC carried = VCARRY(multiplier, span->fraction[which]);
     if (exact && span->linear_length > 256) {
         /* The fraction is remainder / n rounded up, and over so long a span that can carry one too many (14.3). Then
          * remainder * i - carried * n is negative. */

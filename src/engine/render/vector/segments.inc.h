@@ -41,8 +41,8 @@ DS3DI_INLINE VEC ds3di_simd(segment_value)(const ds3di_simd(segment_gradients) *
 
 DS3DI_INLINE ds3di_simd(tint) ds3di_simd(segment_tint)(const ds3di_simd(segment_gradients) * gradients, VEC x)
 {
-    const VEC rb = ds3di_simd(high_halves)(ds3di_simd(segment_value)(gradients, DS3DI_RED, x),
-                                           ds3di_simd(segment_value)(gradients, DS3DI_BLUE, x));
+    const VEC rb =
+        VHIGHS(ds3di_simd(segment_value)(gradients, DS3DI_RED, x), ds3di_simd(segment_value)(gradients, DS3DI_BLUE, x));
     const ds3di_simd(tint)
         tint = {V(srli_epi16)(rb, 3),
                 VOR(V(srli_epi32)(ds3di_simd(segment_value)(gradients, DS3DI_GREEN, x), 19), gradients->alpha)};
@@ -51,8 +51,7 @@ DS3DI_INLINE ds3di_simd(tint) ds3di_simd(segment_tint)(const ds3di_simd(segment_
 
 DS3DI_INLINE VEC ds3di_simd(segment_st)(const ds3di_simd(segment_gradients) * gradients, VEC x)
 {
-    return ds3di_simd(high_halves)(ds3di_simd(segment_value)(gradients, DS3DI_S, x),
-                                   ds3di_simd(segment_value)(gradients, DS3DI_T, x));
+    return VHIGHS(ds3di_simd(segment_value)(gradients, DS3DI_S, x), ds3di_simd(segment_value)(gradients, DS3DI_T, x));
 }
 
 /* ---- Texture packs ---- */

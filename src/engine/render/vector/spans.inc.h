@@ -108,7 +108,7 @@ DS3DI_INLINE VEC ds3di_simd(set_up_parts)(ds3di_spans *spans, size_t row, const 
     VSTORE(spans->bounds + row,
            VPAIR(V(add_epi32)(extent->opening_end, VSPLAT(-1)), V(sub_epi32)(VZERO, extent->closing_first)));
     VSTORE(spans->edge_info + row, VPAIR(ramps.from, ramps.to));
-    VSTORE(spans->edge_info_steps + row, ds3di_simd(high_halves)(ramps.from, ramps.to));
+    VSTORE(spans->edge_info_steps + row, VHIGHS(ramps.from, ramps.to));
     VSTORE(spans->edge_flips + row, VXOR(VTWICE(middle), VSPLAT(DS3DI_PART_FLIPS)));
 
     const VEC inner_first = VAND(V(add_epi32)(extent->opening_end, VSPLAT(LANES - 1)), VSPLAT(-LANES));
@@ -165,7 +165,7 @@ DS3DI_INLINE void ds3di_simd(widen_steps)(ds3di_spans *spans, size_t row, int wh
         V(sub_epi32)(ds3di_simd(signed_low_half)(pair.to), ds3di_simd(signed_low_half)(pair.from)), linear, n);
     const VEC high =
         ds3di_simd(wide_step)(V(sub_epi32)(V(srai_epi32)(pair.to, 16), V(srai_epi32)(pair.from, 16)), linear, n);
-    ds3di_simd(store_where)(spans->step[which] + row, slow, ds3di_simd(high_halves)(low, high));
+    ds3di_simd(store_where)(spans->step[which] + row, slow, VHIGHS(low, high));
     VSTORE(spans->fraction[which] + row, VPAIR(low, high));
 }
 

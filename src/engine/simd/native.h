@@ -1,0 +1,124 @@
+/* *Native forms* replace what SIMDe, or operations.inc.h on top of it, would emulate at length on NEON and
+ * WebAssembly. Each has the name and the meaning of the intrinsic or operation that it replaces, on four lanes. This
+ * file has those that the vector extension of gcc and clang can state for both, and neon.h and wasm.h have the rest.
+ *
+ * To add one, define ds3di_native_NAME, and the macro DS3DI_NATIVE_NAME by which Q(NAME), V(NAME) and VOP(NAME) find
+ * it. */
+#ifndef DS3DI_SIMD_NATIVE_H
+#define DS3DI_SIMD_NATIVE_H
+
+#include "../base/backends.h"
+
+#if defined(DS3DI_GNU) && (defined(SIMDE_ARM_NEON_A32V7_NATIVE) || defined(SIMDE_WASM_SIMD128_NATIVE))
+#define DS3DI_HAS_NATIVE_FORMS 1
+
+/* The second of a list. So this is the name after the comma if `marker` is a macro for "~, name", else `otherwise`. */
+#define DS3DI_NATIVE_OR(marker, otherwise) DS3DI_SECOND(marker, otherwise, ~)
+#define DS3DI_SECOND(first, second, ...) second
+
+typedef simde__m128i ds3di_quad;
+typedef uint8_t ds3di_u8x16 __attribute__((vector_size(16)));
+typedef uint16_t ds3di_u16x8 __attribute__((vector_size(16)));
+typedef int16_t ds3di_s16x8 __attribute__((vector_size(16)));
+typedef uint32_t ds3di_u32x4 __attribute__((vector_size(16)));
+typedef int32_t ds3di_s32x4 __attribute__((vector_size(16)));
+
+/* The elements of a and then b, both taken as `type`, that the constant indices name. */
+#if defined(__clang__)
+#define DS3DI_SHUFFLE(type, a, b, ...) ((ds3di_quad)__builtin_shufflevector((type)(a), (type)(b), __VA_ARGS__))
+#else
+#define DS3DI_SHUFFLE(type, a, b, ...)                                                                                 \
+    ((ds3di_quad)__builtin_shuffle((type)(a), (type)(b), __extension__(type){__VA_ARGS__}))
+#endif
+
+#define DS3DI_NATIVE_shuffle_epi32 ~, ds3di_native_shuffle_epi32
+#define ds3di_native_shuffle_epi32(a, order)                                                                           \
+    DS3DI_SHUFFLE(ds3di_u32x4, a, a, (order)&3, (order) >> 2 & 3, (order) >> 4 & 3, (order) >> 6)
+
+/* Shifts. A count is less than the element's width, and need not be a constant expression. */
+#define DS3DI_NATIVE_slli_epi16 ~, ds3di_native_slli_epi16
+DS3DI_INLINE ds3di_quad ds3di_native_slli_epi16(ds3di_quad a, int count)
+{
+    return (ds3di_quad)((ds3di_u16x8)a << count);
+}
+#define DS3DI_NATIVE_srli_epi16 ~, ds3di_native_srli_epi16
+DS3DI_INLINE ds3di_quad ds3di_native_srli_epi16(ds3di_quad a, int count)
+{
+    return (ds3di_quad)((ds3di_u16x8)a >> count);
+}
+#define DS3DI_NATIVE_srai_epi16 ~, ds3di_native_srai_epi16
+DS3DI_INLINE ds3di_quad ds3di_native_srai_epi16(ds3di_quad a, int count)
+{
+    return (ds3di_quad)((ds3di_s16x8)a >> count);
+}
+#define DS3DI_NATIVE_slli_epi32 ~, ds3di_native_slli_epi32
+DS3DI_INLINE ds3di_quad ds3di_native_slli_epi32(ds3di_quad a, int count)
+{
+    return (ds3di_quad)((ds3di_u32x4)a << count);
+}
+#define DS3DI_NATIVE_srli_epi32 ~, ds3di_native_srli_epi32
+DS3DI_INLINE ds3di_quad ds3di_native_srli_epi32(ds3di_quad a, int count)
+{
+    return (ds3di_quad)((ds3di_u32x4)a >> count);
+}
+#define DS3DI_NATIVE_srai_epi32 ~, ds3di_native_srai_epi32
+DS3DI_INLINE ds3di_quad ds3di_native_srai_epi32(ds3di_quad a, int count)
+{
+    return (ds3di_quad)((ds3di_s32x4)a >> count);
+}
+#define DS3DI_NATIVE_sll_epi32 ~, ds3di_native_sll_epi32
+DS3DI_INLINE ds3di_quad ds3di_native_sll_epi32(ds3di_quad a, ds3di_quad count)
+{
+    return ds3di_native_slli_epi32(a, ((ds3di_s32x4)count)[0]);
+}
+#define DS3DI_NATIVE_srl_epi32 ~, ds3di_native_srl_epi32
+DS3DI_INLINE ds3di_quad ds3di_native_srl_epi32(ds3di_quad a, ds3di_quad count)
+{
+    return ds3di_native_srli_epi32(a, ((ds3di_s32x4)count)[0]);
+}
+
+/* As plain arithmetic, a product and a sum can become one instruction. */
+#define DS3DI_NATIVE_mullo_epi32 ~, ds3di_native_mullo_epi32
+DS3DI_INLINE ds3di_quad ds3di_native_mullo_epi32(ds3di_quad a, ds3di_quad b)
+{
+    return (ds3di_quad)((ds3di_u32x4)a * (ds3di_u32x4)b);
+}
+
+#define DS3DI_NATIVE_twice ~, ds3di_native_twice
+DS3DI_INLINE ds3di_quad ds3di_native_twice(ds3di_quad half)
+{
+    return DS3DI_SHUFFLE(ds3di_u16x8, half, half, 0, 0, 2, 2, 4, 4, 6, 6);
+}
+
+#define DS3DI_NATIVE_carry_low ~, ds3di_native_carry_low
+DS3DI_INLINE ds3di_quad ds3di_native_carry_low(ds3di_quad a, ds3di_quad b)
+{
+    return (ds3di_quad)((ds3di_u32x4)a * ((ds3di_u32x4)b & 0xFFFF) >> 16);
+}
+
+/* The high bytes of two vectors of halfwords, as the even and the odd bytes of one. */
+DS3DI_INLINE ds3di_quad ds3di_high_bytes(ds3di_u16x8 evens, ds3di_u16x8 odds)
+{
+#if defined(SIMDE_WASM_SIMD128_NATIVE)
+    return (ds3di_quad)(evens >> 8 | (odds & 0xFF00));
+#else
+    return DS3DI_SHUFFLE(ds3di_u8x16, evens, odds, 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31);
+#endif
+}
+
+#define DS3DI_NATIVE_scale_bytes ~, ds3di_native_scale_bytes
+DS3DI_INLINE ds3di_quad ds3di_native_scale_bytes(ds3di_quad bytes, ds3di_quad even, ds3di_quad odd)
+{
+    const ds3di_u16x8 both = (ds3di_u16x8)bytes, k_even = (ds3di_u16x8)even, k_odd = (ds3di_u16x8)odd;
+    return ds3di_high_bytes((both & 0xFF) * k_even + (k_even - 1), (both >> 8) * k_odd + (k_odd - 1));
+}
+
+#define DS3DI_NATIVE_scale_signed ~, ds3di_native_scale_signed
+DS3DI_INLINE ds3di_quad ds3di_native_scale_signed(ds3di_quad bytes, ds3di_quad even, ds3di_quad odd)
+{
+    const ds3di_s16x8 evens = (ds3di_s16x8)((ds3di_u16x8)bytes << 8) >> 8, odds = (ds3di_s16x8)bytes >> 8;
+    return ds3di_high_bytes((ds3di_u16x8)evens * (ds3di_u16x8)even, (ds3di_u16x8)odds * (ds3di_u16x8)odd);
+}
+#endif
+
+#endif
