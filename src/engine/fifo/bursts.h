@@ -81,12 +81,16 @@ DS3DI_NOINLINE const uint32_t *ds3di_queue_burst(ds3d_geometry *gx, const uint32
         if (words == end || tail == held_from)
             break;
 
-        const ds3di_decoded step = ds3di_decode(&decoder, words, (size_t)(end - words));
-        for (uint32_t i = 0; i < step.entries; i++)
-            ds3di_put_entry(queue, tail++, step.code, words[i]);
+        const size_t wanted = ds3di_words_wanted(&decoder), there = (size_t)(end - words);
+        const uint32_t count = (uint32_t)(wanted < there ? wanted : there);
+        const ds3di_decoded step = ds3di_decode(&decoder, words, count);
+        ds3di_put_entry(queue, tail, step.code, words[0]); /* cheaper than asking whether there is an entry */
+        for (uint32_t i = 1; i < count; i++)
+            ds3di_put_entry(queue, tail + i, step.code, words[i]);
+        tail += step.entries;
         if (ds3di_is_push_or_pop(step.code))
             queue->stack_end = tail;
-        words += step.words;
+        words += count;
     }
     queue->tail = tail;
     queue->decoder = decoder;

@@ -44,21 +44,21 @@ DS3DI_FLATTEN const uint32_t *ds3di_simd(execute_burst)(ds3d_geometry *gx, const
 
     while (words != end) {
         ds3di_decoder decoder = {0, 0};
-        words += ds3di_decode(&decoder, words, 1).words;
+        ds3di_decode(&decoder, words++, 1);
         while (decoder.codes) {
             const uint32_t codes =
                 DS3DI_LIKELY(words < roomy_end) ? ds3di_simd(execute_common)(gx, decoder.codes, &words) : decoder.codes;
             if (DS3DI_LIKELY(!codes))
                 break;
-            decoder = ds3di_decoder_at(codes);
+            ds3di_open_codes(&decoder, codes);
             if (decoder.words_left > (size_t)(end - words) || !ds3di_is_ordinary(ds3di_next_code(&decoder))) {
                 gx->queue.decoder = decoder;
                 return words;
             }
 
-            const ds3di_decoded step = ds3di_decode(&decoder, words, decoder.words_left);
-            ds3di_execute_whole(gx, step.code, words);
-            words += step.words;
+            const uint32_t count = decoder.words_left;
+            ds3di_execute_whole(gx, ds3di_decode(&decoder, words, count).code, words);
+            words += count;
         }
     }
     return words;

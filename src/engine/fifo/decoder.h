@@ -9,44 +9,46 @@
 
 #include "../geometry/types.h"
 
-/* What one step of the decoder did. */
+/* What one step of the decoder has made: so many entries with this code. Those of parameters have one word each. */
 typedef struct {
-    uint32_t code;
-    uint32_t entries; /* how many it made with that code: one for each word that it used, if it used any */
-    uint32_t words;   /* how many it used */
+    uint32_t code, entries;
 } ds3di_decoded;
 
 DS3DI_INLINE uint32_t ds3di_next_code(const ds3di_decoder *decoder) { return decoder->codes & 0xFF; }
 
-/* The decoder at the start of the lowest of these codes. */
-DS3DI_INLINE ds3di_decoder ds3di_decoder_at(uint32_t codes)
+/* Goes to the start of the lowest of these codes. */
+DS3DI_INLINE void ds3di_open_codes(ds3di_decoder *decoder, uint32_t codes)
 {
-    const ds3di_decoder decoder = {codes, ds3di_parameter_counts[codes & 0xFF]};
-    return decoder;
+    decoder->codes = codes;
+    decoder->words_left = ds3di_parameter_counts[codes & 0xFF];
 }
 
 /* Whether the next step needs no word. A write is not over until this is false. */
 DS3DI_INLINE bool ds3di_at_bare_code(const ds3di_decoder *decoder) { return !decoder->words_left && decoder->codes; }
 
-/* Takes one step, with `available` words at `words`. There must be at least one, except at a bare code. */
-DS3DI_INLINE ds3di_decoded ds3di_decode(ds3di_decoder *decoder, const uint32_t *words, size_t available)
+/* The most words that the next step can take. */
+DS3DI_INLINE uint32_t ds3di_words_wanted(const ds3di_decoder *decoder)
 {
-    ds3di_decoded step = {ds3di_next_code(decoder), 0, 0};
+    return decoder->codes ? decoder->words_left : 1;
+}
 
-    if (decoder->words_left) { /* parameters: each makes an entry */
-        step.entries = step.words = available < decoder->words_left ? (uint32_t)available : decoder->words_left;
-        decoder->words_left -= step.words;
-        if (!decoder->words_left)
-            *decoder = ds3di_decoder_at(decoder->codes >> 8);
-    } else if (decoder->codes) { /* a bare code: it makes one entry, but a zero is skipped */
-        step.entries = step.code != DS3DI_NOP;
-        *decoder = ds3di_decoder_at(decoder->codes >> 8);
-    } else { /* a command word: if it is all zero, it makes one NOP entry */
-        step.code = DS3DI_NOP;
+/* Takes one step, with `count` words: from 1 to ds3di_words_wanted, or 0 at a bare code. */
+DS3DI_INLINE ds3di_decoded ds3di_decode(ds3di_decoder *decoder, const uint32_t *words, uint32_t count)
+{
+    ds3di_decoded step = {DS3DI_NOP, 0};
+
+    if (!decoder->codes) { /* A command word makes no entry, except that one of all zeros makes a NOP. */
         step.entries = *words == 0;
-        step.words = 1;
-        *decoder = ds3di_decoder_at(*words);
+        ds3di_open_codes(decoder, *words);
+        return step;
     }
+
+    /* Each parameter makes an entry. So does a bare code, except that a zero is skipped. */
+    step.code = ds3di_next_code(decoder);
+    step.entries = count ? count : step.code != DS3DI_NOP;
+    decoder->words_left -= count;
+    if (!decoder->words_left)
+        ds3di_open_codes(decoder, decoder->codes >> 8);
     return step;
 }
 
@@ -64,14 +66,16 @@ unsigned ds3d_decode_word(ds3d_decoder *decoder, uint32_t word, ds3d_entry *entr
     ds3di_decoder open = ds3di_checked_decoder(decoder->open_codes, decoder->open_words);
     uint32_t byte = open.codes ? decoder->byte : 0;
     unsigned count = 0;
+    uint32_t new_words = 1;
 
     do {
         const uint32_t codes = open.codes;
-        const ds3di_decoded step = ds3di_decode(&open, &word, 1);
-        const ds3d_entry entry = {step.words ? word : 0, (uint16_t)step.code, (uint16_t)byte};
+        const ds3di_decoded step = ds3di_decode(&open, &word, new_words);
+        const ds3d_entry entry = {new_words ? word : 0, (uint16_t)step.code, (uint16_t)byte};
         if (step.entries)
             entries[count++] = entry;
         byte += codes && codes != open.codes;
+        new_words = 0;
     } while (ds3di_at_bare_code(&open));
     decoder->open_codes = open.codes;
     decoder->open_words = open.words_left;

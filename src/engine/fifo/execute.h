@@ -61,15 +61,19 @@ DS3DI_INLINE void ds3di_execute_entry(ds3d_geometry *gx, uint32_t code, const ui
     ds3di_execute_command(gx, code, parameters, entry_count, timed, observer, backend);
 }
 
-/* The general case: any entry of the ring, in any engine. */
-DS3DI_NOINLINE void ds3di_execute_queued(ds3d_geometry *gx, uint64_t index, const ds3d_observer *observer)
+/* The general case: any entry of the ring, in any engine. `at` is an index that has been cut to the ring's size. */
+DS3DI_NOINLINE void ds3di_execute_observed(ds3d_geometry *gx, size_t at, const ds3d_observer *observer)
 {
-    ds3di_execute_entry(gx, ds3di_code_at(&gx->queue, index), &gx->queue.words[index % DS3DI_RING_SIZE], gx->timed,
-                        observer, gx->backend);
+    ds3di_execute_entry(gx, gx->queue.codes[at], &gx->queue.words[at], gx->timed, observer, gx->backend);
 }
 
-/* The same for a timed engine with no observer, with straight code for what comes between primitives. `at` is an index
- * that has been cut to the ring's size. */
+/* The same with no observer. */
+DS3DI_NOINLINE void ds3di_execute_queued(ds3d_geometry *gx, size_t at)
+{
+    ds3di_execute_entry(gx, gx->queue.codes[at], &gx->queue.words[at], gx->timed, NULL, gx->backend);
+}
+
+/* The same for a timed engine, with straight code for what comes between primitives. */
 DS3DI_NOINLINE void ds3di_execute_timed(ds3d_geometry *gx, size_t at)
 {
     const uint32_t *word = &gx->queue.words[at];
@@ -80,7 +84,7 @@ DS3DI_NOINLINE void ds3di_execute_timed(ds3d_geometry *gx, size_t at)
     case DS3DI_TEXIMAGE_PARAM: ds3di_execute_entry(gx, DS3DI_TEXIMAGE_PARAM, word, true, NULL, gx->backend); break;
     case DS3DI_PLTT_BASE: ds3di_execute_entry(gx, DS3DI_PLTT_BASE, word, true, NULL, gx->backend); break;
     case DS3DI_VTX_XY: ds3di_execute_entry(gx, DS3DI_VTX_XY, word, true, NULL, gx->backend); break;
-    default: ds3di_execute_queued(gx, at, NULL); break;
+    default: ds3di_execute_queued(gx, at); break;
     }
 }
 

@@ -39,10 +39,19 @@ DS3DI_NOINLINE unsigned ds3di_make_entries(ds3d_geometry *gx, uint32_t code, uin
 
 DS3DI_INLINE unsigned ds3di_write_gxfifo(ds3d_geometry *gx, uint32_t word, const ds3d_observer *observer, bool bypass)
 {
-    const ds3di_decoded step = ds3di_decode(&gx->queue.decoder, &word, 1);
-    if (ds3di_at_bare_code(&gx->queue.decoder))
-        return step.entries ? ds3di_make_entries(gx, step.code, word, observer) : ds3di_make_bare_entries(gx, observer);
-    return step.entries ? ds3di_make_entry(gx, step.code, word, observer, bypass) : gx->signals;
+    ds3di_decoder *decoder = &gx->queue.decoder;
+
+    if (!decoder->codes) { /* a command word */
+        const ds3di_decoded step = ds3di_decode(decoder, &word, 1);
+        if (decoder->words_left)
+            return gx->signals;
+        return step.entries ? ds3di_queue_entry(gx, step.code, 0, observer) : ds3di_make_bare_entries(gx, observer);
+    }
+
+    const uint32_t code = ds3di_decode(decoder, &word, 1).code; /* a parameter */
+    if (ds3di_at_bare_code(decoder))
+        return ds3di_make_entries(gx, code, word, observer);
+    return ds3di_make_entry(gx, code, word, observer, bypass);
 }
 
 #endif

@@ -84,7 +84,12 @@ DS3DI_NOINLINE void ds3di_simd(take_due)(ds3d_geometry *gx, const ds3d_observer 
             if (clock->free_at > clock->now || queue->head == queue->tail)
                 continue;
         }
-        ds3di_execute_queued(gx, ds3di_take_entry(queue), observer);
+
+        const size_t at = ds3di_take_entry(queue) % DS3DI_RING_SIZE;
+        if (DS3DI_UNLIKELY(observer))
+            ds3di_execute_observed(gx, at, observer);
+        else
+            ds3di_execute_queued(gx, at);
         if (gx->ram.swap_waits) {
             clock->now = clock->free_at; /* the clock stands still until the swap completes */
             return;
