@@ -61,26 +61,34 @@ DS3DI_INLINE ds3di_decoder ds3di_checked_decoder(uint32_t codes, uint32_t words_
     return decoder;
 }
 
+/* One step of ds3d_decode_word, which also follows the code's byte in its command word. Returns the next free entry. */
+DS3DI_INLINE ds3d_entry *ds3di_decode_to_entry(ds3di_decoder *open, uint32_t *byte, uint32_t word, uint32_t count,
+                                               ds3d_entry *entry)
+{
+    const bool is_command_word = !open->codes, ends_code = open->words_left == count;
+    const ds3di_decoded step = ds3di_decode(open, &word, count);
+
+    if (is_command_word)
+        *byte = 0;
+    if (step.entries) {
+        entry->word = word;
+        entry->code = (uint16_t)step.code;
+        entry++->byte = (uint16_t)*byte;
+    }
+    *byte += ends_code;
+    return entry;
+}
+
 unsigned ds3d_decode_word(ds3d_decoder *decoder, uint32_t word, ds3d_entry *entries)
 {
     ds3di_decoder open = ds3di_checked_decoder(decoder->open_codes, decoder->open_words);
-    uint32_t byte = open.codes ? decoder->byte : 0;
-    unsigned count = 0;
-    uint32_t new_words = 1;
+    ds3d_entry *next = ds3di_decode_to_entry(&open, &decoder->byte, word, 1, entries);
 
-    do {
-        const uint32_t codes = open.codes;
-        const ds3di_decoded step = ds3di_decode(&open, &word, new_words);
-        const ds3d_entry entry = {new_words ? word : 0, (uint16_t)step.code, (uint16_t)byte};
-        if (step.entries)
-            entries[count++] = entry;
-        byte += codes && codes != open.codes;
-        new_words = 0;
-    } while (ds3di_at_bare_code(&open));
+    while (ds3di_at_bare_code(&open))
+        next = ds3di_decode_to_entry(&open, &decoder->byte, 0, 0, next);
     decoder->open_codes = open.codes;
     decoder->open_words = open.words_left;
-    decoder->byte = byte;
-    return count;
+    return (unsigned)(next - entries);
 }
 
 #endif
