@@ -7,7 +7,6 @@ repository, and are left out unless --shared has them.
 """
 
 import argparse
-import csv
 import json
 import re
 import subprocess
@@ -18,6 +17,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import geometric_mean
 
+import builds
 import chart
 from programs import ROOT, output_of
 
@@ -46,14 +46,8 @@ Column = tuple[str, str, Callable[[Trace], float]]  # heading, number format, va
 
 def read_traces(shared: Path, only: str) -> list[Trace]:
     """The baseline's traces that match `only`, whether or not their files are here."""
-    folders = {"bench": BENCH / "traces", "homebrew": shared / "traces" / "homebrew"}
-    traces = []
-    with open(BENCH / "peer-baseline.csv", newline="") as file:
-        for row in csv.DictReader(file):
-            group, name = row["trace"].split("/")
-            if re.search(only, row["trace"]):
-                traces.append(Trace(name, folders[group] / f"{name}.gxtrace.zst", row["set"] == "speed", row))
-    return traces
+    rows = [(path, row) for path, row in builds.baseline_traces(shared) if re.search(only, row["trace"])]
+    return [Trace(builds.name_of(path), path, row["set"] == "speed", row) for path, row in rows]
 
 
 def start_benchmarks(options: argparse.Namespace, traces: list[Trace], pattern: str) -> subprocess.Popen[str]:
