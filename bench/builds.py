@@ -23,7 +23,7 @@ def source_of(revision: str) -> Path:
     folder = WORK / output_of("git", "-C", ROOT, "rev-parse", "--verify", f"{revision}^{{commit}}").strip()
     if not folder.exists():
         (partial := folder.with_suffix(".partial")).mkdir(parents=True, exist_ok=True)
-        archive = subprocess.check_output(["git", "-C", ROOT, "archive", folder.name, "include", "src", "bench"])
+        archive = subprocess.check_output(["git", "-C", ROOT, "archive", folder.name])
         subprocess.run(["tar", "-x", "-C", partial], input=archive, check=True)
         partial.rename(folder)
     return folder

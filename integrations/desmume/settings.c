@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/report.h"
 #include "ds3d.h"
 
@@ -77,7 +78,7 @@ void settings_name_game(const char *path)
     if (!path)
         return;
 
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    const char *name = path_file_name(path), *dot = strrchr(name, '.');
     game_name = format_text("%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
 }
 

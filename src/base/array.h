@@ -23,6 +23,12 @@
      ((array).at = array_grow((array).at, (array).count, more, &(array).capacity, sizeof *(array).at),                 \
       (size_t)(more) <= (array).capacity - (array).count))
 
+/* The head of a loop in which `item`, a pointer to `type`, visits each item. An empty array's `at` may be null, to
+ * which C does not allow adding even 0. */
+#define ARRAY_EACH(type, item, array)                                                                                  \
+    for (type *item = (array).at; item && item < (array).at + (array).count;                                           \
+         item++) /* NOLINT(bugprone-macro-parentheses) */
+
 /* Returns the items' new address and updates `capacity`, or changes nothing. Growing by half keeps appending linear in
  * time, and wastes less of WebAssembly's small memory than doubling would. */
 static inline void *array_grow(void *items, size_t count, size_t more, size_t *capacity, size_t item_size)

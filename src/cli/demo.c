@@ -1,6 +1,7 @@
 /* `ds3d demo`: lists the example scenes, renders one, or saves it as a trace. */
 #include <string.h>
 
+#include "base/path.h"
 #include "base/report.h"
 #include "commands.h"
 #include "io/options.h"

@@ -1,4 +1,5 @@
 /* `ds3d gltf`: exports a frame's meshes and textures. */
+#include "base/path.h"
 #include "gltf/gltf.h"
 
 #include <inttypes.h>

@@ -100,8 +100,7 @@ static void print_catalog(const catalog *from)
     if (from->is_raw || from->palettes.count == 0)
         return;
     printf("\n%-*s   ROOM\n", width, "PALETTE");
-    for (const stored_palette *palette = from->palettes.at; palette < from->palettes.at + from->palettes.count;
-         palette++) {
+    ARRAY_EACH (const stored_palette, palette, from->palettes) {
         printf("%-*s  %5zu", width, palette->name, palette->where.size / 2);
         print_members(palette->where.extents.count ? palette->where.extents.at[0].buffer : NULL);
         putchar('\n');

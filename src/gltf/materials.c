@@ -3,9 +3,11 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/hash_name.h"
+#include "io/png_file.h"
 
 enum { NEAREST = 9728, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648, REPEAT = 10497 };
 enum { TEXTURES_ON = 1, HIGHLIGHT = 2 }; /* of DISP3DCNT */
@@ -125,24 +127,24 @@ gltf_surface gltf_describe_surface(gltf_document *document, const inspect_frame 
 
 static void add_png(gltf_document *document, const inspect_frame *frame, const gltf_surface *surface)
 {
-    png_image image = {
-        .version = PNG_IMAGE_VERSION, .width = surface->texture.width, .height = surface->texture.height};
+    const png_image image = {
+        .width = surface->texture.width, .height = surface->texture.height, .format = PNG_FORMAT_RGBA};
+    uint8_t *texels = decode(document, frame, surface);
 
-    image.format = PNG_FORMAT_RGBA;
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    uint8_t *texels = decode(document, frame, surface), *png = malloc(size);
-    if (texels && surface->alpha_use == GLTF_ALPHA_BAKED)
-        bake(texels, texel_bytes(surface), surface->backdrop);
-    if (texels && png && png_image_write_to_memory(&image, png, &size, 0, texels, 0, NULL)) {
-        gltf_add(document, "bufferViews",
-                 json_pack("{s:i,s:I,s:I}", "buffer", 0, "byteOffset", (json_int_t)document->buffer.count, "byteLength",
-                           (json_int_t)size));
-        gltf_add_bytes(document, png, size);
-    } else {
+    if (!texels) {
         gltf_fail(document, "out of memory");
+        return;
     }
+    if (surface->alpha_use == GLTF_ALPHA_BAKED)
+        bake(texels, texel_bytes(surface), surface->backdrop);
+
+    const blob png = png_encode(image, texels, NULL);
+    gltf_add(document, "bufferViews",
+             json_pack("{s:i,s:I,s:I}", "buffer", 0, "byteOffset", (json_int_t)document->buffer.count, "byteLength",
+                       (json_int_t)png.size));
+    gltf_add_bytes(document, png.data, png.size);
     free(texels);
-    free(png);
+    free(png.data);
 }
 
 /* An image is named by its hash, as everywhere else. Hashing reads all of it, so that is remembered too. */
@@ -153,8 +155,7 @@ static int add_image(gltf_document *document, const inspect_frame *frame, const 
 
     if (gltf_recall(document, source.text) >= 0)
         return gltf_recall(document, source.text);
-    snprintf(name, sizeof name, "%016" PRIx64,
-             ds3d_hash_texture(frame->vram, surface->teximage_param, surface->pltt_base));
+    hash_name_write(name, ds3d_hash_texture(frame->vram, surface->teximage_param, surface->pltt_base));
     if (surface->alpha_use == GLTF_ALPHA_BAKED)
         snprintf(name + strlen(name), sizeof name - strlen(name), "-on-%04x", surface->backdrop);
     if (gltf_recall(document, name) < 0) {

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/hash_name.h"
+
 gx_text inspect_name_texture(inspect_namer *namer, uint32_t teximage_param, uint32_t pltt_base)
 {
     const uint64_t key = (uint64_t)pltt_base << 32 | teximage_param;
@@ -14,6 +16,6 @@ gx_text inspect_name_texture(inspect_namer *namer, uint32_t teximage_param, uint
         namer->keys[at] = key;
         namer->hashes[at] = ds3d_hash_texture(namer->vram, teximage_param, pltt_base);
     }
-    snprintf(name.text, sizeof name.text, "%016" PRIx64, namer->hashes[at]);
+    hash_name_write(name.text, namer->hashes[at]);
     return name;
 }

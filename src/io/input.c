@@ -10,6 +10,7 @@
 #include <zstd_errors.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/report.h"
 #include "progress.h"
 
@@ -242,7 +243,7 @@ const char *input_name(const trace_input *input) { return input->name; }
 
 char *input_short_name(const trace_input *input)
 {
-    const char *slash = strrchr(input->name, '/'), *name = slash ? slash + 1 : input->name;
+    const char *name = path_file_name(input->name);
     const char *suffix = strstr(name, ".gxtrace");
 
     return format_text("%.*s", (int)(suffix ? (size_t)(suffix - name) : strlen(name)), name);

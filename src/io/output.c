@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/report.h"
 
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
@@ -71,8 +72,8 @@ static void guard_temporary(void)
 /* In the target's folder, since rename works only within a file system. */
 static int create_temporary(output_file *file)
 {
-    const char *target = file->target, *slash = strrchr(target, '/');
-    const int folder_length = slash ? (int)(slash + 1 - target) : 0;
+    const char *target = file->target;
+    const int folder_length = (int)(path_file_name(target) - target);
     struct temporary_file *temporary = temporaries;
 
     while (temporary->exists)
@@ -254,7 +255,7 @@ static char *resolve_path(const char *path)
     if (resolved)
         return resolved;
 
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = path_file_name(path);
     char *folder = format_text("%.*s.", (int)(name - path), path), *real_folder = realpath(folder, NULL);
     resolved = format_text("%s/%s", real_folder ? real_folder : folder, name);
     free(folder);

@@ -6,11 +6,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/hash_name.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "picture_file.h"
-
-enum { HASH_DIGITS = 16 };
 
 typedef struct pack_file {
     uint64_t hash;
@@ -32,8 +31,10 @@ static int by_hash(const void *a, const void *b)
 
 static int has_texture_name(const struct dirent *entry)
 {
-    return strspn(entry->d_name, "0123456789abcdefABCDEF") == HASH_DIGITS &&
-           strcasecmp(entry->d_name + HASH_DIGITS, ".png") == 0;
+    uint64_t hash;
+    const char *rest = hash_name_read(entry->d_name, &hash);
+
+    return rest && strcasecmp(rest, ".png") == 0;
 }
 
 static bool list_files(pack_folder *folder, const char *path)
@@ -46,7 +47,7 @@ static bool list_files(pack_folder *folder, const char *path)
     folder->count = (size_t)count;
     folder->files = allocate((folder->count + 1) * sizeof *folder->files);
     for (int k = 0; k < count; k++) {
-        folder->files[k].hash = strtoull(entries[k]->d_name, NULL, 16);
+        hash_name_read(entries[k]->d_name, &folder->files[k].hash);
         folder->files[k].path = format_text("%s/%s", path, entries[k]->d_name);
         free(entries[k]);
     }

@@ -6,12 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/path.h"
 #include "base/report.h"
-
-bool path_has_suffix(const char *path, const char *suffix)
-{
-    return strlen(path) >= strlen(suffix) && strcasecmp(path + strlen(path) - strlen(suffix), suffix) == 0;
-}
 
 /* The compressor's work goes straight to the file. */
 static bool compress(trace_output *self, const void *bytes, size_t size, ZSTD_EndDirective directive)

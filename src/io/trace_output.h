@@ -18,7 +18,4 @@ bool trace_output_open(trace_output *self, const char *path);
 bool trace_output_write(trace_output *self, const void *bytes, size_t size);
 bool trace_output_close(trace_output *self, bool keep);
 
-/* In either letter case. */
-bool path_has_suffix(const char *path, const char *suffix);
-
 #endif

@@ -11,16 +11,6 @@ enum { LEAST_CAPACITY = 1024 };
 
 /* ---- Whether a write fits (registers.md, The queue) ---- */
 
-/* The leading codes of a command word that take no parameters make their entries at once. */
-static uint32_t entries_of_codes(uint32_t codes)
-{
-    uint32_t entries = 0;
-
-    for (; codes && gx_parameter_count(codes & 0xFF) == 0; codes >>= 8)
-        entries += (codes & 0xFF) != 0;
-    return entries;
-}
-
 static bool fits(const ds3d_geometry *geometry, const trace_store *store)
 {
     const uint32_t address = trace_access_address(store->access);
@@ -30,11 +20,12 @@ static bool fits(const ds3d_geometry *geometry, const trace_store *store)
 
     ds3d_context context = {.size = sizeof context};
     ds3d_get_context(geometry, &context);
-    if (address >= gx_port(GX_MTX_MODE) || context.open_words > 1 || (!context.open_codes && !store->value))
+    if (address >= gx_port(GX_MTX_MODE))
         return context.queue_room >= 1;
-    if (context.open_codes)
-        return context.queue_room >= 1 + entries_of_codes(context.open_codes >> 8);
-    return context.queue_room >= entries_of_codes(store->value);
+
+    ds3d_decoder decoder = {context.open_codes, context.open_words, 0};
+    ds3d_entry entries[4];
+    return context.queue_room >= ds3d_decode_word(&decoder, store->value, entries);
 }
 
 /* ---- Writes that wait ---- */

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "base/hash_name.h"
+
 /* Windows takes these for devices, whatever follows a dot. */
 static bool names_device(const char *name)
 {
@@ -146,10 +148,10 @@ const stored_texture *catalog_find(const catalog *self, const char *name, failur
     return found;
 }
 
-void name_by_hash(char out[NAME_SIZE], uint64_t hash) { snprintf(out, NAME_SIZE, "%016" PRIx64, hash); }
+void name_by_hash(char out[NAME_SIZE], uint64_t hash) { hash_name_write(out, hash); }
 
 bool read_hash(const char *name, uint64_t *hash)
 {
-    *hash = strtoull(name, NULL, 16);
-    return strspn(name, "0123456789abcdefABCDEF") == 16 && (!name[16] || strcmp(name + 16, ".png") == 0);
+    const char *rest = hash_name_read(name, hash);
+    return rest && (!*rest || strcmp(rest, ".png") == 0);
 }

@@ -69,7 +69,7 @@ static bool has_alias(const catalog *self, const stored_texture *tex, const stor
 
 static bool shares_texels(const catalog *self, const stored_texture *tex)
 {
-    for (const stored_texture *other = self->textures.at; other < self->textures.at + self->textures.count; other++)
+    ARRAY_EACH (const stored_texture, other, self->textures)
         if (other != tex && locations_overlap(&other->where[TEXELS], &tex->where[TEXELS]))
             return true;
     return false;

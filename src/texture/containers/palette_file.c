@@ -5,21 +5,18 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "base/path.h"
+
 enum { ACT_COLORS = 256, ACT_SIZE = 3 * ACT_COLORS, ACO_ENTRY = 10, NCLR_HEADERS = 40, RIFF_HEADERS = 24 };
 
 static unsigned big_u16_at(blob all, size_t at) { return (u16_at(all, at) >> 8 | u16_at(all, at) << 8) & 0xFFFF; }
-
-static bool has_ending(const char *name, const char *ending)
-{
-    return strlen(name) >= strlen(ending) && strcasecmp(name + strlen(name) - strlen(ending), ending) == 0;
-}
 
 palette_kind palette_kind_of_name(const char *name, palette_kind otherwise)
 {
     static const char *const endings[] = {".bin", ".nclr", ".gpl", ".pal", ".act", ".aco"};
 
     for (palette_kind kind = KIND_RAW; kind <= KIND_ACO; kind++)
-        if (has_ending(name, endings[kind]))
+        if (path_has_suffix(name, endings[kind]))
             return kind == KIND_JASC && otherwise == KIND_RIFF ? otherwise : kind;
     return otherwise;
 }
@@ -211,8 +208,8 @@ static palette_kind kind_of_file(blob file, const char *text, const char *name)
 static bool read_raw(blob file, const char *text, const char *name, palette_file *out, failure *why)
 {
     static const char *const others[] = {"\x89PNG", "GIF8", "ASEF", "BTX0", "BMD0", "NARC", "LZ77", "PK\3\4"};
-    bool is_other = file.size % 2 || has_ending(name, ".gpl") || has_ending(name, ".nclr") ||
-                    (looks_like_text(text) && !has_ending(name, ".bin"));
+    bool is_other = file.size % 2 || path_has_suffix(name, ".gpl") || path_has_suffix(name, ".nclr") ||
+                    (looks_like_text(text) && !path_has_suffix(name, ".bin"));
 
     for (size_t k = 0; k < sizeof others / sizeof *others; k++)
         is_other |= blob_starts_with(file, others[k]);

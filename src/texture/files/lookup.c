@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "base/path.h"
 #include "base/report.h"
 #include "io/trace_output.h"
 #include "png_export.h"
@@ -44,7 +45,7 @@ static const stored_palette *palette_in_name(const texture_source *source, const
 {
     const stored_palette *found = NULL;
 
-    for (const char *plus = strchr(file_name(picture_path), '+'); plus && !found; plus = strchr(plus + 1, '+')) {
+    for (const char *plus = strchr(path_file_name(picture_path), '+'); plus && !found; plus = strchr(plus + 1, '+')) {
         for (size_t p = tex->first_palette; p < tex->end_palette; p++) {
             const stored_palette *palette = &source->catalog.palettes.at[p];
             const size_t length = strlen(palette->name);
@@ -59,7 +60,7 @@ static const stored_palette *palette_in_name(const texture_source *source, const
 const stored_palette *find_exported_palette(const texture_source *source, const char *picture_path,
                                             const replace_job *job)
 {
-    const char *comment = job->picture->comment, *name = file_name(picture_path);
+    const char *comment = job->picture->comment, *name = path_file_name(picture_path);
     const size_t length = strlen(job->target->name);
 
     if (strncmp(comment, PALETTE_COMMENT, strlen(PALETTE_COMMENT)) == 0) {

@@ -6,6 +6,7 @@
 
 #include "io/output.h"
 #include "overwrite.h"
+#include "io/png_file.h"
 #include "texture/catalog/catalog.h"
 
 _Static_assert(sizeof(rgba) == 4, "rows of rgba are rows of a PNG");
@@ -13,23 +14,14 @@ _Static_assert(sizeof(rgba) == 4, "rows of rgba are rows of a PNG");
 /* A chunk has a length, a tag, its data and a CRC. A file starts with a signature and IHDR, and ends with IEND. */
 enum { CHUNK_FRAME = 12, HEAD_SIZE = 33, CHECKSUM_SIZE = CHUNK_FRAME + 4, LARGEST_EXPORT = 8 << 20 };
 
-static blob encode_png(png_image png, const void *pixels, const rgba *entries)
-{
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    uint8_t *bytes = reallocate(NULL, size);
-
-    require_allocated(png_image_write_to_memory(&png, bytes, &size, 0, pixels, 0, entries) ? bytes : NULL);
-    return (blob){bytes, size};
-}
-
 static png_image describe_png(texture_desc desc, png_uint_32 format)
 {
-    return (png_image){.version = PNG_IMAGE_VERSION, .width = desc.width, .height = desc.height, .format = format};
+    return (png_image){.width = desc.width, .height = desc.height, .format = format};
 }
 
 blob png_of_pixels(const rgba *decoded, texture_desc desc)
 {
-    return encode_png(describe_png(desc, PNG_FORMAT_RGBA), decoded, NULL);
+    return png_encode(describe_png(desc, PNG_FORMAT_RGBA), decoded, NULL);
 }
 
 /* In the formats with alpha the palette comes once for each step of alpha, as it does in a texel's bits. */
@@ -48,7 +40,7 @@ static blob indexed_png(const texture *from, const rgba *decoded, color_model mo
         entries[values[texel]] = decoded[texel]; /* the engine's own decoding, for the values in use */
     }
 
-    const blob file = encode_png(png, values, entries);
+    const blob file = png_encode(png, values, entries);
     free(values);
     return file;
 }

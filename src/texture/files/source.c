@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/report.h"
 #include "io/input.h"
 #include "io/output.h"
@@ -55,15 +56,9 @@ static char *if_present(char *path)
     return NULL;
 }
 
-const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static char *raw_name(const char *path)
 {
-    const char *name = strcmp(path, "-") == 0 ? "texture" : file_name(path);
+    const char *name = strcmp(path, "-") == 0 ? "texture" : path_file_name(path);
     const char *dot = strrchr(name, '.');
     char *stem = change_ending(name, piece_endings[TEXELS], "");
 

@@ -44,9 +44,6 @@ bool source_separate(texture_source *self, const stored_texture *tex, const stor
 /* Refuses an output path that names one of the source's files. */
 bool output_spares_source(const texture_source *self, const char *output);
 
-/* A path without its folders. */
-const char *file_name(const char *path);
-
 /* The file that goes with a file of texels by ptexconv's or grit's naming, for the caller to free; or null. */
 char *sibling_path(const char *texels_path, piece which);
 

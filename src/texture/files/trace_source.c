@@ -1,6 +1,7 @@
 /* Connects traces/ to real files: compression, progress, and reading a pipe more than once. See trace_source.h. */
 #include "trace_source.h"
 
+#include "base/path.h"
 #include "base/report.h"
 #include "io/input.h"
 #include "io/trace_output.h"

@@ -149,7 +149,7 @@ changed_others list_changed_others(const edit_target *target)
     const catalog *in = target->in;
     changed_others others = {.are_separable = false};
 
-    for (const stored_texture *other = in->textures.at; other < in->textures.at + in->textures.count; other++) {
+    ARRAY_EACH (const stored_texture, other, in->textures) {
         const bool by_texels = is_in_same_container(target, other) && have_texels_changed(other);
         others.are_separable |= by_texels;
         if (by_texels || (is_in_same_container(target, other) && have_colors_changed(in, other)))
@@ -175,7 +175,7 @@ stored_texture palette_stand_in(const catalog *in, const stored_palette *palette
 {
     stored_texture made = {.param = palette->where, .end_palette = in->palettes.count};
 
-    for (const stored_texture *real = in->textures.at; real < in->textures.at + in->textures.count; real++) {
+    ARRAY_EACH (const stored_texture, real, in->textures) {
         if (real->param.size > 0 && nitro_file_of(real) == palette->where.extents.at[0].buffer) {
             made.block_at = real->block_at;
             made.can_grow = real->can_grow;

@@ -195,7 +195,8 @@ bool trace_edit_fits(trace_edit *self, failure *why)
     bool fits = true;
 
     sort_ranges(self);
-    for (const upload_range *range = self->ranges.at; fits && range < self->ranges.at + self->ranges.count; range++) {
+    for (const upload_range *range = self->ranges.at; fits && range && range < self->ranges.at + self->ranges.count;
+         range++) {
         overlaps each = find_overlaps(self, range->origin, range->bytes.size);
         for (size_t i = 0; range->origin == NOWHERE && i < range->bytes.size; i++)
             fits = fits && bytes_of(range->bytes)[i] == 0;

@@ -68,8 +68,7 @@ static void add_blocks(walk *self, drawn_texture *to)
 static bool has_upload_after(const walk *self, const drawn_texture *drawn, uint64_t age)
 {
     for (const location *where = drawn->where; where < drawn->where + PIECE_COUNT; where++)
-        for (const extent *range = where->extents.at; range && range < where->extents.at + where->extents.count;
-             range++)
+        ARRAY_EACH (const extent, range, where->extents)
             for (size_t page = range->at / PAGE; range->buffer && page * PAGE < range->at + range->size; page++)
                 if (self->page_ages[page] > age)
                     return true;
