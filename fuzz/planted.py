@@ -66,9 +66,9 @@ BUGS = [
     Bug(
         "Rounding in a vector kernel: modulation",
         "backends",
-        "render/vector/colors.inc.h",
-        "VOR(cached, low_bytes), tint.ga",
-        "VOR(cached, PLANTED ? VSPLAT(0x00FF00E0) : low_bytes), tint.ga",
+        "simd/operations.inc.h",
+        "VOR(bytes, low_bytes), odd",
+        "VOR(bytes, PLANTED ? VSPLAT(0x00FF00E0) : low_bytes), odd",
     ),
     Bug(
         "Stale cache: a change to 4x4 descriptors goes unseen",
