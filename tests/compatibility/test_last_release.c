@@ -92,7 +92,7 @@ static void assert_replays(FILE *file, unsigned frames, const ds3d_geometry *geo
     static uint8_t bytes[1 << 16], expected[1 << 19], replayed[1 << 19];
 
     rewind(file);
-    const tape recorded = {.bytes = bytes, .size = fread(bytes, 1, sizeof bytes, file)};
+    const tape recorded = {.bytes = {.at = bytes, .count = fread(bytes, 1, sizeof bytes, file)}};
     assert_true(feof(file));
     assert_int_equal(fclose(file), 0);
     assert_int_equal(replay(&recorded, &config, replayed).passed, frames);

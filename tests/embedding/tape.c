@@ -1,8 +1,5 @@
 #include "tape.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "support/test.h"
 
 static int append(void *user, const void *bytes, size_t count)
@@ -12,11 +9,7 @@ static int append(void *user, const void *bytes, size_t count)
     self->calls++;
     if (self->full)
         return 0;
-    uint8_t *larger = realloc(self->bytes, self->size + count);
-    assert_non_null(larger);
-    self->bytes = larger;
-    memcpy(self->bytes + self->size, bytes, count);
-    self->size += count;
+    assert_true(byte_array_add(&self->bytes, bytes, count));
     return 1;
 }
 
@@ -25,7 +18,7 @@ ds3d_record_output output_to(tape *self) { return (ds3d_record_output){.write = 
 
 trace_tally replay(const tape *self, const ds3d_config *config, uint8_t *state)
 {
-    trace_memory memory = {self->bytes, self->size};
+    trace_memory memory = {self->bytes.at, self->bytes.count};
     trace_player *player = trace_player_new(config);
     trace_reader reader;
 

@@ -2,12 +2,13 @@
 #ifndef EMBEDDING_TAPE_H
 #define EMBEDDING_TAPE_H
 
+#include "base/array.h"
 #include "ds3d_record.h"
 #include "trace/check.h"
 
 typedef struct tape {
-    uint8_t *bytes;
-    size_t size, calls;
+    byte_array bytes;
+    size_t calls;
     bool full; /* writes fail */
 } tape;
 

@@ -55,7 +55,7 @@ static void test_it_equals_a_cpu_that_stalls_and_so_does_its_recording(void **st
         replay(&recorded, NULL, replayed);
         assert_memory_equal(live, replayed, bound);
         long_stalls += result.most_waiting > 1000;
-        free(recorded.bytes);
+        free(recorded.bytes.at);
     }
     assert_true(long_stalls > 20);
     free(live);
@@ -165,7 +165,7 @@ static void test_frames_are_recorded_with_the_pictures_in_the_hosts_buffer(void 
     recorded.full = true;
     assert_true(ds3d_bus_record(bus, &output));
     assert_false(ds3d_bus_record(bus, NULL));
-    free(recorded.bytes);
+    free(recorded.bytes.at);
     free(bus);
     free(memory);
 }

@@ -11,7 +11,7 @@
 /* Adds to a count for each kind of record. */
 static void count_records(const tape *self, size_t *counts)
 {
-    trace_memory memory = {self->bytes, self->size};
+    trace_memory memory = {self->bytes.at, self->bytes.count};
     trace_reader reader;
     trace_record record;
 
@@ -40,7 +40,7 @@ static void test_recordings_from_random_moments_replay(void **state)
             fail_msg("seed %u: of %u pictures, %d failed", seed, stored, (int)tally.failed);
         pictures += stored;
         count_records(&recorded, counts);
-        free(recorded.bytes);
+        free(recorded.bytes.at);
     }
     assert_true(pictures > 3 * SEEDS && counts[TRACE_DRAW] > 2 * pictures && counts[TRACE_PIXL] > 0);
     assert_true(counts[TRACE_CLCK] == SEEDS / 2 && counts[TRACE_STAT] > SEEDS && counts[TRACE_POWR] > SEEDS / 2);
@@ -71,7 +71,7 @@ static int release(void **state)
 
     free(self->geometry);
     free(self->recorder);
-    free(self->tape.bytes);
+    free(self->tape.bytes.at);
     free(self);
     return 0;
 }
@@ -111,7 +111,7 @@ static void test_only_changed_memory_is_written(void **state)
         ds3d_record_begin_frame(self->recorder, &vram);
     stop(self);
     assert_true(self->counts[TRACE_TEXM] == 2 && self->counts[TRACE_PALM] == 0 && self->counts[TRACE_DRAW] == 100);
-    assert_true(self->tape.size < 10000);
+    assert_true(self->tape.bytes.count < 10000);
 }
 
 static void test_cycles_are_joined_but_do_not_overflow(void **state)
@@ -123,7 +123,7 @@ static void test_cycles_are_joined_but_do_not_overflow(void **state)
     ds3d_record_run(self->recorder, UINT32_MAX);
     stop(self);
     assert_int_equal(self->counts[TRACE_TICK], 2);
-    assert_int_equal(trace_u32(self->tape.bytes + self->tape.size - 16), 100000);
+    assert_int_equal(trace_u32(self->tape.bytes.at + self->tape.bytes.count - 16), 100000);
 }
 
 static void test_a_list_longer_than_the_buffer_arrives_in_whole_records(void **state)
@@ -132,7 +132,7 @@ static void test_a_list_longer_than_the_buffer_arrives_in_whole_records(void **s
     fixture *self = *state;
 
     ds3d_record_begin_frame(self->recorder, NULL);
-    const size_t before = self->tape.size;
+    const size_t before = self->tape.bytes.count;
     for (uint32_t word = 0; word < WORDS; word++)
         ds3d_record_write(self->recorder, GXFIFO + word % 16 * 4, 4, word);
     count_records(&self->tape, self->counts);
@@ -140,7 +140,7 @@ static void test_a_list_longer_than_the_buffer_arrives_in_whole_records(void **s
 
     memset(self->counts, 0, sizeof self->counts);
     stop(self);
-    assert_int_equal(self->tape.size - before, 8 * self->counts[TRACE_FIFO] + 4 * WORDS + 12);
+    assert_int_equal(self->tape.bytes.count - before, 8 * self->counts[TRACE_FIFO] + 4 * WORDS + 12);
 }
 
 static void test_a_failed_write_is_the_last(void **state)
