@@ -11,6 +11,7 @@
 #include "io/output.h"
 #include "io/texture_pack.h"
 #include "replay/replay.h"
+#include "trace/writer.h"
 
 static const char *output_path, *frame_text, *scale_text, *columns_text, *pack_path;
 static int raw, opaque, show_time, whole_pixels, draws_overload;
@@ -66,14 +67,9 @@ static bool write_png(const render_job *job)
 static bool write_raw(render_job *job)
 {
     const trace_picture picture = trace_player_picture(job->replay.player);
-    const size_t count = (size_t)picture.width * picture.height;
-    uint8_t *bytes = allocate(4 * count);
 
-    for (size_t at = 0; at < count; at++)
-        trace_put_u32(bytes + 4 * at, picture.pixels[at]);
-    const bool written = output_write(&job->raw_file, bytes, 4 * count);
-    free(bytes);
-    return written;
+    return trace_write_words(job->raw_file.stream, picture.pixels, (size_t)picture.width * picture.height) ||
+           report_errno(job->raw_file.path);
 }
 
 static bool write_frame(render_job *job)

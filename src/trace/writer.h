@@ -14,4 +14,7 @@ void trace_write_header(FILE *out);
 /* Takes the tag from the record's kind, unless that is TRACE_OPTIONAL. */
 void trace_write(FILE *out, const trace_record *record);
 
+/* Little-endian words, as records and raw frames have them. Returns false if a write failed. */
+bool trace_write_words(FILE *out, const uint32_t *words, size_t count);
+
 #endif
