@@ -10,11 +10,12 @@
 #include <zstd_errors.h>
 
 #include "base/memory.h"
+#include "base/minmax.h"
 #include "base/path.h"
 #include "base/report.h"
 #include "progress.h"
 
-enum { NEAR_CUT_MIB = 16 };
+enum { NEAR_CUT_MIB = 16, SHORT_READ_BYTES = 4096 };
 
 /* Bytes that have been fetched, of which those from `next` on have not been used. */
 typedef struct buffer {
@@ -62,13 +63,13 @@ static const char *describe_zstd_error(trace_input *input, size_t error)
     return input->zstd_failure;
 }
 
-/* As fetch_stored, for decompressed bytes. They have a buffer too, because most records are only a few bytes long and
- * a call of the decompressor for each would be slow. */
-static bool fetch_unpacked(trace_input *input)
+/* Decompresses up to `size` bytes, and returns how many: none only at the end or on a failure. */
+static size_t unpack(trace_input *input, void *to, size_t size)
 {
     buffer *stored = &input->stored, *unpacked = &input->unpacked;
+    ZSTD_outBuffer out = {to, size, 0};
 
-    while (unpacked->next == unpacked->size && !unpacked->failure) {
+    while (out.pos == 0 && !unpacked->failure) {
         const bool has_input = fetch_stored(input);
         if (!has_input && (stored->failure || !input->inside_zstd_frame)) {
             unpacked->failure = stored->failure;
@@ -76,18 +77,44 @@ static bool fetch_unpacked(trace_input *input)
         }
 
         ZSTD_inBuffer in = {stored->bytes, stored->size, stored->next};
-        ZSTD_outBuffer out = {unpacked->bytes, sizeof unpacked->bytes, 0};
         const size_t result = ZSTD_decompressStream(input->zstd, &out, &in);
         stored->next = in.pos;
-        unpacked->next = 0;
-        unpacked->size = out.pos;
         input->inside_zstd_frame = result != 0;
         if (ZSTD_isError(result))
             unpacked->failure = describe_zstd_error(input, result);
         else if (!has_input && out.pos == 0 && input->inside_zstd_frame)
             unpacked->failure = trace_source_truncated;
     }
+    return out.pos;
+}
+
+/* As fetch_stored, for up to `size` decompressed bytes. They have a buffer too, because most records are only a few
+ * bytes long and a call of the decompressor for each would be slow. */
+static bool fetch_unpacked(trace_input *input, size_t size)
+{
+    buffer *unpacked = &input->unpacked;
+
+    if (unpacked->next == unpacked->size) {
+        unpacked->next = 0;
+        unpacked->size = unpack(input, unpacked->bytes, size);
+    }
     return unpacked->next < unpacked->size;
+}
+
+/* Up to `size` bytes, and none only at the end or on a failure. A long payload is decompressed straight into place. */
+static size_t read_some(trace_input *input, buffer *from, uint8_t *out, size_t size)
+{
+    if (from->next == from->size) {
+        if (input->zstd && size >= SHORT_READ_BYTES)
+            return unpack(input, out, size);
+        if (!(input->zstd ? fetch_unpacked(input, SHORT_READ_BYTES) : fetch_stored(input)))
+            return 0;
+    }
+
+    const size_t count = MIN(size, from->size - from->next);
+    memcpy(out, from->bytes + from->next, count);
+    from->next += count;
+    return count;
 }
 
 static size_t read_bytes(void *user, void *out, size_t size, const char **failure)
@@ -96,12 +123,8 @@ static size_t read_bytes(void *user, void *out, size_t size, const char **failur
     buffer *from = input->zstd ? &input->unpacked : &input->stored;
     size_t done = 0;
 
-    while (done < size && (from->next < from->size || (input->zstd ? fetch_unpacked(input) : fetch_stored(input)))) {
-        const size_t held = from->size - from->next, count = held < size - done ? held : size - done;
-        memcpy((uint8_t *)out + done, from->bytes + from->next, count);
-        from->next += count;
-        done += count;
-    }
+    for (size_t count = 1; done < size && count > 0; done += count)
+        count = read_some(input, from, (uint8_t *)out + done, size - done);
     if (done < size)
         *failure = from->failure;
     return done;
@@ -190,7 +213,8 @@ static void unpack_rest(trace_input *input)
     trace_reader *reader = &input->reader;
     trace_record record;
 
-    for (buffer *unpacked = &input->unpacked; fetch_unpacked(input); unpacked->next = unpacked->size) {
+    for (buffer *unpacked = &input->unpacked; fetch_unpacked(input, sizeof unpacked->bytes);
+         unpacked->next = unpacked->size) {
         reader->offset += unpacked->size - unpacked->next;
         input->skipped_records = true;
         if (progress_due())

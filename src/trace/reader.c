@@ -147,19 +147,35 @@ static bool read_payload(trace_reader *reader, trace_record *record, uint32_t si
     return true;
 }
 
-static bool check_accesses(trace_reader *reader, const trace_record *record, size_t stride)
+/* Not zero unless the width is 1, 2 or 4 and the address a multiple of it. With no branch, a loop of it is vectorised.
+ */
+static uint32_t access_fault(uint32_t access)
 {
-    for (size_t i = 0; i < record->word_count; i += stride) {
-        const uint32_t address = trace_access_address(record->words[i]);
-        const unsigned width = trace_access_width(record->words[i]);
-        const uint64_t offset = trace_word_offset(record, i);
+    const uint32_t width = trace_access_width(access);
+    return (width - 1) & (~3U | width | access);
+}
 
-        if (width != 1 && width != 2 && width != 4)
-            return refuse(reader, offset, "%s access has width %u, not 1, 2 or 4", record->tag, width);
-        if (address & (width - 1))
-            return refuse(reader, offset, "%s address 0x%08" PRIX32 " is not a multiple of its width, %u", record->tag,
-                          address, width);
-    }
+static bool refuse_access(trace_reader *reader, const trace_record *record, size_t index)
+{
+    const uint32_t address = trace_access_address(record->words[index]);
+    const unsigned width = trace_access_width(record->words[index]);
+    const uint64_t offset = trace_word_offset(record, index);
+
+    if (access_fault(trace_access(0, width)))
+        return refuse(reader, offset, "%s access has width %u, not 1, 2 or 4", record->tag, width);
+    return refuse(reader, offset, "%s address 0x%08" PRIX32 " is not a multiple of its width, %u", record->tag, address,
+                  width);
+}
+
+static inline bool check_accesses(trace_reader *reader, const trace_record *record, size_t stride)
+{
+    uint32_t faults = 0;
+
+    for (size_t i = 0; i < record->word_count; i += stride)
+        faults |= access_fault(record->words[i]);
+    for (size_t i = 0; faults && i < record->word_count; i += stride)
+        if (access_fault(record->words[i]))
+            return refuse_access(reader, record, i);
     return true;
 }
 
