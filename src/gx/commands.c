@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/decimal.h"
+
 /* clang-format off */
 #define NUMBER(name, low, bits)                {name, GX_FIELD_NUMBER, 0, low, bits, 0, NULL}
 #define FIXED(name, word, low, bits, fraction) {name, GX_FIELD_FIXED, word, low, bits, fraction, NULL}
@@ -200,36 +202,52 @@ int64_t gx_field_value(const gx_field *field, const uint32_t *parameters)
 
 gx_text gx_format_fixed(int64_t value, unsigned fraction)
 {
-    const int64_t one = INT64_C(1) << fraction, size = value < 0 ? -value : value;
-    int64_t power = 1, decimal = (size + one / 2) / one;
+    const uint64_t half = (UINT64_C(1) << fraction) / 2, size = (uint64_t)(value < 0 ? -value : value);
+    uint64_t power = 1, decimal = (size + half) >> fraction;
     int digits = 0;
-    gx_text out;
+    gx_text out = {"-"};
 
-    /* decimal / power is the value rounded to `digits` places. Add places until that reads back as the same bits. */
-    while ((decimal * one + power / 2) / power != size) {
+    /* decimal / power is the value rounded to `digits` places. Add places until that reads back as the same bits,
+     * which is when ((decimal << fraction) + power / 2) / power == size. */
+    while ((decimal << fraction) + power / 2 - size * power >= power) {
         digits++;
         power *= 10;
-        decimal = (size * power + one / 2) / one;
+        decimal = (size * power + half) >> fraction;
     }
-    snprintf(out.text, sizeof out.text, "%s%" PRId64 "%s%.*" PRId64, value < 0 ? "-" : "", decimal / power,
-             digits ? "." : "", digits, decimal % power);
+
+    char *at = put_decimal(out.text + (value < 0), decimal / power, 1);
+    if (digits > 0) {
+        *at = '.';
+        put_decimal(at + 1, decimal % power, digits);
+    }
+    return out;
+}
+
+static gx_text format_color(uint32_t bits)
+{
+    gx_text out = {""};
+    char *at = out.text;
+
+    for (int i = 0; i < 2; i++, bits >>= 5) {
+        at = put_decimal(at, bits & 31, 1);
+        *at++ = ',';
+    }
+    put_decimal(at, bits, 1);
     return out;
 }
 
 gx_text gx_format_field(const gx_field *field, const uint32_t *parameters)
 {
     const uint32_t bits = gx_field_bits(field, parameters);
-    gx_text out;
+    gx_text out = {""};
 
     switch (field->type) {
     case GX_FIELD_FIXED: return gx_format_fixed(gx_field_value(field, parameters), field->fraction);
+    case GX_FIELD_COLOR: return format_color(bits);
     case GX_FIELD_CHOICE: snprintf(out.text, sizeof out.text, "%s", field->labels[bits]); break;
-    case GX_FIELD_COLOR:
-        snprintf(out.text, sizeof out.text, "%" PRIu32 ",%" PRIu32 ",%" PRIu32, bits & 31, bits >> 5 & 31, bits >> 10);
-        break;
     case GX_FIELD_ADDRESS: snprintf(out.text, sizeof out.text, "0x%05" PRIX32, 8 * bits); break;
     case GX_FIELD_BITS: snprintf(out.text, sizeof out.text, "0x%0*" PRIX32, (field->bits + 3) / 4, bits); break;
-    default: snprintf(out.text, sizeof out.text, "%" PRIu32, bits); break;
+    default: put_decimal(out.text, bits, 1); break;
     }
     return out;
 }

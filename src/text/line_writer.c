@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/decimal.h"
 #include "trace/format.h"
 
 enum { LABEL_COLUMNS = 10 };
@@ -22,15 +23,7 @@ void line_put(line_writer *self, const char *text)
     self->at = at;
 }
 
-void line_put_decimal(line_writer *self, uint64_t number)
-{
-    char digits[21] = {0}, *first = digits + 20;
-
-    do
-        *--first = (char)('0' + number % 10);
-    while (number /= 10);
-    line_put(self, first);
-}
+void line_put_decimal(line_writer *self, uint64_t number) { self->at = put_decimal(self->at, number, 1); }
 
 void line_put_hex(line_writer *self, uint32_t number, int digits)
 {

@@ -37,10 +37,10 @@ static void put_fields(command_printer *self, const gx_layout *layout, const uin
         self->lines->at += snprintf(self->lines->at, sizeof " extra=0xFFFFFFFF", " extra=0x%lX", (unsigned long)extra);
 }
 
-/* `words` has at least two, and those that the command lacks are zero. */
-static void put_command(command_printer *self, uint32_t code, const uint32_t *words)
+static void put_command(command_printer *self, uint32_t code, const uint32_t *parameters, size_t count)
 {
     const gx_layout *layout = gx_command_layout(code);
+    const uint32_t words[2] = {count > 0 ? parameters[0] : 0, count > 1 ? parameters[1] : 0};
     const uint32_t hash = ((words[0] * 0x9E3779B1u + words[1]) * 0x85EBCA6Bu + code) * 0xC2B2AE35u;
     printed_command *cached = &self->cache[hash >> (32 - PRINTER_CACHE_BITS)];
     char *const start = self->lines->at;
@@ -51,7 +51,7 @@ static void put_command(command_printer *self, uint32_t code, const uint32_t *wo
         return;
     }
     line_put(self->lines, layout->name);
-    put_fields(self, layout, words);
+    put_fields(self, layout, count > 0 ? parameters : words);
 
     const size_t length = (size_t)(self->lines->at - start);
     if (layout->parameter_count <= 2 && length <= sizeof cached->text) {
@@ -113,16 +113,13 @@ static size_t put_hold(command_printer *self, size_t printed, size_t count)
 
 static void put_packed_code(command_printer *self, uint32_t code, const uint32_t *parameters)
 {
-    uint32_t words[GX_MAX_PARAMETERS] = {0};
-
     if (code == 0) {
         line_put(self->lines, "SKIP");
     } else if (!gx_command_layout(code)->name) {
         line_put(self->lines, "CODE ");
         line_put_decimal(self->lines, code);
     } else {
-        memcpy(words, parameters, gx_parameter_count(code) * sizeof *words);
-        put_command(self, code, words);
+        put_command(self, code, parameters, gx_parameter_count(code));
     }
 }
 
@@ -214,7 +211,7 @@ static size_t put_port_command(command_printer *self, const trace_record *record
     const uint32_t access = record->words[at], code = port_code(access);
     const gx_layout *layout = gx_command_layout(code);
     const size_t needed = text_word_count(layout);
-    uint32_t words[GX_MAX_PARAMETERS] = {0};
+    uint32_t words[GX_MAX_PARAMETERS];
     const uint32_t *writes = gather(self, at, 2 * needed);
 
     if (code == GX_NOP || !layout->name || !writes || (needed > 1 && self->port_words != 0))
@@ -224,7 +221,7 @@ static size_t put_port_command(command_printer *self, const trace_record *record
             return 0;
         words[i] = writes[2 * i + 1];
     }
-    put_command(self, code, words);
+    put_command(self, code, words, needed);
     return needed;
 }
 
