@@ -1,16 +1,21 @@
-/* The JSON of `ds3d inspect`: a sink that builds jansson values from what inspect/describe.c puts into it. */
+/* The JSON of `ds3d inspect`: a sink that has jansson write what inspect/describe.c puts into it. As one tree, a frame
+ * would take ten times the memory of its text. So the outer levels are printed as they come, and only one command or
+ * polygon at a time is a jansson value. */
 #include <jansson.h>
 
+#include "base/array.h"
 #include "base/report.h"
 #include "frame.h"
 
-enum { DEEPEST = 12 };
+enum { OUTER_LEVELS = 2, INNER_LEVELS = 10 };
 
-typedef struct json_builder {
-    json_t *open[DEEPEST]; /* the first is an array that holds the root */
-    size_t depth;
-    bool failed;
-} json_builder;
+typedef struct json_printer {
+    size_t depth;               /* how many objects and arrays are open */
+    char closing[OUTER_LEVELS]; /* the bracket that ends each of the outer ones */
+    json_t *inner[INNER_LEVELS];
+    bool needs_comma, failed;
+    byte_array text;
+} json_printer;
 
 static json_t *new_value(inspect_value_kind kind, double number, const char *text)
 {
@@ -25,34 +30,86 @@ static json_t *new_value(inspect_value_kind kind, double number, const char *tex
     }
 }
 
+static int collect(const char *piece, size_t size, void *text) { return byte_array_add(text, piece, size) ? 0 : -1; }
+
+/* It frees the value. json_dumpf would call fwrite for every token. */
+static void print_value(json_printer *self, json_t *value)
+{
+    self->text.count = 0;
+    if (json_dump_callback(value, collect, &self->text, JSON_COMPACT | JSON_ENCODE_ANY) == 0)
+        fwrite(self->text.at, 1, self->text.count, stdout);
+    else
+        self->failed = true;
+    json_decref(value);
+}
+
+static void start_outer_member(json_printer *self, const char *key)
+{
+    if (self->needs_comma)
+        putchar(',');
+    self->needs_comma = true;
+    if (key) {
+        print_value(self, json_string(key));
+        putchar(':');
+    }
+}
+
+static void open_outer(json_printer *self, const char *brackets)
+{
+    putchar(brackets[0]);
+    self->closing[self->depth++] = brackets[1];
+    self->needs_comma = false;
+}
+
+static void close_level(json_printer *self)
+{
+    self->needs_comma = true;
+    if (--self->depth < OUTER_LEVELS)
+        putchar(self->closing[self->depth]);
+    else if (self->depth == OUTER_LEVELS)
+        print_value(self, self->inner[0]);
+}
+
 static void put_json(void *user, inspect_value_kind kind, const char *key, double number, const char *text)
 {
-    json_builder *builder = user;
+    json_printer *self = user;
+    const bool opens = kind == INSPECT_VALUE_OBJECT || kind == INSPECT_VALUE_ARRAY;
 
-    if (builder->failed)
+    if (self->failed)
         return;
     if (kind == INSPECT_VALUE_END) {
-        builder->depth--;
+        close_level(self);
+        return;
+    }
+    if (self->depth <= OUTER_LEVELS)
+        start_outer_member(self, key);
+    if (opens && self->depth < OUTER_LEVELS) {
+        open_outer(self, kind == INSPECT_VALUE_OBJECT ? "{}" : "[]");
         return;
     }
 
-    json_t *parent = builder->open[builder->depth], *value = new_value(kind, number, text);
-    builder->failed = key ? json_object_set_new(parent, key, value) : json_array_append_new(parent, value);
-    if (kind == INSPECT_VALUE_OBJECT || kind == INSPECT_VALUE_ARRAY)
-        builder->open[++builder->depth] = value;
+    json_t *value = new_value(kind, number, text);
+    if (self->depth > OUTER_LEVELS) {
+        json_t *parent = self->inner[self->depth - OUTER_LEVELS - 1];
+        self->failed = key ? json_object_set_new(parent, key, value) : json_array_append_new(parent, value);
+    } else if (!opens) {
+        print_value(self, value);
+    }
+    if (opens)
+        self->inner[self->depth++ - OUTER_LEVELS] = value;
 }
 
 bool inspect_print_json(const inspect_frame *frame, const inspect_request *request)
 {
-    json_builder builder = {.open = {json_array()}};
-    const inspect_sink sink = {put_json, &builder};
+    json_printer printer = {0};
+    const inspect_sink sink = {put_json, &printer};
 
     put_object(&sink, NULL);
     describe_request(&sink, frame, request);
-    if (!builder.failed) {
-        json_dumpf(json_array_get(builder.open[0], 0), stdout, JSON_COMPACT);
-        putchar('\n');
-    }
-    json_decref(builder.open[0]);
-    return !builder.failed || report("out of memory");
+    put_end(&sink);
+    putchar('\n');
+    if (printer.depth > OUTER_LEVELS)
+        json_decref(printer.inner[0]);
+    free(printer.text.at);
+    return !printer.failed || report("out of memory");
 }
