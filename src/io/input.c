@@ -15,13 +15,13 @@
 #include "base/report.h"
 #include "progress.h"
 
-enum { NEAR_CUT_MIB = 16, SHORT_READ_BYTES = 4096 };
+enum { NEAR_CUT_MIB = 16, BUFFER_BYTES = 1 << 17, SHORT_READ_BYTES = 1 << 14 };
 
 /* Bytes that have been fetched, of which those from `next` on have not been used. */
 typedef struct buffer {
     size_t next, size;
     const char *failure; /* what comes after them, unless it is more bytes or the end */
-    uint8_t bytes[1 << 17];
+    uint8_t bytes[BUFFER_BYTES];
 } buffer;
 
 struct trace_input {
@@ -39,19 +39,29 @@ struct trace_input {
     buffer stored, unpacked; /* as the file has them, and for a compressed trace as the reader takes them */
 };
 
-/* Returns whether there are bytes to use. */
-static bool fetch_stored(trace_input *input)
-{
-    buffer *stored = &input->stored;
-    const trace_source file = trace_file_source(input->file);
+/* Gets up to `size` more bytes, and returns how many: none only at the end or on a failure. */
+typedef size_t supplier(trace_input *input, void *to, size_t size);
 
-    if (stored->next == stored->size && !stored->failure) {
-        stored->next = 0;
-        stored->size = file.read(file.user, stored->bytes, sizeof stored->bytes, &stored->failure);
-        input->file_offset += stored->size;
-    }
-    return stored->next < stored->size;
+static size_t supply_stored(trace_input *input, void *to, size_t size)
+{
+    const trace_source file = trace_file_source(input->file);
+    const size_t count = input->stored.failure ? 0 : file.read(file.user, to, size, &input->stored.failure);
+
+    input->file_offset += count;
+    return count;
 }
+
+/* Gives a buffer that is used up at most `size` new bytes. Returns whether it has any to use. */
+static bool refill(trace_input *input, buffer *self, supplier *supply, size_t size)
+{
+    if (self->next == self->size) {
+        self->next = 0;
+        self->size = supply(input, self->bytes, size);
+    }
+    return self->next < self->size;
+}
+
+static bool fetch_stored(trace_input *input) { return refill(input, &input->stored, supply_stored, BUFFER_BYTES); }
 
 static const char *describe_zstd_error(trace_input *input, size_t error)
 {
@@ -63,8 +73,7 @@ static const char *describe_zstd_error(trace_input *input, size_t error)
     return input->zstd_failure;
 }
 
-/* Decompresses up to `size` bytes, and returns how many: none only at the end or on a failure. */
-static size_t unpack(trace_input *input, void *to, size_t size)
+static size_t supply_unpacked(trace_input *input, void *to, size_t size)
 {
     buffer *stored = &input->stored, *unpacked = &input->unpacked;
     ZSTD_outBuffer out = {to, size, 0};
@@ -88,28 +97,14 @@ static size_t unpack(trace_input *input, void *to, size_t size)
     return out.pos;
 }
 
-/* As fetch_stored, for up to `size` decompressed bytes. They have a buffer too, because most records are only a few
- * bytes long and a call of the decompressor for each would be slow. */
-static bool fetch_unpacked(trace_input *input, size_t size)
-{
-    buffer *unpacked = &input->unpacked;
-
-    if (unpacked->next == unpacked->size) {
-        unpacked->next = 0;
-        unpacked->size = unpack(input, unpacked->bytes, size);
-    }
-    return unpacked->next < unpacked->size;
-}
-
-/* Up to `size` bytes, and none only at the end or on a failure. A long payload is decompressed straight into place. */
+/* Most records are a few bytes long, and go through the buffer. A long payload is put straight into its place. */
 static size_t read_some(trace_input *input, buffer *from, uint8_t *out, size_t size)
 {
-    if (from->next == from->size) {
-        if (input->zstd && size >= SHORT_READ_BYTES)
-            return unpack(input, out, size);
-        if (!(input->zstd ? fetch_unpacked(input, SHORT_READ_BYTES) : fetch_stored(input)))
-            return 0;
-    }
+    supplier *supply = input->zstd ? supply_unpacked : supply_stored;
+
+    if (from->next == from->size && size >= SHORT_READ_BYTES)
+        return supply(input, out, size);
+    refill(input, from, supply, SHORT_READ_BYTES);
 
     const size_t count = MIN(size, from->size - from->next);
     memcpy(out, from->bytes + from->next, count);
@@ -211,10 +206,10 @@ static void look_for_near_cut(trace_input *input)
 static void unpack_rest(trace_input *input)
 {
     trace_reader *reader = &input->reader;
+    buffer *unpacked = &input->unpacked;
     trace_record record;
 
-    for (buffer *unpacked = &input->unpacked; fetch_unpacked(input, sizeof unpacked->bytes);
-         unpacked->next = unpacked->size) {
+    for (; refill(input, unpacked, supply_unpacked, BUFFER_BYTES); unpacked->next = unpacked->size) {
         reader->offset += unpacked->size - unpacked->next;
         input->skipped_records = true;
         if (progress_due())

@@ -6,7 +6,9 @@
 #include "base/memory.h"
 #include "base/report.h"
 
-enum { CHUNK_BYTES = 1 << 17 }; /* enough for a frame to take few writes */
+/* So large, a frame takes few writes. Once glibc has freed such a block, it also stops handing zlib's memory back to
+ * the kernel after every file. */
+enum { CHUNK_BYTES = 1 << 20 };
 
 rgba_image rgba_image_new(unsigned width, unsigned height)
 {
