@@ -83,7 +83,7 @@ static bool starts_with_word(text_scanner *scanner)
 
 bool text_read_parameters(text_scanner *scanner, const gx_layout *layout, text_values *values)
 {
-    if (strncmp(layout->name, "MTX_", 4) == 0 && scanner_take(scanner, '[')) {
+    if (scanner_peek(scanner) == '[' && strncmp(layout->name, "MTX_", 4) == 0 && scanner_take(scanner, '[')) {
         if (!skip_mode(scanner))
             return false;
         if (layout->parameter_count >= SMALLEST_MATRIX && scanner_at_end(scanner))

@@ -4,12 +4,11 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { WORD, SPACE, MARK };
-
 /* The bars between a matrix's rows are only for the eye. */
-static const uint8_t classes[256] = {
-    [' '] = SPACE, ['\t'] = SPACE, ['|'] = SPACE, ['\0'] = MARK, ['#'] = MARK, [';'] = MARK,
-    ['='] = MARK,  [','] = MARK,   ['['] = MARK,  [']'] = MARK,  ['"'] = MARK,
+const uint8_t text_classes[256] = {
+    [' '] = TEXT_SPACE, ['\t'] = TEXT_SPACE, ['|'] = TEXT_SPACE, ['\0'] = TEXT_MARK,
+    ['#'] = TEXT_MARK,  [';'] = TEXT_MARK,   ['='] = TEXT_MARK,  [','] = TEXT_MARK,
+    ['['] = TEXT_MARK,  [']'] = TEXT_MARK,   ['"'] = TEXT_MARK,
 };
 
 bool scanner_refuse(text_scanner *self, const char *format, ...)
@@ -69,51 +68,6 @@ bool scanner_next_line(text_scanner *self)
     line[length] = '\0';
     self->at = self->error->line == 1 && strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? line + 3 : line;
     return true;
-}
-
-static char peek(text_scanner *self)
-{
-    const char *at = self->at;
-
-    while (classes[(uint8_t)*at] == SPACE)
-        at++;
-    self->at = at;
-    return *at;
-}
-
-bool scanner_at_end(text_scanner *self)
-{
-    const char next = peek(self);
-    return next == '\0' || next == '#' || next == ';';
-}
-
-bool scanner_take(text_scanner *self, char mark)
-{
-    const bool found = peek(self) == mark;
-
-    self->at += found;
-    return found;
-}
-
-text_word scanner_word(text_scanner *self)
-{
-    peek(self);
-    text_word word = {self->at, 0};
-    while (classes[(uint8_t)word.start[word.length]] == WORD)
-        word.length++;
-    self->at += word.length;
-    return word;
-}
-
-/* Not tolower, which goes by the locale. */
-static int fold(char character) { return character >= 'A' && character <= 'Z' ? character + ('a' - 'A') : character; }
-
-bool text_word_is(text_word word, const char *name)
-{
-    for (size_t i = 0; i < word.length; i++)
-        if (word.start[i] != name[i] && fold(word.start[i]) != fold(name[i]))
-            return false;
-    return name[word.length] == '\0';
 }
 
 /* Bytes outside ASCII are spelt out, since a no-break space or a typographic minus looks right and is not. */
