@@ -1,5 +1,6 @@
 """The limits of docs/command.md, under caps on memory and CPU time, and what each subcommand leaves when it fails."""
 
+import json
 import os
 import re
 import resource
@@ -109,6 +110,12 @@ class WithinTheLimits(CommandTest):
         arguments = ["render", self.trace(frame(RED)), "--raw", "--scale", "8", "--extra-columns", "127"]
         self.assertEqual(self.ds3d(*arguments, **caps(128, 20)).stdout, words(RED[1]) * (4080 * 1536))
         self.refused("memory", *arguments, **caps(32))
+
+    def test_the_json_of_a_long_list(self):
+        count = 100_000
+        trace = self.trace([(b"FIFO", words(0x20, 0x7FFF) * count + words(0x50, 0)), VBLK])  # COLOR, SWAP_BUFFERS
+        printed = self.ds3d("inspect", trace, "--commands", "--json", **caps(64, 20)).stdout
+        self.assertEqual(len(json.loads(printed)["commands"]), count + 1)
 
     def test_the_most_threads(self):
         self.ds3d("check", RACER, "--threads", "64", **caps(1024, 20))
