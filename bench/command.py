@@ -5,10 +5,9 @@ engine's time, `render` to PNG files, and with --all every subcommand on a short
 import argparse
 import os
 import re
-import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -21,7 +20,7 @@ Arguments = list[str | Path]
 DS3D = ROOT / "build" / "ds3d"
 QUICK_RUNS = 5  # of --time and --raw in a round: they are short, and their difference is small
 
-# `assemble` reads what `text` wrote.
+# `assemble` reads what `text` writes, and `texture replace` puts back the first picture that `texture export` writes.
 SUBCOMMANDS = [
     "check TRACE",
     "render TRACE -o OUT.png",
@@ -29,14 +28,16 @@ SUBCOMMANDS = [
     "inspect TRACE --frame LAST",
     "inspect TRACE --frame LAST --json",
     "lint TRACE",
-    "cut TRACE --frame LAST -o OUT.gxtrace",
-    "text TRACE -o OUT.txt",
-    "assemble OUT.txt -o OUT.gxtrace",
-    "restamp TRACE -o OUT.gxtrace.zst",
+    "cut TRACE --frame LAST",
+    "cut TRACE --count ALL",
+    "text TRACE",
+    "assemble TEXT",
+    "restamp TRACE -o OUT.zst",
     "gltf TRACE --frame LAST -o OUT.glb",
     "view TRACE -o OUT.html",
     "texture list TRACE",
     "texture export TRACE -o OUT",
+    "texture replace TRACE NAME PICTURE -o OUT.zst",
 ]
 
 
@@ -74,34 +75,34 @@ def print_heading(name: str, *figures: str) -> None:
 
 
 class Render(NamedTuple):
-    """For one frame: three times in microseconds, and the size of its file."""
+    """For one frame: four times in microseconds, and the size of its file."""
 
     engine: float
+    raw_of_plain: float
     raw: float
     png: float
     png_bytes: float
 
 
 def time_render(program: Path, trace: Path) -> Render:
-    render: Arguments = [program, "render", trace]
-    engine, raw = [], []
-    for _ in range(QUICK_RUNS):
-        ((milliseconds, count),) = re.findall(r"([\d.]+) ms per frame over (\d+)", run([*render, "--time"])[1])
-        engine.append(1e3 * float(milliseconds))
-        raw.append(1e6 * run([*render, "--raw"])[0])
+    engine, raw_of_plain, raw = [], [], []
     with tempfile.TemporaryDirectory() as folder:
-        png = 1e6 * run([*render, "-o", f"{folder}/%d.png"])[0]
-        size = sum(file.stat().st_size for file in Path(folder).iterdir())
-    return Render(min(engine), min(raw) / int(count), png / int(count), size / int(count))
+        (plain := Path(folder) / "plain.gxtrace").write_bytes(gxtrace.encode(gxtrace.read(trace)))
+        for _ in range(QUICK_RUNS):
+            report = run([program, "render", plain, "--time"])[1]
+            ((milliseconds, frames),) = re.findall(r"([\d.]+) ms per frame over (\d+)", report)
+            engine.append(1e3 * float(milliseconds))
+            raw_of_plain.append(run([program, "render", plain, "--raw"])[0])
+            raw.append(run([program, "render", trace, "--raw"])[0])
+        png = run([program, "render", trace, "-o", f"{folder}/%d.png"])[0]
+        size = sum(file.stat().st_size for file in Path(folder).glob("*.png"))
+    totals = 1e6 * min(raw_of_plain), 1e6 * min(raw), 1e6 * png, size
+    return Render(min(engine), *(total / int(frames) for total in totals))
 
 
-def print_render_row(name: str, own: Render, other: Render | None = None) -> None:
-    cells = [f"{own.engine:.0f}", f"{own.raw:.0f}", f"{own.raw / own.engine - 1:.1%}"]
-    cells += [f"{own.png:.0f}", f"{own.png_bytes:.0f}"]
-    if other:
-        cells += [f"{other.raw / other.engine - 1:.1%}", f"{own.raw / other.raw:.2f}"]
-        cells += [f"{own.png / other.png:.3f}", f"{own.png_bytes / other.png_bytes:.2f}"]
-    print_row(name, *cells)
+def print_render_row(name: str, figures: Render) -> None:
+    added = (f"{time / figures.engine - 1:.1%}" for time in (figures.raw_of_plain, figures.raw))
+    print_row(name, f"{figures.engine:.0f}", *added, f"{figures.png:.0f}", f"{figures.png_bytes:.0f}")
 
 
 def combine(how: Callable[[Iterable[float]], float], tables: list[list[Render]]) -> list[Render]:
@@ -110,16 +111,17 @@ def combine(how: Callable[[Iterable[float]], float], tables: list[list[Render]])
 
 
 def print_render(traces: list[Path], rounds: int, against: str | None) -> None:
-    programs, headings = [DS3D], ["engine, µs", "`--raw`, µs", "it adds", "to PNG, µs", "bytes of PNG"]
-    if against:
-        programs.append(command_of(against))
-        headings += [f"{against} adds", *(f"{what}, times {against}" for what in ("`--raw`", "to PNG", "bytes"))]
-    print_heading("trace", *headings)
+    programs = [DS3D, command_of(against)] if against else [DS3D]
+    print_heading("trace", "engine, µs", "`--raw` adds, plain", "compressed", "to PNG, µs", "bytes of PNG")
     least = []
     for trace in traces:
         least.append(combine(min, [[time_render(program, trace) for program in programs] for _ in range(rounds)]))
-        print_render_row(builds.name_of(trace), *least[-1])
-    print_render_row("**geometric mean**", *combine(geometric_mean, least))
+        print_render_row(builds.name_of(trace), least[-1][0])
+    own, *others = combine(geometric_mean, least)
+    print_render_row("**geometric mean**", own)
+    for other in others:
+        print_render_row(f"the same of {against}", other)
+        print_row(f"whole time or size, times {against}'s", *(f"{new / old:.3f}" for new, old in zip(own, other)))
 
 
 def write_repeated(trace: Path, times: int, path: Path) -> None:
@@ -130,27 +132,39 @@ def write_repeated(trace: Path, times: int, path: Path) -> None:
         zstd.stdin.writelines([gxtrace.HEADER, *[records] * times])
 
 
-def time_subcommands(trace: Path, times: int, rounds: int) -> Iterator[tuple[float, int]]:
-    """The least CPU seconds of each of SUBCOMMANDS, and its peak kilobytes, on a trace that is played `times` over."""
+def prepare_operands(trace: Path, times: int, folder: Path) -> dict[str, str | Path]:
+    """What the capitals in SUBCOMMANDS stand for, with a trace that is played `times` over."""
+    repeated, text, frames = folder / "trace.gxtrace.zst", folder / "trace.txt", times * count_frames(trace)
+    write_repeated(trace, times, repeated)
+    run([DS3D, "text", repeated, "-o", text])
+    run([DS3D, "texture", "export", repeated, "-o", folder / "pictures"])
+    picture = min(folder.glob("pictures/*.png"), default=None)
+    texture: dict[str, str | Path] = {"NAME": picture.stem, "PICTURE": picture} if picture else {}
+    return {"TRACE": repeated, "TEXT": text, "ALL": str(frames), "LAST": str(frames - 1), **texture}
+
+
+def time_subcommand(template: str, operands: dict[str, str | Path], rounds: int) -> str:
+    """Two cells: the least CPU milliseconds, and the peak MiB."""
+    if "PICTURE" in template and "PICTURE" not in operands:
+        return " | "
     with tempfile.TemporaryDirectory() as folder:
-        out, repeated = Path(folder) / "out", Path(folder) / "trace.gxtrace.zst"
-        write_repeated(trace, times, repeated)
-        names = {"TRACE": str(repeated), "LAST": str(times * count_frames(trace) - 1)}
-        for template in SUBCOMMANDS:
-            command: Arguments = [DS3D, *(names.get(word, word.replace("OUT", str(out))) for word in template.split())]
-            kilobytes, seconds = peak_kilobytes(command), []
-            for _ in range(rounds):
-                shutil.rmtree(out, ignore_errors=True)
-                seconds.append(run(command)[0])
-            yield min(seconds), kilobytes
+        words = template.replace("OUT", "{}").split()
+        commands: list[Arguments] = [
+            [DS3D, *(operands.get(word, word.format(f"{folder}/{number}")) for word in words)]
+            for number in range(rounds + 1)
+        ]
+        kilobytes = peak_kilobytes(commands.pop())
+        return f"{1e3 * min(run(command)[0] for command in commands):.0f} | {kilobytes / 1024:.0f}"
 
 
 def print_subcommands(trace: Path, times: int, rounds: int) -> None:
     frames = count_frames(trace)
     print()
     print_heading(builds.name_of(trace), f"{frames} frames, ms", "MiB", f"{times * frames} frames, ms", "MiB")
-    for template, *both in zip(SUBCOMMANDS, time_subcommands(trace, 1, rounds), time_subcommands(trace, times, rounds)):
-        print_row(f"`{template}`", *(f"{1e3 * seconds:.0f} | {kilobytes / 1024:.0f}" for seconds, kilobytes in both))
+    with tempfile.TemporaryDirectory() as short, tempfile.TemporaryDirectory() as long:
+        both = prepare_operands(trace, 1, Path(short)), prepare_operands(trace, times, Path(long))
+        for template in SUBCOMMANDS:
+            print_row(f"`{template}`", *(time_subcommand(template, operands, rounds) for operands in both))
 
 
 def main() -> None:
