@@ -211,7 +211,6 @@ static size_t put_port_command(command_printer *self, const trace_record *record
     const uint32_t access = record->words[at], code = port_code(access);
     const gx_layout *layout = gx_command_layout(code);
     const size_t needed = text_word_count(layout);
-    uint32_t words[GX_MAX_PARAMETERS];
     const uint32_t *writes = gather(self, at, 2 * needed);
 
     if (code == GX_NOP || !layout->name || !writes || (needed > 1 && self->port_words != 0))
@@ -219,9 +218,9 @@ static size_t put_port_command(command_printer *self, const trace_record *record
     for (size_t i = 0; i < needed; i++) {
         if (writes[2 * i] != access)
             return 0;
-        words[i] = writes[2 * i + 1];
+        self->port_values[i] = writes[2 * i + 1];
     }
-    put_command(self, code, words, needed);
+    put_command(self, code, self->port_values, needed);
     return needed;
 }
 

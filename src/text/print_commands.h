@@ -22,7 +22,8 @@ typedef struct command_printer {
     size_t held_words, held_writes; /* those at the start of the next FIFO and WRIT records that are printed already */
     unsigned packed_words_left;     /* the parameters that GXFIFO's open command word still lacks */
     unsigned port_words;            /* the words of an unfinished command that came through the ports */
-    uint32_t gathered[1 + TEXT_MAX_HOLD]; /* a command's words from several records */
+    uint32_t gathered[1 + TEXT_MAX_HOLD];    /* a command's words from several records */
+    uint32_t port_values[GX_MAX_PARAMETERS]; /* those of a command's writes, without their accesses */
     printed_command cache[1 << PRINTER_CACHE_BITS];
 } command_printer;
 
