@@ -190,7 +190,7 @@ def main() -> None:
     os.makedirs(WORK, exist_ok=True)
     output_of("cc", "-O2", "-shared", "-fPIC", builds.BENCH / "portable" / "arm_blocks.c", "-o", PLUGIN)
     means = []
-    for revision in filter(None, [options.against, THIS_TREE]):
+    for revision in [options.against, THIS_TREE] if options.against else [THIS_TREE]:
         model = Model(revision, options, traces)
         title = f"Modelled millions a frame, and the A55's by stage: {revision}, built by {options.compiler}"
         means.append(print_table(title, model, traces))

@@ -67,8 +67,8 @@ BUGS = [
         "Rounding in a vector kernel: modulation",
         "backends",
         "simd/operations.inc.h",
-        "VOR(bytes, low_bytes), odd",
-        "VOR(bytes, PLANTED ? VSPLAT(0x00FF00E0) : low_bytes), odd",
+        "VSPLAT(0x07FF03FF)",
+        "VSPLAT(PLANTED ? 0x07FF0380 : 0x07FF03FF)",
     ),
     Bug(
         "Stale cache: a change to 4x4 descriptors goes unseen",

@@ -27,7 +27,7 @@
  *
  * Options, to define beside DS3D_IMPLEMENTATION:
  *     DS3D_NO_SIMDE       leave out the `simde` back end, even if SIMDe is on the include path
- *     DS3D_NO_X86         leave out the `sse4.1` and `avx2` back ends
+ *     DS3D_NO_X86         leave out the `sse4.1`, `avx2` and `avx512` back ends
  *     DS3D_BUILD_SHARED   export the public functions from a shared library or DLL */
 #ifndef DS3D_H
 #define DS3D_H
@@ -76,13 +76,14 @@ typedef enum ds3d_backend {
     DS3D_BACKEND_SCALAR, /* plain C, always there */
     DS3D_BACKEND_SIMDE,  /* 128 bits through SIMDe: NEON, WebAssembly SIMD, SSE2 */
     DS3D_BACKEND_SSE41,
-    DS3D_BACKEND_AVX2
+    DS3D_BACKEND_AVX2,
+    DS3D_BACKEND_AVX512
 } ds3d_backend;
 
 /* The back ends that this build can use on this processor, fastest first: the one at `rank`, or 0 past the last. */
 DS3D_API unsigned ds3d_usable_backend(unsigned rank);
 
-/* "scalar", "simde", "sse4.1" or "avx2"; null for any other number. */
+/* "scalar", "simde", "sse4.1", "avx2" or "avx512"; null for any other number. */
 DS3D_API const char *ds3d_backend_name(unsigned backend);
 
 /* Bits of ds3d_config.flags. */

@@ -14,8 +14,8 @@ FOLDERS = ["include", "src", "examples", "bench", "fuzz", "integrations", "tests
 SEARCH_PATH = ["include", "src", "tests"]
 INCLUDE = re.compile(r'^\s*#\s*(?:include|define DS3DI_KERNELS) "([^"]+)"', re.MULTILINE)
 
-# For the first folder here that holds a file, the folders that it may include from, and those among them that it may not.
-BORDERS = {
+# For the first folder here that holds a file, the folders that it may include from, and those in them that it may not.
+BORDERS: dict[str, tuple[list[str], list[str]]] = {
     "include": (["include"], []),
     "src/engine": (["src/engine", "include/ds3d.h", "include/ds3d_bus.h"], []),
     "src": (["src", "include"], ["src/engine"]),

@@ -104,13 +104,13 @@ static void build_other_renderer(const ds3d_config *config, choices *from)
 static void configure(choices *from)
 {
     static block memory;
-    ds3d_config whole = {.backend = choose_around(from, DS3D_BACKEND_AVX2)};
+    ds3d_config whole = {.backend = choose_around(from, DS3D_BACKEND_AVX512)};
 
     whole.flags = choose_around(from, 31);
     whole.bands = choose_around(from, one_in(from, 4) ? DS3D_MAX_BANDS : 1);
     whole.extra_columns = choose_around(from, DS3D_MAX_EXTRA_COLUMNS);
     whole.scale = choose_around(from, DS3D_MAX_SCALE);
-    REQUIRE((ds3d_backend_name(whole.backend) != NULL) == (whole.backend - 1 < DS3D_BACKEND_AVX2));
+    REQUIRE((ds3d_backend_name(whole.backend) != NULL) == (whole.backend - 1 < DS3D_BACKEND_AVX512));
 
     const ds3d_config *config = one_in(from, 8) ? NULL : sized_struct(&memory, &whole, sizeof whole, from);
     build_engine(config, from);

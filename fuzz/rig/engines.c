@@ -8,7 +8,7 @@
 
 unsigned choose_backend(choices *from)
 {
-    static unsigned usable[DS3D_BACKEND_AVX2 + 1], count; /* asked once: CPUID is slow in a virtual machine */
+    static unsigned usable[DS3D_BACKEND_AVX512 + 1], count; /* asked once: CPUID is slow in a virtual machine */
 
     if (count == 0)
         while ((usable[count] = ds3d_usable_backend(count)) != 0)

@@ -25,9 +25,9 @@
 
 /* The head of a loop in which `item`, a pointer to `type`, visits each item. An empty array's `at` may be null, to
  * which C does not allow adding even 0. */
-#define ARRAY_EACH(type, item, array)                                                                                  \
-    for (type *item = (array).at; item && item < (array).at + (array).count;                                           \
-         item++) /* NOLINT(bugprone-macro-parentheses) */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot have them */
+#define ARRAY_EACH(type, item, array) for (type *item = (array).at; item && item < (array).at + (array).count; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Returns the items' new address and updates `capacity`, or changes nothing. Growing by half keeps appending linear in
  * time, and wastes less of WebAssembly's small memory than doubling would. */

@@ -64,7 +64,9 @@ static void test_the_scenes_page(void **state)
     ds3d_geometry *geometry = new_geometry();
 
     (void)state;
+    {
 #include "last_release/scenes.txt"
+    }
     assert_orange_triangle(geometry);
 }
 

@@ -7,7 +7,7 @@ executable('runner', 'runner.c', dependencies: [trace_dep, engine_dep])
 
 replay = find_program('replay-fixtures')
 foreach group, traces : fixtures
-  foreach backend : ['scalar', 'simde', 'sse4.1', 'avx2']
+  foreach backend : ['scalar', 'simde', 'sse4.1', 'avx2', 'avx512']
     test(f'@group@ traces on @backend@', replay, args: [ds3d_exe, backend, traces], suite: 'trace', timeout: 300)
   endforeach
   options = ['check', '--threads', '3', '--report-dirty']

@@ -2,6 +2,7 @@
  *
  * A function that differs between back ends exists as NAME_scalar, which is written by hand, and as NAME_simde,
  * NAME_sse41 and NAME_avx2, which simd/each_backend.inc.h compiles from one text. DS3DI_DISPATCH calls the right one.
+ * Only the renderer's pixels gain from sixteen lanes. They also have NAME_avx512, which DS3DI_DISPATCH_WIDE reaches.
  */
 #ifndef DS3DI_BASE_BACKENDS_H
 #define DS3DI_BASE_BACKENDS_H
@@ -17,6 +18,9 @@
 #include <smmintrin.h>
 #include <avxintrin.h>
 #include <avx2intrin.h>
+#include <avx512fintrin.h>
+#include <avx512bwintrin.h>
+#include <avx512dqintrin.h>
 #endif
 #else
 #include <cpuid.h>
@@ -57,10 +61,15 @@
 #define DS3DI_DISPATCH(backend, function, ...)                                                                         \
     do {                                                                                                               \
         (void)(backend);                                                                                               \
-        DS3DI_IF_X86(if ((backend) == DS3D_BACKEND_AVX2) function##_avx2(__VA_ARGS__); else)                           \
+        DS3DI_IF_X86(if ((backend) >= DS3D_BACKEND_AVX2) function##_avx2(__VA_ARGS__); else)                           \
         DS3DI_IF_X86(if ((backend) == DS3D_BACKEND_SSE41) function##_sse41(__VA_ARGS__); else)                         \
         DS3DI_IF_SIMDE(if ((backend) == DS3D_BACKEND_SIMDE) function##_simde(__VA_ARGS__); else)                       \
         function##_scalar(__VA_ARGS__);                                                                                \
+    } while (0)
+#define DS3DI_DISPATCH_WIDE(backend, function, ...)                                                                    \
+    do {                                                                                                               \
+        DS3DI_IF_X86(if ((backend) == DS3D_BACKEND_AVX512) function##_avx512(__VA_ARGS__); else)                       \
+        DS3DI_DISPATCH(backend, function, __VA_ARGS__);                                                                \
     } while (0)
 /* clang-format on */
 
@@ -82,8 +91,8 @@ static ds3di_cpuid_leaf ds3di_cpuid(uint32_t number)
     return leaf;
 }
 
-/* Whether the operating system keeps the AVX registers across a task switch: bits 1 and 2 of XCR0. */
-static bool ds3di_system_saves_avx(void)
+/* XCR0: the registers that the operating system keeps across a task switch. Bits 1-2 are AVX's, and 5-7 AVX-512's. */
+static uint32_t ds3di_saved_registers(void)
 {
     uint32_t enabled;
 #if defined(DS3DI_MSVC)
@@ -91,7 +100,7 @@ static bool ds3di_system_saves_avx(void)
 #else
     __asm__ volatile("xgetbv" : "=a"(enabled) : "c"(0) : "edx");
 #endif
-    return (enabled & 6) == 6;
+    return enabled;
 }
 
 static bool ds3di_cpu_has_sse41(void) { return ds3di_bits(ds3di_cpuid(1).ecx, 19, 1); }
@@ -99,13 +108,26 @@ static bool ds3di_cpu_has_sse41(void) { return ds3di_bits(ds3di_cpuid(1).ecx, 19
 static bool ds3di_cpu_has_avx2(void)
 {
     const bool has_xgetbv_and_avx = ds3di_bits(ds3di_cpuid(1).ecx, 27, 2) == 3;
-    return has_xgetbv_and_avx && ds3di_system_saves_avx() && ds3di_cpuid(0).eax >= 7 &&
+    return has_xgetbv_and_avx && (ds3di_saved_registers() & 6) == 6 && ds3di_cpuid(0).eax >= 7 &&
            ds3di_bits(ds3di_cpuid(7).ebx, 5, 1);
+}
+
+/* F, DQ, BW and VL. VBMI is not used, but it leaves out the processors before Ice Lake, which wide vectors slow down.
+ */
+static bool ds3di_cpu_has_avx512(void)
+{
+    const uint32_t wanted = 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31;
+
+    if (!ds3di_cpu_has_avx2() || ds3di_bits(ds3di_saved_registers(), 5, 3) != 7)
+        return false;
+    const ds3di_cpuid_leaf leaf = ds3di_cpuid(7);
+    return (leaf.ebx & wanted) == wanted && ds3di_bits(leaf.ecx, 1, 1);
 }
 #endif
 
 static bool ds3di_backend_usable(unsigned backend)
 {
+    DS3DI_IF_X86(if (backend == DS3D_BACKEND_AVX512) return ds3di_cpu_has_avx512();)
     DS3DI_IF_X86(if (backend == DS3D_BACKEND_AVX2) return ds3di_cpu_has_avx2();)
     DS3DI_IF_X86(if (backend == DS3D_BACKEND_SSE41) return ds3di_cpu_has_sse41();)
     DS3DI_IF_SIMDE(if (backend == DS3D_BACKEND_SIMDE) return true;)
@@ -114,7 +136,7 @@ static bool ds3di_backend_usable(unsigned backend)
 
 unsigned ds3d_usable_backend(unsigned rank)
 {
-    for (unsigned backend = DS3D_BACKEND_AVX2; backend != DS3D_BACKEND_BEST; backend--)
+    for (unsigned backend = DS3D_BACKEND_AVX512; backend != DS3D_BACKEND_BEST; backend--)
         if (ds3di_backend_usable(backend) && rank-- == 0)
             return backend;
     return 0;
@@ -127,6 +149,7 @@ const char *ds3d_backend_name(unsigned backend)
     case DS3D_BACKEND_SIMDE: return "simde";
     case DS3D_BACKEND_SSE41: return "sse4.1";
     case DS3D_BACKEND_AVX2: return "avx2";
+    case DS3D_BACKEND_AVX512: return "avx512";
     default: return NULL;
     }
 }

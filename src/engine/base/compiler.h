@@ -67,6 +67,14 @@
 #define DS3DI_GIVEN(condition) ((void)0)
 #endif
 
+/* Makes the compiler forget what it knows of an integer or a pointer. gcc then keeps a constant in a register, and
+ * steps one pointer through a loop where it would step one for each offset from it. */
+#if defined(DS3DI_GCC)
+#define DS3DI_FORGET(variable) __asm__("" : "+r"(variable))
+#else
+#define DS3DI_FORGET(variable) ((void)0)
+#endif
+
 /* Goes before a loop of a few constant steps, to have it unrolled. */
 #if defined(__clang__) && defined(__OPTIMIZE__)
 #define DS3DI_UNROLL _Pragma("clang loop unroll_count(5)")

@@ -67,7 +67,7 @@ static void ds3di_draw_next_strip(const ds3d_renderer *renderer, ds3di_band *ban
         }
     }
     band->active_count = count;
-    DS3DI_DISPATCH(backend, ds3di_draw_strip, renderer, band, first, end);
+    DS3DI_DISPATCH_WIDE(backend, ds3di_draw_strip, renderer, band, first, end);
     band->drawn_to = end;
 }
 
@@ -91,8 +91,8 @@ void ds3d_render_rows(ds3d_renderer *renderer, unsigned band_number, unsigned fi
         while (band->drawn_to <= ds3di_min(band->next_row + reach, renderer->height - 1))
             ds3di_draw_next_strip(renderer, band, backend, limit);
         if (renderer->kept_depths)
-            DS3DI_DISPATCH(backend, ds3di_keep_planes, renderer, band, band->next_row);
-        DS3DI_DISPATCH(backend, ds3di_finish_row, renderer, band, band->next_row);
+            DS3DI_DISPATCH_WIDE(backend, ds3di_keep_planes, renderer, band, band->next_row);
+        DS3DI_DISPATCH_WIDE(backend, ds3di_finish_row, renderer, band, band->next_row);
         renderer->row_rendered[band->next_row] = 1;
     }
 }

@@ -6,7 +6,7 @@
 #include "../base/config.h"
 #include "texture/vram.h"
 
-enum { DS3DI_CACHE_LINE = 64, DS3DI_BAND_PLANES = 7 /* three for each layer, and the stencil */ };
+enum { DS3DI_CACHE_LINE = 64 };
 
 /* Hands out cache-aligned pieces of a block. Without a block it only adds up their sizes. */
 typedef struct {
@@ -21,27 +21,27 @@ static void *ds3di_arena_take(ds3di_arena *arena, size_t size)
     return piece;
 }
 
-/* The scalar and the vector back ends take turns in one ring. Each plane has a spare row, for edge marking. */
+/* The scalar and the vector back ends take turns in one ring. The planes start a margin into it, so that
+ * each row's column 0 starts a cache line. */
 static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width, bool enlarged)
 {
-    const size_t stride = ds3di_padded_width(width) + 2 * (size_t)DS3DI_MARGIN, plane = (DS3DI_RING_ROWS + 1) * stride;
-    const size_t pixels = DS3DI_RING_ROWS * width;
-    const size_t vector_bytes = DS3DI_BAND_PLANES * plane * 4, scalar_bytes = 2 * pixels * sizeof(ds3di_pixel);
+    const size_t line = ds3di_padded_width(width) + 2 * (size_t)DS3DI_MARGIN, pixels = DS3DI_RING_ROWS * width;
+    const size_t vector_bytes = 4 * (DS3DI_MARGIN + 2 * line * DS3DI_BLOCK_LINES),
+                 scalar_bytes = 2 * pixels * sizeof(ds3di_pixel);
     ds3di_band *band = (ds3di_band *)ds3di_arena_take(arena, sizeof(ds3di_band));
     void *ring = ds3di_arena_take(arena, vector_bytes > scalar_bytes ? vector_bytes : scalar_bytes);
     uint8_t *scalar_stencil = (uint8_t *)ds3di_arena_take(arena, 2 * width);
     void *segments = enlarged ? ds3di_arena_take(arena, DS3DI_MOST_SEGMENTS * sizeof(ds3di_segment)) : NULL;
-    void *spare_row = width != ds3di_padded_width(width) ? ds3di_arena_take(arena, 4 * stride) : NULL;
+    void *spare_row = width != ds3di_padded_width(width) ? ds3di_arena_take(arena, 4 * line) : NULL;
 
     if (!band)
         return NULL;
-    uint32_t *planes = (uint32_t *)ring;
-    const ds3di_layer upper = {planes, planes + plane, planes + 4 * plane};
-    const ds3di_layer lower = {planes + 2 * plane, planes + 3 * plane, planes + 5 * plane};
-    band->vector.upper = upper;
-    band->vector.lower = lower;
-    band->vector.stencil = planes + 6 * plane;
-    band->vector.stride = (uint32_t)stride;
+    const ds3di_planes planes = ds3di_planes_at((uint32_t *)ring + DS3DI_MARGIN, line);
+    band->vector.upper = planes.upper;
+    band->vector.lower = planes.lower;
+    band->vector.stencil = planes.stencil;
+    band->vector.line = (uint32_t)line;
+    band->vector.stride = (uint32_t)(DS3DI_ROW_LINES * line);
     band->scalar.upper = (ds3di_pixel *)ring;
     band->scalar.lower = band->scalar.upper + pixels;
     band->scalar.stencil = scalar_stencil;

@@ -37,8 +37,8 @@ void ds3d_copy_row(const ds3d_renderer *renderer, unsigned y, uint32_t scroll, u
         return;
     if (shift != 0)
         memset(out, 0, width * bytes);
-    DS3DI_DISPATCH(renderer->config.backend, ds3di_convert_pixels, row + skipped, width - skipped - blank, format,
-                   (uint8_t *)out + blank * bytes);
+    DS3DI_DISPATCH_WIDE(renderer->config.backend, ds3di_convert_pixels, row + skipped, width - skipped - blank, format,
+                        (uint8_t *)out + blank * bytes);
 }
 
 int ds3d_copy_plane(const ds3d_renderer *renderer, unsigned y, unsigned plane, uint32_t *out)

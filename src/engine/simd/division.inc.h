@@ -6,7 +6,7 @@
 /* A true division. */
 DS3DI_INLINE QUADF ds3di_simd(quad_divide)(QUADF dividend, QUADF divisor)
 {
-#if defined(DS3DI_GNU) && (LANES == 8 || defined(__AVX__))
+#if defined(DS3DI_GNU) && (LANES > 4 || defined(__AVX__))
     __asm__("vdivps {%2, %1, %0|%0, %1, %2}" : "=x"(dividend) : "x"(dividend), "x"(divisor));
 #elif defined(DS3DI_GNU) && (defined(DS3DI_X86_BACKEND) || defined(SIMDE_X86_SSE_NATIVE))
     __asm__("divps {%1, %0|%0, %1}" : "+x"(dividend) : "x"(divisor));
@@ -38,7 +38,7 @@ DS3DI_INLINE VECF ds3di_simd(vec_divide)(VECF dividend, VECF divisor)
 #if LANES == 4
     return ds3di_simd(quad_divide)(dividend, divisor);
 #elif defined(DS3DI_GNU)
-    __asm__("vdivps {%2, %1, %0|%0, %1, %2}" : "=x"(dividend) : "x"(dividend), "x"(divisor));
+    __asm__("vdivps {%2, %1, %0|%0, %1, %2}" : "=v"(dividend) : "v"(dividend), "v"(divisor));
     return dividend;
 #else
     return V(div_ps)(dividend, divisor);

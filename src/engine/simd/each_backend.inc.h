@@ -3,6 +3,8 @@
  *     #define DS3DI_KERNELS "../geometry/kernels.inc.h"    the path from this folder
  *     #include "../simd/each_backend.inc.h"
  *
+ * That leaves out `avx512`, unless DS3DI_WIDE_KERNELS is defined too.
+ *
  * Include every plain header that the kernels use beforehand, or it would be compiled for the first back end only.
  * scripts/single_header.py checks that. */
 #include "names.h"
@@ -45,6 +47,20 @@
 #include "spelling.inc.h"
 #include DS3DI_KERNELS
 #undef DS3DI_COMPILING_AVX2
+
+#if defined(DS3DI_WIDE_KERNELS)
+#if defined(__clang__)
+#pragma clang attribute pop
+#pragma clang attribute push(__attribute__((target("avx512f,avx512dq,avx512bw,avx512vl"))), apply_to = function)
+#elif defined(DS3DI_GCC)
+#pragma GCC target("avx512f,avx512dq,avx512bw,avx512vl")
+#endif
+#define DS3DI_COMPILING_AVX512
+#include "spelling.inc.h"
+#include DS3DI_KERNELS
+#undef DS3DI_COMPILING_AVX512
+#endif
+
 #pragma pop_macro("DS3DI_INLINE")
 #if defined(__clang__)
 #pragma clang attribute pop
@@ -56,3 +72,4 @@
 #endif
 
 #undef DS3DI_KERNELS
+#undef DS3DI_WIDE_KERNELS

@@ -67,6 +67,14 @@
 #undef VTABLE
 #pragma push_macro("VPREFIX")
 #undef VPREFIX
+#pragma push_macro("TAIL_LANES")
+#undef TAIL_LANES
+#pragma push_macro("VSTORE_TAIL")
+#undef VSTORE_TAIL
+#pragma push_macro("VLOAD_TAIL")
+#undef VLOAD_TAIL
+#pragma push_macro("VMIX_BITS")
+#undef VMIX_BITS
 #pragma push_macro("VLAST")
 #undef VLAST
 #pragma push_macro("VDIVIDE")
@@ -97,8 +105,8 @@
 #undef VCARRY
 #pragma push_macro("VCARRY_LOW")
 #undef VCARRY_LOW
-#pragma push_macro("VSCALE_BYTES")
-#undef VSCALE_BYTES
+#pragma push_macro("VMODULATE")
+#undef VMODULATE
 #pragma push_macro("VSCALE_SIGNED")
 #undef VSCALE_SIGNED
 #pragma push_macro("VQUOTIENT")

@@ -1,7 +1,8 @@
 /* The short names in which vector code is written. They are macros, and mean whatever the back end that is being
  * compiled makes of them (spelling.inc.h). Kernels include layer.h, which adds the functions that many stand for.
  *
- *     LANES             how many 32-bit lanes a VEC has: 4 or 8
+ *     LANES             how many 32-bit lanes a VEC has: 4, 8 or 16
+ *     TAIL_LANES        half of that where a VEC is two registers, and otherwise 0: see VSTORE_TAIL
  *     VEC, VECF         a vector of integers, and of floats
  *     QUAD, QUADF       the same with four lanes on every back end
  *     V(op), Q(op)      the x86 intrinsic _mm_op at those two widths, so V(add_epi32) adds 32-bit lanes
@@ -45,26 +46,33 @@
 #define VTABLE VOP(table)               /* sixteen bytes, as the table of V(shuffle_epi8) */
 #define VNARROW VOP(narrow)             /* the lanes of two vectors, as halfwords */
 
+/* Most spans are short. So where a VEC is two registers, a span's last TAIL_LANES pixels or fewer take a second copy of
+ * the loop's body, in which the constant `tail` is true. That stores only the first register, and loads a mask with
+ * the second one clear, so the compiler drops half of the work. */
+#define VSTORE_TAIL VOP(store_tail) /* (to, value, tail) */
+#define VLOAD_TAIL VOP(load_tail)   /* (from, tail) */
+
 /* Masks. */
-#define VSELECT VOP(select)   /* mask ? set : clear */
-#define VHAS VOP(has)         /* the mask of word & bit */
-#define VANY VOP(any)         /* whether any lane of a mask is set */
-#define VALL VOP(all)         /* whether all are */
-#define VNONZERO VOP(nonzero) /* a bit for each of four vectors that is not all zero */
+#define VSELECT VOP(select)     /* mask ? set : clear */
+#define VMIX_BITS VOP(mix_bits) /* the same for each bit, with any word as the mask */
+#define VHAS VOP(has)           /* the mask of word & bit */
+#define VANY VOP(any)           /* whether any lane of a mask is set */
+#define VALL VOP(all)           /* whether all are */
+#define VNONZERO VOP(nonzero)   /* a bit for each of four vectors that is not all zero */
 
 /* Pairs. */
-#define VPAIR VOP(pair)             /* (low, high) */
+#define VPAIR VOP(pair)             /* (the low half of a, that of b) */
 #define VHIGHS VOP(highs)           /* (the high half of a, that of b) */
-#define VTWICE VOP(twice)           /* (half, half) */
+#define VTWICE VOP(twice)           /* (the low half, the same again) */
 #define VADD_HALVES VOP(add_halves) /* low + high */
 
 /* Products that keep their high bits. */
-#define VWEIGHT VOP(weight)             /* a number f below 256, made ready for VWEIGHTED */
-#define VWEIGHTED VOP(weighted)         /* half * f >> 9 in each half, for even, signed halves */
-#define VCARRY VOP(carry)               /* a * b >> 16 in each half, unsigned, for a up to 256 */
-#define VCARRY_LOW VOP(carry_low)       /* a * (b & 0xFFFF) >> 16 in each lane, for a below 32768 */
-#define VSCALE_BYTES VOP(scale_bytes)   /* (byte + 1) * k - 1 >> 8 */
-#define VSCALE_SIGNED VOP(scale_signed) /* signed byte * k >> 8 */
+#define VWEIGHT VOP(weight)       /* a number f below 256, made ready for VWEIGHTED */
+#define VWEIGHTED VOP(weighted)   /* half * f >> 9 in each half, for even, signed halves */
+#define VCARRY VOP(carry)         /* a * b >> 16 in each half, unsigned, for a up to 256 */
+#define VCARRY_LOW VOP(carry_low) /* a * (b & 0xFFFF) >> 16 in each lane, for a below 32768 */
+#define VMODULATE VOP(modulate)   /* ((byte + 1) * k - 1) >> 6, or >> 5 in byte 3; k is pairs for bytes 0, 2 and 1, 3 */
+#define VSCALE_SIGNED VOP(scale_signed) /* (signed byte * k) >> 8, likewise */
 
 /* Across lanes. */
 #define VPREFIX VOP(prefix) /* the sum of the lanes up to and including each */

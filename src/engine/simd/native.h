@@ -9,12 +9,12 @@
 
 #include "../base/backends.h"
 
-#if defined(DS3DI_GNU) && (defined(SIMDE_ARM_NEON_A32V7_NATIVE) || defined(SIMDE_WASM_SIMD128_NATIVE))
-#define DS3DI_HAS_NATIVE_FORMS 1
-
 /* The second of a list. So this is the name after the comma if `marker` is a macro for "~, name", else `otherwise`. */
 #define DS3DI_NATIVE_OR(marker, otherwise) DS3DI_SECOND(marker, otherwise, ~)
 #define DS3DI_SECOND(first, second, ...) second
+
+#if defined(DS3DI_GNU) && (defined(SIMDE_ARM_NEON_A32V7_NATIVE) || defined(SIMDE_WASM_SIMD128_NATIVE))
+#define DS3DI_HAS_NATIVE_FORMS 1
 
 typedef simde__m128i ds3di_quad;
 typedef uint8_t ds3di_u8x16 __attribute__((vector_size(16)));
@@ -22,6 +22,7 @@ typedef uint16_t ds3di_u16x8 __attribute__((vector_size(16)));
 typedef int16_t ds3di_s16x8 __attribute__((vector_size(16)));
 typedef uint32_t ds3di_u32x4 __attribute__((vector_size(16)));
 typedef int32_t ds3di_s32x4 __attribute__((vector_size(16)));
+typedef uint64_t ds3di_u64x2 __attribute__((vector_size(16)));
 
 /* The elements of a and then b, both taken as `type`, that the constant indices name. */
 #if defined(__clang__)
@@ -34,6 +35,17 @@ typedef int32_t ds3di_s32x4 __attribute__((vector_size(16)));
 #define DS3DI_NATIVE_shuffle_epi32 ~, ds3di_native_shuffle_epi32
 #define ds3di_native_shuffle_epi32(a, order)                                                                           \
     DS3DI_SHUFFLE(ds3di_u32x4, a, a, (order)&3, (order) >> 2 & 3, (order) >> 4 & 3, (order) >> 6)
+
+#define DS3DI_NATIVE_unpacklo_epi64 ~, ds3di_native_unpacklo_epi64
+DS3DI_INLINE ds3di_quad ds3di_native_unpacklo_epi64(ds3di_quad a, ds3di_quad b)
+{
+    return DS3DI_SHUFFLE(ds3di_u64x2, a, b, 0, 2);
+}
+#define DS3DI_NATIVE_unpackhi_epi64 ~, ds3di_native_unpackhi_epi64
+DS3DI_INLINE ds3di_quad ds3di_native_unpackhi_epi64(ds3di_quad a, ds3di_quad b)
+{
+    return DS3DI_SHUFFLE(ds3di_u64x2, a, b, 1, 3);
+}
 
 /* Shifts. A count is less than the element's width, and need not be a constant expression. */
 #define DS3DI_NATIVE_slli_epi16 ~, ds3di_native_slli_epi16
@@ -104,13 +116,6 @@ DS3DI_INLINE ds3di_quad ds3di_high_bytes(ds3di_u16x8 evens, ds3di_u16x8 odds)
 #else
     return DS3DI_SHUFFLE(ds3di_u8x16, evens, odds, 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31);
 #endif
-}
-
-#define DS3DI_NATIVE_scale_bytes ~, ds3di_native_scale_bytes
-DS3DI_INLINE ds3di_quad ds3di_native_scale_bytes(ds3di_quad bytes, ds3di_quad even, ds3di_quad odd)
-{
-    const ds3di_u16x8 both = (ds3di_u16x8)bytes, k_even = (ds3di_u16x8)even, k_odd = (ds3di_u16x8)odd;
-    return ds3di_high_bytes((both & 0xFF) * k_even + (k_even - 1), (both >> 8) * k_odd + (k_odd - 1));
 }
 
 #define DS3DI_NATIVE_scale_signed ~, ds3di_native_scale_signed

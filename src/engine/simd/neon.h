@@ -7,6 +7,7 @@
 #if defined(DS3DI_HAS_NATIVE_FORMS) && defined(SIMDE_ARM_NEON_A32V7_NATIVE)
 
 #define DS3DI_NATIVE_select ~, ds3di_native_select
+#define DS3DI_NATIVE_mix_bits ~, ds3di_native_select
 DS3DI_INLINE ds3di_quad ds3di_native_select(ds3di_quad mask, ds3di_quad set, ds3di_quad clear)
 {
     return (ds3di_quad)vbslq_u32((uint32x4_t)mask, (uint32x4_t)set, (uint32x4_t)clear);
@@ -22,7 +23,13 @@ DS3DI_INLINE ds3di_quad ds3di_native_blend_epi16(ds3di_quad a, ds3di_quad b, uns
 #define DS3DI_NATIVE_has ~, ds3di_native_has
 DS3DI_INLINE ds3di_quad ds3di_native_has(ds3di_quad word, uint32_t bit)
 {
+#if defined(DS3DI_GCC) && defined(DS3DI_ARM64) /* which would take the intrinsic apart */
+    ds3di_quad mask;
+    __asm__("cmtst %0.4s, %1.4s, %2.4s" : "=w"(mask) : "w"(word), "w"(vdupq_n_u32(bit)));
+    return mask;
+#else
     return (ds3di_quad)vtstq_u32((uint32x4_t)word, vdupq_n_u32(bit));
+#endif
 }
 
 /* A mask with 16 bits for each lane, which stands in for the movemask that NEON lacks. */
@@ -87,6 +94,17 @@ DS3DI_INLINE simde__m128 ds3di_native_estimate(simde__m128 dividend, simde__m128
  */
 #define DS3DI_NATIVE_cvttps_epi32 ~, ds3di_native_cvttps_epi32
 DS3DI_INLINE ds3di_quad ds3di_native_cvttps_epi32(simde__m128 value) { return (ds3di_quad)vcvtq_s32_f32(value); }
+
+/* The doubled product's high half, of (512 byte + 511) k. */
+#define DS3DI_NATIVE_modulate ~, ds3di_native_modulate
+DS3DI_INLINE ds3di_quad ds3di_native_modulate(ds3di_quad bytes, ds3di_quad even, ds3di_quad odd)
+{
+    const ds3di_u16x8 both = (ds3di_u16x8)bytes, up = {2, 4, 2, 4, 2, 4, 2, 4};
+    const ds3di_u16x8 fill = {511, 1023, 511, 1023, 511, 1023, 511, 1023};
+    const int16x8_t evens = vqdmulhq_s16((int16x8_t)(both << 9 | 511), (int16x8_t)even);
+    const int16x8_t odds = vqdmulhq_s16((int16x8_t)(vmulq_u16(both, up) | fill), (int16x8_t)odd);
+    return (ds3di_quad)vsliq_n_s16(evens, odds, 8);
+}
 
 #if defined(DS3DI_ARM64)
 #define DS3DI_NATIVE_floor_of ~, ds3di_native_floor_of

@@ -4,6 +4,7 @@
 
 #include "names.h"
 
+#define DS3DI_WIDE_KERNELS
 #define DS3DI_KERNELS "operations.inc.h"
 #include "each_backend.inc.h"
 

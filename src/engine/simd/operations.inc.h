@@ -6,7 +6,7 @@
 /* Word `index` of four that are aligned to 16 bytes, in every lane. SSE has no load that broadcasts. */
 DS3DI_INLINE VEC ds3di_simd(vec_field)(const uint32_t *words, int index)
 {
-#if LANES == 8 || !(defined(DS3DI_X86_BACKEND) || defined(SIMDE_X86_SSE2_NATIVE))
+#if LANES > 4 || !(defined(DS3DI_X86_BACKEND) || defined(SIMDE_X86_SSE2_NATIVE))
     return VSPLAT(words[index]);
 #else
     const QUAD all = Q(load_si128)((const QUAD *)(const void *)words);
@@ -18,7 +18,11 @@ DS3DI_INLINE VEC ds3di_simd(vec_field)(const uint32_t *words, int index)
 }
 
 /* Functions, because `and`, `or` and `xor` cannot be pasted in C++. */
-#if LANES == 8
+#if LANES == 16
+DS3DI_INLINE VEC ds3di_simd(vec_bit_and)(VEC a, VEC b) { return _mm512_and_si512(a, b); }
+DS3DI_INLINE VEC ds3di_simd(vec_bit_or)(VEC a, VEC b) { return _mm512_or_si512(a, b); }
+DS3DI_INLINE VEC ds3di_simd(vec_bit_xor)(VEC a, VEC b) { return _mm512_xor_si512(a, b); }
+#elif LANES == 8
 DS3DI_INLINE VEC ds3di_simd(vec_bit_and)(VEC a, VEC b) { return _mm256_and_si256(a, b); }
 DS3DI_INLINE VEC ds3di_simd(vec_bit_or)(VEC a, VEC b) { return _mm256_or_si256(a, b); }
 DS3DI_INLINE VEC ds3di_simd(vec_bit_xor)(VEC a, VEC b) { return _mm256_xor_si256(a, b); }
@@ -30,6 +34,23 @@ DS3DI_INLINE VEC ds3di_simd(vec_bit_xor)(VEC a, VEC b) { return Q(xor_si128)(a, 
 
 #include "division.inc.h"
 
+/* The unaligned word at `base` + `scale` * index, for four indices. These inserts beat AVX2's gather instruction. */
+DS3DI_INLINE QUAD ds3di_simd(quad_gather)(const void *base, const uint32_t *indices, size_t scale)
+{
+    uint64_t pairs[2]; /* two indices in each load, since loads are what limits a gather */
+    int32_t words[4];
+    memcpy(&pairs[0], indices, 8);
+    memcpy(&pairs[1], indices + 2, 8);
+    memcpy(&words[0], (const char *)base + scale * (uint32_t)pairs[0], 4);
+    memcpy(&words[1], (const char *)base + scale * (uint32_t)(pairs[0] >> 32), 4);
+    memcpy(&words[2], (const char *)base + scale * (uint32_t)pairs[1], 4);
+    memcpy(&words[3], (const char *)base + scale * (uint32_t)(pairs[1] >> 32), 4);
+    return Q(setr_epi32)(words[0], words[1], words[2], words[3]);
+}
+
+#if LANES == 16
+#include "avx512.inc.h"
+#else
 DS3DI_INLINE VEC ds3di_simd(vec_select)(VEC mask, VEC set, VEC clear)
 {
 #if defined(DS3DI_X86_BACKEND) && defined(DS3DI_GCC) && (LANES == 8 || defined(__AVX__))
@@ -44,6 +65,11 @@ DS3DI_INLINE VEC ds3di_simd(vec_select)(VEC mask, VEC set, VEC clear)
 #endif
 }
 
+DS3DI_INLINE VEC ds3di_simd(vec_mix_bits)(VEC bits, VEC set, VEC clear)
+{
+    return VXOR(clear, VAND(VXOR(clear, set), bits));
+}
+
 DS3DI_INLINE bool ds3di_simd(vec_any)(VEC mask) { return V(movemask_epi8)(mask) != 0; }
 DS3DI_INLINE bool ds3di_simd(vec_all)(VEC mask) { return V(movemask_ps)(VFLOAT(mask)) == (1 << LANES) - 1; }
 
@@ -55,72 +81,6 @@ DS3DI_INLINE uint32_t ds3di_simd(vec_nonzero)(VEC a, VEC b, VEC c, VEC d)
     return LANES == 8 ? (quads | quads >> 4) & 15 : quads;
 }
 
-/* A mask of the lanes in which the one bit `bit` is set. */
-DS3DI_INLINE VEC ds3di_simd(vec_has)(VEC word, uint32_t bit)
-{
-    return V(cmpeq_epi32)(VAND(word, VSPLAT(bit)), VSPLAT(bit));
-}
-
-/* The low halves of `low` and `high`, as a pair. */
-DS3DI_INLINE VEC ds3di_simd(vec_pair)(VEC low, VEC high) { return V(blend_epi16)(low, V(slli_epi32)(high, 16), 0xAA); }
-
-/* The high halves of `a` and `b`, as a pair. */
-DS3DI_INLINE VEC ds3di_simd(vec_highs)(VEC a, VEC b) { return V(blend_epi16)(V(srli_epi32)(a, 16), b, 0xAA); }
-
-/* The low half, in both halves. */
-DS3DI_INLINE VEC ds3di_simd(vec_twice)(VEC half)
-{
-    static const uint8_t order[32] = {0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13,
-                                      0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13};
-    return V(shuffle_epi8)(half, VLOAD(order));
-}
-
-/* The sum of a pair of small numbers. */
-DS3DI_INLINE VEC ds3di_simd(vec_add_halves)(VEC pair) { return V(madd_epi16)(pair, VSPLAT(0x00010001)); }
-
-/* half * f >> 9 in each half, for f below 256 and even halves. What a weight holds is the two operations' own affair:
- * here it is 128 f in both halves. */
-DS3DI_INLINE VEC ds3di_simd(vec_weight)(VEC f) { return V(slli_epi16)(VTWICE(f), 7); }
-DS3DI_INLINE VEC ds3di_simd(vec_weighted)(VEC weight, VEC pair) { return V(mulhi_epi16)(weight, pair); }
-
-/* Narrower cases of the high half of an unsigned product, which are cheaper where there is no instruction for it. */
-DS3DI_INLINE VEC ds3di_simd(vec_carry)(VEC a, VEC b) { return V(mulhi_epu16)(a, b); }
-DS3DI_INLINE VEC ds3di_simd(vec_carry_low)(VEC a, VEC b) { return V(mulhi_epu16)(a, b); }
-
-/* (byte + 1) * k - 1 >> 8 for each byte, which equals the high half of (256 byte + 255) k. The factors k, 1 to 256, are
- * pairs: those of bytes 0 and 2, and those of bytes 1 and 3. */
-DS3DI_INLINE VEC ds3di_simd(vec_scale_bytes)(VEC bytes, VEC even, VEC odd)
-{
-    const VEC low_bytes = VSPLAT(0x00FF00FF);
-    const VEC evens = V(mulhi_epu16)(VOR(V(slli_epi16)(bytes, 8), low_bytes), even);
-    const VEC odds = V(mulhi_epu16)(VOR(bytes, low_bytes), odd);
-    return VOR(evens, V(slli_epi16)(odds, 8));
-}
-
-/* byte * k >> 8 for each signed byte, with factors from 0 to 256 in the same pairs. */
-DS3DI_INLINE VEC ds3di_simd(vec_scale_signed)(VEC bytes, VEC even, VEC odd)
-{
-    const VEC evens = V(mulhi_epi16)(V(slli_epi16)(bytes, 8), even);
-    const VEC odds = V(mullo_epi16)(V(srai_epi16)(bytes, 8), odd);
-    return VOR(VAND(evens, VSPLAT(0x00FF00FF)), VAND(odds, VSPLAT(0xFF00FF00)));
-}
-
-/* A quotient that is good to 2^-15, for users that correct it in integers. */
-DS3DI_INLINE VECF ds3di_simd(vec_estimate)(VECF dividend, VECF divisor)
-{
-#if LANES == 8
-    return VDIVIDE(dividend, divisor);
-#else
-    return ds3di_simd(quad_estimate)(dividend, divisor);
-#endif
-}
-
-/* Such a quotient, below 2^22, as an integer. Other forms round it to the nearest. */
-DS3DI_INLINE VEC ds3di_simd(vec_quotient)(VECF dividend, VECF divisor)
-{
-    return V(cvttps_epi32)(VESTIMATE(dividend, divisor));
-}
-
 DS3DI_INLINE VEC ds3di_simd(vec_floor_of)(VECF value)
 {
 #if defined(DS3DI_X86_BACKEND) || defined(SIMDE_X86_SSE4_1_NATIVE)
@@ -129,20 +89,6 @@ DS3DI_INLINE VEC ds3di_simd(vec_floor_of)(VECF value)
     const VEC truncated = V(cvttps_epi32)(value);
     return V(add_epi32)(truncated, VBITS(V(cmplt_ps)(value, V(cvtepi32_ps)(truncated))));
 #endif
-}
-
-/* The unaligned word at `base` + `scale` * index, for four indices. These inserts beat AVX2's gather instruction. */
-DS3DI_INLINE QUAD ds3di_simd(quad_gather)(const void *base, const uint32_t *indices, size_t scale)
-{
-    uint64_t pairs[2]; /* two indices in each load, since loads are what limits a gather */
-    int32_t words[4];
-    memcpy(&pairs[0], indices, 8);
-    memcpy(&pairs[1], indices + 2, 8);
-    memcpy(&words[0], (const char *)base + scale * (uint32_t)pairs[0], 4);
-    memcpy(&words[1], (const char *)base + scale * (uint32_t)(pairs[0] >> 32), 4);
-    memcpy(&words[2], (const char *)base + scale * (uint32_t)pairs[1], 4);
-    memcpy(&words[3], (const char *)base + scale * (uint32_t)(pairs[1] >> 32), 4);
-    return Q(setr_epi32)(words[0], words[1], words[2], words[3]);
 }
 
 #if LANES == 8
@@ -210,6 +156,75 @@ DS3DI_INLINE VEC ds3di_simd(vec_narrow)(VEC first, VEC second)
 #else
     return V(packus_epi32)(first, second);
 #endif
+}
+#endif
+
+/* One register has no tail. */
+DS3DI_INLINE void ds3di_simd(vec_store_tail)(uint32_t *to, VEC value, bool tail) { (void)tail, VSTORE(to, value); }
+DS3DI_INLINE VEC ds3di_simd(vec_load_tail)(const uint32_t *from, bool tail) { return (void)tail, VLOAD(from); }
+
+/* A mask of the lanes in which the one bit `bit` is set. */
+DS3DI_INLINE VEC ds3di_simd(vec_has)(VEC word, uint32_t bit)
+{
+    return V(cmpeq_epi32)(VAND(word, VSPLAT(bit)), VSPLAT(bit));
+}
+
+/* The low halves of `low` and `high`, as a pair. */
+DS3DI_INLINE VEC ds3di_simd(vec_pair)(VEC low, VEC high) { return V(blend_epi16)(low, V(slli_epi32)(high, 16), 0xAA); }
+
+/* The high halves of `a` and `b`, as a pair. */
+DS3DI_INLINE VEC ds3di_simd(vec_highs)(VEC a, VEC b) { return V(blend_epi16)(V(srli_epi32)(a, 16), b, 0xAA); }
+
+/* The low half, in both halves. */
+DS3DI_INLINE VEC ds3di_simd(vec_twice)(VEC half)
+{
+    static const uint8_t order[16] = {0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13};
+    return V(shuffle_epi8)(half, VTABLE(order));
+}
+
+/* The sum of a pair of small numbers. */
+DS3DI_INLINE VEC ds3di_simd(vec_add_halves)(VEC pair) { return V(madd_epi16)(pair, VSPLAT(0x00010001)); }
+
+/* half * f >> 9 in each half, for f below 256 and even halves. What a weight holds is the two operations' own affair:
+ * here it is 128 f in both halves. */
+DS3DI_INLINE VEC ds3di_simd(vec_weight)(VEC f) { return V(slli_epi16)(VTWICE(f), 7); }
+DS3DI_INLINE VEC ds3di_simd(vec_weighted)(VEC weight, VEC pair) { return V(mulhi_epi16)(weight, pair); }
+
+/* Narrower cases of the high half of an unsigned product, which are cheaper where there is no instruction for it. */
+DS3DI_INLINE VEC ds3di_simd(vec_carry)(VEC a, VEC b) { return V(mulhi_epu16)(a, b); }
+DS3DI_INLINE VEC ds3di_simd(vec_carry_low)(VEC a, VEC b) { return V(mulhi_epu16)(a, b); }
+
+/* ((byte + 1) * k - 1) >> 6 for six-bit bytes, which equals the high half of (1024 byte + 1023) k. Byte 3 has five
+ * bits, and shifts by 5. The factors k, 1 to 64, are pairs: those of bytes 0 and 2, and those of bytes 1 and 3. */
+DS3DI_INLINE VEC ds3di_simd(vec_modulate)(VEC bytes, VEC even, VEC odd)
+{
+    const VEC evens = V(mulhi_epu16)(VOR(V(slli_epi16)(bytes, 10), VSPLAT(0x03FF03FF)), even);
+    const VEC odds = V(mulhi_epu16)(VOR(V(mullo_epi16)(bytes, VSPLAT(4 | 8 << 16)), VSPLAT(0x07FF03FF)), odd);
+    return VOR(evens, V(slli_epi16)(odds, 8));
+}
+
+/* byte * k >> 8 for each signed byte, with factors from 0 to 256 in such pairs. */
+DS3DI_INLINE VEC ds3di_simd(vec_scale_signed)(VEC bytes, VEC even, VEC odd)
+{
+    const VEC evens = V(mulhi_epi16)(V(slli_epi16)(bytes, 8), even);
+    const VEC odds = V(mullo_epi16)(V(srai_epi16)(bytes, 8), odd);
+    return VOR(VAND(evens, VSPLAT(0x00FF00FF)), VAND(odds, VSPLAT(0xFF00FF00)));
+}
+
+/* A quotient that is good to 2^-15, for users that correct it in integers. */
+DS3DI_INLINE VECF ds3di_simd(vec_estimate)(VECF dividend, VECF divisor)
+{
+#if LANES > 4
+    return VDIVIDE(dividend, divisor);
+#else
+    return ds3di_simd(quad_estimate)(dividend, divisor);
+#endif
+}
+
+/* Such a quotient, below 2^22, as an integer. Other forms round it to the nearest. */
+DS3DI_INLINE VEC ds3di_simd(vec_quotient)(VECF dividend, VECF divisor)
+{
+    return V(cvttps_epi32)(VESTIMATE(dividend, divisor));
 }
 
 /* A byte for each lane. Reads sixteen. */

@@ -97,7 +97,8 @@ DS3DI_TWIN_BINARY(weighted, VOP(weighted))
 DS3DI_TWIN_BINARY(carry, VOP(carry))
 DS3DI_TWIN_BINARY(carry_low, VOP(carry_low))
 DS3DI_TWIN_TERNARY(select, VOP(select))
-DS3DI_TWIN_TERNARY(scale_bytes, VOP(scale_bytes))
+DS3DI_TWIN_TERNARY(mix_bits, VOP(mix_bits))
+DS3DI_TWIN_TERNARY(modulate, VOP(modulate))
 DS3DI_TWIN_TERNARY(scale_signed, VOP(scale_signed))
 DS3DI_TWIN_WITH(slli_epi16, Q(slli_epi16), int)
 DS3DI_TWIN_WITH(srli_epi16, Q(srli_epi16), int)
@@ -151,15 +152,23 @@ DS3DI_INLINE ds3di_twin ds3di_twin_loadu_si128(const void *from)
     return ds3di_twin_of(QLOAD(from), QLOAD((const char *)from + 16));
 }
 DS3DI_INLINE ds3di_twin ds3di_twin_load_si128(const void *from) { return ds3di_twin_loadu_si128(from); }
-DS3DI_INLINE ds3di_float_twin ds3di_twin_loadu_ps(const float *from)
-{
-    return ds3di_twin_castsi128_ps(ds3di_twin_loadu_si128(from));
-}
 
 DS3DI_INLINE void ds3di_twin_storeu_si128(void *to, ds3di_twin value)
 {
     QSTORE(to, value.low);
     QSTORE((char *)to + 16, value.high);
+}
+
+DS3DI_INLINE void ds3di_twin_store_tail(uint32_t *to, ds3di_twin value, bool tail)
+{
+    QSTORE(to, value.low);
+    if (!tail)
+        QSTORE(to + 4, value.high);
+}
+
+DS3DI_INLINE ds3di_twin ds3di_twin_load_tail(const uint32_t *from, bool tail)
+{
+    return ds3di_twin_of(QLOAD(from), tail ? VZERO : QLOAD(from + 4));
 }
 
 DS3DI_INLINE ds3di_twin ds3di_twin_bytes(const uint8_t *bytes)

@@ -8,6 +8,7 @@
 #if defined(DS3DI_HAS_NATIVE_FORMS) && defined(SIMDE_WASM_SIMD128_NATIVE)
 
 #define DS3DI_NATIVE_select ~, ds3di_native_select
+#define DS3DI_NATIVE_mix_bits ~, ds3di_native_select
 DS3DI_INLINE ds3di_quad ds3di_native_select(ds3di_quad mask, ds3di_quad set, ds3di_quad clear)
 {
     return wasm_v128_bitselect(set, clear, mask);
@@ -85,6 +86,15 @@ DS3DI_INLINE ds3di_quad ds3di_native_carry(ds3di_quad a, ds3di_quad b)
 {
     const ds3di_u16x8 x = (ds3di_u16x8)a, y = (ds3di_u16x8)b;
     return (ds3di_quad)((x * (y >> 8) + (x * (y & 0xFF) >> 8)) >> 8);
+}
+
+#define DS3DI_NATIVE_modulate ~, ds3di_native_modulate
+DS3DI_INLINE ds3di_quad ds3di_native_modulate(ds3di_quad bytes, ds3di_quad even, ds3di_quad odd)
+{
+    const ds3di_u32x4 raised = (ds3di_u32x4)bytes + 0x01010101; /* and then alpha's doubled */
+    const ds3di_u16x8 both = (ds3di_u16x8)(raised + (raised & 0xFF000000));
+    const ds3di_u16x8 evens = (both & 0xFF) * (ds3di_u16x8)even - 1, odds = (both >> 8) * (ds3di_u16x8)odd - 1;
+    return (ds3di_quad)(evens >> 6 | odds >> 6 << 8);
 }
 
 #define DS3DI_NATIVE_cvttps_epi32 ~, ds3di_native_cvttps_epi32

@@ -16,10 +16,10 @@ typedef struct {
     ds3di_row_lanes lanes;
     ds3di_shaded shaded;
     ds3di_rows rows;
-    ds3di_chunk chunk; /* of an enlarged picture, which is shaded segment by segment */
-    ds3di_layer upper, lower;
-    uint32_t *stencil;                    /* a plane of DS3DI_STENCIL_ bits */
-    uint32_t stride;                      /* words from one row of a plane to the next */
+    ds3di_chunk chunk;        /* of an enlarged picture, which is shaded segment by segment */
+    ds3di_layer upper, lower; /* as in ds3di_planes, at the start of the ring's first line */
+    uint32_t *stencil;
+    uint32_t line, stride;                /* words in a line, and from one row of a plane to the next */
     uint32_t serial;                      /* of the present strip, times 64 as in an ID word */
     uint32_t row_serial[DS3DI_RING_ROWS]; /* of the strip that drew each row of the ring */
     uint32_t writer;                      /* of the batch */
@@ -27,8 +27,8 @@ typedef struct {
 } ds3di_vector_band;
 
 /* VALIGNED reads every array before `rows`. A band starts on a cache line. */
-DS3DI_STATIC_ASSERT(batch_arrays_are_whole_vectors, DS3DI_BATCH_ROWS % 8 == 0 && DS3DI_CHUNK_ROOM % 8 == 0);
-DS3DI_STATIC_ASSERT(band_arrays_are_aligned, offsetof(ds3di_vector_band, shaded) % 32 == 0);
+DS3DI_STATIC_ASSERT(batch_arrays_are_whole_vectors, DS3DI_BATCH_ROWS % 16 == 0 && DS3DI_CHUNK_ROOM % 16 == 0);
+DS3DI_STATIC_ASSERT(band_arrays_are_aligned, offsetof(ds3di_vector_band, shaded) % 64 == 0);
 
 /* The index in a plane of column 0 of a row of the ring. */
 DS3DI_INLINE size_t ds3di_ring_offset(const ds3di_vector_band *band, uint32_t ring_row)
@@ -41,8 +41,7 @@ static void ds3di_restart_vector_band(ds3di_vector_band *band)
 {
     if (band->serial != 0 && band->serial < 0x80000000U)
         return;
-    memset(band->upper.id, 0, sizeof(uint32_t) * DS3DI_RING_ROWS * band->stride);
-    memset(band->lower.id, 0, sizeof(uint32_t) * DS3DI_RING_ROWS * band->stride);
+    memset(band->upper.id, 0, sizeof(uint32_t) * DS3DI_RING_ROWS * band->stride); /* with the rest of its block */
     band->serial = 64;
 }
 

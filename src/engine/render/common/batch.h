@@ -8,8 +8,8 @@
 #include "../../base/compiler.h"
 
 enum {
-    DS3DI_BATCH_ROWS = 200,
-    DS3DI_BATCH_ROOM = DS3DI_BATCH_ROWS + 64 /* listing a polygon writes a strip's worth of rows past its end */
+    DS3DI_BATCH_ROWS = 208,
+    DS3DI_BATCH_ROOM = DS3DI_BATCH_ROWS + 64 /* listing a polygon writes up to two strips' worth past its end */
 };
 
 /* A batch, as rows.inc.h lists it. */
@@ -65,7 +65,10 @@ typedef struct {
     /* A stretch of whole vectors in which no pixel has a side. inner_end is 0 if there is none worth a loop. */
     uint32_t inner_first[DS3DI_BATCH_ROWS], inner_end[DS3DI_BATCH_ROWS];
     uint32_t pixel[DS3DI_BATCH_ROWS]; /* the index of the first drawn pixel in the planes */
-    uint32_t material[DS3DI_BATCH_ROWS], shader[DS3DI_BATCH_ROWS];
+
+    /* The pair (shader, material). Neighbours that share it are shaded in one *run*, and the word after the batch's
+     * last span is like no other. */
+    uint32_t shading[DS3DI_BATCH_ROWS + 16];
     uint32_t shaded_at[DS3DI_BATCH_ROWS]; /* the index of that pixel in ds3di_shaded, which shading fills in */
 
     /* The perspective factor is f = i * dividend / (divisor + i * divisor_step), or with DS3DI_ONE_W
@@ -74,19 +77,20 @@ typedef struct {
     uint32_t dividend[DS3DI_BATCH_ROWS], float_dividend[DS3DI_BATCH_ROWS];
     uint32_t divisor[DS3DI_BATCH_ROWS], divisor_step[DS3DI_BATCH_ROWS];
 
-    /* By DS3DI_RB, DS3DI_GA and DS3DI_ST, pairs of values v0 and of steps. Colours and alpha have three fraction bits.
+    /* By DS3DI_RB, DS3DI_GA and DS3DI_ST, pairs of values v0 and of steps. Colours and alpha have three fraction bits,
+     * and start 8 higher, which becomes a tint's 1. s and t are in sixteenths of a texel.
      *     quick interpolator   start + (f * step >> 9), with step = 2 (v1 - v0)
      *     slow interpolator    start + x * step + (x * fraction >> 16), with x = i on a linear span and f on another */
     uint32_t start[3][DS3DI_BATCH_ROWS], step[3][DS3DI_BATCH_ROWS];
     uint32_t fraction[3][DS3DI_BATCH_ROWS];
     uint32_t linear_length[DS3DI_BATCH_ROWS]; /* of a DS3DI_SLOW span: n if it is linear, otherwise 0 */
 
-    /* The depth word is z_base + x * z_whole + (x * z_fraction >> 16 << 7), with x = f in W mode and i in Z mode.
-     * z_base has the low seven bits of the middle part's pixels. */
+    /* The depth word is z_base + x * z_whole + (x * z_fraction >> 16 << 7), with x = f in W mode and i - first in Z
+     * mode. z_base has the low seven bits of the middle part's pixels. */
     uint32_t z_base[DS3DI_BATCH_ROWS], z_whole[DS3DI_BATCH_ROWS], z_fraction[DS3DI_BATCH_ROWS];
 
     /* With two layers only. Each word is a pair: the opening part's value, and the closing part's. */
-    uint32_t bounds[DS3DI_BATCH_ROWS];    /* a pixel is in a part unless its half of the pair (i, -i) exceeds this */
+    uint32_t bounds[DS3DI_BATCH_ROWS];    /* pixel k = i - first is in a part unless its half of (k, -k) exceeds this */
     uint32_t edge_info[DS3DI_BATCH_ROWS]; /* at the part's first pixel, with 5 fraction bits */
     uint32_t edge_info_steps[DS3DI_BATCH_ROWS]; /* added for each pixel that is written, not for each that is covered */
     uint32_t edge_flips[DS3DI_BATCH_ROWS]; /* edge info XOR this XOR the middle's low bits gives the part's low bits */
@@ -97,17 +101,20 @@ enum { DS3DI_CHUNK_PIXELS = 512, DS3DI_CHUNK_ROOM = DS3DI_CHUNK_PIXELS + DS3D_WI
 
 /* Where the three regions of ds3di_shaded start. Spans are sorted into them by what the texel fetch must still do. */
 enum {
-    DS3DI_TINTED = 0,                     /* `color` holds a texel's index: fetch it, and modulate it by the tint */
-    DS3DI_UNTINTED = DS3DI_CHUNK_ROOM,    /* it holds a texel's index: only fetch it */
-    DS3DI_FINISHED = 2 * DS3DI_CHUNK_ROOM /* it holds the final colour */
+    DS3DI_TINTED = 0,                     /* its colour is a texel's index: fetch it, and modulate it by the tint */
+    DS3DI_UNTINTED = DS3DI_CHUNK_ROOM,    /* it is a texel's index: only fetch it */
+    DS3DI_FINISHED = 2 * DS3DI_CHUNK_ROOM /* it is final */
 };
 
-/* A chunk's pixels: what shade.inc.h gives the writers. Each span starts on a whole vector. */
-typedef struct {
-    uint32_t color[3 * DS3DI_CHUNK_ROOM];                /* in the end, DS3D_FORMAT_6665 */
-    uint32_t factor[3 * DS3DI_CHUNK_ROOM];               /* f, which depth needs in W mode */
-    uint32_t rb[DS3DI_CHUNK_ROOM], ga[DS3DI_CHUNK_ROOM]; /* the tints of the first region */
-} ds3di_shaded;
+/* A chunk's pixels: what shade.inc.h gives the writers. Each span follows the last without a gap, and overwrites what
+ * its idle lanes left. A pixel's colour, in the end in DS3D_FORMAT_6665, is at its index. More lies at these distances:
+ */
+enum {
+    DS3DI_FACTOR = 3 * DS3DI_CHUNK_ROOM,  /* f, which depth needs in W mode */
+    DS3DI_TINT_RB = 6 * DS3DI_CHUNK_ROOM, /* the tint, in the first region only */
+    DS3DI_TINT_GA = 7 * DS3DI_CHUNK_ROOM
+};
+typedef uint32_t ds3di_shaded[8 * DS3DI_CHUNK_ROOM];
 
 /* The next free index in each region. */
 typedef struct {
@@ -120,10 +127,9 @@ DS3DI_INLINE ds3di_chunk ds3di_empty_chunk(void)
     return chunk;
 }
 
-DS3DI_INLINE bool ds3di_chunk_is_full(const ds3di_chunk *chunk)
+DS3DI_INLINE size_t ds3di_chunk_pixels(const ds3di_chunk *chunk)
 {
-    return chunk->tinted + chunk->untinted + chunk->finished >=
-           (size_t)DS3DI_UNTINTED + DS3DI_FINISHED + DS3DI_CHUNK_PIXELS;
+    return chunk->tinted + chunk->untinted + chunk->finished - ((size_t)DS3DI_UNTINTED + DS3DI_FINISHED);
 }
 
 #endif

@@ -31,6 +31,17 @@ enum {
     DS3DI_WRITER_MASK
 };
 
+/* What a writer's loop may take for granted: the console's own picture in Z mode or in W mode, or nothing. */
+enum { DS3DI_PICTURE_Z, DS3DI_PICTURE_W, DS3DI_PICTURE_ANY };
+
+/* The opaque writer has a *form* for each thing that may be known of a vector's sides. */
+enum {
+    DS3DI_FORM_ONE_LAYER, /* the frame keeps none */
+    DS3DI_FORM_INNER,     /* no pixel has one */
+    DS3DI_FORM_LEVEL,     /* neither part's coverage has a step */
+    DS3DI_FORM_RAMPING    /* nothing */
+};
+
 /* A polygon's *traits*: sixteen bits that tell the vector stages all that they ask about it. */
 enum {
     DS3DI_TRAIT_SHADER = 7,    /* the material's shader */

@@ -53,8 +53,30 @@ typedef struct {
 /* Columns on either side of a row: a vector may overrun into them, and edge marking finds the screen's border there. */
 enum { DS3DI_MARGIN = 8 };
 
-/* The finishing passes take up to 32 pixels at a time. */
-DS3DI_INLINE size_t ds3di_padded_width(size_t width) { return (width + 31) / 32 * 32; }
+/* The finishing passes take up to 64 pixels at a time. */
+DS3DI_INLINE size_t ds3di_padded_width(size_t width) { return (width + 63) / 64 * 64; }
+
+/* The planes lie in two blocks of rows, each with a spare row for edge marking. A row of a block holds a *line* of
+ * four planes, margins included, so that a writer reaches all that it needs of a pixel from one address.
+ *
+ *     first block    upper depth | upper colour | lower depth | lower colour
+ *     second block   upper ID    | lower ID     | stencil     | unused */
+enum { DS3DI_ROW_LINES = 4, DS3DI_BLOCK_LINES = DS3DI_ROW_LINES * (DS3DI_RING_ROWS + 1) };
+enum { DS3DI_NATIVE_LINE = DS3D_WIDTH + 2 * DS3DI_MARGIN };
+
+typedef struct {
+    ds3di_layer upper, lower;
+    uint32_t *stencil; /* a plane of DS3DI_STENCIL_ bits */
+} ds3di_planes;
+
+/* Every plane at the pixel whose upper depth word is `depth`, for lines of `line` words. */
+DS3DI_INLINE ds3di_planes ds3di_planes_at(uint32_t *depth, size_t line)
+{
+    uint32_t *id = depth + DS3DI_BLOCK_LINES * line;
+    const ds3di_planes planes = {
+        {depth, depth + line, id}, {depth + 2 * line, depth + 3 * line, id + line}, id + 2 * line};
+    return planes;
+}
 
 /* The two bits of a stencil entry (rendering.md, 9). */
 enum { DS3DI_STENCIL_UPPER = 1, DS3DI_STENCIL_LOWER = 2 };

@@ -8,7 +8,7 @@
 #include "tables.h"
 
 struct ds3d_renderer {
-    uint32_t decoded[DS3DI_CACHE_TEXELS];         /* the cache's images, in cached form */
+    uint32_t decoded[DS3DI_CACHE_TEXELS];         /* the cache's images */
     ds3d_vertex vertices[DS3D_MAX_VERTICES + 16]; /* the frame's; idle lanes read a few past a polygon's own */
     ds3d_polygon polygons[DS3D_MAX_POLYGONS];
     ds3di_vector_tables tables;

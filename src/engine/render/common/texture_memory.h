@@ -22,8 +22,7 @@ typedef struct {
     uint64_t dirty_at, last_change; /* the latest time at which any page was dirty, and at which any differed */
 } ds3di_vram_copy;
 
-/* A decoded texel is in *cached form*: 4 T + 3 in the byte of each six-bit colour T, and 8 a + 7 in that of the alpha
- * a. That is what modulation multiplies (../vector/colors.inc.h). */
+/* The cache holds texels in DS3D_FORMAT_6665. */
 enum {
     DS3DI_CACHE_TEXELS = 416 * 1024,
     DS3DI_LARGEST_CACHED = 256 * 1024, /* decoding more could cost more than drawing with it */

@@ -37,6 +37,8 @@ DS3DI_INLINE void ds3di_crossing_point(ds3di_point *point, const ds3di_fill_poly
     const ds3di_edge_walker *walker = crossing->walker;
     const ds3di_point *a = &fill->points[walker->a], *b = &fill->points[walker->b];
 
+    DS3DI_GIVEN(varying.first == 0 || varying.first == DS3DI_S);
+    DS3DI_GIVEN(varying.end == 0 || varying.end == DS3DI_VALUES);
     point->at[0] = crossing->x;
     if (fill->smooths_edges && walker->breadth >= 2 * DS3DI_FINE) {
         y = ds3di_clamp(y + ((walker->x_slope > 0) == right ? DS3DI_FINE / 2 : -DS3DI_FINE / 2), walker->top,

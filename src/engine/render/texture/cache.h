@@ -79,8 +79,8 @@ static bool ds3di_refresh_texture(ds3d_renderer *renderer, ds3di_cache_entry *en
         entry->palette_bytes = ds3di_palette_reach(vram, entry);
     changed |= ds3di_refresh_vram(vram, DS3D_PALETTE_SPACE, entry->palette, entry->palette_bytes, since);
     if (changed && entry->first_texel != DS3DI_UNCACHED)
-        DS3DI_DISPATCH(renderer->config.backend, ds3di_decode_image, vram->bytes, entry->param, entry->palette,
-                       renderer->decoded + entry->first_texel);
+        DS3DI_DISPATCH_WIDE(renderer->config.backend, ds3di_decode_image, vram->bytes, entry->param, entry->palette,
+                            renderer->decoded + entry->first_texel);
     return changed;
 }
 

@@ -1,5 +1,5 @@
 /* Combines a vertex colour with a texel by the polygon's mode: modulation, decal, toon or highlight (8.1). A lane is
- * a pixel. In: a tint, and a texel in cached form (../common/texture_memory.h). Out: a colour in DS3D_FORMAT_6665.
+ * a pixel. In: a tint, and a texel in DS3D_FORMAT_6665. Out: a colour in that format.
  * Shading and the texel fetch call these. The plain form is ds3di_shade in ../scalar/pixels.h. */
 #ifndef DS3DI_VECTOR_COLORS_INC_H
 #define DS3DI_VECTOR_COLORS_INC_H
@@ -9,8 +9,8 @@
 #include "arithmetic.inc.h"
 #include "texels.inc.h"
 
-/* A *tint* is a vertex colour V and a polygon alpha with 1 added to each channel, since modulation multiplies by V +
- * 1. It is held as the pairs (red, blue) and (green, alpha). */
+/* A *tint* is a vertex colour V and a polygon alpha with 1 added to each channel, since modulation multiplies by
+ * V + 1. It is held as the pairs (red, blue) and (green, alpha). */
 typedef struct {
     VEC rb, ga;
 } ds3di_simd(tint);
@@ -21,18 +21,14 @@ DS3DI_INLINE VEC ds3di_simd(tint_color)(ds3di_simd(tint) tint)
     return V(sub_epi8)(VOR(tint.rb, V(slli_epi16)(tint.ga, 8)), VSPLAT(0x01010101));
 }
 
-/* ((T + 1)(V + 1) - 1) / 64 equals ((c + 1)(V + 1) - 1) / 256 for the cached byte c = 4 T + 3. Likewise for alpha,
- * with 32 and 8 a + 7. */
-DS3DI_INLINE VEC ds3di_simd(modulate)(VEC cached, ds3di_simd(tint) tint)
-{
-    return VSCALE_BYTES(cached, tint.rb, tint.ga);
-}
+/* ((T + 1)(V + 1) - 1) / 64, and the same over 32 for alpha. */
+DS3DI_INLINE VEC ds3di_simd(modulate)(VEC texel, ds3di_simd(tint) tint) { return VMODULATE(texel, tint.rb, tint.ga); }
 
 /* (T tau + V (31 - tau)) / 32, where tau is the texel's alpha, with the vertex's alpha. Both `vertex` and the result
  * are colours. */
-DS3DI_INLINE VEC ds3di_simd(decal)(VEC cached, VEC vertex)
+DS3DI_INLINE VEC ds3di_simd(decal)(VEC texel, VEC vertex)
 {
-    const VEC texel = ds3di_simd(cached_to_pixel)(cached), low_bytes = VSPLAT(0x00FF00FF);
+    const VEC low_bytes = VSPLAT(0x00FF00FF);
     const VEC tau = V(srli_epi32)(texel, 24);
 
     /* A tau of 31 gives exactly T and one of 0 exactly V, so a weight of 31 becomes 32. */
@@ -68,26 +64,26 @@ DS3DI_INLINE VEC ds3di_simd(untextured_toon)(const ds3di_vector_tables *tables, 
 }
 
 /* Modulates the texel by a grey of the tint's red, and adds the toon table's entry, saturating at 63. */
-DS3DI_INLINE VEC ds3di_simd(highlight)(VEC entry, VEC cached, ds3di_simd(tint) tint)
+DS3DI_INLINE VEC ds3di_simd(highlight)(VEC entry, VEC texel, ds3di_simd(tint) tint)
 {
     const ds3di_simd(tint) grey = {VTWICE(tint.rb), V(blend_epi16)(tint.rb, tint.ga, 0xAA)};
-    return V(min_epu8)(V(add_epi8)(ds3di_simd(modulate)(cached, grey), entry), VSPLAT(0x3F3F3F3F));
+    return V(min_epu8)(V(add_epi8)(ds3di_simd(modulate)(texel, grey), entry), VSPLAT(0x3F3F3F3F));
 }
 
 /* The colour in any mode, with branches. `attr` is the POLYGON_ATTR. */
-DS3DI_INLINE VEC ds3di_simd(any_color)(const ds3d_renderer *renderer, uint32_t attr, VEC cached, ds3di_simd(tint) tint)
+DS3DI_INLINE VEC ds3di_simd(any_color)(const ds3d_renderer *renderer, uint32_t attr, VEC texel, ds3di_simd(tint) tint)
 {
     VEC color;
 
     if (ds3di_attr_mode(attr) == DS3DI_MODE_TOON) {
         const VEC entry = ds3di_simd(toon_entry)(renderer->tables.toon, tint);
         color = ds3di_highlight(&renderer->frame.registers)
-                    ? ds3di_simd(highlight)(entry, cached, tint)
-                    : ds3di_simd(modulate)(cached, ds3di_simd(toon_tint)(entry, tint));
+                    ? ds3di_simd(highlight)(entry, texel, tint)
+                    : ds3di_simd(modulate)(texel, ds3di_simd(toon_tint)(entry, tint));
     } else if (ds3di_attr_mode(attr) == DS3DI_MODE_MODULATE) {
-        color = ds3di_simd(modulate)(cached, tint);
+        color = ds3di_simd(modulate)(texel, tint);
     } else {
-        color = ds3di_simd(decal)(cached, ds3di_simd(tint_color)(tint));
+        color = ds3di_simd(decal)(texel, ds3di_simd(tint_color)(tint));
     }
     return ds3di_wireframe(attr) ? VOR(color, VSPLAT(DS3DI_ALPHA)) : color;
 }

@@ -16,23 +16,30 @@ typedef struct {
     VEC blending;         /* 8 * 31 if blending is on, otherwise 0 */
     VEC margin;           /* depths closer than this pass the "equal" test */
     VEC serial;           /* the strip's, as an ID word holds it */
+    VEC under_back;       /* the bits of a depth word below DS3DI_DEPTH_BACK */
+    uint32_t *ring;       /* the first upper depth word */
+    size_t line;          /* words in a line of the planes */
     bool two_layers;      /* anti-aliasing or edge marking is on, so there are lower pixels */
     bool depth_by_factor; /* depth goes by the perspective factor f, and not by the position i */
     bool whole_steps;     /* depth's step has no fraction, as in Z mode on the console */
 } ds3di_simd(write_state);
 
-/* One span, ready to write. Each pointer is at the span's first drawn pixel, and `at` below is an offset from there. */
+/* One span, ready to write. Each pointer is at the vector to write next. */
 typedef struct {
-    ds3di_layer upper, lower;
-    uint32_t *stencil;
+    size_t at; /* that vector's offset from the span's first drawn pixel */
+    size_t line;
+    bool tail; /* a constant, for VSTORE_TAIL */
+    ds3di_planes planes;
     const uint32_t *colors;          /* from shading */
-    const uint32_t *xs;              /* f or i: what depth's step is multiplied by */
-    const uint32_t *positions;       /* pairs (i, -i) */
-    const uint32_t *drawn, *opacity; /* into the tables of those names, which end where the span does */
+    const uint32_t *xs;              /* f, or the offset: what depth's step is multiplied by */
+    const uint32_t *positions;       /* pairs (offset, -offset) */
+    const uint32_t *drawn, *opacity; /* into those of ../common/tables.h, which end where the span does */
 
     /* As in ds3di_spans, in every lane. edge_info moves on as pixels are written. */
     VEC z_base, z_whole, z_fraction;
     VEC bounds, edge_info, edge_info_steps, edge_flips;
+    VEC z; /* with whole steps: the depth words at `at` */
+    VEC under_back;
 
     VEC id_fog;                      /* the spare bits of an opaque pixel's colour word */
     VEC id_word;                     /* what a merge stores in the ID plane */
@@ -41,34 +48,31 @@ typedef struct {
     bool equal, shadow, whole_steps; /* the first is the "equal" depth test */
 } ds3di_simd(span_cursor);
 
-DS3DI_INLINE ds3di_layer ds3di_simd(layer_from)(ds3di_layer layer, size_t pixel)
-{
-    const ds3di_layer moved = {layer.depth + pixel, layer.color + pixel, layer.id + pixel};
-    return moved;
-}
-
-/* The cursor for the span of `row`, whose first drawn position is `first`. Since this is inlined, each writer pays
+/* The cursor for the span of `row`. Since this is inlined, each writer pays
  * only for the fields that it reads. Only a `special` writer gets shadows and the "equal" test. */
 DS3DI_INLINE ds3di_simd(span_cursor)
     ds3di_simd(start_cursor)(const ds3d_renderer *renderer, const ds3di_vector_band *band,
-                             const ds3di_simd(write_state) * state, size_t row, size_t first, bool special)
+                             const ds3di_simd(write_state) * state, size_t row, bool special)
 {
     const ds3di_spans *spans = &band->spans;
-    const ds3di_material *material = &renderer->plan.materials[spans->material[row]];
+    const ds3di_material *material = &renderer->plan.materials[spans->shading[row] >> 16];
     const size_t pixel = spans->pixel[row], shaded_at = spans->shaded_at[row];
     ds3di_simd(span_cursor) cursor;
 
-    cursor.upper = ds3di_simd(layer_from)(band->upper, pixel);
-    cursor.lower = ds3di_simd(layer_from)(band->lower, pixel);
-    cursor.stencil = band->stencil + pixel;
-    cursor.colors = band->shaded.color + shaded_at;
-    cursor.xs = state->depth_by_factor ? band->shaded.factor + shaded_at : renderer->tables.iota + first;
-    cursor.positions = renderer->tables.signed_iota + first;
+    cursor.at = 0;
+    cursor.tail = false;
+    cursor.line = state->line;
+    cursor.under_back = state->under_back;
+    cursor.planes = ds3di_planes_at(state->ring + pixel, state->line);
+    cursor.colors = band->shaded + shaded_at;
+    cursor.xs = state->depth_by_factor ? band->shaded + DS3DI_FACTOR + shaded_at : renderer->tables.iota;
+    cursor.positions = renderer->tables.signed_iota;
     cursor.drawn = renderer->tables.drawn + (DS3D_WIDTH - (size_t)spans->count[row]);
     cursor.opacity = renderer->tables.opacity + (DS3D_WIDTH - (size_t)spans->count[row]);
     cursor.z_base = VSPLAT(spans->z_base[row]);
     cursor.z_whole = VSPLAT(spans->z_whole[row]);
     cursor.z_fraction = VSPLAT(spans->z_fraction[row]);
+    cursor.z = V(add_epi32)(V(mullo_epi32)(VIOTA, cursor.z_whole), cursor.z_base);
     cursor.bounds = VSPLAT(spans->bounds[row]);
     cursor.edge_info = VSPLAT(spans->edge_info[row]);
     cursor.edge_info_steps = VSPLAT(spans->edge_info_steps[row]);
@@ -83,18 +87,47 @@ DS3DI_INLINE ds3di_simd(span_cursor)
     return cursor;
 }
 
-/* The depth word that a pixel of the middle part would store. */
-DS3DI_INLINE VEC ds3di_simd(depth_word)(const ds3di_simd(span_cursor) * cursor, size_t at)
+DS3DI_INLINE void ds3di_simd(advance)(ds3di_simd(span_cursor) * cursor)
 {
-    const VEC x = VLOAD(cursor->xs + at), whole = V(add_epi32)(V(mullo_epi32)(x, cursor->z_whole), cursor->z_base);
+    uint32_t *next = cursor->planes.upper.depth + LANES;
 
+    DS3DI_FORGET(next);
+    cursor->planes = ds3di_planes_at(next, cursor->line);
+    cursor->at += LANES;
+    cursor->colors += LANES;
+    cursor->xs += LANES;
+    cursor->positions += LANES;
+    cursor->drawn += LANES;
+    cursor->opacity += LANES;
+    cursor->z = V(add_epi32)(cursor->z, V(mullo_epi32)(cursor->z_whole, VSPLAT(LANES)));
+}
+
+/* Loads and stores the cursor's vector of a plane, or of another array that it points into. */
+DS3DI_INLINE VEC ds3di_simd(get)(const ds3di_simd(span_cursor) * cursor, const uint32_t *words)
+{
+    return VLOAD_TAIL(words, cursor->tail);
+}
+DS3DI_INLINE void ds3di_simd(put)(const ds3di_simd(span_cursor) * cursor, uint32_t *words, VEC value)
+{
+    VSTORE_TAIL(words, value, cursor->tail);
+}
+
+/* The depth word that a pixel of the middle part would store. */
+DS3DI_INLINE VEC ds3di_simd(depth_word)(const ds3di_simd(span_cursor) * cursor)
+{
     if (cursor->whole_steps)
-        return whole;
+        return cursor->z;
+
+    const VEC x = ds3di_simd(get)(cursor, cursor->xs),
+              whole = V(add_epi32)(V(mullo_epi32)(x, cursor->z_whole), cursor->z_base);
     return V(add_epi32)(whole, V(slli_epi32)(VCARRY_LOW(x, cursor->z_fraction), DS3DI_DEPTH_SHIFT));
 }
 
 /* A new pixel's depth word as the depth test takes it: the pixel passes if the stored word is greater. */
-DS3DI_INLINE VEC ds3di_simd(as_tested)(VEC depth_word) { return VOR(depth_word, VSPLAT(DS3DI_DEPTH_BACK - 1)); }
+DS3DI_INLINE VEC ds3di_simd(as_tested)(const ds3di_simd(span_cursor) * cursor, VEC depth_word)
+{
+    return VOR(depth_word, cursor->under_back);
+}
 
 /* Whether a colour's alpha, its top byte, is 31. */
 DS3DI_INLINE VEC ds3di_simd(is_opaque)(VEC color) { return V(cmpgt_epi32)(color, VSPLAT(DS3DI_ALPHA - 1)); }
@@ -103,11 +136,10 @@ DS3DI_INLINE VEC ds3di_simd(is_opaque)(VEC color) { return V(cmpgt_epi32)(color,
  * `ramping` is false if neither part's coverage has a step. Otherwise coverage is min(31, (start + k * step) / 32),
  * where k counts the part's pixels that were `written` before (5.3). A prefix sum gives k * step, and the cursor
  * keeps the total. */
-DS3DI_INLINE VEC ds3di_simd(with_edge_info)(ds3di_simd(span_cursor) * cursor, size_t at, VEC depth_word, VEC written,
-                                            bool ramping)
+DS3DI_INLINE VEC ds3di_simd(with_edge_info)(ds3di_simd(span_cursor) * cursor, VEC depth_word, VEC written, bool ramping)
 {
     /* Each half of a lane serves one part. No pixel is in both, so adding the halves picks the one that applies. */
-    const VEC outside = V(cmpgt_epi16)(VLOAD(cursor->positions + at), cursor->bounds);
+    const VEC outside = V(cmpgt_epi16)(ds3di_simd(get)(cursor, cursor->positions), cursor->bounds);
     if (!ramping)
         return VXOR(depth_word,
                     VADD_HALVES(VANDNOT(outside, VXOR(V(srli_epi16)(cursor->edge_info, 5), cursor->edge_flips))));
@@ -124,12 +156,12 @@ DS3DI_INLINE VEC ds3di_simd(with_edge_info)(ds3di_simd(span_cursor) * cursor, si
  *
  *     upper = up ? value : old
  *     lower = below ? (up ? old : value) : old_lower */
-DS3DI_INLINE void ds3di_simd(write_plane)(uint32_t *upper, uint32_t *lower, VEC old, VEC old_lower, VEC value, VEC up,
-                                          VEC below)
+DS3DI_INLINE void ds3di_simd(write_plane)(const ds3di_simd(span_cursor) * cursor, uint32_t *upper, uint32_t *lower,
+                                          VEC old, VEC old_lower, VEC value, VEC up, VEC below)
 {
     const VEC exchange = VAND(VXOR(old, value), up);
-    VSTORE(upper, VXOR(old, exchange));
-    VSTORE(lower, VSELECT(below, VXOR(value, exchange), old_lower));
+    ds3di_simd(put)(cursor, upper, VXOR(old, exchange));
+    ds3di_simd(put)(cursor, lower, VSELECT(below, VXOR(value, exchange), old_lower));
 }
 
 #endif

@@ -75,8 +75,8 @@ DS3DI_INLINE VEC ds3di_simd(coverage_ramp)(const ds3di_simd(slope) * slope, bool
     const VEC v =
         V(srli_epi32)(V(add_epi32)(V(mullo_epi32)(VSELECT(slope->leftward, slope->d1, slope->d0), u), half), 9);
 
-    /* The ramp starts at v mod 1024. XOR with a mask takes that from 1023: once for a leftward edge, and once if v /
-     * 1024 has left row j. */
+    /* The ramp starts at v mod 1024. XOR with a mask takes that from 1023: once for a leftward edge, and once if
+     * v / 1024 has left row j. */
     const VEC turned = VANDNOT(V(cmpeq_epi32)(V(srli_epi32)(v, 10), slope->j), V(cmpgt_epi32)(slope->d1, slope->d0));
     const VEC shallow = VPAIR(VAND(VXOR(v, VXOR(slope->leftward, turned)), VSPLAT(1023)), V(srli_epi32)(u, 9));
     return VSELECT(slope->shallow, shallow, steep);

@@ -98,7 +98,7 @@ static void ds3di_simd(output_fogged)(const ds3d_renderer *renderer, const uint3
                                       uint32_t *out)
 {
     const ds3di_simd(fog) fog = ds3di_simd(make_fog)(renderer);
-    const VEC rear_depth = VLOAD(depths - DS3DI_MARGIN), rear_color = VLOAD(colors - DS3DI_MARGIN);
+    const VEC rear_depth = VSPLAT(depths[-1]), rear_color = VSPLAT(colors[-1]);
     const VEC rear =
         ds3di_simd(fogged)(&fog, ds3di_simd(fog_weights)(&fog, ds3di_simd(fog_distance)(&fog, rear_depth)), rear_color);
 

@@ -37,42 +37,30 @@ DS3DI_INLINE ds3di_simd(gradients) ds3di_simd(load_gradients)(const ds3di_spans 
     return span;
 }
 
-/* The perspective factor f, 0 to 256, at the positions from `position` on. The float dividend is a little too large,
- * so that the estimate is never too small. Only a slow span's divisor can be 0 in a lane that is drawn. */
-DS3DI_INLINE VEC ds3di_simd(span_factor)(const ds3di_vector_tables *tables, const ds3di_simd(gradients) * span,
-                                         size_t position, bool quick)
+/* The perspective factor f, 0 to 256, at the positions that `position` points to in the table `iota`. The float
+ * dividend is a little too large, so that the estimate is never too small. Only a slow span's divisor can be 0 in a
+ * lane that is drawn. */
+DS3DI_INLINE VEC ds3di_simd(span_factor)(const ds3di_simd(gradients) * span, const uint32_t *position, bool quick)
 {
-    const VEC i = VLOAD(tables->iota + position);
+    const VEC i = VLOAD(position);
     const VEC sum = V(add_epi32)(V(mullo_epi32)(i, span->divisor_step), span->divisor);
     const VEC divisor = quick ? sum : V(max_epi32)(sum, VSPLAT(1));
-    const VECF dividend = V(mul_ps)(V(loadu_ps)(tables->float_iota + position), span->float_dividend);
+    const VECF dividend = V(mul_ps)(VFLOAT(VLOAD(position + DS3DI_IOTA_LENGTH)), span->float_dividend);
     return ds3di_simd(correct_quotient)(VQUOTIENT(dividend, V(cvtepi32_ps)(divisor)), V(mullo_epi32)(i, span->dividend),
                                         divisor);
 }
 
-/* What the steps are multiplied by: the weight of f in the quick interpolator, and f or i in both halves in the slow
- * one. Stores f at `factors` if it was found, since depth in W mode needs it. */
-DS3DI_INLINE VEC ds3di_simd(multiplier)(const ds3di_vector_tables *tables, const ds3di_simd(gradients) * span,
-                                        size_t position, uint32_t *factors, bool w_depth, bool quick)
+/* The same for a DS3DI_ONE_W span, which needs no division. */
+DS3DI_INLINE VEC ds3di_simd(one_w_factor)(const ds3di_simd(gradients) * span, const uint32_t *position)
 {
-    VEC f = VZERO;
-
-    if (quick || w_depth || !span->linear_length) {
-        f = ds3di_simd(span_factor)(tables, span, position, quick);
-        VSTORE(factors, f);
-    }
-    if (quick)
-        return VWEIGHT(f);
-    return VTWICE(span->linear_length ? VLOAD(tables->iota + position) : f);
+    return V(srli_epi32)(V(mullo_epi32)(VLOAD(position), span->one_w_step), 16);
 }
 
-/* The same for a DS3DI_ONE_W span, which needs no division. */
-DS3DI_INLINE VEC ds3di_simd(one_w_multiplier)(const ds3di_vector_tables *tables, const ds3di_simd(gradients) * span,
-                                              size_t position, uint32_t *factors)
+/* What the steps are multiplied by: the weight of f in the quick interpolator, and f or i in both halves in the slow
+ * one. */
+DS3DI_INLINE VEC ds3di_simd(multiplier)(const ds3di_simd(gradients) * span, const uint32_t *position, VEC f, bool quick)
 {
-    const VEC f = V(srli_epi32)(V(mullo_epi32)(VLOAD(tables->iota + position), span->one_w_step), 16);
-    VSTORE(factors, f);
-    return VWEIGHT(f);
+    return quick ? VWEIGHT(f) : VTWICE(span->linear_length ? VLOAD(position) : f);
 }
 
 /* Attribute pair `which` at each lane's pixel. `exact` allows for linear spans of more than 256 pixels, which only

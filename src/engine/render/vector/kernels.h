@@ -23,6 +23,7 @@
 #include "../enlarged/fill_polygons.h"
 #include "../enlarged/segments.h"
 
+#define DS3DI_WIDE_KERNELS
 #define DS3DI_KERNELS "../render/vector/kernels.inc.h"
 #include "../../simd/each_backend.inc.h"
 

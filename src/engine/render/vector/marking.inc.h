@@ -76,12 +76,11 @@ static void ds3di_simd(mark_edges)(const ds3d_renderer *renderer, const ds3di_ve
             VSTORE(upper.color + at, color);
         }
 
-        /* Marked pixels take the edge colour, and coverage 16. x ^ ((x ^ y) & bits) takes those bits from y. */
+        /* Marked pixels take the edge colour, and coverage 16. */
         const VEC outline = ds3di_simd(edge_colors)(&renderer->tables, color);
-        VSTORE(upper.color + at, VXOR(color, VAND(VAND(marked, VSPLAT(DS3DI_RGB)), VXOR(color, outline))));
+        VSTORE(upper.color + at, VMIX_BITS(VAND(marked, VSPLAT(DS3DI_RGB)), outline, color));
         if (antialiasing)
-            VSTORE(upper.depth + at,
-                   VXOR(depth, VAND(VAND(marked, VSPLAT(DS3DI_DEPTH_EDGE_INFO)), VXOR(depth, VSPLAT(16)))));
+            VSTORE(upper.depth + at, VMIX_BITS(VAND(marked, VSPLAT(DS3DI_DEPTH_EDGE_INFO)), VSPLAT(16), depth));
     }
 }
 

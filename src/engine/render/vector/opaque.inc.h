@@ -7,41 +7,45 @@
 #include "arithmetic.inc.h"
 #include "cursor.inc.h"
 
-/* Tests and stores the pixels from `at` on. The three flags are constants: `inner` says that none of these pixels
- * has a side, and `ramping` is as in with_edge_info. */
-DS3DI_INLINE void ds3di_simd(write_opaque)(ds3di_simd(span_cursor) * cursor, size_t at, bool inner, bool two_layers,
-                                           bool ramping)
+/* Tests and stores the cursor's vector, where the constant `form` is a DS3DI_FORM_ value. */
+DS3DI_INLINE void ds3di_simd(write_opaque)(ds3di_simd(span_cursor) * cursor, int form)
 {
-    const VEC shaded = VALIGNED(cursor->colors + at), stored = VLOAD(cursor->upper.depth + at);
-    VEC depth = ds3di_simd(depth_word)(cursor, at);
-    const VEC tested = ds3di_simd(as_tested)(depth), color = VOR(shaded, cursor->id_fog);
+    const bool inner = form == DS3DI_FORM_INNER;
+    const VEC shaded = ds3di_simd(get)(cursor, cursor->colors),
+              stored = ds3di_simd(get)(cursor, cursor->planes.upper.depth);
+    VEC depth = ds3di_simd(depth_word)(cursor);
+    const VEC tested = ds3di_simd(as_tested)(cursor, depth), color = VOR(shaded, cursor->id_fog);
 
     /* `solid` lanes are within the span and have alpha 31. `up` is where they replace the upper pixel. */
-    const VEC solid = V(cmpgt_epi32)(shaded, VLOAD(cursor->opacity + at));
+    const VEC solid = V(cmpgt_epi32)(shaded, ds3di_simd(get)(cursor, cursor->opacity));
     const VEC nearer = V(cmpgt_epi32)(stored, tested), up = VAND(nearer, solid);
 
-    if (!two_layers) {
-        VSTORE(cursor->upper.depth + at, VSELECT(up, depth, stored));
-        ds3di_simd(store_where)(cursor->upper.color + at, up, color);
+    if (form == DS3DI_FORM_ONE_LAYER) {
+        ds3di_simd(put)(cursor, cursor->planes.upper.depth, VSELECT(up, depth, stored));
+        ds3di_simd(put)(cursor, cursor->planes.upper.color,
+                        VSELECT(up, color, ds3di_simd(get)(cursor, cursor->planes.upper.color)));
         return;
     }
-    if (inner && VALL(up)) {
-        VSTORE(cursor->upper.depth + at, depth);
-        VSTORE(cursor->upper.color + at, color);
+    if (inner && DS3DI_LIKELY(VALL(up))) {
+        ds3di_simd(put)(cursor, cursor->planes.upper.depth, depth);
+        ds3di_simd(put)(cursor, cursor->planes.upper.color, color);
         return;
     }
 
     /* `below` is where either layer is written, which is what coverage counts. The rules move the old upper pixel
      * down only under a new edge pixel. Nothing looks under any other, so this moves it down there too. For the same
-     * reason an inner vector, which has no coverage to count, need not ask whether the stored pixel is an edge. */
-    const VEC lower = VLOAD(cursor->lower.depth + at);
-    const VEC under = V(cmpgt_epi32)(inner ? lower : VAND(ds3di_simd(is_edge)(stored), lower), tested);
+     * reason a vector with no coverage to count need not ask whether the stored pixel is an edge. */
+    const VEC lower = ds3di_simd(get)(cursor, cursor->planes.lower.depth);
+    const VEC under =
+        V(cmpgt_epi32)(form != DS3DI_FORM_RAMPING ? lower : VAND(ds3di_simd(is_edge)(stored), lower), tested);
     const VEC below = VAND(VOR(under, nearer), solid);
     if (!inner)
-        depth = ds3di_simd(with_edge_info)(cursor, at, depth, below, ramping);
-    ds3di_simd(write_plane)(cursor->upper.depth + at, cursor->lower.depth + at, stored, lower, depth, up, below);
-    ds3di_simd(write_plane)(cursor->upper.color + at, cursor->lower.color + at, VLOAD(cursor->upper.color + at),
-                            VLOAD(cursor->lower.color + at), color, up, below);
+        depth = ds3di_simd(with_edge_info)(cursor, depth, below, form == DS3DI_FORM_RAMPING);
+    ds3di_simd(write_plane)(cursor, cursor->planes.upper.depth, cursor->planes.lower.depth, stored, lower, depth, up,
+                            below);
+    ds3di_simd(write_plane)(cursor, cursor->planes.upper.color, cursor->planes.lower.color,
+                            ds3di_simd(get)(cursor, cursor->planes.upper.color),
+                            ds3di_simd(get)(cursor, cursor->planes.lower.color), color, up, below);
 }
 
 #endif

@@ -11,13 +11,13 @@
 /* Fills a row of the ring, margins included, with the plain rear plane. */
 static void ds3di_simd(clear_row)(const ds3d_registers *registers, const ds3di_vector_band *band, uint32_t ring_row)
 {
-    const size_t stride = band->stride;
+    const size_t stride = band->stride, line = band->line;
     const VEC depth = VSPLAT(ds3di_rear_depth(registers->clear_depth) << DS3DI_DEPTH_SHIFT);
     const VEC color = VSPLAT(ds3di_register_color(registers->clear_color) |
                              ds3di_id_fog_bits(ds3di_clear_id(registers), ds3di_clear_fog(registers)));
     uint32_t *depths = band->upper.depth + ring_row * stride, *colors = band->upper.color + ring_row * stride;
 
-    for (size_t x = 0; x < stride; x += 16) {
+    for (size_t x = 0; x < line; x += 16) {
         DS3DI_UNROLL
         for (size_t k = 0; k < 16; k += LANES)
             VSTORE(depths + x + k, depth);

@@ -19,36 +19,44 @@ DS3DI_INLINE void ds3di_simd(fill_rows)(uint8_t *rows, VEC all)
         VSTORE(rows + k, all);
 }
 
-/* Gives `edge` to every row from `reached` on, and returns the row at which the chain's next edge takes over. `rows`
- * starts at row `first`. */
-DS3DI_INLINE int32_t ds3di_simd(list_edge)(uint8_t *rows, uint8_t edge, const ds3d_vertex *vertices, int32_t reached,
-                                           int32_t first, int32_t end)
+/* Follows one chain, whose edges are in `edges`, from the top vertex. Each edge takes every row from the one that the
+ * chain has reached, so one that does not descend is overwritten by the next. `rows` starts at row `first`. */
+DS3DI_INLINE void ds3di_simd(list_chain)(uint8_t *rows, const uint8_t *edges, const ds3d_vertex *vertices,
+                                         int32_t first, int32_t end)
 {
-    ds3di_simd(fill_rows)(rows + (reached - first), V(set1_epi8)((int8_t)edge));
-    return ds3di_clamp(ds3di_vertex_y(&vertices[edge >> 4]), reached, end);
+    for (int32_t reached = first; reached < end; edges++) {
+        ds3di_simd(fill_rows)(rows + (reached - first), V(set1_epi8)((int8_t)*edges));
+        reached = ds3di_max(ds3di_vertex_y(&vertices[*edges >> 4]), reached);
+    }
 }
 
-/* Follows one chain, whose edges are in `edges`, from the top vertex. An edge that does not descend is overwritten
- * by the next, and one that comes after the bottom lands past `end`. So triangles and quads can take the same three
- * steps. */
-DS3DI_INLINE void ds3di_simd(list_chain)(uint8_t *rows, const uint8_t *edges, uint32_t count,
-                                         const ds3d_vertex *vertices, int32_t first, int32_t end)
+/* Both chains of a polygon with no height, or with other than three or four vertices. */
+DS3DI_NOINLINE void ds3di_simd(list_any_edges)(const ds3d_renderer *renderer, ds3di_rows *rows, uint32_t at,
+                                               const ds3di_polygon_setup *setup, int32_t first, int32_t end)
 {
-    int32_t reached = first;
+    const ds3d_vertex *vertices = &renderer->vertices[setup->first_vertex];
+    const uint32_t count = setup->vertex_count;
+    const bool back = ds3di_faces_back(setup);
 
-    DS3DI_UNROLL
-    for (uint32_t k = 0; k < 3; k++)
-        reached = ds3di_simd(list_edge)(rows, edges[k], vertices, reached, first, end);
-    for (uint32_t k = 3; DS3DI_UNLIKELY(k + 1 < count); k++)
-        reached = ds3di_simd(list_edge)(rows, edges[k], vertices, reached, first, end);
+    if (setup->top == setup->bottom) {
+        uint32_t left, right;
+        ds3di_flat_ends(vertices, count, &left, &right);
+        rows->edges[0][at] = (uint8_t)(17 * left); /* an edge from a vertex to itself (4.4) */
+        rows->edges[1][at] = (uint8_t)(17 * right);
+        return;
+    }
+    ds3di_simd(list_chain)(rows->edges[back] + at, renderer->tables.ascending[count] + setup->top_vertex, vertices,
+                           first, end);
+    ds3di_simd(list_chain)(rows->edges[!back] + at, renderer->tables.descending[count] + (count - setup->top_vertex),
+                           vertices, first, end);
 }
 
 /* Adds rows [first, end) of a polygon to the batch. */
 DS3DI_INLINE void ds3di_simd(list_rows)(const ds3d_renderer *renderer, ds3di_rows *rows,
                                         const ds3di_polygon_setup *setup, int32_t first, int32_t end)
 {
-    static const uint8_t iota[DS3DI_RING_ROWS] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
-                                                  16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    static const uint8_t iota[64] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                     16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
     const ds3d_vertex *vertices = &renderer->vertices[setup->first_vertex];
     const uint32_t at = rows->count, polygon = rows->polygon_count, count = setup->vertex_count;
 
@@ -61,18 +69,28 @@ DS3DI_INLINE void ds3di_simd(list_rows)(const ds3d_renderer *renderer, ds3di_row
     for (size_t k = 0; k < DS3DI_RING_ROWS; k += sizeof(VEC))
         VSTORE(rows->y + at + k, V(add_epi8)(V(set1_epi8)((int8_t)first), VLOAD(iota + k)));
 
-    if (DS3DI_UNLIKELY(setup->top == setup->bottom)) {
-        uint32_t left, right;
-        ds3di_flat_ends(vertices, count, &left, &right);
-        rows->edges[0][at] = (uint8_t)(17 * left); /* an edge from a vertex to itself (4.4) */
-        rows->edges[1][at] = (uint8_t)(17 * right);
+    if (DS3DI_UNLIKELY(setup->top == setup->bottom || count - 3 > 1)) {
+        ds3di_simd(list_any_edges)(renderer, rows, at, setup, first, end);
         return;
     }
+
+    /* A lane is a byte here. A triangle's last vertex stands for a fourth too, whose bit its table ignores. */
+    const ds3di_vector_tables *tables = &renderer->tables;
     const bool back = ds3di_faces_back(setup);
-    const uint8_t *ascending = renderer->tables.ascending[count] + setup->top_vertex;
-    const uint8_t *descending = renderer->tables.descending[count] + (count - setup->top_vertex);
-    ds3di_simd(list_chain)(rows->edges[back] + at, ascending, count, vertices, first, end);
-    ds3di_simd(list_chain)(rows->edges[!back] + at, descending, count, vertices, first, end);
+    const VEC left = VTABLE(tables->crossed[count - 3][setup->top_vertex][back]);
+    const VEC right = VTABLE(tables->crossed[count - 3][setup->top_vertex][!back]);
+    const uint8_t *passed[4];
+    DS3DI_UNROLL
+    for (uint32_t k = 0; k < 4; k++)
+        passed[k] =
+            tables->passed[k] + (size_t)(DS3D_HEIGHT + first - ds3di_vertex_y(&vertices[k < 3 ? k : count - 1]));
+    DS3DI_UNROLL
+    for (size_t k = 0; k < DS3DI_RING_ROWS; k += sizeof(VEC)) {
+        const VEC code =
+            VOR(VOR(VLOAD(passed[0] + k), VLOAD(passed[1] + k)), VOR(VLOAD(passed[2] + k), VLOAD(passed[3] + k)));
+        VSTORE(rows->edges[0] + at + k, V(shuffle_epi8)(left, code));
+        VSTORE(rows->edges[1] + at + k, V(shuffle_epi8)(right, code));
+    }
 }
 
 /* Gives each row of the batch the words of its polygon, and the byte offsets of its edges' vertices. */

@@ -71,8 +71,8 @@ DS3DI_INLINE VEC ds3di_simd(picture_positions)(uint32_t param, int axis, VEC coo
     return V(mulhi_epu16)(share, VSPLAT(picture_size));
 }
 
-/* The picture's pixels in cached form, which is RGBA8888 with the low bits set. Unless the texture's format has
- * graded alpha, the top bit of alpha fills its byte. */
+/* The picture's pixels as texels. Unless the texture's format has graded alpha, the top bit of alpha makes it 0 or 31.
+ */
 DS3DI_INLINE VEC ds3di_simd(picture_texels)(const ds3d_picture *picture, uint32_t param, VEC s, VEC t)
 {
     const VEC row = ds3di_simd(picture_positions)(param, 1, t, picture->height);
@@ -80,10 +80,9 @@ DS3DI_INLINE VEC ds3di_simd(picture_texels)(const ds3d_picture *picture, uint32_
 
     VSTORE(numbers, V(add_epi32)(V(mullo_epi32)(row, VSPLAT(picture->width)),
                                  ds3di_simd(picture_positions)(param, 0, s, picture->width)));
-    const VEC cached = VOR(VGATHER(picture->rgba, numbers, 4), VSPLAT(0x07030303));
-    return ds3di_graded_alpha(param)
-               ? cached
-               : VOR(VAND(cached, VSPLAT(0x07FFFFFF)), V(slli_epi32)(V(srai_epi32)(cached, 31), 24));
+    const VEC rgba = VGATHER(picture->rgba, numbers, 4);
+    const VEC alpha = ds3di_graded_alpha(param) ? V(srli_epi32)(rgba, 3) : V(srai_epi32)(rgba, 31);
+    return VOR(VAND(V(srli_epi32)(rgba, 2), VSPLAT(DS3DI_RGB)), VAND(alpha, VSPLAT(DS3DI_ALPHA)));
 }
 
 /* ---- Shading ---- */
@@ -103,7 +102,7 @@ DS3DI_NOINLINE void ds3di_simd(shade_any_segment)(const ds3d_renderer *renderer,
         VSTORE(colors + k, picture->rgba ? ds3di_simd(picture_texels)(picture, material->texture,
                                                                       ds3di_simd(segment_value)(&gradients, DS3DI_S, x),
                                                                       ds3di_simd(segment_value)(&gradients, DS3DI_T, x))
-                                         : ds3di_simd(texel_numbers)(&sampler, ds3di_simd(segment_st)(&gradients, x)));
+                                         : ds3di_simd(texel_indices)(&sampler, ds3di_simd(segment_st)(&gradients, x)));
     }
     if (!picture->rgba)
         ds3di_simd(fetch_any_texels)(renderer, material, colors, count);
@@ -113,9 +112,9 @@ DS3DI_NOINLINE void ds3di_simd(shade_any_segment)(const ds3d_renderer *renderer,
 }
 
 /* As shade_span does for a native span. `shader` is a constant. */
-DS3DI_INLINE void ds3di_simd(shade_segment_as)(const ds3d_renderer *renderer, ds3di_shaded *out,
+DS3DI_INLINE void ds3di_simd(shade_segment_as)(const ds3d_renderer *renderer, uint32_t *out,
                                                const ds3di_segment *segment, const ds3di_material *material,
-                                               size_t shaded_at, uint32_t shader)
+                                               uint32_t shader)
 {
     const ds3di_simd(segment_gradients) gradients = ds3di_simd(load_segment_gradients)(segment, material->attr);
     const ds3di_simd(sampler) sampler = ds3di_simd(load_sampler)(material);
@@ -124,9 +123,9 @@ DS3DI_INLINE void ds3di_simd(shade_segment_as)(const ds3d_renderer *renderer, ds
 
     for (size_t k = 0, count = (size_t)segment->count; k < count; k += LANES) {
         const VEC x = VLOAD(xs + k);
-        ds3di_simd(store_shaded)(renderer, out, shaded_at + k,
-                                 shader & DS3DI_ONE_COLOR ? first_tint : ds3di_simd(segment_tint)(&gradients, x),
-                                 ds3di_simd(texel_numbers)(&sampler, ds3di_simd(segment_st)(&gradients, x)), shader);
+        ds3di_simd(store_shaded)(
+            renderer, out + k, shader & DS3DI_ONE_COLOR ? first_tint : ds3di_simd(segment_tint)(&gradients, x),
+            ds3di_simd(texel_indices)(&sampler, ds3di_simd(segment_st)(&gradients, x)), shader, false);
     }
 }
 
@@ -142,28 +141,27 @@ DS3DI_INLINE size_t ds3di_simd(shade_segment)(const ds3d_renderer *renderer, ds3
     const ds3di_material *material = &renderer->plan.materials[material_number];
     const uint32_t shader = material->traits & DS3DI_TRAIT_SHADER;
     const bool one_color = (segment->step[DS3DI_RED] | segment->step[DS3DI_GREEN] | segment->step[DS3DI_BLUE]) == 0;
-    const size_t count = ((size_t)segment->count + LANES - 1) / LANES * LANES;
+    const size_t count = (size_t)segment->count;
     size_t *end = shader & DS3DI_TEXTURED ? &band->chunk.tinted : &band->chunk.finished;
     const size_t shaded_at = *end;
 
     *end += count;
     if (shader == DS3DI_TEXTURED && one_color)
-        ds3di_simd(shade_segment_as)(renderer, &band->shaded, segment, material, shaded_at,
+        ds3di_simd(shade_segment_as)(renderer, band->shaded + shaded_at, segment, material,
                                      DS3DI_TEXTURED | DS3DI_ONE_COLOR);
     else if (shader == DS3DI_TEXTURED)
-        ds3di_simd(shade_segment_as)(renderer, &band->shaded, segment, material, shaded_at, DS3DI_TEXTURED);
+        ds3di_simd(shade_segment_as)(renderer, band->shaded + shaded_at, segment, material, DS3DI_TEXTURED);
     else if (shader == (DS3DI_TEXTURED | DS3DI_TOON))
-        ds3di_simd(shade_segment_as)(renderer, &band->shaded, segment, material, shaded_at,
+        ds3di_simd(shade_segment_as)(renderer, band->shaded + shaded_at, segment, material,
                                      DS3DI_TEXTURED | DS3DI_TOON);
     else if (shader == 0 && one_color)
-        ds3di_simd(fill_span)(band->shaded.color + shaded_at, count,
-                              VSPLAT(ds3di_simd(one_color)(segment, material->attr)));
+        ds3di_simd(fill_span)(band->shaded + shaded_at, count, VSPLAT(ds3di_simd(one_color)(segment, material->attr)));
     else if (shader == 0)
-        ds3di_simd(shade_segment_as)(renderer, &band->shaded, segment, material, shaded_at, 0);
+        ds3di_simd(shade_segment_as)(renderer, band->shaded + shaded_at, segment, material, 0);
     else if (shader == DS3DI_TOON)
-        ds3di_simd(shade_segment_as)(renderer, &band->shaded, segment, material, shaded_at, DS3DI_TOON);
+        ds3di_simd(shade_segment_as)(renderer, band->shaded + shaded_at, segment, material, DS3DI_TOON);
     else
-        ds3di_simd(shade_any_segment)(renderer, segment, material_number, band->shaded.color + shaded_at, count);
+        ds3di_simd(shade_any_segment)(renderer, segment, material_number, band->shaded + shaded_at, count);
     return shaded_at;
 }
 
@@ -190,7 +188,7 @@ DS3DI_INLINE uint32_t ds3di_simd(set_segment_parts)(ds3di_spans *spans, size_t r
 /* Fetches the chunk's texels, writes it, and empties the batch. */
 static void ds3di_simd(write_segments)(const ds3d_renderer *renderer, ds3di_vector_band *band)
 {
-    ds3di_simd(fetch_texels)(renderer->decoded, &band->shaded, band->chunk.tinted, band->chunk.untinted);
+    ds3di_simd(fetch_texels)(renderer->decoded, band->shaded, band->chunk.tinted, band->chunk.untinted);
     ds3di_simd(write_chunk)(renderer, band, 0, band->rows.count);
     band->rows.count = 0;
     band->chunk = ds3di_empty_chunk();
@@ -207,17 +205,16 @@ DS3DI_INLINE void ds3di_simd(add_segment)(const ds3d_renderer *renderer, ds3di_v
 
     if (ds3di_two_layers(registers))
         low_bits |= ds3di_simd(set_segment_parts)(spans, row, segment, ds3di_antialiasing(registers));
-    spans->first[row] = 0;
     spans->count[row] = (uint32_t)segment->count;
     spans->pixel[row] = (uint32_t)ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS) + (uint32_t)segment->x;
-    spans->material[row] = setup->material;
+    spans->shading[row] = ds3di_halves(0, setup->material);
     spans->z_base[row] = (uint32_t)segment->z << DS3DI_DEPTH_SHIFT | low_bits;
     spans->z_whole[row] = (uint32_t)ds3di_shr64(segment->z_step, 16) << DS3DI_DEPTH_SHIFT;
     spans->z_fraction[row] = (uint32_t)segment->z_step;
     band->lanes.id_fog[row] = setup->id_fog;
     if (band->writer != DS3DI_WRITER_MASK)
         spans->shaded_at[row] = (uint32_t)ds3di_simd(shade_segment)(renderer, band, segment, setup->material);
-    if (band->rows.count == DS3DI_BATCH_ROWS || ds3di_chunk_is_full(&band->chunk))
+    if (band->rows.count == DS3DI_BATCH_ROWS || ds3di_chunk_pixels(&band->chunk) >= DS3DI_CHUNK_PIXELS)
         ds3di_simd(write_segments)(renderer, band);
 }
 

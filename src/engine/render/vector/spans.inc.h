@@ -18,8 +18,8 @@ typedef struct {
 /* Loads a value of the left chain and of the right one, and exchanges them on swapped rows. */
 DS3DI_INLINE ds3di_simd(ends) ds3di_simd(in_span_order)(const uint32_t *left, const uint32_t *right, VEC swapped)
 {
-    const VEC a = VLOAD(left), b = VLOAD(right), exchange = VAND(VXOR(a, b), swapped);
-    const ds3di_simd(ends) ends = {VXOR(a, exchange), VXOR(b, exchange)};
+    const VEC a = VLOAD(left), b = VLOAD(right);
+    const ds3di_simd(ends) ends = {VSELECT(swapped, b, a), VSELECT(swapped, a, b)};
     return ends;
 }
 
@@ -93,10 +93,10 @@ DS3DI_INLINE void ds3di_simd(hollow_wireframes)(const ds3di_simd(extent) * exten
     drawn->to = VSELECT(VANDNOT(closing, VHAS(extent->traits, DS3DI_TRAIT_WIREFRAME)), opening_end, drawn->to);
 }
 
-/* With two layers: stores what the writers need to give each pixel its edge bit and edge info. `end` is the end of
+/* With two layers: stores what the writers need to give each pixel its edge bit and edge info. [first, end) are
  * the drawn positions. Returns those six bits for the middle part. */
 DS3DI_INLINE VEC ds3di_simd(set_up_parts)(ds3di_spans *spans, size_t row, const ds3di_simd(extent) * extent,
-                                          ds3di_simd(ends) ramps, VEC end, bool antialiasing)
+                                          ds3di_simd(ends) ramps, VEC first, VEC end, bool antialiasing)
 {
     const int worth_a_loop = 3 * LANES;
     const VEC has_side = VOR(extent->top_row, extent->last_row);
@@ -104,9 +104,10 @@ DS3DI_INLINE VEC ds3di_simd(set_up_parts)(ds3di_spans *spans, size_t row, const 
                                                    : VSELECT(extent->top_row, VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_INFO_TOP),
                                                              VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_INFO_BOTTOM)));
 
-    /* Position i is in the opening part if i <= opening_end - 1, and in the closing part if -i <= -closing_first. */
-    VSTORE(spans->bounds + row,
-           VPAIR(V(add_epi32)(extent->opening_end, VSPLAT(-1)), V(sub_epi32)(VZERO, extent->closing_first)));
+    /* Position i is in the opening part if i <= opening_end - 1, and in the closing part if -i <= -closing_first. Both
+     * count from `first` here. */
+    VSTORE(spans->bounds + row, VPAIR(V(add_epi32)(extent->opening_end, VXOR(first, VSPLAT(-1))),
+                                      V(sub_epi32)(first, extent->closing_first)));
     VSTORE(spans->edge_info + row, VPAIR(ramps.from, ramps.to));
     VSTORE(spans->edge_info_steps + row, VHIGHS(ramps.from, ramps.to));
     VSTORE(spans->edge_flips + row, VXOR(VTWICE(middle), VSPLAT(DS3DI_PART_FLIPS)));
@@ -122,10 +123,10 @@ DS3DI_INLINE VEC ds3di_simd(set_up_parts)(ds3di_spans *spans, size_t row, const 
 
 /* ---- Depth ---- */
 
-/* Stores the depth's start and step (6.3). In W mode the step is (z1 - z0) / 256 for each unit of f, and in Z mode 2
- * * trunc(((z1 - z0) >> 1) / n) for each pixel. `low_bits` go under the depth in its word. */
-DS3DI_INLINE void ds3di_simd(set_up_depth)(ds3di_spans *spans, size_t row, ds3di_simd(ends) z, VEC n, VEC low_bits,
-                                           bool w_depth)
+/* Stores the depth's start and step (6.3). In W mode the step is (z1 - z0) / 256 for each unit of f, and in Z mode
+ * 2 * trunc(((z1 - z0) >> 1) / n) for each pixel from `first` on. `low_bits` go under the depth in its word. */
+DS3DI_INLINE void ds3di_simd(set_up_depth)(ds3di_spans *spans, size_t row, ds3di_simd(ends) z, VEC n, VEC first,
+                                           VEC low_bits, bool w_depth)
 {
     const VEC rise = V(sub_epi32)(z.to, z.from);
     VEC whole = V(srai_epi32)(rise, 8), fraction = V(slli_epi32)(rise, 8);
@@ -134,6 +135,7 @@ DS3DI_INLINE void ds3di_simd(set_up_depth)(ds3di_spans *spans, size_t row, ds3di
         const VEC half_step = V(cvttps_epi32)(VDIVIDE(V(cvtepi32_ps)(V(srai_epi32)(rise, 1)), V(cvtepi32_ps)(n)));
         whole = V(add_epi32)(half_step, half_step);
         fraction = VZERO;
+        z.from = V(add_epi32)(z.from, V(mullo_epi32)(first, whole));
     }
     VSTORE(spans->z_base + row, VOR(V(slli_epi32)(z.from, DS3DI_DEPTH_SHIFT), low_bits));
     VSTORE(spans->z_whole + row, V(slli_epi32)(whole, DS3DI_DEPTH_SHIFT));
@@ -169,7 +171,7 @@ DS3DI_INLINE void ds3di_simd(widen_steps)(ds3di_spans *spans, size_t row, int wh
     VSTORE(spans->fraction[which] + row, VPAIR(low, high));
 }
 
-/* Stores a span's material, and the colour at its first position. Each channel is stored 8 higher, which is the 1
+/* Stores the colour at a span's first position. Each channel is stored 8 higher, which is the 1
  * that a tint has once the three fraction bits are gone. Returns the pair (green, alpha) without that. */
 DS3DI_INLINE VEC ds3di_simd(start_color)(ds3di_vector_band *band, size_t row, VEC rb, VEC g)
 {
@@ -178,7 +180,6 @@ DS3DI_INLINE VEC ds3di_simd(start_color)(ds3di_vector_band *band, size_t row, VE
 
     VSTORE(band->spans.start[DS3DI_RB] + row, V(add_epi32)(rb, raise));
     VSTORE(band->spans.start[DS3DI_GA] + row, V(add_epi32)(ga, raise));
-    VSTORE(band->spans.material + row, ds3di_simd(low_half)(material_traits));
     return ga;
 }
 
@@ -237,7 +238,7 @@ DS3DI_INLINE void ds3di_simd(set_up_attributes)(ds3di_vector_band *band, size_t 
         shader = VOR(VOR(shader, VAND(slow, VSPLAT(DS3DI_SLOW))),
                      VAND(V(cmpgt_epi32)(linear_length, VSPLAT(256)), VSPLAT(DS3DI_GENERAL)));
     }
-    VSTORE(spans->shader + row, shader);
+    VSTORE(spans->shading + row, VPAIR(shader, material_traits));
 }
 
 /* Sets up every row of the batch. */
@@ -266,7 +267,7 @@ DS3DI_NOINLINE void ds3di_simd(set_up_spans)(const ds3d_renderer *renderer, ds3d
         const VEC end = V(min_epi32)(drawn.to, V(subs_epu16)(VSPLAT(DS3D_WIDTH), extent.x0)),
                   first = V(min_epi32)(drawn.from, end);
         if (two_layers)
-            low_bits = VOR(low_bits, ds3di_simd(set_up_parts)(spans, row, &extent, ramps, end, antialiasing));
+            low_bits = VOR(low_bits, ds3di_simd(set_up_parts)(spans, row, &extent, ramps, first, end, antialiasing));
 
         const VEC ring_row = VAND(VALIGNED(band->lanes.y + row), VSPLAT(DS3DI_RING_ROWS - 1));
         const VEC x =
@@ -275,14 +276,15 @@ DS3DI_NOINLINE void ds3di_simd(set_up_spans)(const ds3d_renderer *renderer, ds3d
         VSTORE(spans->count + row, V(sub_epi32)(end, first));
         VSTORE(spans->pixel + row, V(add_epi32)(V(mullo_epi32)(ring_row, stride), x));
         ds3di_simd(set_up_depth)(spans, row, ds3di_simd(in_span_order)(left->z + row, right->z + row, extent.swapped),
-                                 extent.n, low_bits, w_depth);
+                                 extent.n, first, low_bits, w_depth);
         if (varying) {
             ds3di_simd(set_up_attributes)(band, row, extent.n, extent.swapped);
         } else {
             ds3di_simd(start_color)(band, row, VALIGNED(left->rb + row), VALIGNED(left->g + row));
-            VSTORE(spans->shader + row, VSPLAT(DS3DI_ONE_COLOR));
+            VSTORE(spans->shading + row, VPAIR(VSPLAT(DS3DI_ONE_COLOR), VALIGNED(band->lanes.material_traits + row)));
         }
     }
+    spans->shading[band->rows.count] = UINT32_MAX;
 }
 
 #endif

@@ -84,7 +84,7 @@ DS3DI_NOINLINE void ds3di_simd(add_rows_in_time)(const ds3d_renderer *renderer, 
 static uint32_t ds3di_simd(start_stencils)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t first,
                                            int32_t end)
 {
-    const size_t bytes = sizeof(uint32_t) * band->stride;
+    const size_t bytes = sizeof(uint32_t) * band->line;
     uint32_t in_mask = 0;
 
     for (int32_t y = first; y < end; y++) {
@@ -109,14 +109,14 @@ static void ds3di_simd(clear_stencils)(const ds3di_vector_band *band, int32_t fi
 {
     for (int32_t y = first; rows; rows >>= 1, y++)
         if (rows & 1)
-            memset(band->stencil + (size_t)(y % DS3DI_RING_ROWS) * band->stride, 0, sizeof(uint32_t) * band->stride);
+            memset(band->stencil + (size_t)(y % DS3DI_RING_ROWS) * band->stride, 0, sizeof(uint32_t) * band->line);
 }
 
 /* ---- A strip ---- */
 
 static void ds3di_simd(start_strip)(const ds3d_renderer *renderer, ds3di_vector_band *band, int32_t first, int32_t end)
 {
-    band->serial += 64;
+    band->serial += 64;                               /* the next: an ID word holds it in bits 6-31 */
     band->merged = renderer->plan.has_opaque_shadows; /* these would see what the opaque writer leaves under a pixel */
     for (int32_t y = first; y < end; y++) {
         band->row_serial[y % DS3DI_RING_ROWS] = band->serial;

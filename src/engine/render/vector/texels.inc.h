@@ -1,6 +1,7 @@
 /* Decodes texels of all seven formats straight from the copy of texture memory (textures.md). A lane is a texel. In:
- * texel numbers, row * width + column. Out: texels in cached form. ../texture/cache.h calls decode_image to fill the
- * cache, and sampling.inc.h calls decode_texels for images that are not in it. The plain form is ../common/texel.h. */
+ * texel numbers, row * width + column. Out: texels in DS3D_FORMAT_6665. ../texture/cache.h calls decode_image to fill
+ * the cache, and sampling.inc.h calls decode_texels for images that are not in it. The plain form is ../common/texel.h.
+ */
 #ifndef DS3DI_VECTOR_TEXELS_INC_H
 #define DS3DI_VECTOR_TEXELS_INC_H
 
@@ -102,7 +103,7 @@ DS3DI_INLINE VEC ds3di_simd(indexed_texels)(const uint8_t *vram, uint32_t param,
     return VOR(ds3di_simd(widen)(ds3di_simd(read_palette)(vram, palette, index)), alpha);
 }
 
-/* Replaces texel numbers by those texels in cached form. `count` is rounded up to whole vectors. */
+/* Replaces texel numbers by those texels. `count` is rounded up to whole vectors. */
 DS3DI_NOINLINE void ds3di_simd(decode_texels)(const uint8_t *vram, uint32_t param, uint32_t palette, uint32_t *texels,
                                               size_t count)
 {
@@ -116,17 +117,8 @@ DS3DI_NOINLINE void ds3di_simd(decode_texels)(const uint8_t *vram, uint32_t para
             texel = ds3di_simd(compressed_texels)(vram, param, palette, number);
         else
             texel = ds3di_simd(indexed_texels)(vram, param, palette, number);
-
-        /* 4 T + 3 in each colour's byte, and 8 a + 7 in alpha's. */
-        const VEC alpha_doubled = V(add_epi32)(texel, VAND(texel, VSPLAT(DS3DI_ALPHA)));
-        VSTORE(texels + k, VOR(V(slli_epi32)(alpha_doubled, 2), VSPLAT(0x07030303)));
+        VSTORE(texels + k, texel);
     }
-}
-
-/* From cached form back to DS3D_FORMAT_6665. */
-DS3DI_INLINE VEC ds3di_simd(cached_to_pixel)(VEC cached)
-{
-    return VOR(VAND(V(srli_epi32)(cached, 2), VSPLAT(DS3DI_RGB)), VAND(V(srli_epi32)(cached, 3), VSPLAT(DS3DI_ALPHA)));
 }
 
 /* Decodes a whole image into `texels`, row by row. */

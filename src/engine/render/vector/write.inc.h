@@ -9,90 +9,122 @@
 #include "merge.inc.h"
 #include "opaque.inc.h"
 
+/* Writes the cursor's vector with a constant writer and, if that is the opaque one, a constant form. */
+DS3DI_INLINE void ds3di_simd(write_vector)(const ds3di_simd(write_state) * state, ds3di_simd(span_cursor) * cursor,
+                                           int writer, int form)
+{
+    if (writer == DS3DI_WRITER_OPAQUE)
+        ds3di_simd(write_opaque)(cursor, form);
+    else if (writer == DS3DI_WRITER_MASK)
+        ds3di_simd(write_mask)(state, cursor);
+    else
+        ds3di_simd(write_any)(state, cursor, writer == DS3DI_WRITER_TRANSLUCENT);
+    ds3di_simd(advance)(cursor);
+}
+
+/* Writes what is left of a span of `count` pixels. */
+DS3DI_INLINE void ds3di_simd(write_rest)(const ds3di_simd(write_state) * state, ds3di_simd(span_cursor) * cursor,
+                                         size_t count, int writer, int form)
+{
+    while (cursor->at + TAIL_LANES < count)
+        ds3di_simd(write_vector)(state, cursor, writer, form);
+    if (TAIL_LANES && cursor->at < count) {
+        cursor->tail = true;
+        ds3di_simd(write_vector)(state, cursor, writer, form);
+    }
+}
+
 /* Writes the span of `row` with a constant writer. An opaque span with two layers is cut up, so that each vector
  * takes the cheapest form that suits it. */
 DS3DI_INLINE void ds3di_simd(write_span)(const ds3d_renderer *renderer, const ds3di_vector_band *band,
                                          const ds3di_simd(write_state) * state, size_t row, int writer)
 {
     const ds3di_spans *spans = &band->spans;
-    const size_t first = spans->first[row], count = spans->count[row];
+    const size_t count = spans->count[row];
+    const bool ramping = spans->edge_info_steps[row] != 0;
     ds3di_simd(span_cursor) cursor =
-        ds3di_simd(start_cursor)(renderer, band, state, row, first, writer >= DS3DI_WRITER_SPECIAL);
-    size_t at = 0;
+        ds3di_simd(start_cursor)(renderer, band, state, row, writer >= DS3DI_WRITER_SPECIAL);
 
-    if (writer == DS3DI_WRITER_OPAQUE && state->two_layers) {
-        const bool ramping = spans->edge_info_steps[row] != 0;
-        if (count <= LANES) { /* about half of all spans, and cheaper without a loop around it */
-            if (ramping)
-                ds3di_simd(write_opaque)(&cursor, 0, false, true, true);
-            else
-                ds3di_simd(write_opaque)(&cursor, 0, false, true, false);
-            return;
-        }
-        if (spans->inner_end[row]) {
-            for (const size_t end = spans->inner_first[row]; at < end; at += LANES)
-                ds3di_simd(write_opaque)(&cursor, at, false, true, true);
-            for (const size_t end = spans->inner_end[row]; at < end; at += LANES)
-                ds3di_simd(write_opaque)(&cursor, at, true, true, true);
-        }
-        for (; !ramping && at < count; at += LANES)
-            ds3di_simd(write_opaque)(&cursor, at, false, true, false);
-    }
-    for (; at < count; at += LANES) {
-        if (writer == DS3DI_WRITER_OPAQUE)
-            ds3di_simd(write_opaque)(&cursor, at, false, state->two_layers, true);
-        else if (writer == DS3DI_WRITER_MASK)
-            ds3di_simd(write_mask)(state, &cursor, at);
+    if (writer != DS3DI_WRITER_OPAQUE || !state->two_layers) {
+        ds3di_simd(write_rest)(state, &cursor, count, writer, DS3DI_FORM_ONE_LAYER);
+    } else if (count <= LANES - TAIL_LANES) { /* about half of all spans, and cheaper without a loop around it */
+        cursor.tail = true;
+        if (ramping)
+            ds3di_simd(write_opaque)(&cursor, DS3DI_FORM_RAMPING);
         else
-            ds3di_simd(write_any)(state, &cursor, at, writer == DS3DI_WRITER_TRANSLUCENT);
+            ds3di_simd(write_opaque)(&cursor, DS3DI_FORM_LEVEL);
+    } else {
+        if (spans->inner_end[row]) {
+            for (const size_t end = spans->inner_first[row]; cursor.at < end;)
+                ds3di_simd(write_vector)(state, &cursor, writer, DS3DI_FORM_RAMPING);
+            for (const size_t end = spans->inner_end[row]; cursor.at < end;)
+                ds3di_simd(write_vector)(state, &cursor, writer, DS3DI_FORM_INNER);
+        }
+        if (ramping)
+            ds3di_simd(write_rest)(state, &cursor, count, writer, DS3DI_FORM_RAMPING);
+        else
+            ds3di_simd(write_rest)(state, &cursor, count, writer, DS3DI_FORM_LEVEL);
     }
 }
 
 /* Writes the spans of rows [first, end). Where the last three arguments are constants, it becomes a loop for that
- * case. */
+ * case. `picture` is a DS3DI_PICTURE_ value. */
 DS3DI_INLINE void ds3di_simd(write_chunk_as)(const ds3d_renderer *renderer, const ds3di_vector_band *band, size_t first,
-                                             size_t end, int writer, bool two_layers, bool whole_steps)
+                                             size_t end, int writer, bool two_layers, int picture)
 {
     const ds3d_registers *registers = &renderer->frame.registers;
+    uint32_t under_back = DS3DI_DEPTH_BACK - 1;
+
+    DS3DI_FORGET(under_back);
     const ds3di_simd(write_state) state = {VSPLAT(ds3di_alpha_threshold(registers) << 24 | 0xFFFFFF),
                                            VSPLAT(ds3di_blending(registers) ? 31 << 3 : 0),
                                            VSPLAT(ds3di_equal_margin(ds3di_w_depth(renderer)) + 1),
                                            VSPLAT(band->serial),
+                                           VSPLAT(under_back),
+                                           band->upper.depth,
+                                           picture == DS3DI_PICTURE_ANY ? band->line : (uint32_t)DS3DI_NATIVE_LINE,
                                            two_layers,
-                                           !whole_steps && ds3di_w_depth(renderer) && !renderer->enlarged,
-                                           whole_steps};
+                                           picture == DS3DI_PICTURE_ANY ? ds3di_w_depth(renderer) && !renderer->enlarged
+                                                                        : picture == DS3DI_PICTURE_W,
+                                           picture == DS3DI_PICTURE_Z};
 
     for (size_t row = first; row < end; row++)
         ds3di_simd(write_span)(renderer, band, &state, row, writer);
 }
 
-/* Writes the spans of rows [first, end) with the batch's writer. */
+/* The same with a loop for one layer and one for two. */
+DS3DI_INLINE void ds3di_simd(write_layers_as)(const ds3d_renderer *renderer, const ds3di_vector_band *band,
+                                              size_t first, size_t end, int writer, int picture)
+{
+    if (ds3di_two_layers(&renderer->frame.registers))
+        ds3di_simd(write_chunk_as)(renderer, band, first, end, writer, true, picture);
+    else
+        ds3di_simd(write_chunk_as)(renderer, band, first, end, writer, false, picture);
+}
+
+/* Writes the spans of rows [first, end) with the batch's writer. The commoner that is, the more loops it has. */
 DS3DI_NOINLINE void ds3di_simd(write_chunk)(const ds3d_renderer *renderer, const ds3di_vector_band *band, size_t first,
                                             size_t end)
 {
     const bool two_layers = ds3di_two_layers(&renderer->frame.registers);
-    const bool whole_steps = !ds3di_w_depth(renderer) && !renderer->enlarged;
+    const bool native = !renderer->enlarged, z_mode = native && !ds3di_w_depth(renderer);
 
-    if (band->writer == DS3DI_WRITER_OPAQUE && whole_steps && two_layers)
-        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, true, true);
-    else if (band->writer == DS3DI_WRITER_OPAQUE && whole_steps)
-        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, false, true);
-    else if (band->writer == DS3DI_WRITER_OPAQUE && two_layers)
-        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, true, false);
+    if (band->writer == DS3DI_WRITER_OPAQUE && z_mode)
+        ds3di_simd(write_layers_as)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, DS3DI_PICTURE_Z);
+    else if (band->writer == DS3DI_WRITER_OPAQUE && native)
+        ds3di_simd(write_layers_as)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, DS3DI_PICTURE_W);
     else if (band->writer == DS3DI_WRITER_OPAQUE)
-        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, false, false);
-    else if (band->writer == DS3DI_WRITER_TRANSLUCENT && two_layers)
-        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, true, false);
+        ds3di_simd(write_layers_as)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, DS3DI_PICTURE_ANY);
+    else if (band->writer == DS3DI_WRITER_TRANSLUCENT && z_mode)
+        ds3di_simd(write_layers_as)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, DS3DI_PICTURE_Z);
     else if (band->writer == DS3DI_WRITER_TRANSLUCENT)
-        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, false, false);
-    else if (band->writer == DS3DI_WRITER_MIXED && two_layers)
-        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_MIXED, true, false);
+        ds3di_simd(write_layers_as)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, DS3DI_PICTURE_ANY);
     else if (band->writer == DS3DI_WRITER_MIXED)
-        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_MIXED, false, false);
+        ds3di_simd(write_layers_as)(renderer, band, first, end, DS3DI_WRITER_MIXED, DS3DI_PICTURE_ANY);
     else if (band->writer == DS3DI_WRITER_SPECIAL)
-        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_SPECIAL, two_layers, false);
+        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_SPECIAL, two_layers, DS3DI_PICTURE_ANY);
     else
-        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_MASK, two_layers, false);
+        ds3di_simd(write_chunk_as)(renderer, band, first, end, DS3DI_WRITER_MASK, two_layers, DS3DI_PICTURE_ANY);
 }
 
 #endif
