@@ -108,17 +108,18 @@ static size_t write_straight(const trace_target *target, const trace_record *rec
 {
     ds3d_geometry *geometry = target->geometry;
     const ds3d_observer *observer = target->observer;
-    const uint32_t *words = record->words;
-    size_t used = 0;
+    const uint32_t *next = record->words, *const end = next + record->word_count;
 
-    if (record->kind == TRACE_FIFO)
-        ds3d_write_fifo(geometry, words, record->word_count, &used, observer);
+    if (record->kind == TRACE_FIFO) {
+        size_t taken;
+        ds3d_write_fifo(geometry, next, record->word_count, &taken, observer);
+        return taken;
+    }
     if (record->kind != TRACE_WRIT)
-        return used;
-    for (unsigned signals = ds3d_signals(geometry); used < record->word_count && !(signals & DS3D_STALL); used += 2)
-        signals = ds3d_write(geometry, trace_access_address(words[used]), trace_access_width(words[used]),
-                             words[used + 1], observer);
-    return used;
+        return 0;
+    for (unsigned signals = ds3d_signals(geometry); next != end && !(signals & DS3D_STALL); next += 2)
+        signals = ds3d_write(geometry, trace_access_address(next[0]), trace_access_width(next[0]), next[1], observer);
+    return (size_t)(next - record->words);
 }
 
 const char *trace_cpu_write(trace_cpu *cpu, const trace_target *target, const trace_record *record)

@@ -25,6 +25,9 @@ DS3DI_INLINE int32_t ds3di_signed(uint32_t word, int count)
 DS3DI_INLINE int32_t ds3di_half(uint32_t word, int index) { return ds3di_signed(word >> 16 * index, 16); }
 DS3DI_INLINE uint32_t ds3di_halves(uint32_t low, uint32_t high) { return (low & 0xFFFF) | high << 16; }
 
+/* a - b, wrapping to 32 bits. */
+DS3DI_INLINE int32_t ds3di_difference(int32_t a, int32_t b) { return ds3di_s32((uint32_t)a - (uint32_t)b); }
+
 DS3DI_INLINE int32_t ds3di_min(int32_t a, int32_t b) { return a < b ? a : b; }
 DS3DI_INLINE int32_t ds3di_max(int32_t a, int32_t b) { return a > b ? a : b; }
 DS3DI_INLINE int32_t ds3di_clamp(int32_t value, int32_t low, int32_t high)

@@ -44,9 +44,9 @@ DS3DI_INLINE unsigned ds3di_bypass_queue(ds3d_geometry *gx, uint32_t code, uint3
         if (DS3DI_UNLIKELY(count != 1))
             return ds3di_bypass_any(gx, code, word);
         queue->parameter_count = 0;
-        DS3DI_DISPATCH(gx->backend, return ds3di_bypass_vertex, gx, queue->parameters[0], word);
+        DS3DI_DISPATCH(gx->backend, return ds3di_bypass_vertex, gx, ds3di_make_position(queue->parameters[0], word));
     } else if (code == DS3DI_TEXCOORD) {
-        if (gx->matrices.moves_texcoords)
+        if (gx->matrices.texgen == DS3DI_TEXGEN_TEXCOORD)
             return ds3di_bypass_texcoord(gx, word);
         ds3di_set_texcoord(gx, word);
     } else if (code == DS3DI_COLOR) {

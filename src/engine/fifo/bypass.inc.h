@@ -5,17 +5,17 @@
 #include "../geometry/vertices.h"
 
 /* Kept apart, so that the usual case need save no registers. */
-DS3DI_NOINLINE unsigned ds3di_simd(bypass_any_vertex)(ds3d_geometry *gx, uint32_t xy, uint32_t z)
+DS3DI_NOINLINE unsigned ds3di_simd(bypass_any_vertex)(ds3d_geometry *gx, ds3di_position position)
 {
-    ds3di_add_any_vertex(gx, xy, z);
+    ds3di_add_any_vertex(gx, position);
     return --gx->assembly.missing ? gx->signals : ds3di_finish_polygon(gx, NULL, ds3di_simd(backend));
 }
 
 /* ds3di_submit_vertex and ds3di_finish_polygon, with every call as a last jump. */
-DS3DI_FLATTEN unsigned ds3di_simd(bypass_vertex)(ds3d_geometry *gx, uint32_t xy, uint32_t z)
+DS3DI_FLATTEN unsigned ds3di_simd(bypass_vertex)(ds3d_geometry *gx, ds3di_position position)
 {
-    if (ds3di_vertex_needs_matrix_work(gx))
-        return ds3di_simd(bypass_any_vertex)(gx, xy, z & 0xFFFF);
-    ds3di_add_vertex(gx, xy, z & 0xFFFF, ds3di_simd(backend));
+    if (DS3DI_UNLIKELY(!gx->matrices.is_plain))
+        return ds3di_simd(bypass_any_vertex)(gx, position);
+    ds3di_add_vertex(gx, position, ds3di_simd(backend));
     return --gx->assembly.missing ? gx->signals : ds3di_finish_polygon(gx, NULL, ds3di_simd(backend));
 }

@@ -138,7 +138,7 @@ DS3DI_INLINE void ds3di_spend_work(ds3d_geometry *gx, uint32_t code)
     static const uint8_t normal_work[16] = {1, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4}; /* by the lights on */
     ds3di_clock *clock = &gx->clock;
 
-    if (code >= DS3DI_VTX_16 && code <= DS3DI_VTX_DIFF) {
+    if (ds3di_is_vertex(code)) {
         clock->vertex_end = clock->free_at + DS3DI_VERTEX_DELAY;
         clock->free_at += DS3DI_VERTEX_WORK;
     } else if (code == DS3DI_NORMAL) {

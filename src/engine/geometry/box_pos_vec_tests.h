@@ -8,11 +8,10 @@
 #include "matrices.h"
 #include "vertices.h"
 
-static void ds3di_transform_position(ds3d_geometry *gx, ds3di_clip_vertex *vertex, ds3di_position position)
+static void ds3di_transform_position(ds3d_geometry *gx, int32_t *clip, ds3di_position position)
 {
-    if (gx->matrices.clip_stale)
-        ds3di_form_clip_matrix(gx);
-    DS3DI_DISPATCH(gx->backend, ds3di_transform, vertex, &gx->matrices.clip, position.xy, position.z);
+    ds3di_form_clip_matrix(gx);
+    DS3DI_DISPATCH(ds3di_transforming_backend(gx), ds3di_transform, clip, &gx->matrices, position);
 }
 
 /* Bits 0, 1 and 2 of a corner's number say whether it lies at the far end in x, y and z. */
@@ -23,7 +22,7 @@ static void ds3di_make_box(ds3d_geometry *gx, ds3di_clip_vertex *box, const uint
     memset(box, 0, 8 * sizeof *box);
     for (uint32_t i = 0; i < 8; i++) {
         const uint32_t xy = ds3di_halves(x + (i & 1 ? width : 0), y + (i & 2 ? height : 0));
-        ds3di_transform_position(gx, &box[i], ds3di_make_position(xy, z + (i & 4 ? depth : 0)));
+        ds3di_transform_position(gx, box[i].clip, ds3di_make_position(xy, z + (i & 4 ? depth : 0)));
     }
 }
 
@@ -41,10 +40,10 @@ static void ds3di_test_box(ds3d_geometry *gx, const uint32_t *parameters)
     for (int f = 0; f < 6 && (gx->timed || !thirds); f++) {
         const ds3di_clip_vertex *const face[4] = {&box[faces[f][0]], &box[faces[f][1]], &box[faces[f][2]],
                                                   &box[faces[f][3]]};
-        const uint64_t any = ds3di_outcode_union(face), all = ds3di_outcode_intersection(face);
-        if (!(any & DS3DI_PLANE_MASKS))
+        const uint32_t outcodes = ds3di_find_outcodes(face, gx->backend);
+        if (!ds3di_beyond_any(outcodes))
             thirds += 77;
-        else if (!ds3di_is_trivially_outside(any, all) && !ds3di_clip(&clipper, face, 4, 0, gx->attributes))
+        else if (!ds3di_drop_unclipped(face, outcodes, 0, gx->attributes) && ds3di_clip(&clipper, face, outcodes, 4, 0))
             thirds += 293;
     }
     gx->box_result = thirds != 0;
@@ -53,10 +52,8 @@ static void ds3di_test_box(ds3d_geometry *gx, const uint32_t *parameters)
 
 static void ds3di_test_position(ds3d_geometry *gx, const uint32_t *parameters)
 {
-    ds3di_clip_vertex vertex;
     gx->position = ds3di_make_position(parameters[0], parameters[1]);
-    ds3di_transform_position(gx, &vertex, gx->position);
-    memcpy(gx->position_result, vertex.clip, sizeof gx->position_result);
+    ds3di_transform_position(gx, gx->position_result, gx->position);
 }
 
 /* Bit 12 spreads upwards when it is set, but a clear one leaves bits 13 to 15 alone. */

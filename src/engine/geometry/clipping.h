@@ -6,21 +6,23 @@
 #ifndef DS3DI_GEOMETRY_CLIPPING_H
 #define DS3DI_GEOMETRY_CLIPPING_H
 
-#include "scalar.h"
+#include "kernels.h"
 
 typedef struct {
     ds3di_clip_vertex vertex; /* a new one gets its `color` when its axis is done */
     int32_t channels[4];      /* red, green and blue with 12 fraction bits, and a 0, so that compilers use a vector */
+    uint32_t outcode;
 } ds3di_clipper_vertex;
 
 /* Passes reorder pointers, and vertices stay where they were made. */
 typedef struct {
     ds3di_clipper_vertex pool[4 + (int)DS3DI_PLANES * DS3DI_MAX_POLYGON_VERTICES];
-    ds3di_clipper_vertex *list[DS3DI_MAX_POLYGON_VERTICES];
-    size_t made, count; /* how many are in `pool`, and in `list` */
-    size_t shared;      /* 0 or 2. No pass removes them, so they lead the list throughout. */
-    uint64_t outcode;   /* the union of the list's outcodes */
-    bool clipped;       /* a pass has removed a vertex */
+    ds3di_clipper_vertex *lists[2][2 * DS3DI_MAX_POLYGON_VERTICES]; /* a pass reads one and fills the other */
+    ds3di_clipper_vertex **list;                                    /* the one that has the polygon */
+    size_t made, count;                                             /* how many are in `pool`, and in `list` */
+    size_t shared;    /* 0 or 2. No pass removes them, so they lead the list throughout. */
+    uint32_t outcode; /* the union of the list's outcodes */
+    bool clipped;     /* a pass has removed a vertex */
 } ds3di_clipper;
 
 /* How far along its edge a crossing is, from the outside vertex towards the inside one. */
@@ -106,62 +108,63 @@ static void ds3di_cross_plane(ds3di_clipper_vertex *made, int plane, const ds3di
     else
         ds3di_interpolate_vertex(made, at, false, outer, inner);
     clip[ds3di_plane_axis(plane)] = ds3di_towards_plane(plane, clip[3]);
-    made->vertex.outcode = ds3di_find_outcode(clip);
+    made->outcode = ds3di_find_outcode(clip);
 }
 
 /* One pass of Sutherland and Hodgman's algorithm, in the console's order. */
 static void ds3di_clip_pass(ds3di_clipper *clipper, int plane)
 {
-    const uint64_t mask = ds3di_plane_mask(plane);
+    const uint32_t mask = ds3di_plane_mask(plane);
     const size_t old_count = clipper->count, shared = clipper->shared;
-    ds3di_clipper_vertex *kept[2 * DS3DI_MAX_POLYGON_VERTICES];
+    ds3di_clipper_vertex **const list = clipper->list, **const kept = clipper->lists[list == clipper->lists[0]];
     size_t count = 0;
 
     for (size_t i = 0; i < old_count; i++) {
         const size_t next = i + 1 < old_count ? i + 1 : 0;
-        const bool outside = clipper->list[i]->vertex.outcode & mask;
+        const bool outside = list[i]->outcode & mask;
         if (!outside || i < shared)
-            kept[count++] = clipper->list[i];
+            kept[count++] = list[i];
         else
             clipper->clipped = true;
-        if (outside == ((clipper->list[next]->vertex.outcode & mask) != 0))
+        if (outside == ((list[next]->outcode & mask) != 0))
             continue;
 
         const size_t outer = outside ? i : next, inner = outside ? next : i;
         if (outer >= shared) {
             kept[count] = &clipper->pool[clipper->made++];
-            ds3di_cross_plane(kept[count++], plane, clipper->list[outer], clipper->list[inner]);
+            ds3di_cross_plane(kept[count++], plane, list[outer], list[inner]);
         }
     }
 
     clipper->count = count < DS3DI_MAX_POLYGON_VERTICES ? count : (size_t)DS3DI_MAX_POLYGON_VERTICES;
     clipper->outcode = 0;
-    for (size_t i = 0; i < clipper->count; i++) {
-        clipper->list[i] = kept[i];
-        clipper->outcode |= kept[i]->vertex.outcode;
-    }
+    for (size_t i = 0; i < clipper->count; i++)
+        clipper->outcode |= kept[i]->outcode;
+    clipper->list = kept;
 }
 
 /* Shared vertices enter as they were stored, with w cut to 24 bits. */
-static void ds3di_fill_clipper(ds3di_clipper *clipper, const ds3di_clip_vertex *const *vertices, size_t count,
-                               size_t shared)
+static void ds3di_fill_clipper(ds3di_clipper *clipper, const ds3di_clip_vertex *const *vertices, uint32_t outcodes,
+                               size_t count, size_t shared)
 {
     clipper->made = clipper->count = count;
     clipper->shared = shared;
+    clipper->list = clipper->lists[0];
     clipper->outcode = 0;
     clipper->clipped = false;
     for (size_t i = 0; i < count; i++) {
         ds3di_clipper_vertex *item = clipper->list[i] = &clipper->pool[i];
         item->vertex = *vertices[i];
-        if (i < shared && item->vertex.outcode) {
+        item->outcode = outcodes >> i & DS3DI_OUTCODE_BITS;
+        if (i < shared && item->outcode) {
             item->vertex.clip[3] = (int32_t)((uint32_t)item->vertex.clip[3] & DS3DI_MAX_W);
-            item->vertex.outcode = ds3di_find_outcode(item->vertex.clip);
+            item->outcode = ds3di_find_outcode(item->vertex.clip);
         }
         item->channels[3] = 0;
         DS3DI_UNROLL
         for (int c = 0; c < 3; c++)
             item->channels[c] = (int32_t)(ds3di_rgb555_channel(item->vertex.color, c) << 12 | 0xFFF);
-        clipper->outcode |= item->vertex.outcode;
+        clipper->outcode |= item->outcode;
     }
 }
 
@@ -185,35 +188,43 @@ static void ds3di_clip_axis(ds3di_clipper *clipper, int first_plane)
     }
 }
 
-DS3DI_INLINE bool ds3di_drops_at_far_plane(const ds3di_clip_vertex *const *vertices, size_t count, size_t shared,
-                                           uint32_t attributes)
+/* `vertices` has four, here and below, with a triangle's last repeated. */
+DS3DI_INLINE uint32_t ds3di_find_outcodes(const ds3di_clip_vertex *const *vertices, uint32_t backend)
 {
-    if (!ds3di_attr_clips_far(attributes))
-        for (size_t i = shared; i < count; i++)
-            if (vertices[i]->outcode & ds3di_plane_mask(DS3DI_PLANE_FAR))
-                return true;
-    return false;
+    DS3DI_DISPATCH(backend, return ds3di_classify, vertices);
 }
 
-/* The limits that any, and that all, of four vertices lie beyond. */
-DS3DI_INLINE uint64_t ds3di_outcode_union(const ds3di_clip_vertex *const *vertices)
+/* The planes that any, and that all, of four vertices lie beyond, as an outcode. */
+DS3DI_INLINE uint32_t ds3di_beyond_any(uint32_t outcodes)
 {
-    return vertices[0]->outcode | vertices[1]->outcode | vertices[2]->outcode | vertices[3]->outcode;
+    const uint32_t pairs = outcodes | outcodes >> 2;
+    return (pairs | pairs >> 1) & DS3DI_PLANE_MASKS;
 }
 
-DS3DI_INLINE uint64_t ds3di_outcode_intersection(const ds3di_clip_vertex *const *vertices)
+DS3DI_INLINE uint32_t ds3di_beyond_all(uint32_t outcodes)
 {
-    return vertices[0]->outcode & vertices[1]->outcode & vertices[2]->outcode & vertices[3]->outcode;
+    const uint32_t pairs = outcodes & outcodes >> 2;
+    return pairs & pairs >> 1 & DS3DI_PLANE_MASKS;
 }
 
-/* Whether all four vertices lie so far beyond one plane that no rounding of crossings can bring a vertex inside it.
- * Each pass moves a distance by less than 2, provided that nothing wraps. */
-DS3DI_INLINE bool ds3di_is_far_outside(const ds3di_clip_vertex *const *vertices)
+DS3DI_INLINE bool ds3di_drops_at_far_plane(uint32_t outcodes, size_t shared, uint32_t attributes)
 {
-    const uint64_t all = ds3di_outcode_intersection(vertices) & DS3DI_PLANE_MASKS;
+    return !ds3di_attr_clips_far(attributes) && ds3di_bits(outcodes, 4 * DS3DI_PLANE_FAR, 4) >> shared;
+}
+
+/* Whether the first pass that removes anything removes everything. outcodes & -outcodes is the lowest set bit, which is
+ * then vertex 0's for that pass's plane. A later plane proves nothing, since the crossings of earlier ones may be
+ * rounded onto it. */
+DS3DI_INLINE bool ds3di_is_trivially_outside(uint32_t outcodes)
+{
+    return (outcodes & (0 - outcodes) & ds3di_beyond_all(outcodes)) != 0;
+}
+
+/* Whether the vertices lie so far beyond one of the planes of `all` that no rounding of crossings can bring one inside
+ * it. Each pass moves a distance by less than 2, provided that nothing wraps. */
+static bool ds3di_is_far_outside(const ds3di_clip_vertex *const *vertices, uint32_t all)
+{
     int plane = 0;
-    if (!all)
-        return false;
     while (!(all & ds3di_plane_mask(plane)))
         plane++;
     for (size_t i = 0; i < 4; i++) {
@@ -226,29 +237,28 @@ DS3DI_INLINE bool ds3di_is_far_outside(const ds3di_clip_vertex *const *vertices)
     return true;
 }
 
-/* `vertices` has four, with a triangle's last repeated. Returns a DS3D_DROP_ reason, or 0 if something is left in the
- * clipper's list. */
-static uint32_t ds3di_clip(ds3di_clipper *clipper, const ds3di_clip_vertex *const *vertices, size_t count,
-                           size_t shared, uint32_t attributes)
+/* The DS3D_DROP_ reason of a polygon whose fate is clear without clipping; otherwise 0. */
+DS3DI_INLINE uint32_t ds3di_drop_unclipped(const ds3di_clip_vertex *const *vertices, uint32_t outcodes, size_t shared,
+                                           uint32_t attributes)
 {
-    if (ds3di_drops_at_far_plane(vertices, count, shared, attributes))
+    if (ds3di_drops_at_far_plane(outcodes, shared, attributes))
         return DS3D_DROP_FAR_PLANE;
-    if (!shared && ds3di_is_far_outside(vertices))
-        return DS3D_DROP_OUTSIDE;
+    if (shared || !ds3di_beyond_all(outcodes))
+        return 0;
+    return ds3di_is_trivially_outside(outcodes) || ds3di_is_far_outside(vertices, ds3di_beyond_all(outcodes))
+               ? DS3D_DROP_OUTSIDE
+               : 0;
+}
 
-    ds3di_fill_clipper(clipper, vertices, count, shared);
+/* Returns whether something is left in the clipper's list. */
+static bool ds3di_clip(ds3di_clipper *clipper, const ds3di_clip_vertex *const *vertices, uint32_t outcodes,
+                       size_t count, size_t shared)
+{
+    ds3di_fill_clipper(clipper, vertices, outcodes, count, shared);
     for (int plane = 0; plane < DS3DI_PLANES; plane += 2)
         if (clipper->outcode & (ds3di_plane_mask(plane) | ds3di_plane_mask(plane + 1)))
             ds3di_clip_axis(clipper, plane);
-    return clipper->count ? 0 : DS3D_DROP_OUTSIDE;
-}
-
-/* Whether the first pass that removes anything removes everything, given the union and the intersection of the
- * outcodes. any & -any is the union's lowest set bit, which is that pass's plane. A later plane proves nothing,
- * since the crossings of earlier ones may be rounded onto it. */
-DS3DI_INLINE bool ds3di_is_trivially_outside(uint64_t any, uint64_t all)
-{
-    return (any & (0 - any) & all & DS3DI_PLANE_MASKS) != 0;
+    return clipper->count != 0;
 }
 
 #endif

@@ -49,37 +49,25 @@ DS3DI_NOINLINE void ds3di_apply_rare_command(ds3d_geometry *gx, uint32_t code, c
 /* Returns true if the command completes a polygon: the caller must then go on to ds3di_finish_polygon. */
 DS3DI_INLINE bool ds3di_apply_command(ds3d_geometry *gx, uint32_t code, const uint32_t *parameters, uint32_t backend)
 {
-    ds3di_position to;
+    if (ds3di_is_vertex(code))
+        return ds3di_submit_vertex(gx, ds3di_next_position(gx->position, code, parameters), backend);
     switch (code) {
-    case DS3DI_VTX_16: to = ds3di_make_position(parameters[0], parameters[1]); break;
-    case DS3DI_VTX_10: to = ds3di_position_10(parameters[0]); break;
-    case DS3DI_VTX_XY: to = ds3di_make_position(parameters[0], gx->position.z); break;
-    case DS3DI_VTX_XZ:
-        to = ds3di_make_position(ds3di_halves(parameters[0], gx->position.xy >> 16), parameters[0] >> 16);
-        break;
-    case DS3DI_VTX_YZ:
-        to = ds3di_make_position(ds3di_halves(gx->position.xy, parameters[0]), parameters[0] >> 16);
-        break;
-    case DS3DI_VTX_DIFF: to = ds3di_moved_position(gx->position, parameters[0]); break;
-    case DS3DI_COLOR: gx->color = ds3di_bits(parameters[0], 0, 15); return false;
-    case DS3DI_NORMAL: ds3di_set_normal(gx, parameters[0]); return false;
-    case DS3DI_TEXCOORD: ds3di_set_texcoord(gx, parameters[0]); return false;
-    case DS3DI_POLYGON_ATTR: gx->pending_attributes = parameters[0]; return false;
-    case DS3DI_TEXIMAGE_PARAM:
-        gx->teximage_param = parameters[0];
-        ds3di_choose_group(gx);
-        return false;
-    case DS3DI_PLTT_BASE: gx->pltt_base = ds3di_bits(parameters[0], 0, 13); return false;
-    case DS3DI_BEGIN_VTXS: ds3di_begin_vertices(gx, parameters[0]); return false;
+    case DS3DI_COLOR: gx->color = ds3di_bits(parameters[0], 0, 15); break;
+    case DS3DI_NORMAL: ds3di_set_normal(gx, parameters[0]); break;
+    case DS3DI_TEXCOORD: ds3di_set_texcoord(gx, parameters[0]); break;
+    case DS3DI_POLYGON_ATTR: gx->pending_attributes = parameters[0]; break;
+    case DS3DI_TEXIMAGE_PARAM: ds3di_set_texture(gx, parameters[0]); break;
+    case DS3DI_PLTT_BASE: gx->pltt_base = ds3di_bits(parameters[0], 0, 13); break;
+    case DS3DI_BEGIN_VTXS: ds3di_begin_vertices(gx, parameters[0]); break;
     case DS3DI_END_VTXS: return false;
     case DS3DI_MTX_MULT_4X4:
     case DS3DI_MTX_MULT_4X3:
     case DS3DI_MTX_MULT_3X3:
     case DS3DI_MTX_SCALE:
-    case DS3DI_MTX_TRANS: ds3di_multiply_current(gx, code, (const int32_t *)parameters); return false;
-    default: ds3di_apply_rare_command(gx, code, parameters); return false;
+    case DS3DI_MTX_TRANS: ds3di_multiply_current(gx, code, (const int32_t *)parameters); break;
+    default: ds3di_apply_rare_command(gx, code, parameters); break;
     }
-    return ds3di_submit_vertex(gx, to, backend);
+    return false;
 }
 
 #endif

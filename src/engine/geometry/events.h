@@ -32,9 +32,8 @@ DS3DI_NOINLINE void ds3di_report_command(const ds3d_geometry *gx, const ds3d_obs
 static void ds3di_describe_vertex(const ds3d_geometry *gx, ds3d_source_vertex *source, const ds3di_clip_vertex *vertex)
 {
     memcpy(source->clip, vertex->clip, sizeof source->clip);
-    source->position[0] = (int16_t)ds3di_half(vertex->position.xy, 0);
-    source->position[1] = (int16_t)ds3di_half(vertex->position.xy, 1);
-    source->position[2] = (int16_t)ds3di_half(vertex->position.z, 0);
+    for (int axis = 0; axis < 3; axis++)
+        source->position[axis] = (int16_t)ds3di_coordinate(vertex->position, axis);
     source->color = (uint16_t)ds3di_resolved_color(gx, vertex->color);
     source->s = (int16_t)ds3di_half(vertex->texcoord, 0);
     source->t = (int16_t)ds3di_half(vertex->texcoord, 1);
@@ -54,7 +53,7 @@ DS3DI_NOINLINE void ds3di_report_polygon(const ds3d_geometry *gx, const ds3d_obs
         ds3di_describe_vertex(gx, &sources[i], vertices[i]);
         event.source_ages[i] = (uint8_t)ds3di_vertex_age(&gx->assembly, vertices[i]);
     }
-    if (gx->assembly.primitive == DS3DI_TRIANGLE_STRIP && !gx->assembly.odd) /* `odd` is of the next polygon by now */
+    if (gx->assembly.shape == DS3DI_TRIANGLE_STRIP) /* `shape` is that of the next polygon by now */
         event.flags = DS3D_EVENT_ODD_TRIANGLE;
     if (!drop_reason) {
         event.polygon = &gx->ram.filling.polygons[gx->ram.filling.polygon_count - 1];

@@ -26,6 +26,15 @@ DS3DI_NOINLINE unsigned ds3di_finish_any_polygon(ds3d_geometry *gx, const ds3d_o
     return gx->signals;
 }
 
+/* For a specialised loop with no observer, which has room for a copy of its own and is spared the call. */
+DS3DI_INLINE void ds3di_finish_inline(ds3d_geometry *gx, uint32_t backend)
+{
+    if (DS3DI_UNLIKELY(gx->extra_columns))
+        ds3di_finish_any_polygon(gx, NULL);
+    else
+        ds3di_finish_plainly(gx, backend);
+}
+
 DS3DI_INLINE unsigned ds3di_finish_polygon(ds3d_geometry *gx, const ds3d_observer *observer, uint32_t backend)
 {
     if (DS3DI_UNLIKELY(observer || gx->extra_columns))

@@ -5,9 +5,6 @@
 
 DS3DI_FLATTEN unsigned ds3di_simd(finish_native)(ds3d_geometry *gx)
 {
-    const ds3di_clip_vertex *vertices[4];
-    const ds3di_topology *topology = ds3di_take_polygon(&gx->assembly, vertices);
-    if (ds3di_cull_and_store(gx, vertices, topology, false, ds3di_simd(backend)))
-        gx->assembly.linked = false;
+    ds3di_finish_plainly(gx, ds3di_simd(backend));
     return gx->signals;
 }

@@ -6,14 +6,6 @@
 #include "../simd/layer.h"
 #include "scalar.h"
 
-/* load_row reads one element past a matrix, and is only given `current` and `clip`. */
-DS3DI_STATIC_ASSERT(clip_follows_current, offsetof(ds3di_matrices, clip) == 4 * sizeof(ds3di_matrix));
-DS3DI_STATIC_ASSERT(a_word_follows_clip, sizeof(ds3di_matrices) > 5 * sizeof(ds3di_matrix));
-
-/* transform's shuffle gives an outcode's bytes in this order. */
-DS3DI_STATIC_ASSERT(outcode_order,
-                    DS3DI_PLANE_FAR == 0 && DS3DI_PLANE_TOP == 2 && DS3DI_PLANE_RIGHT == 4 && DS3DI_W_TOO_LARGE == 6);
-
 /* project stores a vertex as one vector of four words. */
 DS3DI_STATIC_ASSERT(vertex_is_one_quad, sizeof(ds3d_vertex) == 16 && offsetof(ds3d_vertex, y) == 2 &&
                                             offsetof(ds3d_vertex, depth) == 4 && offsetof(ds3d_vertex, w) == 8 &&

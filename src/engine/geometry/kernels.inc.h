@@ -1,69 +1,48 @@
-/* The five kernels of scalar.h as vector code, with the same arguments and the same results. They are 128 bits wide
- * on every back end. kernels.h compiles them, and this folder's other files call them through DS3DI_DISPATCH.
- *
- * The immediate of shuffle_epi32 has two bits for each lane of the result, lowest first, which name its source. So
- * 0x00, 0x55, 0xAA and 0xFF put lane 0, 1, 2 or 3 in every lane. mul_epi32 multiplies lanes 0 and 2, to 64 bits
- * each. */
+/* The kernels of scalar.h as vector code, with the same arguments and the same results. They are 128 bits wide
+ * on every back end. kernels.h compiles them, and this folder's other files call them through DS3DI_DISPATCH. */
 #include "../simd/layer.h"
 #include "scalar.h"
 
 /* ---- Matrices: a lane for each column ---- */
 
-/* 64-bit products use the even lanes, so rows and sums keep their even and their odd columns apart. */
+/* A row's sums of 64-bit products. */
 typedef struct {
-    QUAD even, odd;
+    QUAD first, second;
 } ds3di_simd(row);
 
-/* Loading again from one element further on puts the odd columns in the even lanes. That reads one element past the
- * row, which kernels.h shows to be there. */
-DS3DI_INLINE ds3di_simd(row) ds3di_simd(load_row)(const int32_t *elements)
+DS3DI_INLINE ds3di_simd(row) ds3di_simd(row_times)(const int32_t *row, QUAD factor)
 {
-    const ds3di_simd(row) row = {QLOAD(elements), QLOAD(elements + 1)};
-    return row;
-}
-
-DS3DI_INLINE ds3di_simd(row) ds3di_simd(row_times)(ds3di_simd(row) row, QUAD factor)
-{
-    const ds3di_simd(row) sum = {Q(mul_epi32)(row.even, factor), Q(mul_epi32)(row.odd, factor)};
+    const ds3di_simd(row) sum = {QOP(first_wide)(QLOAD(row), factor), QOP(second_wide)(QLOAD(row), factor)};
     return sum;
 }
 
-DS3DI_INLINE ds3di_simd(row) ds3di_simd(add_row)(ds3di_simd(row) sum, ds3di_simd(row) row, QUAD factor)
+DS3DI_INLINE ds3di_simd(row) ds3di_simd(add_row)(ds3di_simd(row) sum, const int32_t *row, QUAD factor)
 {
     const ds3di_simd(row) term = ds3di_simd(row_times)(row, factor);
-    sum.even = Q(add_epi64)(sum.even, term.even);
-    sum.odd = Q(add_epi64)(sum.odd, term.odd);
+    sum.first = Q(add_epi64)(sum.first, term.first);
+    sum.second = Q(add_epi64)(sum.second, term.second);
     return sum;
 }
 
 /* The first three rows of a matrix, each times its factor. */
 DS3DI_INLINE ds3di_simd(row) ds3di_simd(three_rows)(const int32_t *at, QUAD x, QUAD y, QUAD z)
 {
-    const ds3di_simd(row) first = ds3di_simd(row_times)(ds3di_simd(load_row)(at), x);
-    return ds3di_simd(add_row)(ds3di_simd(add_row)(first, ds3di_simd(load_row)(at + 4), y),
-                               ds3di_simd(load_row)(at + 8), z);
+    return ds3di_simd(add_row)(ds3di_simd(add_row)(ds3di_simd(row_times)(at, x), at + 4, y), at + 8, z);
 }
 
-/* (int32_t)(sum >> 12) for each column. The shifts put bits 12 to 43 in the low half of an even sum and in the high
- * half of an odd one, and the blend interleaves them. */
-DS3DI_INLINE QUAD ds3di_simd(narrow_row)(ds3di_simd(row) sum)
-{
-    return Q(blend_epi16)(Q(srli_epi64)(sum.even, 12), Q(slli_epi64)(sum.odd, 20), 0xCC);
-}
+/* (int32_t)(sum >> 12) for each column. */
+DS3DI_INLINE QUAD ds3di_simd(narrow_row)(ds3di_simd(row) sum) { return QOP(wide_to_row)(sum.first, sum.second); }
 
 /* The rows (a[0], a[1], a[2], 0) and (a[0], a[1], a[2], a[3]) times a matrix. */
 DS3DI_INLINE QUAD ds3di_simd(product_of_3)(const int32_t *a, const int32_t *at)
 {
-    return ds3di_simd(narrow_row)(
-        ds3di_simd(three_rows)(at, Q(set1_epi32)(a[0]), Q(set1_epi32)(a[1]), Q(set1_epi32)(a[2])));
+    return ds3di_simd(narrow_row)(ds3di_simd(three_rows)(at, QOP(splat)(a + 0), QOP(splat)(a + 1), QOP(splat)(a + 2)));
 }
 
 DS3DI_INLINE QUAD ds3di_simd(product_of_4)(const int32_t *a, const int32_t *at)
 {
-    const QUAD all = QLOAD(a);
-    const ds3di_simd(row) sum = ds3di_simd(three_rows)(at, Q(shuffle_epi32)(all, 0x00), Q(shuffle_epi32)(all, 0x55),
-                                                       Q(shuffle_epi32)(all, 0xAA));
-    return ds3di_simd(narrow_row)(ds3di_simd(add_row)(sum, ds3di_simd(load_row)(at + 12), Q(shuffle_epi32)(all, 0xFF)));
+    const ds3di_simd(row) sum = ds3di_simd(three_rows)(at, QOP(spread)(a, 0), QOP(spread)(a, 1), QOP(spread)(a, 2));
+    return ds3di_simd(narrow_row)(ds3di_simd(add_row)(sum, at + 12, QOP(spread)(a, 3)));
 }
 
 /* out = operand x matrix. Since (sum + 4096 n) >> 12 = (sum >> 12) + n, the elements that the operand has from the
@@ -79,8 +58,7 @@ static void ds3di_simd(multiply)(ds3di_matrix *out, const ds3di_matrix *matrix, 
     } else if (code == DS3DI_MTX_SCALE) {
         DS3DI_UNROLL
         for (size_t r = 0; r < 3; r++)
-            rows[r] =
-                ds3di_simd(narrow_row)(ds3di_simd(row_times)(ds3di_simd(load_row)(at + 4 * r), Q(set1_epi32)(a[r])));
+            rows[r] = ds3di_simd(narrow_row)(ds3di_simd(row_times)(at + 4 * r, QOP(splat)(a + r)));
         rows[3] = QLOAD(at + 12);
     } else {
         DS3DI_UNROLL
@@ -95,22 +73,75 @@ static void ds3di_simd(multiply)(ds3di_matrix *out, const ds3di_matrix *matrix, 
         QSTORE(out->at + 4 * r, rows[r]);
 }
 
-static inline void ds3di_simd(transform)(ds3di_clip_vertex *vertex, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
+/* Also splits it. Adding 2^27 to an element that can be split leaves bits 28 and up clear. */
+static bool ds3di_simd(form_clip)(ds3di_matrices *matrices)
 {
-    const QUAD pair = Q(cvtepi16_epi32)(Q(cvtsi32_si128)(ds3di_s32(xy)));
-    const ds3di_simd(row) sum = ds3di_simd(three_rows)(clip->at, Q(shuffle_epi32)(pair, 0x00),
-                                                       Q(shuffle_epi32)(pair, 0x55), Q(set1_epi32)(ds3di_half(z, 0)));
-    const QUAD point = Q(add_epi32)(ds3di_simd(narrow_row)(sum), QLOAD(clip->at + 12));
+    const QUAD zero = Q(setzero_si128)();
+    QUAD rows[4], wholes[3], fractions[3], spread = zero;
 
-    /* ds3di_find_outcode, with high = (w, w, w, DS3DI_MAX_W) and low = (-w, -w, -w, 1). Each lane of `beyond` is the
-     * pair of masks (point > high, point < low), and the shuffle takes one byte of each, for z, y, x and w. */
-    const QUAD high = Q(blend_epi16)(Q(shuffle_epi32)(point, 0xFF), Q(set1_epi32)(DS3DI_MAX_W), 0xC0);
-    const QUAD low = Q(sub_epi32)(Q(setr_epi32)(0, 0, 0, DS3DI_MAX_W + 1), high);
-    QSTORE(vertex->clip, point);
-    const QUAD beyond = Q(blend_epi16)(Q(cmpgt_epi32)(low, point), Q(cmpgt_epi32)(point, high), 0x55);
-    const QUAD in_plane_order = Q(setr_epi8)(8, 10, 4, 6, 0, 2, 12, 14, 0, 0, 0, 0, 0, 0, 0, 0);
-    const QUAD outcode = Q(shuffle_epi8)(beyond, in_plane_order);
-    memcpy(&vertex->outcode, &outcode, sizeof vertex->outcode);
+    DS3DI_UNROLL
+    for (size_t r = 0; r < 4; r++)
+        rows[r] = ds3di_simd(product_of_4)(matrices->current[DS3DI_MTX_POSITION].at + 4 * r,
+                                           matrices->current[DS3DI_MTX_PROJECTION].at);
+    DS3DI_UNROLL
+    for (size_t r = 0; r < 4; r++)
+        QSTORE(matrices->clip.at + 4 * r, rows[r]);
+    DS3DI_UNROLL
+    for (size_t r = 0; r < 3; r++) {
+        wholes[r] = Q(srai_epi32)(rows[r], 12);
+        fractions[r] = Q(and_si128)(rows[r], Q(set1_epi32)(DS3DI_ONE - 1));
+        spread = Q(or_si128)(spread, Q(add_epi32)(rows[r], Q(set1_epi32)(1 << 27)));
+    }
+    QSTORE(matrices->split.wholes[0], QOP(two_rows)(wholes[0], wholes[1]));
+    QSTORE(matrices->split.wholes[1], QOP(two_rows)(wholes[2], zero));
+    QSTORE(matrices->split.fractions[0], QOP(two_rows)(fractions[0], fractions[1]));
+    QSTORE(matrices->split.fractions[1], QOP(two_rows)(fractions[2], zero));
+
+    return QOP(all_equal)(Q(srli_epi32)(spread, 28), zero);
+}
+
+/* Since (4096 a + b) >> 12 = a + (b >> 12), only the fractions' products are shifted. Their sum is below 2^29. */
+static inline void ds3di_simd(transform)(int32_t *clip, const ds3di_matrices *matrices, ds3di_position position)
+{
+    const ds3di_split_matrix *split = &matrices->split;
+    const QUAD fraction =
+        QOP(short_rows)(Q(setzero_si128)(), QLOAD(split->fractions[0]), QLOAD(split->fractions[1]), position);
+    const QUAD whole =
+        QOP(short_rows)(QLOAD(matrices->clip.at + 12), QLOAD(split->wholes[0]), QLOAD(split->wholes[1]), position);
+    QSTORE(clip, Q(add_epi32)(whole, Q(srai_epi32)(fraction, 12)));
+}
+
+/* ---- Outcodes ---- */
+
+/* x, y, z and w, with a lane for each vertex. */
+DS3DI_INLINE void ds3di_simd(load_coordinates)(QUAD *clip, const ds3di_clip_vertex *const *vertices)
+{
+    DS3DI_UNROLL
+    for (size_t i = 0; i < 4; i++)
+        clip[i] = QLOAD(vertices[i]->clip);
+    QOP(transpose)(clip);
+}
+
+/* Most polygons lie inside, which is quicker to show: as unsigned numbers, max(|x|, |y|, |z|, 1, w) can equal min(w,
+ * DS3DI_MAX_W) only if both are w. */
+static inline uint32_t ds3di_simd(classify)(const ds3di_clip_vertex *const *vertices)
+{
+    QUAD clip[4];
+    ds3di_simd(load_coordinates)(clip, vertices);
+
+    const QUAD x = clip[0], y = clip[1], z = clip[2], w = clip[3];
+    const QUAD one = Q(set1_epi32)(1), most = Q(set1_epi32)(DS3DI_MAX_W);
+    const QUAD reach = Q(max_epu32)(Q(max_epu32)(Q(abs_epi32)(x), Q(abs_epi32)(y)),
+                                    Q(max_epu32)(Q(abs_epi32)(z), Q(max_epu32)(w, one)));
+    if (DS3DI_LIKELY(QOP(all_equal)(reach, Q(min_epu32)(w, most))))
+        return 0;
+
+    const QUAD minus_w = Q(sub_epi32)(Q(setzero_si128)(), w);
+    const uint32_t first = QOP(mask_bits)(Q(cmpgt_epi32)(z, w), Q(cmpgt_epi32)(minus_w, z), Q(cmpgt_epi32)(y, w),
+                                          Q(cmpgt_epi32)(minus_w, y));
+    const uint32_t second = QOP(mask_bits)(Q(cmpgt_epi32)(x, w), Q(cmpgt_epi32)(minus_w, x), Q(cmpgt_epi32)(w, most),
+                                           Q(cmpgt_epi32)(one, w));
+    return ds3di_halves(first, second);
 }
 
 /* ---- Lighting: weights with a lane for each channel, and normals with a lane for each vertex ---- */
@@ -149,9 +180,7 @@ typedef struct {
 /* Each of three values in every lane. Reads four. */
 DS3DI_INLINE ds3di_simd(triple) ds3di_simd(spread_three)(const int32_t *values)
 {
-    const QUAD all = QLOAD(values);
-    const ds3di_simd(triple)
-        spread = {Q(shuffle_epi32)(all, 0x00), Q(shuffle_epi32)(all, 0x55), Q(shuffle_epi32)(all, 0xAA)};
+    const ds3di_simd(triple) spread = {QOP(spread)(values, 0), QOP(spread)(values, 1), QOP(spread)(values, 2)};
     return spread;
 }
 
@@ -171,9 +200,8 @@ DS3DI_INLINE ds3di_simd(triple) ds3di_simd(turn_component)(QUAD top_aligned, con
     return product;
 }
 
-/* ds3di_signed(value >> 12, 11) in the low half of each lane. The high half is 0, so madd_epi16 with it is a plain
- * signed product of the low halves. */
-DS3DI_INLINE QUAD ds3di_simd(s11)(QUAD value) { return Q(srli_epi32)(Q(srai_epi32)(Q(slli_epi32)(value, 9), 5), 16); }
+/* ds3di_signed(value >> 12, 11), as a factor. */
+DS3DI_INLINE QUAD ds3di_simd(s11)(QUAD value) { return QOP(short_factor)(Q(srai_epi32)(Q(slli_epi32)(value, 9), 21)); }
 
 /* ds3di_lit_color's `normal`, for four parameters of NORMAL. Only bits 12 to 22 of the sums count, so 32-bit
  * products are enough. */
@@ -196,7 +224,7 @@ DS3DI_INLINE QUAD ds3di_simd(gloss)(const ds3di_lighting *lighting, size_t light
 {
     const QUAD sum = Q(slli_epi16)(Q(add_epi16)(incidence, normal_z), 5); /* its 11 bits, times 32 */
     const QUAD q = Q(and_si128)(Q(srli_epi16)(Q(mulhi_epi16)(sum, sum), 4), Q(set1_epi32)(1023));
-    const QUAD scaled = Q(srai_epi32)(Q(mullo_epi32)(q, Q(set1_epi32)(lighting->specular_factor[light])), 8);
+    const QUAD scaled = Q(srai_epi32)(Q(mullo_epi32)(q, QOP(splat)(&lighting->specular_factor[light])), 8);
     const QUAD e = Q(max_epi32)(Q(sub_epi32)(scaled, Q(set1_epi32)(512)), Q(setzero_si128)());
     const QUAD wrapped = Q(max_epi32)(Q(srai_epi32)(Q(slli_epi32)(e, 18), 18), Q(setzero_si128)());
     const QUAD gloss = Q(and_si128)(Q(min_epi32)(wrapped, Q(set1_epi32)(511)), lit);
@@ -215,29 +243,41 @@ DS3DI_INLINE ds3di_simd(triple) ds3di_simd(shares)(const int32_t *weights, QUAD 
 {
     const ds3di_simd(triple) by = ds3di_simd(spread_three)(weights);
     const QUAD mask = Q(set1_epi32)(kept_bits);
-    const ds3di_simd(triple)
-        shares = {Q(and_si128)(Q(madd_epi16)(by.x, level), mask), Q(and_si128)(Q(madd_epi16)(by.y, level), mask),
-                  Q(and_si128)(Q(madd_epi16)(by.z, level), mask)};
+    const ds3di_simd(triple) shares = {Q(and_si128)(QOP(short_product)(by.x, level), mask),
+                                       Q(and_si128)(QOP(short_product)(by.y, level), mask),
+                                       Q(and_si128)(QOP(short_product)(by.z, level), mask)};
     return shares;
 }
 
 /* ds3di_add_light, less the ambient light, which is in `base`. `level` is incidence > 0 ? ds3di_signed(incidence,
  * 11) : 0. */
 DS3DI_INLINE ds3di_simd(triple) ds3di_simd(add_light)(ds3di_simd(triple) sums, const ds3di_lighting *lighting,
-                                                      size_t light, ds3di_simd(triple) normal)
+                                                      size_t light, ds3di_simd(triple) normal, bool shines)
 {
     const ds3di_simd(triple) towards = ds3di_simd(spread_three)(lighting->direction[light]);
-    const QUAD x = Q(srai_epi32)(Q(madd_epi16)(towards.x, normal.x), 9);
-    const QUAD y = Q(srai_epi32)(Q(madd_epi16)(towards.y, normal.y), 9);
-    const QUAD z = Q(srai_epi32)(Q(madd_epi16)(towards.z, normal.z), 9);
+    const QUAD x = Q(srai_epi32)(QOP(short_product)(normal.x, towards.x), 9);
+    const QUAD y = Q(srai_epi32)(QOP(short_product)(normal.y, towards.y), 9);
+    const QUAD z = Q(srai_epi32)(QOP(short_product)(normal.z, towards.z), 9);
     const QUAD incidence = Q(add_epi32)(Q(add_epi32)(x, y), z), lit = Q(cmpgt_epi32)(incidence, Q(setzero_si128)());
-    const QUAD level = Q(srai_epi16)(Q(slli_epi16)(Q(and_si128)(incidence, lit), 5), 5);
+    const QUAD level = Q(and_si128)(Q(srai_epi32)(Q(slli_epi32)(incidence, 21), 21), lit);
 
     sums = ds3di_simd(add_triples)(sums, ds3di_simd(shares)(lighting->diffuse_weight[light], level, 0xFFFFF));
-    if (!lighting->specular)
+    if (!shines)
         return sums;
     const QUAD gloss = ds3di_simd(gloss)(lighting, light, incidence, normal.z, lit);
     return ds3di_simd(add_triples)(sums, ds3di_simd(shares)(lighting->specular_weight[light], gloss, -1));
+}
+
+/* `shines` is a constant, which says whether the material has a specular colour. */
+DS3DI_INLINE ds3di_simd(triple)
+    ds3di_simd(add_lights)(const ds3di_lighting *lighting, ds3di_simd(triple) normal, bool shines)
+{
+    ds3di_simd(triple) sums = ds3di_simd(spread_three)(lighting->base);
+    DS3DI_UNROLL
+    for (size_t light = 0; light < 4; light++)
+        if (lighting->enabled >> light & 1)
+            sums = ds3di_simd(add_light)(sums, lighting, light, normal, shines);
+    return sums;
 }
 
 DS3DI_INLINE QUAD ds3di_simd(lit_channel)(QUAD sum) { return Q(min_epi32)(Q(srli_epi32)(sum, 14), Q(set1_epi32)(31)); }
@@ -250,10 +290,11 @@ DS3DI_INLINE void ds3di_simd(set_lit_colors)(ds3di_clip_vertex *vertices, QUAD o
         Q(or_si128)(ds3di_simd(lit_channel)(sums.y), Q(slli_epi32)(ds3di_simd(lit_channel)(sums.z), 5));
     const QUAD lit = Q(or_si128)(ds3di_simd(lit_channel)(sums.x), Q(slli_epi32)(green_blue, 5));
     const QUAD colors = Q(max_epi32)(old, Q(and_si128)(lit, Q(srai_epi32)(old, 31)));
-    vertices[0].color = (uint32_t)Q(cvtsi128_si32)(colors);
-    vertices[1].color = (uint32_t)Q(extract_epi32)(colors, 1);
-    vertices[2].color = (uint32_t)Q(extract_epi32)(colors, 2);
-    vertices[3].color = (uint32_t)Q(extract_epi32)(colors, 3);
+    uint32_t each[4];
+    QSTORE(each, colors);
+    DS3DI_UNROLL
+    for (size_t i = 0; i < 4; i++)
+        vertices[i].color = each[i];
 }
 
 DS3DI_NOINLINE void ds3di_simd(light)(ds3di_clip_vertex *vertices, ds3di_lighting *lighting, const ds3di_matrix *vector)
@@ -264,44 +305,9 @@ DS3DI_NOINLINE void ds3di_simd(light)(ds3di_clip_vertex *vertices, ds3di_lightin
     const QUAD words = Q(setr_epi32)(ds3di_s32(vertices[0].color), ds3di_s32(vertices[1].color),
                                      ds3di_s32(vertices[2].color), ds3di_s32(vertices[3].color));
     const ds3di_simd(triple) normal = ds3di_simd(turn_normals)(words, vector);
-    ds3di_simd(triple) sums = ds3di_simd(spread_three)(lighting->base);
-    size_t light = 0;
-    for (uint32_t left = lighting->enabled; left; left >>= 1, light++)
-        if (left & 1)
-            sums = ds3di_simd(add_light)(sums, lighting, light, normal);
-    ds3di_simd(set_lit_colors)(vertices, words, sums);
-}
-
-/* ---- Facing ---- */
-
-/* With a = p0 - p1 and b = p2 - p1, ds3di_facing_scalar's cross product is, in 64-bit lanes:
- *
- *     n_xy = (ay bw - aw by, aw bx - ax bw)        n_w = (ax by - ay bx, 0)
- *
- * A component fits in 32 bits if adding 2^31 leaves its high half 0. Large polygons, where one does not, go to the
- * scalar code. For the others the result is p1x nx + p1y ny + p1w nw. */
-static inline int64_t ds3di_simd(facing)(const int32_t *p0, const int32_t *p1, const int32_t *p2)
-{
-    const QUAD pivot = QLOAD(p1), a = Q(sub_epi32)(QLOAD(p0), pivot), b = Q(sub_epi32)(QLOAD(p2), pivot);
-    const QUAD a_yw = Q(shuffle_epi32)(a, 0x31), a_wx = Q(shuffle_epi32)(a, 0x03);
-    const QUAD b_yw = Q(shuffle_epi32)(b, 0x31), b_wx = Q(shuffle_epi32)(b, 0x03);
-    const QUAD n_xy = Q(sub_epi64)(Q(mul_epi32)(a_yw, b_wx), Q(mul_epi32)(a_wx, b_yw));
-    const QUAD terms = Q(mul_epi32)(Q(shuffle_epi32)(a, 0x10), Q(shuffle_epi32)(b, 0x01));
-    const QUAD n_w = Q(sub_epi64)(terms, Q(shuffle_epi32)(terms, 0xEE));
-
-    const QUAD bias = Q(setr_epi32)(INT32_MIN, 0, INT32_MIN, 0);
-    const QUAD biased = Q(or_si128)(Q(add_epi64)(n_xy, bias), Q(add_epi64)(n_w, bias));
-    const QUAD high_halves = Q(shuffle_epi32)(biased, 0x0D);
-    int64_t too_large, facing;
-    memcpy(&too_large, &high_halves, sizeof too_large);
-    if (DS3DI_UNLIKELY(too_large))
-        return ds3di_facing_scalar(p0, p1, p2);
-
-    const QUAD sums = Q(add_epi64)(Q(mul_epi32)(n_xy, Q(shuffle_epi32)(pivot, 0x10)),
-                                   Q(mul_epi32)(n_w, Q(shuffle_epi32)(pivot, 0x03)));
-    const QUAD sum = Q(add_epi64)(sums, Q(shuffle_epi32)(sums, 0xEE));
-    memcpy(&facing, &sum, sizeof facing);
-    return facing;
+    ds3di_simd(set_lit_colors)(vertices, words,
+                               lighting->specular ? ds3di_simd(add_lights)(lighting, normal, true)
+                                                  : ds3di_simd(add_lights)(lighting, normal, false));
 }
 
 /* ---- Projection: a lane for each vertex ---- */
@@ -346,35 +352,25 @@ DS3DI_INLINE QUAD ds3di_simd(z_depths)(QUAD z, QUAD w)
                          9);
 }
 
-DS3DI_INLINE void ds3di_simd(transpose_quads)(QUAD *quads)
-{
-    const QUAD low01 = Q(unpacklo_epi32)(quads[0], quads[1]), high01 = Q(unpackhi_epi32)(quads[0], quads[1]);
-    const QUAD low23 = Q(unpacklo_epi32)(quads[2], quads[3]), high23 = Q(unpackhi_epi32)(quads[2], quads[3]);
-    quads[0] = Q(unpacklo_epi64)(low01, low23);
-    quads[1] = Q(unpackhi_epi64)(low01, low23);
-    quads[2] = Q(unpacklo_epi64)(high01, high23);
-    quads[3] = Q(unpackhi_epi64)(high01, high23);
-}
-
 /* Needs every outcode to be 0 and the viewport to be at most 256 wide: then nothing wraps before the division.
  * `fields` are the four words of a ds3d_vertex: (x, y), depth, (w, color) and (s, t). */
 static inline void ds3di_simd(project)(ds3d_vertex *out, const ds3di_clip_vertex *const *vertices,
                                        const ds3di_viewport *viewport, ds3di_depth_format format)
 {
     const ds3di_clip_vertex *a = vertices[0], *b = vertices[1], *c = vertices[2], *d = vertices[3];
-    QUAD clip[4] = {QLOAD(a->clip), QLOAD(b->clip), QLOAD(c->clip), QLOAD(d->clip)}, fields[4];
-    ds3di_simd(transpose_quads)(clip);
+    QUAD clip[4], fields[4];
+    ds3di_simd(load_coordinates)(clip, vertices);
 
     const QUAD shift = Q(cvtsi32_si128)(24 - format.w_bits);
     const QUAD w = Q(srli_epi32)(Q(sll_epi32)(clip[3], shift), 8);
     const QUAD colors = Q(slli_epi32)(Q(setr_epi32)((int)a->color, (int)b->color, (int)c->color, (int)d->color), 16);
-    fields[0] = ds3di_simd(screen_points)(viewport, clip[0], clip[1], clip[3]);
     fields[1] = format.w_depth ? Q(srl_epi32)(Q(slli_epi32)(w, 8), shift) : ds3di_simd(z_depths)(clip[2], clip[3]);
+    fields[0] = ds3di_simd(screen_points)(viewport, clip[0], clip[1], clip[3]);
     fields[2] = Q(or_si128)(w, colors);
     fields[3] =
         Q(setr_epi32)(ds3di_s32(a->texcoord), ds3di_s32(b->texcoord), ds3di_s32(c->texcoord), ds3di_s32(d->texcoord));
 
-    ds3di_simd(transpose_quads)(fields);
+    QOP(transpose)(fields);
     QSTORE(out, fields[0]);
     QSTORE(out + 1, fields[1]);
     QSTORE(out + 2, fields[2]);

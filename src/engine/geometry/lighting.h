@@ -92,6 +92,12 @@ DS3DI_INLINE void ds3di_resolve_lighting(ds3d_geometry *gx)
     }
 }
 
+DS3DI_NOINLINE void ds3di_switch_lights(ds3d_geometry *gx, uint32_t enabled)
+{
+    ds3di_resolve_lighting(gx);
+    ds3di_set_lighting_input(&gx->lighting, &gx->lighting.enabled, enabled);
+}
+
 /* A colour as RGB555, for readers, which cannot change the engine. */
 static uint32_t ds3di_resolved_color(const ds3d_geometry *gx, uint32_t color)
 {

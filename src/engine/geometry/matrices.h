@@ -6,20 +6,32 @@
 #include "kernels.h"
 #include "lighting.h"
 
+DS3DI_INLINE void ds3di_outdate_clip(ds3di_matrices *matrices)
+{
+    matrices->clip_stale = true;
+    matrices->is_plain = false;
+}
+
 static void ds3di_reset_matrices(ds3di_matrices *matrices)
 {
     for (int i = 0; i < 4; i++)
         matrices->current[i] = ds3di_identity;
-    matrices->clip_stale = true;
+    ds3di_outdate_clip(matrices);
 }
 
 /* The clip matrix is formed when a vertex needs it, since matrix commands come several at a time. */
-DS3DI_NOINLINE void ds3di_form_clip_matrix(ds3d_geometry *gx)
+DS3DI_INLINE void ds3di_form_clip_matrix(ds3d_geometry *gx)
 {
     ds3di_matrices *matrices = &gx->matrices;
-    DS3DI_DISPATCH(gx->backend, ds3di_multiply, &matrices->clip, &matrices->current[DS3DI_MTX_PROJECTION],
-                   DS3DI_MTX_MULT_4X4, matrices->current[DS3DI_MTX_POSITION].at);
+    if (matrices->clip_stale)
+        DS3DI_DISPATCH(gx->backend, matrices->is_split = ds3di_form_clip, matrices);
     matrices->clip_stale = false;
+}
+
+/* The back end whose transform can take the clip matrix, once that is formed. */
+DS3DI_INLINE uint32_t ds3di_transforming_backend(const ds3d_geometry *gx)
+{
+    return gx->matrices.is_split ? gx->backend : (uint32_t)DS3D_BACKEND_SCALAR;
 }
 
 /* One element of the clip matrix, stale or not, for readers, which cannot change the engine. */
@@ -29,18 +41,31 @@ static int32_t ds3di_clip_element(const ds3di_matrices *matrices, size_t index)
                              &matrices->current[DS3DI_MTX_PROJECTION], index % 4);
 }
 
+/* The texture coordinate modes, by the command that the texture matrix applies to. */
+enum { DS3DI_TEXGEN_NONE, DS3DI_TEXGEN_TEXCOORD, DS3DI_TEXGEN_NORMAL, DS3DI_TEXGEN_VERTEX };
+
+DS3DI_INLINE void ds3di_set_texgen(ds3di_matrices *matrices, uint32_t mode)
+{
+    matrices->given_texgen = (uint8_t)mode;
+    matrices->texgen =
+        (uint8_t)(mode == DS3DI_TEXGEN_TEXCOORD && !matrices->moves_texcoords ? (uint32_t)DS3DI_TEXGEN_NONE : mode);
+    if (DS3DI_UNLIKELY(mode == DS3DI_TEXGEN_VERTEX))
+        matrices->is_plain = false;
+}
+
 /* TEXCOORD reads only the first two columns, and leaves (s, t) alone if those are the identity's. */
 static void ds3di_note_texture_matrix(ds3di_matrices *matrices)
 {
     const int32_t *at = matrices->current[DS3DI_MTX_TEXTURE].at;
     matrices->moves_texcoords =
         (at[0] ^ DS3DI_ONE) | at[1] | at[4] | (at[5] ^ DS3DI_ONE) | at[8] | at[9] | at[12] | at[13];
+    ds3di_set_texgen(matrices, matrices->given_texgen);
 }
 
 DS3DI_INLINE void ds3di_note_matrix_change(ds3di_matrices *matrices)
 {
     if (DS3DI_LIKELY(matrices->mode != DS3DI_MTX_TEXTURE))
-        matrices->clip_stale = true;
+        ds3di_outdate_clip(matrices);
     else
         ds3di_note_texture_matrix(matrices);
 }

@@ -15,7 +15,7 @@ typedef struct {
     const ds3di_clip_vertex *const *vertices; /* padded with repeats to a multiple of four */
     uint32_t count;
     uint32_t padded;  /* the count, or a constant that includes some repeats, so that loops unroll */
-    uint64_t outcode; /* the union of the vertices' outcodes */
+    uint32_t outcode; /* the union of the vertices' outcodes */
     bool back, clipped;
 } ds3di_visible_polygon;
 
@@ -42,9 +42,27 @@ static void ds3di_set_viewport(ds3di_viewport *viewport, uint32_t parameter)
 
 /* ---- Facing ---- */
 
-DS3DI_INLINE int64_t ds3di_find_facing(const ds3di_clip_vertex *const *vertices, uint32_t backend)
+/* Whether all three are from -2^31 to 2^31 - 1. */
+DS3DI_INLINE bool ds3di_fit_32_bits(int64_t a, int64_t b, int64_t c)
 {
-    DS3DI_DISPATCH(backend, return ds3di_facing, vertices[0]->clip, vertices[1]->clip, vertices[2]->clip);
+    return a == ds3di_s32((uint32_t)a) && b == ds3di_s32((uint32_t)b) && c == ds3di_s32((uint32_t)c);
+}
+
+/* Negative for a front face, positive for a back face. It has no vector form: a branch that is hard to predict waits
+ * for the result, which plain arithmetic gives sooner. */
+DS3DI_INLINE int64_t ds3di_find_facing(const ds3di_clip_vertex *const *vertices)
+{
+    const int32_t *p0 = vertices[0]->clip, *p1 = vertices[1]->clip, *p2 = vertices[2]->clip;
+    const int64_t ax = ds3di_difference(p0[0], p1[0]), bx = ds3di_difference(p2[0], p1[0]);
+    const int64_t ay = ds3di_difference(p0[1], p1[1]), by = ds3di_difference(p2[1], p1[1]);
+    const int64_t aw = ds3di_difference(p0[3], p1[3]), bw = ds3di_difference(p2[3], p1[3]);
+    int64_t nx = ay * bw - aw * by, ny = aw * bx - ax * bw, nw = ax * by - ay * bx;
+    while (DS3DI_UNLIKELY(!ds3di_fit_32_bits(nx, ny, nw))) {
+        nx = ds3di_shr64(nx, 4);
+        ny = ds3di_shr64(ny, 4);
+        nw = ds3di_shr64(nw, 4);
+    }
+    return ds3di_s64((uint64_t)(p1[0] * nx) + (uint64_t)(p1[1] * ny) + (uint64_t)(p1[3] * nw));
 }
 
 /* A polygon seen edge-on is never culled. */
@@ -74,9 +92,10 @@ DS3DI_INLINE int ds3di_w_bits(uint32_t w)
 DS3DI_INLINE uint32_t ds3di_any_w(const ds3di_visible_polygon *visible)
 {
     uint32_t any_w = 0;
-    DS3DI_UNROLL
-    for (uint32_t i = 0; i < visible->padded; i++)
-        any_w |= (uint32_t)visible->vertices[i]->clip[3];
+    for (const ds3di_clip_vertex *const *four = visible->vertices; four < visible->vertices + visible->padded;
+         four += 4)
+        any_w |= (uint32_t)four[0]->clip[3] | (uint32_t)four[1]->clip[3] | (uint32_t)four[2]->clip[3] |
+                 (uint32_t)four[3]->clip[3];
     return visible->outcode ? any_w & DS3DI_MAX_W : any_w;
 }
 
@@ -115,9 +134,10 @@ DS3DI_INLINE bool ds3di_is_dropped_dot(const ds3d_geometry *gx, const ds3di_visi
 /* The least Y in bits 0-7 and the greatest in bits 8-15, in whole pixels. */
 DS3DI_INLINE uint32_t ds3di_row_range(const ds3d_vertex *projected, uint32_t count)
 {
-    int32_t top = ds3di_min(projected[0].y, projected[1].y), bottom = ds3di_max(projected[0].y, projected[1].y);
-    DS3DI_UNROLL
-    for (uint32_t i = 2; i < count; i++) {
+    /* Taking both ends first spares triangles and quads a loop whose length cannot be predicted. */
+    const int32_t a = projected[0].y, b = projected[1].y, c = projected[count - 2].y, d = projected[count - 1].y;
+    int32_t top = ds3di_min(ds3di_min(a, b), ds3di_min(c, d)), bottom = ds3di_max(ds3di_max(a, b), ds3di_max(c, d));
+    for (uint32_t i = 2; i + 2 < count; i++) {
         top = ds3di_min(top, projected[i].y);
         bottom = ds3di_max(bottom, projected[i].y);
     }
@@ -214,15 +234,20 @@ DS3DI_INLINE uint32_t ds3di_projecting_backend(const ds3d_geometry *gx, const ds
     return visible->outcode || gx->viewport.width > DS3D_WIDTH ? (uint32_t)DS3D_BACKEND_SCALAR : gx->backend;
 }
 
-DS3DI_NOINLINE uint32_t ds3di_clip_and_store(ds3d_geometry *gx, const ds3di_topology *topology, bool back)
+DS3DI_NOINLINE uint32_t ds3di_clip_and_store(ds3d_geometry *gx, const ds3di_topology *topology, uint32_t outcodes,
+                                             bool back)
 {
     ds3di_clipper clipper;
     const ds3di_clip_vertex *vertices[4], *left[DS3DI_PADDED_VERTICES];
     ds3di_find_vertices(&gx->assembly, topology, vertices);
-    const uint32_t reason =
-        ds3di_clip(&clipper, vertices, topology->count, gx->assembly.linked ? 2 : 0, gx->attributes);
+
+    const size_t shared = gx->assembly.linked ? 2 : 0;
+    const uint32_t reason = ds3di_drop_unclipped(vertices, outcodes, shared, gx->attributes);
     if (reason)
         return reason;
+    ds3di_light_polygon(gx, vertices, gx->backend);
+    if (!ds3di_clip(&clipper, vertices, outcodes, topology->count, shared))
+        return DS3D_DROP_OUTSIDE;
 
     for (size_t i = 0; gx->timed && i < clipper.count; i++)
         gx->clock.crossings += clipper.list[i] >= clipper.pool + topology->count;
@@ -235,19 +260,28 @@ DS3DI_NOINLINE uint32_t ds3di_clip_and_store(ds3d_geometry *gx, const ds3di_topo
 DS3DI_INLINE uint32_t ds3di_cull_and_store(ds3d_geometry *gx, const ds3di_clip_vertex *const *vertices,
                                            const ds3di_topology *topology, bool exact_reason, uint32_t backend)
 {
-    const uint64_t any = ds3di_outcode_union(vertices);
-    if (any && !exact_reason && ds3di_is_trivially_outside(any, ds3di_outcode_intersection(vertices)))
+    const uint32_t outcodes = ds3di_find_outcodes(vertices, backend);
+    if (outcodes && !exact_reason && ds3di_is_trivially_outside(outcodes))
         return DS3D_DROP_OUTSIDE;
 
-    const int64_t facing = ds3di_find_facing(vertices, backend);
+    const int64_t facing = ds3di_find_facing(vertices);
     if (ds3di_is_culled(facing, gx->attributes))
         return DS3D_DROP_FACING;
+    if (DS3DI_UNLIKELY(outcodes || gx->viewport.width > DS3D_WIDTH))
+        return ds3di_clip_and_store(gx, topology, outcodes, facing > 0);
     ds3di_light_polygon(gx, vertices, backend);
-    if (DS3DI_UNLIKELY(any || gx->viewport.width > DS3D_WIDTH))
-        return ds3di_clip_and_store(gx, topology, facing > 0);
 
     const ds3di_visible_polygon visible = {vertices, topology->count, 4, 0, facing > 0, false};
     return ds3di_store_polygon(gx, &visible, topology, backend);
+}
+
+/* Takes the polygon that is complete, for an engine with no observer and no wide list. */
+DS3DI_INLINE void ds3di_finish_plainly(ds3d_geometry *gx, uint32_t backend)
+{
+    const ds3di_clip_vertex *vertices[4];
+    const ds3di_topology *topology = ds3di_take_polygon(&gx->assembly, vertices);
+    if (ds3di_cull_and_store(gx, vertices, topology, false, backend))
+        gx->assembly.linked = false;
 }
 
 #endif

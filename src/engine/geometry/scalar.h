@@ -1,11 +1,12 @@
-/* The five kernels of the geometry engine in plain C, as geometry.md gives their formulas. They are the scalar back
- * end, and the standard that kernels.inc.h must equal. This folder's other files call them through DS3DI_DISPATCH.
+/* The kernels of the geometry engine in plain C, as geometry.md gives their formulas. They are the scalar back end, and
+ * the standard that kernels.inc.h must equal. This folder's other files call them through DS3DI_DISPATCH.
  *
- *     multiply    a command's operand and a matrix -> their product
- *     transform   a position and the clip matrix -> clip coordinates and an outcode
- *     light       the normals of four vertices -> their colours
- *     facing      three clip-space vertices -> which side of the polygon is seen
- *     project     four clip-space vertices -> four ds3d_vertex */
+ *     multiply     a command's operand and a matrix -> their product
+ *     form_clip    the position and projection matrices -> the clip matrix
+ *     transform    a position and the clip matrix -> clip coordinates
+ *     classify     four clip-space vertices -> their outcodes
+ *     light        the normals of four vertices -> their colours
+ *     project      four clip-space vertices -> four ds3d_vertex */
 #ifndef DS3DI_GEOMETRY_SCALAR_H
 #define DS3DI_GEOMETRY_SCALAR_H
 
@@ -45,30 +46,53 @@ static void ds3di_multiply_scalar(ds3di_matrix *out, const ds3di_matrix *matrix,
         out->at[i] = ds3di_row_product(&left.at[i / 4 * 4], &old, i % 4);
 }
 
-DS3DI_INLINE uint64_t ds3di_plane_mask(int plane) { return (uint64_t)0xFF << 8 * plane; }
+/* Returns whether this back end's transform can take the result. The scalar one takes any. */
+static bool ds3di_form_clip_scalar(ds3di_matrices *matrices)
+{
+    ds3di_multiply_scalar(&matrices->clip, &matrices->current[DS3DI_MTX_PROJECTION], DS3DI_MTX_MULT_4X4,
+                          matrices->current[DS3DI_MTX_POSITION].at);
+    return true;
+}
 
-/* The outcode's two bytes for one axis: that of `plane` if the value is too high, and the next if it is too low. */
-DS3DI_INLINE uint64_t ds3di_axis_outcode(int plane, int32_t value, int32_t low, int32_t high)
+DS3DI_NOINLINE void ds3di_transform_scalar(int32_t *clip, const ds3di_matrices *matrices, ds3di_position position)
+{
+    const int32_t point[4] = {ds3di_coordinate(position, 0), ds3di_coordinate(position, 1),
+                              ds3di_coordinate(position, 2), DS3DI_ONE};
+    for (size_t c = 0; c < 4; c++)
+        clip[c] = ds3di_row_product(point, &matrices->clip, c);
+}
+
+/* ---- Outcodes ---- */
+
+DS3DI_INLINE uint32_t ds3di_plane_mask(int plane) { return 1U << 4 * plane; }
+
+/* The outcode's two bits for one axis: that of `plane` if the value is too high, and the next if it is too low. */
+DS3DI_INLINE uint32_t ds3di_axis_outcode(int plane, int32_t value, int32_t low, int32_t high)
 {
     return ds3di_plane_mask(plane) * (value > high) | ds3di_plane_mask(plane + 1) * (value < low);
 }
 
-static uint64_t ds3di_find_outcode(const int32_t *clip)
+/* -w <= value <= w, for a w from 1 to DS3DI_MAX_W. */
+DS3DI_INLINE bool ds3di_is_within(int32_t value, uint32_t w) { return (uint32_t)value + w <= 2 * w; }
+
+DS3DI_INLINE uint32_t ds3di_find_outcode(const int32_t *clip)
 {
     const int32_t w = clip[3], minus_w = ds3di_s32(0 - (uint32_t)w);
+    if ((uint32_t)w - 1 < DS3DI_MAX_W && ds3di_is_within(clip[0], (uint32_t)w) &&
+        ds3di_is_within(clip[1], (uint32_t)w) && ds3di_is_within(clip[2], (uint32_t)w))
+        return 0;
     return ds3di_axis_outcode(DS3DI_PLANE_FAR, clip[2], minus_w, w) |
            ds3di_axis_outcode(DS3DI_PLANE_TOP, clip[1], minus_w, w) |
            ds3di_axis_outcode(DS3DI_PLANE_RIGHT, clip[0], minus_w, w) |
            ds3di_axis_outcode(DS3DI_W_TOO_LARGE, w, 1, DS3DI_MAX_W);
 }
 
-/* Sets a vertex's `clip` and `outcode`. */
-DS3DI_NOINLINE void ds3di_transform_scalar(ds3di_clip_vertex *vertex, const ds3di_matrix *clip, uint32_t xy, uint32_t z)
+DS3DI_NOINLINE uint32_t ds3di_classify_scalar(const ds3di_clip_vertex *const *vertices)
 {
-    const int32_t point[4] = {ds3di_half(xy, 0), ds3di_half(xy, 1), ds3di_half(z, 0), DS3DI_ONE};
-    for (size_t c = 0; c < 4; c++)
-        vertex->clip[c] = ds3di_row_product(point, clip, c);
-    vertex->outcode = ds3di_find_outcode(vertex->clip);
+    uint32_t outcodes = 0;
+    for (int i = 0; i < 4; i++)
+        outcodes |= ds3di_find_outcode(vertices[i]->clip) << i;
+    return outcodes;
 }
 
 /* ---- Lighting ---- */
@@ -141,33 +165,6 @@ DS3DI_NOINLINE void ds3di_light_scalar(ds3di_clip_vertex *vertices, const ds3di_
     for (int i = 0; i < 4; i++)
         if (vertices[i].color & DS3DI_UNLIT)
             vertices[i].color = ds3di_lit_color(lighting, vector, vertices[i].color);
-}
-
-/* ---- Facing ---- */
-
-/* a - b, wrapping to 32 bits. */
-DS3DI_INLINE int32_t ds3di_difference(int32_t a, int32_t b) { return ds3di_s32((uint32_t)a - (uint32_t)b); }
-
-/* Whether all three are from -2^31 to 2^31 - 1. */
-DS3DI_INLINE bool ds3di_fit_32_bits(int64_t a, int64_t b, int64_t c)
-{
-    const uint64_t bias = (uint64_t)1 << 31;
-    return (((uint64_t)a + bias) | ((uint64_t)b + bias) | ((uint64_t)c + bias)) >> 32 == 0;
-}
-
-/* Negative for a front face, positive for a back face. */
-DS3DI_NOINLINE int64_t ds3di_facing_scalar(const int32_t *p0, const int32_t *p1, const int32_t *p2)
-{
-    const int64_t ax = ds3di_difference(p0[0], p1[0]), bx = ds3di_difference(p2[0], p1[0]);
-    const int64_t ay = ds3di_difference(p0[1], p1[1]), by = ds3di_difference(p2[1], p1[1]);
-    const int64_t aw = ds3di_difference(p0[3], p1[3]), bw = ds3di_difference(p2[3], p1[3]);
-    int64_t nx = ay * bw - aw * by, ny = aw * bx - ax * bw, nw = ax * by - ay * bx;
-    while (!ds3di_fit_32_bits(nx, ny, nw)) {
-        nx = ds3di_shr64(nx, 4);
-        ny = ds3di_shr64(ny, 4);
-        nw = ds3di_shr64(nw, 4);
-    }
-    return ds3di_s64((uint64_t)(p1[0] * nx) + (uint64_t)(p1[1] * ny) + (uint64_t)(p1[3] * nw));
 }
 
 /* ---- Projection ---- */

@@ -34,6 +34,9 @@ static void ds3di_sort_polygons(ds3di_polygon_ram *ram)
 {
     const size_t count = ram->filling.polygon_count;
     const uint32_t *keys = ram->sort_keys;
+    const ds3d_polygon *from = ram->filling.polygons;
+    ds3d_polygon *to = ram->shown.polygons;
+    uint32_t *by_rows = ram->sort_order;
     uint32_t by_top[256] = {0}, by_group[512] = {0};
 
     if (ds3di_swap_keeps_order(ram->swap_parameter))
@@ -47,11 +50,11 @@ static void ds3di_sort_polygons(ds3di_polygon_ram *ram)
     ds3di_sizes_to_starts(by_group, 512);
     DS3DI_UNROLL
     for (size_t i = 0; i < count; i++)
-        ram->sort_order[by_top[keys[i] & 0xFF]++] = (uint16_t)i;
+        by_rows[by_top[keys[i] & 0xFF]++] = keys[i] >> 8 | (uint32_t)i << 16;
     DS3DI_UNROLL
     for (size_t i = 0; i < count; i++) {
-        const size_t number = ram->sort_order[i];
-        ram->shown.polygons[by_group[keys[number] >> 8]++] = ram->filling.polygons[number];
+        const uint32_t group_and_number = by_rows[i];
+        to[by_group[group_and_number & 0xFFFF]++] = from[group_and_number >> 16];
     }
 }
 

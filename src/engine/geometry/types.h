@@ -20,18 +20,31 @@ typedef struct {
 
 enum { DS3DI_MTX_PROJECTION, DS3DI_MTX_POSITION, DS3DI_MTX_VECTOR, DS3DI_MTX_TEXTURE }; /* also the matrix modes */
 
+/* The clip matrix's first three rows, with each element m split into m >> 12 and m & 4095. Both parts fit in 16 bits
+ * if m is from -2^27 to 2^27 - 1, and then a position needs no wider products. kernels.inc.h gives the layout. */
 typedef struct {
-    ds3di_matrix current[4]; /* by DS3DI_MTX_ value */
-    ds3di_matrix clip;       /* derived: position x projection; out of date while `clip_stale` */
-    ds3di_matrix projection_slot, texture_slot;
-    ds3di_matrix position_slots[32][2]; /* position and vector */
+    int32_t wholes[2][4], fractions[2][4];
+} ds3di_split_matrix;
+
+typedef struct {
+    bool clip_stale;
+    bool is_plain;        /* derived: vertices are known to need only ds3di_add_vertex. False is always safe. */
+    bool is_split;        /* derived: `split` holds the clip matrix, which is not too large for that */
+    bool moves_texcoords; /* derived: the texture matrix is not the identity to TEXCOORD */
+    uint8_t texgen;       /* derived: TEXIMAGE_PARAM's mode, but NONE for TEXCOORD unless `moves_texcoords` */
+    uint8_t given_texgen; /* derived: that mode as it is */
+    bool stack_error;     /* GXSTAT bit 15 */
+    bool last_use_failed; /* for the observer, and not saved: the last command of a stack set `stack_error` */
     uint32_t mode;
     uint32_t projection_pointer, texture_pointer; /* 0 or 1 */
     uint32_t position_pointer;                    /* 0 to 63 */
-    bool stack_error;                             /* GXSTAT bit 15 */
-    bool last_use_failed; /* for the observer, and not saved: the last command of a stack set `stack_error` */
-    bool clip_stale;
-    bool moves_texcoords; /* derived: the texture matrix is not the identity to TEXCOORD */
+    uint32_t unused[2];                           /* so that no row crosses a cache line */
+
+    ds3di_matrix clip;        /* derived: position x projection; out of date while `clip_stale`, */
+    ds3di_split_matrix split; /* as this is */
+    ds3di_matrix current[4];  /* by DS3DI_MTX_ value */
+    ds3di_matrix projection_slot, texture_slot;
+    ds3di_matrix position_slots[32][2]; /* position and vector */
 } ds3di_matrices;
 
 /* ---- Lighting ---- */
@@ -55,8 +68,8 @@ typedef struct {
 
 /* ---- Vertices and polygons ---- */
 
-/* An *outcode* has one byte for each of these, lowest first: 0xFF if the vertex lies beyond that limit, and
- * otherwise 0. Bytes, not bits, are what a vector comparison gives. The planes are in clipping order. */
+/* An *outcode* says which of these limits a vertex lies beyond, with bit 4 k for limit k. So one word holds the
+ * *outcodes* of a polygon, with that of vertex i shifted left by i. The planes are in clipping order. */
 enum {
     DS3DI_PLANE_FAR,
     DS3DI_PLANE_NEAR,
@@ -69,8 +82,8 @@ enum {
     DS3DI_W_TOO_SMALL                 /* w < 1 */
 };
 
-/* The bytes of an outcode that stand for the six planes. */
-#define DS3DI_PLANE_MASKS (((uint64_t)1 << 8 * DS3DI_PLANES) - 1)
+/* The bits of an outcode, and those that stand for the six planes. */
+enum { DS3DI_OUTCODE_BITS = 0x11111111, DS3DI_PLANE_MASKS = 0x111111 };
 
 /* Projection reads vertices in groups of four, so a polygon's list is padded with up to three repeats. */
 enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_PADDED_VERTICES = DS3DI_MAX_POLYGON_VERTICES + 3 };
@@ -78,21 +91,26 @@ enum { DS3DI_MAX_W = 0xFFFFFF, DS3DI_PADDED_VERTICES = DS3DI_MAX_POLYGON_VERTICE
 /* With this bit, a colour is NORMAL's parameter: the lighting has not been worked out yet (lighting.h). */
 #define DS3DI_UNLIT 0x80000000U
 
-/* Three signed 16-bit coordinates with 12 fraction bits, as VTX_16 gives them: the pairs (x, y) and (z, 0). */
-typedef struct {
-    uint32_t xy, z;
-} ds3di_position;
+/* Three signed 16-bit coordinates with 12 fraction bits, as VTX_16's two words give them: x in bits 0-15, y in 16-31
+ * and z in 32-47. The bits above mean nothing. */
+typedef uint64_t ds3di_position;
+
+DS3DI_INLINE ds3di_position ds3di_make_position(uint32_t xy, uint32_t z) { return xy | (uint64_t)z << 32; }
+DS3DI_INLINE int32_t ds3di_coordinate(ds3di_position position, int axis)
+{
+    return ds3di_half((uint32_t)(position >> 16 * axis), 0);
+}
 
 /* A clip-space vertex: one that the clip matrix has transformed, and that is not yet projected to the screen. */
 typedef struct {
     int32_t clip[4];         /* x, y, z and w, with 12 fraction bits */
-    uint64_t outcode;        /* derived */
-    uint32_t texcoord;       /* the pair (s, t), in sixteenths of a texel */
     ds3di_position position; /* before the clip matrix, for the observer */
     uint32_t color;          /* RGB555, or DS3DI_UNLIT and a normal */
+    uint32_t texcoord;       /* the pair (s, t), in sixteenths of a texel */
 } ds3di_clip_vertex;
 
 enum { DS3DI_TRIANGLES, DS3DI_QUADS, DS3DI_TRIANGLE_STRIP, DS3DI_QUAD_STRIP };
+enum { DS3DI_ODD_TRIANGLE = DS3DI_QUAD_STRIP + 1 }; /* the second, fourth ... of a strip */
 
 typedef struct {
     uint16_t x, y; /* as in ds3d_vertex */
@@ -104,7 +122,7 @@ typedef struct {
     uint32_t submitted;          /* counts vertices; its low two bits are the ring's next index */
     uint32_t missing;            /* vertices until a polygon is complete */
     uint32_t primitive;          /* BEGIN_VTXS's parameter */
-    bool odd;                    /* the next polygon is an odd one of a triangle strip */
+    uint32_t shape;              /* the same, or DS3DI_ODD_TRIANGLE if the next polygon is one */
     bool linked;                 /* it shares its first two vertices, which were stored at `link` */
     ds3di_screen_point link[2];
 } ds3di_assembly;
@@ -142,7 +160,7 @@ typedef struct {
     ds3di_polygon_list filling;             /* in the order sent */
     ds3di_polygon_list shown;               /* in drawing order */
     uint32_t sort_keys[DS3D_MAX_POLYGONS];  /* derived, for `filling`: see ds3di_sort_key */
-    uint16_t sort_order[DS3D_MAX_POLYGONS]; /* scratch */
+    uint32_t sort_order[DS3D_MAX_POLYGONS]; /* scratch */
     ds3d_vertex vertices[2][DS3D_MAX_VERTICES + 4]; /* projection writes whole groups of four */
 } ds3di_polygon_ram;
 
@@ -206,11 +224,11 @@ struct ds3d_geometry {
     ds3di_position position; /* the current vertex */
     uint32_t given_texcoord; /* the pair (s, t), as TEXCOORD gave it */
     uint32_t color;          /* as a vertex's. It parts the two pairs, which gcc would store through a vector. */
+    uint32_t one_dot_depth;  /* DISP_1DOT_DEPTH: w / 512. It keeps gcc from loading the two beside it as one. */
     uint32_t texcoord;       /* the pair after the texture matrix */
     uint32_t pending_attributes, attributes; /* POLYGON_ATTR: the last one sent, and the one that BEGIN_VTXS took */
     uint32_t teximage_param, pltt_base;
-    uint32_t group_flag;    /* derived: DS3D_POLYGON_TRANSLUCENT or 0, for the next polygon */
-    uint32_t one_dot_depth; /* DISP_1DOT_DEPTH: w / 512 */
+    uint32_t group_flag; /* derived: DS3D_POLYGON_TRANSLUCENT or 0, for the next polygon */
     ds3di_viewport viewport;
 
     bool box_result;

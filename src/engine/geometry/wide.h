@@ -59,10 +59,11 @@ static int32_t ds3di_x_beyond_screen(const int32_t *clip, uint32_t extra_columns
 }
 
 /* The x of a vertex that the side planes did not make, from the screen's left side. */
-static int32_t ds3di_unclipped_x(const ds3di_clip_vertex *vertex, uint32_t extra_columns)
+static int32_t ds3di_unclipped_x(const ds3di_clipper_vertex *item, uint32_t extra_columns)
 {
+    const ds3di_clip_vertex *vertex = &item->vertex;
     const uint32_t w = ds3di_stored_w(vertex);
-    if (!w || vertex->outcode & (ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT)))
+    if (!w || item->outcode & (ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT)))
         return ds3di_x_beyond_screen(vertex->clip, extra_columns);
     return (uint16_t)ds3di_screen_coordinate(w + (uint32_t)vertex->clip[0], w, 0, DS3D_WIDTH);
 }
@@ -76,23 +77,24 @@ static void ds3di_clip_wide_sides(ds3di_clipper *clipper, int32_t *xs, uint32_t 
     clipper->outcode = 0;
     for (size_t i = 0; i < clipper->count; i++) {
         ds3di_clip_vertex *vertex = &clipper->list[i]->vertex;
-        xs[clipper->list[i] - clipper->pool] = ds3di_unclipped_x(vertex, extra_columns);
+        xs[clipper->list[i] - clipper->pool] = ds3di_unclipped_x(clipper->list[i], extra_columns);
         vertex->clip[0] = (int32_t)((int64_t)vertex->clip[0] * half / (half + extra));
-        clipper->outcode |= vertex->outcode = ds3di_find_outcode(vertex->clip);
+        clipper->outcode |= clipper->list[i]->outcode = ds3di_find_outcode(vertex->clip);
     }
     ds3di_clip_axis(clipper, DS3DI_PLANE_RIGHT);
     for (size_t i = old; i < clipper->made; i++)
         xs[i] = (clipper->pool[i].vertex.clip[0] > 0 ? DS3D_WIDTH + extra : -extra) * (1 << DS3D_SUBPIXEL_BITS);
 }
 
-static void ds3di_clip_to_wide(ds3d_geometry *gx, const ds3di_clip_vertex *const *vertices, size_t shared, bool back)
+static void ds3di_clip_to_wide(ds3d_geometry *gx, const ds3di_clip_vertex *const *vertices, uint32_t outcodes,
+                               size_t shared, bool back)
 {
     ds3di_clipper clipper;
     const ds3di_clip_vertex *left[DS3DI_PADDED_VERTICES];
     int32_t xs[sizeof clipper.pool / sizeof clipper.pool[0]];
     ds3d_vertex projected[DS3DI_PADDED_VERTICES];
 
-    ds3di_fill_clipper(&clipper, vertices, ds3di_primitive_vertices(gx->assembly.primitive), shared);
+    ds3di_fill_clipper(&clipper, vertices, outcodes, ds3di_primitive_vertices(gx->assembly.primitive), shared);
     ds3di_clip_axis(&clipper, DS3DI_PLANE_FAR);
     ds3di_clip_axis(&clipper, DS3DI_PLANE_TOP);
     ds3di_clip_wide_sides(&clipper, xs, gx->extra_columns);
@@ -118,22 +120,24 @@ static void ds3di_clip_to_wide(ds3d_geometry *gx, const ds3di_clip_vertex *const
 DS3DI_NOINLINE void ds3di_widen_polygon(ds3d_geometry *gx, const ds3di_clip_vertex *const *vertices, size_t shared,
                                         uint32_t drop_reason)
 {
-    const uint64_t sides = ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT);
-    const uint64_t any = ds3di_outcode_union(vertices) & DS3DI_PLANE_MASKS;
-    if (!any || gx->viewport.left != 0 || gx->viewport.width != DS3D_WIDTH) {
+    if (drop_reason == DS3D_DROP_FACING)
+        return;
+
+    const uint32_t sides = ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT);
+    const uint32_t outcodes = ds3di_find_outcodes(vertices, gx->backend);
+    if (!ds3di_beyond_any(outcodes) || gx->viewport.left != 0 || gx->viewport.width != DS3D_WIDTH) {
         if (!drop_reason)
             ds3di_copy_to_wide(gx);
         return;
     }
-    if (drop_reason == DS3D_DROP_RAM_FULL ||
-        ds3di_is_trivially_outside(any & ~sides, ds3di_outcode_intersection(vertices)) ||
-        ds3di_drops_at_far_plane(vertices, 4, shared, gx->attributes))
+    if (drop_reason == DS3D_DROP_RAM_FULL || ds3di_is_trivially_outside(outcodes & ~(15 * sides)) ||
+        ds3di_drops_at_far_plane(outcodes, shared, gx->attributes))
         return;
 
-    const int64_t facing = ds3di_find_facing(vertices, gx->backend);
+    const int64_t facing = ds3di_find_facing(vertices);
     if (!ds3di_is_culled(facing, gx->attributes)) {
         ds3di_light_polygon(gx, vertices, gx->backend);
-        ds3di_clip_to_wide(gx, vertices, shared, facing > 0);
+        ds3di_clip_to_wide(gx, vertices, outcodes, shared, facing > 0);
     }
 }
 

@@ -37,6 +37,8 @@
 #undef QLOAD
 #pragma push_macro("QSTORE")
 #undef QSTORE
+#pragma push_macro("QOP")
+#undef QOP
 #pragma push_macro("VSPLAT")
 #undef VSPLAT
 #pragma push_macro("VZERO")

@@ -9,6 +9,7 @@
  *     VWHOLE(op)        an intrinsic whose name ends in the width, such as _mm_loadu_si128
  *     VFLOAT, VBITS     a VEC's bits as a VECF, and back
  *     VOP(op)           the best form of one of the operations below, which operations.inc.h defines
+ *     QOP(op)           the same on a QUAD, for the operations of quads.inc.h
  *     ds3di_simd(name)  this back end's copy of a function or type, such as ds3di_name_avx2
  *
  * A *mask* has every bit of a lane set or clear, so adding one subtracts 1. A *pair* is a lane used as two 16-bit
@@ -22,6 +23,12 @@
 #include "../base/backends.h"
 #include "hide_names.h"
 #include "spelling.inc.h"
+
+#if defined(DS3DI_HAS_NATIVE_FORMS)
+#define QOP(op) DS3DI_NATIVE_OR(DS3DI_NATIVE_##op, ds3di_quad_##op##_simde)
+#else
+#define QOP(op) ds3di_simd(quad_##op)
+#endif
 
 /* Bitwise operations and constants. */
 #define VAND VOP(bit_and)

@@ -96,6 +96,13 @@ DS3DI_INLINE ds3di_quad ds3di_native_mullo_epi32(ds3di_quad a, ds3di_quad b)
     return (ds3di_quad)((ds3di_u32x4)a * (ds3di_u32x4)b);
 }
 
+#define DS3DI_NATIVE_setr_epi32 ~, ds3di_native_setr_epi32
+DS3DI_INLINE ds3di_quad ds3di_native_setr_epi32(int32_t a, int32_t b, int32_t c, int32_t d)
+{
+    const ds3di_s32x4 lanes = {a, b, c, d};
+    return (ds3di_quad)lanes;
+}
+
 #define DS3DI_NATIVE_twice ~, ds3di_native_twice
 DS3DI_INLINE ds3di_quad ds3di_native_twice(ds3di_quad half)
 {

@@ -82,6 +82,53 @@ DS3DI_INLINE ds3di_quad ds3di_native_weighted(ds3di_quad weight, ds3di_quad pair
     return (ds3di_quad)vqdmulhq_s16((int16x8_t)weight, (int16x8_t)pair);
 }
 
+/* quads.inc.h. A wide vector has the low or the high two elements, and two rows lie one after the other. */
+#define DS3DI_NATIVE_all_equal ~, ds3di_native_all_equal
+DS3DI_INLINE bool ds3di_native_all_equal(ds3di_quad a, ds3di_quad b)
+{
+    return ds3di_native_all((ds3di_quad)((ds3di_u32x4)a == (ds3di_u32x4)b));
+}
+#define DS3DI_NATIVE_mask_bits ~, ds3di_native_mask_bits
+DS3DI_INLINE uint32_t ds3di_native_mask_bits(ds3di_quad a, ds3di_quad b, ds3di_quad c, ds3di_quad d)
+{
+    const ds3di_u16x8 low = {1, 2, 4, 8, 16, 32, 64, 128};
+    const ds3di_u16x8 bits =
+        ((ds3di_u16x8)ds3di_native_narrow(a, b) & low) | ((ds3di_u16x8)ds3di_native_narrow(c, d) & low << 8);
+#if defined(DS3DI_ARM64)
+    return vaddvq_u16((uint16x8_t)bits);
+#else
+    const uint64x2_t sums = vpaddlq_u32(vpaddlq_u16((uint16x8_t)bits));
+    return (uint32_t)(vgetq_lane_u64(sums, 0) + vgetq_lane_u64(sums, 1));
+#endif
+}
+#define DS3DI_NATIVE_first_wide ~, ds3di_native_first_wide
+DS3DI_INLINE ds3di_quad ds3di_native_first_wide(ds3di_quad row, ds3di_quad by)
+{
+    return (ds3di_quad)vmull_n_s32(vget_low_s32((int32x4_t)row), ((ds3di_s32x4)by)[0]);
+}
+#define DS3DI_NATIVE_second_wide ~, ds3di_native_second_wide
+DS3DI_INLINE ds3di_quad ds3di_native_second_wide(ds3di_quad row, ds3di_quad by)
+{
+    return (ds3di_quad)vmull_n_s32(vget_high_s32((int32x4_t)row), ((ds3di_s32x4)by)[0]);
+}
+#define DS3DI_NATIVE_wide_to_row ~, ds3di_native_wide_to_row
+DS3DI_INLINE ds3di_quad ds3di_native_wide_to_row(ds3di_quad first, ds3di_quad second)
+{
+    return (ds3di_quad)vcombine_s32(vshrn_n_s64((int64x2_t)first, 12), vshrn_n_s64((int64x2_t)second, 12));
+}
+#define DS3DI_NATIVE_short_factor ~, ds3di_native_short_factor
+DS3DI_INLINE ds3di_quad ds3di_native_short_factor(ds3di_quad a) { return a; }
+#define DS3DI_NATIVE_short_product ~, ds3di_native_mullo_epi32
+#define DS3DI_NATIVE_two_rows ~, ds3di_native_narrow
+#define DS3DI_NATIVE_short_rows ~, ds3di_native_short_rows
+DS3DI_INLINE ds3di_quad ds3di_native_short_rows(ds3di_quad sum, ds3di_quad first, ds3di_quad third, uint64_t halfwords)
+{
+    const int16x4_t xyz = vcreate_s16(halfwords);
+    int32x4_t total = vmlal_lane_s16((int32x4_t)sum, vget_low_s16((int16x8_t)first), xyz, 0);
+    total = vmlal_lane_s16(total, vget_high_s16((int16x8_t)first), xyz, 1);
+    return (ds3di_quad)vmlal_lane_s16(total, vget_low_s16((int16x8_t)third), xyz, 2);
+}
+
 /* An estimate and a Newton step pipeline, which a division does not, and 32-bit ARM has none. */
 #define DS3DI_NATIVE_estimate ~, ds3di_native_estimate
 DS3DI_INLINE simde__m128 ds3di_native_estimate(simde__m128 dividend, simde__m128 divisor)

@@ -33,6 +33,7 @@ DS3DI_INLINE VEC ds3di_simd(vec_bit_xor)(VEC a, VEC b) { return Q(xor_si128)(a, 
 #endif
 
 #include "division.inc.h"
+#include "quads.inc.h"
 
 /* The unaligned word at `base` + `scale` * index, for four indices. These inserts beat AVX2's gather instruction. */
 DS3DI_INLINE QUAD ds3di_simd(quad_gather)(const void *base, const uint32_t *indices, size_t scale)

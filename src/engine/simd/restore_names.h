@@ -20,6 +20,7 @@
 #pragma pop_macro("VSTORE")
 #pragma pop_macro("QLOAD")
 #pragma pop_macro("QSTORE")
+#pragma pop_macro("QOP")
 #pragma pop_macro("VSPLAT")
 #pragma pop_macro("VZERO")
 #pragma pop_macro("VFIELD")

@@ -31,6 +31,7 @@ DS3DI_INLINE ds3di_quad ds3di_native_shuffle_epi8(ds3di_quad table, ds3di_quad i
 DS3DI_INLINE bool ds3di_native_any(ds3di_quad mask) { return wasm_v128_any_true(mask); }
 #define DS3DI_NATIVE_movemask_ps ~, ds3di_native_movemask_ps
 DS3DI_INLINE int ds3di_native_movemask_ps(simde__m128 mask) { return (int)wasm_i32x4_bitmask(mask); }
+#define DS3DI_NATIVE_movemask_epi8 ~, (int)wasm_i8x16_bitmask
 #define DS3DI_NATIVE_packs_epi32 ~, ds3di_native_packs_epi32
 DS3DI_INLINE ds3di_quad ds3di_native_packs_epi32(ds3di_quad a, ds3di_quad b) { return wasm_i16x8_narrow_i32x4(a, b); }
 #define DS3DI_NATIVE_packs_epi16 ~, ds3di_native_packs_epi16
@@ -42,17 +43,18 @@ DS3DI_INLINE ds3di_quad ds3di_native_cvtepu8_epi32(ds3di_quad a)
 {
     return wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(a));
 }
-#define DS3DI_NATIVE_cvtepi16_epi32 ~, ds3di_native_cvtepi16_epi32
-DS3DI_INLINE ds3di_quad ds3di_native_cvtepi16_epi32(ds3di_quad a) { return wasm_i32x4_extend_low_i16x8(a); }
 #define DS3DI_NATIVE_abs_epi32 ~, ds3di_native_abs_epi32
 DS3DI_INLINE ds3di_quad ds3di_native_abs_epi32(ds3di_quad a) { return wasm_i32x4_abs(a); }
 #define DS3DI_NATIVE_madd_epi16 ~, ds3di_native_madd_epi16
 DS3DI_INLINE ds3di_quad ds3di_native_madd_epi16(ds3di_quad a, ds3di_quad b) { return wasm_i32x4_dot_i16x8(a, b); }
 
-#define DS3DI_NATIVE_mul_epi32 ~, ds3di_native_mul_epi32
-DS3DI_INLINE ds3di_quad ds3di_native_mul_epi32(ds3di_quad a, ds3di_quad b)
+/* A wide vector has the low or the high two elements. */
+#define DS3DI_NATIVE_first_wide ~, wasm_i64x2_extmul_low_i32x4
+#define DS3DI_NATIVE_second_wide ~, wasm_i64x2_extmul_high_i32x4
+#define DS3DI_NATIVE_wide_to_row ~, ds3di_native_wide_to_row
+DS3DI_INLINE ds3di_quad ds3di_native_wide_to_row(ds3di_quad first, ds3di_quad second)
 {
-    return wasm_i64x2_extmul_low_i32x4(ds3di_native_shuffle_epi32(a, 0x08), ds3di_native_shuffle_epi32(b, 0x08));
+    return DS3DI_SHUFFLE(ds3di_u32x4, wasm_u64x2_shr(first, 12), wasm_u64x2_shr(second, 12), 0, 2, 4, 6);
 }
 
 #define DS3DI_NATIVE_mulhi_epi16 ~, ds3di_native_mulhi_epi16

@@ -64,7 +64,7 @@ static void ds3di_restore_matrices(ds3di_matrices *matrices, const ds3d_inspecti
     memcpy(matrices->current[DS3DI_MTX_POSITION].at, in->position, sizeof in->position);
     memcpy(matrices->current[DS3DI_MTX_VECTOR].at, in->vector, sizeof in->vector);
     memcpy(matrices->current[DS3DI_MTX_TEXTURE].at, in->texture, sizeof in->texture);
-    matrices->clip_stale = true;
+    ds3di_outdate_clip(matrices);
     ds3di_note_texture_matrix(matrices);
 }
 
@@ -100,9 +100,8 @@ void ds3d_restore(ds3d_geometry *geometry, const ds3d_inspection *in)
     ds3di_restore_matrices(&geometry->matrices, &whole);
     ds3di_restore_lighting(&geometry->lighting, &whole);
     geometry->attributes = whole.polygon_attr;
-    geometry->teximage_param = whole.teximage_param;
+    ds3di_set_texture(geometry, whole.teximage_param);
     geometry->pltt_base = ds3di_bits(whole.pltt_base, 0, 13);
-    ds3di_choose_group(geometry);
     geometry->viewport.left = ds3di_bits(whole.viewport_left, 0, 8);
     geometry->viewport.top = ds3di_bits(whole.viewport_top, 0, 8);
     geometry->viewport.width = ds3di_bits(whole.viewport_width, 0, 9);
@@ -133,11 +132,11 @@ void ds3d_get_context(const ds3d_geometry *geometry, ds3d_context *out)
     memset(&whole, 0, sizeof whole);
     ds3di_get_stacks(&geometry->matrices, &whole);
     for (int i = 0; i < 2; i++) {
-        whole.position[i] = (int16_t)ds3di_half(geometry->position.xy, i);
         whole.given_texcoord[i] = (int16_t)ds3di_half(geometry->given_texcoord, i);
         whole.texcoord[i] = (int16_t)ds3di_half(geometry->texcoord, i);
     }
-    whole.position[2] = (int16_t)ds3di_half(geometry->position.z, 0);
+    for (int axis = 0; axis < 3; axis++)
+        whole.position[axis] = (int16_t)ds3di_coordinate(geometry->position, axis);
     whole.color = (uint16_t)ds3di_resolved_color(geometry, geometry->color);
     whole.pending_polygon_attr = geometry->pending_attributes;
     whole.open_codes = queue->decoder.codes;

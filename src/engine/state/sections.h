@@ -16,8 +16,10 @@
 
 static void ds3di_move_position(ds3di_stream *stream, ds3di_position *position)
 {
-    ds3di_move_word(stream, &position->xy, UINT32_MAX);
-    ds3di_move_word(stream, &position->z, 0xFFFF);
+    const uint32_t xy = ds3di_move_value(stream, (uint32_t)*position, UINT32_MAX);
+    const uint32_t z = ds3di_move_value(stream, *position >> 32 & 0xFFFF, 0xFFFF);
+    if (stream->pass == DS3DI_LOADING)
+        *position = ds3di_make_position(xy, z);
 }
 
 static uint32_t ds3di_move_color(ds3di_stream *stream, const ds3d_geometry *gx, uint32_t color)
@@ -50,7 +52,7 @@ static void ds3di_move_settings(ds3di_stream *stream, ds3d_geometry *gx)
     if (stream->pass == DS3DI_LOADING) {
         gx->color = color;
         gx->lighting.enabled = ds3di_attr_lights(gx->attributes);
-        ds3di_choose_group(gx);
+        ds3di_set_texture(gx, gx->teximage_param);
         ds3di_spread_viewport(&gx->viewport);
     }
 }
@@ -105,10 +107,8 @@ static void ds3di_move_vertex(ds3di_stream *stream, const ds3d_geometry *gx, ds3
     const uint32_t color = ds3di_move_color(stream, gx, vertex->color);
     ds3di_move_word(stream, &vertex->texcoord, UINT32_MAX);
     ds3di_move_position(stream, &vertex->position);
-    if (stream->pass == DS3DI_LOADING) {
+    if (stream->pass == DS3DI_LOADING)
         vertex->color = color;
-        vertex->outcode = ds3di_find_outcode(vertex->clip);
-    }
 }
 
 static void ds3di_move_assembly(ds3di_stream *stream, ds3d_geometry *gx)
@@ -117,11 +117,14 @@ static void ds3di_move_assembly(ds3di_stream *stream, ds3d_geometry *gx)
     const uint32_t primitive = ds3di_move_word(stream, &assembly->primitive, 3);
     const uint32_t vertices = ds3di_primitive_vertices(primitive);
     const uint32_t collected = vertices - ds3di_move_word(stream, &assembly->missing, vertices);
-    const bool odd = ds3di_move_flag(stream, &assembly->odd), linked = ds3di_move_flag(stream, &assembly->linked);
+    const bool odd = ds3di_move_value(stream, assembly->shape == DS3DI_ODD_TRIANGLE, 1);
+    const bool linked = ds3di_move_flag(stream, &assembly->linked);
 
     ds3di_require(stream, collected < vertices);
     ds3di_require(stream, !odd || (primitive == DS3DI_TRIANGLE_STRIP && collected == 2));
     ds3di_require(stream, !linked || (ds3di_is_strip(primitive) && collected >= 2));
+    if (stream->pass == DS3DI_LOADING)
+        assembly->shape = odd ? (uint32_t)DS3DI_ODD_TRIANGLE : primitive;
     for (uint32_t age = collected; age > 0; age--)
         ds3di_move_vertex(stream, gx, &assembly->recent[(assembly->submitted - age) & 3]);
     if (linked)

@@ -7,7 +7,7 @@
 #include "../scalar/edges.h"
 #include "types.h"
 
-DS3DI_NOINLINE ds3di_box ds3di_find_box(const uint32_t *points, uint32_t count)
+DS3DI_INLINE ds3di_box ds3di_find_box(const uint32_t *points, uint32_t count)
 {
     int32_t left = INT32_MAX, top = INT32_MAX, right = 0, bottom = 0;
 
@@ -23,17 +23,33 @@ DS3DI_NOINLINE ds3di_box ds3di_find_box(const uint32_t *points, uint32_t count)
     return box;
 }
 
+/* If a polygon is drawn, fills in its outline, adds its ceiling and returns true. A swapped row's span can reach a
+ * pixel beyond the box on each side (rendering.md, 5.1). */
+DS3DI_NOINLINE bool ds3di_note_outline(ds3di_load_outline *outline, ds3di_ceiling_steps *steps, const uint32_t *points,
+                                       const ds3d_polygon *polygon)
+{
+    const ds3di_box box = ds3di_find_box(points + polygon->first_vertex, polygon->vertex_count);
+    const uint16_t top = (uint16_t)(box.least >> 16), bottom = (uint16_t)(box.greatest >> 16);
+    const ds3di_load_outline whole = {polygon->first_vertex, polygon->vertex_count, polygon->flags, top, bottom};
+    const int32_t width = (uint16_t)(box.greatest - box.least);
+
+    if (!ds3di_is_drawn(polygon, box))
+        return false;
+    *outline = whole;
+    ds3di_add_ceiling(steps, top, bottom + (size_t)(top == bottom),
+                      DS3DI_POLYGON_ROW_CYCLES + (uint32_t)ds3di_max(width + 2, DS3DI_SHORTEST_SPAN));
+    return true;
+}
+
 /* Copies a list's positions to the meter, with an outline for each polygon that is drawn. */
 static void ds3di_find_outlines_scalar(ds3di_load_meter *meter, ds3di_ceiling_steps *steps, const ds3d_frame *list)
 {
     for (uint32_t k = 0; k < list->vertex_count; k++)
         meter->points[k] = ds3di_point_of(&list->vertices[k]);
     meter->outline_count = 0;
-    for (const ds3d_polygon *polygon = list->polygons; polygon < list->polygons + list->polygon_count; polygon++) {
-        const ds3di_box box = ds3di_find_box(meter->points + polygon->first_vertex, polygon->vertex_count);
-        if (ds3di_is_drawn(polygon, box))
-            ds3di_note_outline(&meter->outlines[meter->outline_count++], steps, polygon, box);
-    }
+    for (uint32_t k = 0; k < list->polygon_count; k++)
+        meter->outline_count +=
+            ds3di_note_outline(&meter->outlines[meter->outline_count], steps, meter->points, &list->polygons[k]);
 }
 
 /* Adds the cost of each of a polygon's spans, which the scalar renderer finds. `points` are its own. */

@@ -7,30 +7,73 @@
 #include "types.h"
 
 /* The vertices have room for whole groups of four. */
-static void ds3di_simd(find_outlines)(ds3di_load_meter *meter, ds3di_ceiling_steps *steps, const ds3d_frame *list)
+DS3DI_INLINE void ds3di_simd(copy_points)(uint32_t *points, const ds3d_vertex *vertices, size_t count)
 {
-    const ds3d_vertex *vertices = list->vertices;
-    ds3di_load_outline *outline = meter->outlines;
-
-    for (size_t k = 0, count = list->vertex_count; k < count; k += 4) {
+    DS3DI_UNROLL
+    for (size_t k = 0; k < count; k += 4) {
         const QUAD first = Q(unpacklo_epi32)(QLOAD(vertices + k), QLOAD(vertices + k + 1));
         const QUAD second = Q(unpacklo_epi32)(QLOAD(vertices + k + 2), QLOAD(vertices + k + 3));
-        QSTORE(meter->points + k, Q(srli_epi16)(Q(unpacklo_epi64)(first, second), DS3D_SUBPIXEL_BITS));
+        QSTORE(points + k, Q(srli_epi16)(Q(unpacklo_epi64)(first, second), DS3D_SUBPIXEL_BITS));
     }
-    for (const ds3d_polygon *polygon = list->polygons, *end = polygon + list->polygon_count; polygon < end; polygon++) {
-        const uint32_t *points = meter->points + polygon->first_vertex, count = polygon->vertex_count;
-        ds3di_box box;
-        if (DS3DI_UNLIKELY(count > 4)) {
-            box = ds3di_find_box(points, count);
-        } else { /* the first two points against the last two */
-            const QUAD first = QLOAD(points), last = QLOAD(points + count - 2);
-            const QUAD pairs = Q(unpacklo_epi32)(Q(min_epi16)(first, last), Q(max_epi16)(first, last));
-            const QUAD others = Q(shuffle_epi32)(pairs, 0xEE);
-            box.least = (uint32_t)Q(cvtsi128_si32)(Q(min_epi16)(pairs, others));
-            box.greatest = (uint32_t)Q(extract_epi32)(Q(max_epi16)(pairs, others), 1);
+}
+
+/* The outlines and ceilings of four polygons, with a lane for each. Returns false, having done nothing, unless all are
+ * triangles or quads that are drawn. An outline's first word is the polygon's bytes 10 to 13. */
+DS3DI_INLINE bool ds3di_simd(note_four_outlines)(ds3di_load_outline *outlines, ds3di_ceiling_steps *steps,
+                                                 const uint32_t *points, const ds3d_polygon *polygons)
+{
+    QUAD corners[4];
+    uint32_t heads[4];
+    DS3DI_UNROLL
+    for (size_t k = 0; k < 4; k++) {
+        memcpy(&heads[k], (const char *)&polygons[k] + offsetof(ds3d_polygon, first_vertex), sizeof heads[k]);
+        corners[k] = QLOAD(points + polygons[k].first_vertex);
+    }
+    QOP(transpose)(corners);
+
+    const QUAD head = Q(setr_epi32)(ds3di_s32(heads[0]), ds3di_s32(heads[1]), ds3di_s32(heads[2]), ds3di_s32(heads[3]));
+    const QUAD kind = Q(and_si128)(Q(srli_epi32)(head, 16), Q(set1_epi32)(0xFF | DS3D_POLYGON_HIDDEN << 8));
+    const QUAD is_quad = Q(cmpeq_epi32)(kind, Q(set1_epi32)(4));
+
+    /* A triangle's fourth point is another polygon's, so it becomes one that changes neither result. */
+    const QUAD least =
+        Q(min_epu16)(Q(min_epu16)(corners[0], corners[1]),
+                     Q(min_epu16)(corners[2], Q(or_si128)(corners[3], Q(cmpeq_epi32)(kind, Q(set1_epi32)(3)))));
+    const QUAD greatest =
+        Q(max_epu16)(Q(max_epu16)(corners[0], corners[1]), Q(max_epu16)(corners[2], Q(and_si128)(corners[3], is_quad)));
+    const QUAD top = Q(srli_epi32)(least, 16), bottom = Q(srli_epi32)(greatest, 16);
+    const QUAD too_low = Q(cmpgt_epi32)(bottom, Q(set1_epi32)(DS3D_HEIGHT));
+    if (DS3DI_UNLIKELY(!QOP(all_equal)(Q(or_si128)(Q(add_epi32)(kind, is_quad), too_low), Q(set1_epi32)(3))))
+        return false;
+
+    const QUAD rows = Q(blend_epi16)(top, greatest, 0xAA);
+    QSTORE(outlines, Q(unpacklo_epi32)(head, rows));
+    QSTORE(outlines + 2, Q(unpackhi_epi32)(head, rows));
+
+    uint32_t ceilings[4], ends[4];
+    const QUAD width = Q(and_si128)(Q(sub_epi32)(greatest, least), Q(set1_epi32)(0xFFFF));
+    QSTORE(ceilings, Q(add_epi32)(Q(max_epi32)(width, Q(set1_epi32)(DS3DI_SHORTEST_SPAN - 2)),
+                                  Q(set1_epi32)(DS3DI_POLYGON_ROW_CYCLES + 2)));
+    QSTORE(ends, Q(sub_epi32)(bottom, Q(cmpeq_epi32)(top, bottom)));
+    DS3DI_UNROLL
+    for (size_t k = 0; k < 4; k++)
+        ds3di_add_ceiling(steps, outlines[k].top, ends[k], ceilings[k]);
+    return true;
+}
+
+static void ds3di_simd(find_outlines)(ds3di_load_meter *meter, ds3di_ceiling_steps *steps, const ds3d_frame *list)
+{
+    const ds3d_polygon *polygon = list->polygons, *const end = polygon + list->polygon_count;
+    ds3di_load_outline *outline = meter->outlines;
+
+    ds3di_simd(copy_points)(meter->points, list->vertices, list->vertex_count);
+    while (polygon < end) {
+        if (end - polygon >= 4 && ds3di_simd(note_four_outlines)(outline, steps, meter->points, polygon)) {
+            outline += 4;
+            polygon += 4;
+        } else {
+            outline += ds3di_note_outline(outline, steps, meter->points, polygon++);
         }
-        if (DS3DI_LIKELY(ds3di_is_drawn(polygon, box)))
-            ds3di_note_outline(outline++, steps, polygon, box);
     }
     meter->outline_count = (uint32_t)(outline - meter->outlines);
 }

@@ -67,20 +67,10 @@ typedef struct {
     uint64_t ends[DS3D_HEIGHT + 2];
 } ds3di_ceiling_steps;
 
-/* Fills in a polygon's outline, and adds its ceiling. A swapped row's span can reach a pixel beyond the box on each
- * side (rendering.md, 5.1). */
-DS3DI_INLINE void ds3di_note_outline(ds3di_load_outline *outline, ds3di_ceiling_steps *steps,
-                                     const ds3d_polygon *polygon, ds3di_box box)
+DS3DI_INLINE void ds3di_add_ceiling(ds3di_ceiling_steps *steps, size_t top, size_t end, uint32_t ceiling)
 {
-    const uint32_t top = box.least >> 16, bottom = box.greatest >> 16;
-    const int32_t width = (uint16_t)(box.greatest - box.least);
-    const uint32_t ceiling = DS3DI_POLYGON_ROW_CYCLES + (uint32_t)ds3di_max(width + 2, DS3DI_SHORTEST_SPAN);
-
-    memcpy(outline, (const char *)polygon + offsetof(ds3d_polygon, first_vertex), offsetof(ds3di_load_outline, top));
-    outline->top = (uint16_t)top;
-    outline->bottom = (uint16_t)bottom;
     steps->starts[top] += ceiling;
-    steps->ends[bottom + (top == bottom)] += (uint64_t)1 << 32 | ceiling;
+    steps->ends[end] += (uint64_t)1 << 32 | ceiling;
 }
 
 DS3DI_INLINE bool ds3di_is_drawn(const ds3d_polygon *polygon, ds3di_box box)
