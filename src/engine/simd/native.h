@@ -32,6 +32,13 @@ typedef uint64_t ds3di_u64x2 __attribute__((vector_size(16)));
     ((ds3di_quad)__builtin_shuffle((type)(a), (type)(b), __extension__(type){__VA_ARGS__}))
 #endif
 
+/* SIMDe copies bytes, which gcc may take through its integer registers. */
+typedef uint32_t ds3di_any_u32x4 __attribute__((vector_size(16), aligned(1), may_alias));
+#define DS3DI_NATIVE_loadu_si128 ~, ds3di_native_loadu_si128
+DS3DI_INLINE ds3di_quad ds3di_native_loadu_si128(const void *from) { return (ds3di_quad) * (const ds3di_any_u32x4 *)from; }
+#define DS3DI_NATIVE_storeu_si128 ~, ds3di_native_storeu_si128
+DS3DI_INLINE void ds3di_native_storeu_si128(void *to, ds3di_quad value) { *(ds3di_any_u32x4 *)to = (ds3di_u32x4)value; }
+
 #define DS3DI_NATIVE_shuffle_epi32 ~, ds3di_native_shuffle_epi32
 #define ds3di_native_shuffle_epi32(a, order)                                                                           \
     DS3DI_SHUFFLE(ds3di_u32x4, a, a, (order)&3, (order) >> 2 & 3, (order) >> 4 & 3, (order) >> 6)
