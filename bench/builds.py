@@ -9,6 +9,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryFile
 
 from programs import ROOT, gxtrace, output_of
 
@@ -86,7 +87,10 @@ class Runner:
 
     def run(self, inputs: bytes, *arguments: str) -> subprocess.CompletedProcess[bytes]:
         command = [*self.command, self.backend, "timed" if self.timed else "untimed", *arguments]
-        return subprocess.run(command, input=inputs, capture_output=True, check=True)
+        with TemporaryFile() as file:  # under node, reading a pipe fails whenever it is empty
+            file.write(inputs)
+            file.seek(0)
+            return subprocess.run(command, stdin=file, capture_output=True, check=True)
 
 
 def native(revision: str, backend: str, timed: bool = False, compiler: str = "cc") -> Runner:
@@ -95,7 +99,7 @@ def native(revision: str, backend: str, timed: bool = False, compiler: str = "cc
 
 def webassembly(revision: str, timed: bool = False) -> Runner:
     """Without --no-liftoff, node would run the first frames with its baseline compiler."""
-    program = build(revision, ["clang", "--target=wasm32-wasi", "-msimd128", "-mbulk-memory"])
+    program = build(revision, ["clang", "--target=wasm32-wasi", "-msimd128", "-mbulk-memory", "-ftls-model=local-exec"])
     node = ("node", "--no-warnings", "--no-liftoff", ROOT / "tests" / "portability" / "wasi.mjs", program)
     return Runner(node, "simde", timed)
 

@@ -154,6 +154,21 @@ DS3DI_INLINE ds3di_quad ds3di_native_modulate(ds3di_quad bytes, ds3di_quad even,
 }
 
 #if defined(DS3DI_ARM64)
+/* Each word goes straight to a register of its own, and three interleaves join them. */
+#define DS3DI_NATIVE_gather ~, ds3di_native_gather
+DS3DI_INLINE ds3di_quad ds3di_native_gather(const void *base, const uint32_t *indices, size_t scale)
+{
+    uint32x4_t words[4];
+
+    DS3DI_UNROLL
+    for (int lane = 0; lane < 4; lane++) {
+        float word;
+        memcpy(&word, (const char *)base + scale * indices[lane], 4);
+        __asm__("" : "=w"(words[lane]) : "0"(word));
+    }
+    return (ds3di_quad)vzip1q_u32(vzip1q_u32(words[0], words[2]), vzip1q_u32(words[1], words[3]));
+}
+
 #define DS3DI_NATIVE_floor_of ~, ds3di_native_floor_of
 DS3DI_INLINE ds3di_quad ds3di_native_floor_of(simde__m128 value) { return (ds3di_quad)vcvtmq_s32_f32(value); }
 #endif
