@@ -67,9 +67,9 @@
 #define DS3DI_GIVEN(condition) ((void)0)
 #endif
 
-/* Makes the compiler forget what it knows of an integer or a pointer. gcc then keeps a constant in a register, and
+/* Makes the compiler forget what it knows of an integer or a pointer. It then keeps a constant in a register, and
  * steps one pointer through a loop where it would step one for each offset from it. */
-#if defined(DS3DI_GCC)
+#if defined(DS3DI_GCC) || defined(__wasm__)
 #define DS3DI_FORGET(variable) __asm__("" : "+r"(variable))
 #else
 #define DS3DI_FORGET(variable) ((void)0)

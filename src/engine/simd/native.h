@@ -35,9 +35,36 @@ typedef uint64_t ds3di_u64x2 __attribute__((vector_size(16)));
 /* SIMDe copies bytes, which gcc may take through its integer registers. */
 typedef uint32_t ds3di_any_u32x4 __attribute__((vector_size(16), aligned(1), may_alias));
 #define DS3DI_NATIVE_loadu_si128 ~, ds3di_native_loadu_si128
-DS3DI_INLINE ds3di_quad ds3di_native_loadu_si128(const void *from) { return (ds3di_quad) * (const ds3di_any_u32x4 *)from; }
+DS3DI_INLINE ds3di_quad ds3di_native_loadu_si128(const void *from)
+{
+    return (ds3di_quad) * (const ds3di_any_u32x4 *)from;
+}
 #define DS3DI_NATIVE_storeu_si128 ~, ds3di_native_storeu_si128
 DS3DI_INLINE void ds3di_native_storeu_si128(void *to, ds3di_quad value) { *(ds3di_any_u32x4 *)to = (ds3di_u32x4)value; }
+
+/* Gives a vector back, with the compiler knowing nothing of it. That keeps it from rewriting what follows for the
+ * worse. */
+DS3DI_INLINE ds3di_quad ds3di_unknown(ds3di_quad value)
+{
+#if defined(SIMDE_WASM_SIMD128_NATIVE)
+    __asm__("" : "+r"(value));
+#elif defined(DS3DI_GCC)
+    __asm__("" : "+w"(value));
+#endif
+    return value;
+}
+
+/* Each AND and OR with a known mask would become a selection, which costs more. */
+#define DS3DI_NATIVE_cmpeq_epi32 ~, ds3di_native_cmpeq_epi32
+DS3DI_INLINE ds3di_quad ds3di_native_cmpeq_epi32(ds3di_quad a, ds3di_quad b)
+{
+    return ds3di_unknown((ds3di_quad)((ds3di_s32x4)a == (ds3di_s32x4)b));
+}
+#define DS3DI_NATIVE_cmpgt_epi32 ~, ds3di_native_cmpgt_epi32
+DS3DI_INLINE ds3di_quad ds3di_native_cmpgt_epi32(ds3di_quad a, ds3di_quad b)
+{
+    return ds3di_unknown((ds3di_quad)((ds3di_s32x4)a > (ds3di_s32x4)b));
+}
 
 #define DS3DI_NATIVE_shuffle_epi32 ~, ds3di_native_shuffle_epi32
 #define ds3di_native_shuffle_epi32(a, order)                                                                           \
@@ -108,6 +135,12 @@ DS3DI_INLINE ds3di_quad ds3di_native_setr_epi32(int32_t a, int32_t b, int32_t c,
 {
     const ds3di_s32x4 lanes = {a, b, c, d};
     return (ds3di_quad)lanes;
+}
+
+#define DS3DI_NATIVE_mullo_epi16 ~, ds3di_native_mullo_epi16
+DS3DI_INLINE ds3di_quad ds3di_native_mullo_epi16(ds3di_quad a, ds3di_quad b)
+{
+    return (ds3di_quad)((ds3di_u16x8)a * (ds3di_u16x8)b);
 }
 
 #define DS3DI_NATIVE_twice ~, ds3di_native_twice

@@ -3,6 +3,7 @@
 #ifndef DS3DI_RENDER_SETUP_FRAMES_H
 #define DS3DI_RENDER_SETUP_FRAMES_H
 
+#include "../../base/bytes.h"
 #include "../../base/frame.h"
 #include "../../base/sized.h"
 #include "plan.h"
@@ -10,7 +11,7 @@
 /* memcpy, which returns whether it changed anything. */
 static bool ds3di_copy_if_changed(void *ours, const void *theirs, size_t size)
 {
-    if (size == 0 || memcmp(ours, theirs, size) == 0)
+    if (ds3di_same_bytes(ours, theirs, size))
         return false;
     memcpy(ours, theirs, size);
     return true;

@@ -4,6 +4,7 @@
 #ifndef DS3DI_RENDER_TEXTURE_VRAM_H
 #define DS3DI_RENDER_TEXTURE_VRAM_H
 
+#include "../../base/bytes.h"
 #include "../common/renderer.h"
 #include "image.h"
 
@@ -83,7 +84,7 @@ static void ds3di_refresh_page(ds3di_vram_copy *vram, size_t page)
     const uint8_t *theirs = ds3di_host_page(vram, page * DS3DI_PAGE_BYTES);
     uint8_t *ours = vram->bytes + page * DS3DI_PAGE_BYTES;
 
-    if (memcmp(ours, theirs, DS3DI_PAGE_BYTES) != 0) {
+    if (!ds3di_same_bytes(ours, theirs, DS3DI_PAGE_BYTES)) {
         memcpy(ours, theirs, DS3DI_PAGE_BYTES);
         vram->changed_at[page] = vram->last_change = vram->now;
     }
