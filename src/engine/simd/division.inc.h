@@ -15,8 +15,8 @@ DS3DI_INLINE QUADF ds3di_simd(quad_divide)(QUADF dividend, QUADF divisor)
 #elif defined(DS3DI_GNU) && defined(SIMDE_POWER_ALTIVEC_P7_NATIVE)
     __asm__("xvdivsp %x0, %x1, %x2" : "=wa"(dividend) : "wa"(dividend), "wa"(divisor));
 #elif defined(SIMDE_WASM_SIMD128_NATIVE) /* it has no estimate, and an unknown divisor has no reciprocal to share */
-    const volatile QUADF unknown = divisor;
-    dividend = Q(div_ps)(dividend, unknown);
+    __asm__("" : "+r"(divisor));
+    dividend = Q(div_ps)(dividend, divisor);
 #elif defined(DS3DI_MSVC) && !defined(DS3DI_ARM32) /* compiler.h has overridden /fp:fast */
     dividend = Q(div_ps)(dividend, divisor);
 #else

@@ -112,15 +112,25 @@ DS3DI_INLINE ds3di_quad ds3di_native_srai_epi32(ds3di_quad a, int count)
 {
     return (ds3di_quad)((ds3di_s32x4)a >> count);
 }
+
+/* For WebAssembly, clang shifts lane by lane unless it spreads the count just where it is used. */
+DS3DI_INLINE int ds3di_shift_count(ds3di_quad count)
+{
+    int lowest = ((ds3di_s32x4)count)[0];
+#if defined(SIMDE_WASM_SIMD128_NATIVE)
+    __asm__ volatile("" : "+r"(lowest));
+#endif
+    return lowest;
+}
 #define DS3DI_NATIVE_sll_epi32 ~, ds3di_native_sll_epi32
 DS3DI_INLINE ds3di_quad ds3di_native_sll_epi32(ds3di_quad a, ds3di_quad count)
 {
-    return ds3di_native_slli_epi32(a, ((ds3di_s32x4)count)[0]);
+    return ds3di_native_slli_epi32(a, ds3di_shift_count(count));
 }
 #define DS3DI_NATIVE_srl_epi32 ~, ds3di_native_srl_epi32
 DS3DI_INLINE ds3di_quad ds3di_native_srl_epi32(ds3di_quad a, ds3di_quad count)
 {
-    return ds3di_native_srli_epi32(a, ((ds3di_s32x4)count)[0]);
+    return ds3di_native_srli_epi32(a, ds3di_shift_count(count));
 }
 
 /* As plain arithmetic, a product and a sum can become one instruction. */

@@ -17,9 +17,9 @@ DS3DI_INLINE ds3di_quad ds3di_native_select(ds3di_quad mask, ds3di_quad set, ds3
 #define DS3DI_BLENDED(from_b, half) ((half) + ((from_b) >> (half)&1) * 8)
 #define DS3DI_NATIVE_blend_epi16 ~, ds3di_native_blend_epi16
 #define ds3di_native_blend_epi16(a, b, from_b)                                                                         \
-    DS3DI_SHUFFLE(ds3di_u16x8, a, b, DS3DI_BLENDED(from_b, 0), DS3DI_BLENDED(from_b, 1), DS3DI_BLENDED(from_b, 2),     \
-                  DS3DI_BLENDED(from_b, 3), DS3DI_BLENDED(from_b, 4), DS3DI_BLENDED(from_b, 5),                        \
-                  DS3DI_BLENDED(from_b, 6), DS3DI_BLENDED(from_b, 7))
+    DS3DI_SHUFFLE(ds3di_u16x8, ds3di_unknown((ds3di_quad)(a)), b, DS3DI_BLENDED(from_b, 0), DS3DI_BLENDED(from_b, 1),  \
+                  DS3DI_BLENDED(from_b, 2), DS3DI_BLENDED(from_b, 3), DS3DI_BLENDED(from_b, 4),                        \
+                  DS3DI_BLENDED(from_b, 5), DS3DI_BLENDED(from_b, 6), DS3DI_BLENDED(from_b, 7))
 
 #define DS3DI_NATIVE_shuffle_epi8 ~, ds3di_native_shuffle_epi8
 DS3DI_INLINE ds3di_quad ds3di_native_shuffle_epi8(ds3di_quad table, ds3di_quad indices)
