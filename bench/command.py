@@ -6,7 +6,9 @@ import argparse
 import os
 import re
 import subprocess
+import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import geometric_mean
@@ -19,6 +21,7 @@ Arguments = list[str | Path]
 
 DS3D = ROOT / "build" / "ds3d"
 QUICK_RUNS = 5  # of --time and --raw in a round: they are short, and their difference is small
+MOST_TRIES = 10
 
 # `assemble` reads what `text` writes, and `texture replace` puts back the first picture that `texture export` writes.
 SUBCOMMANDS = [
@@ -84,24 +87,37 @@ class Render(NamedTuple):
     png_bytes: float
 
 
+def time_engine(program: Path, trace: Path) -> tuple[float, int]:
+    """Microseconds a frame, and the frames. `--time` goes by the wall clock, so a run that waited for a core would
+    flatter the command. Such a run is made again."""
+    for _ in range(MOST_TRIES):
+        start = time.monotonic()
+        seconds, report = run([program, "render", trace, "--time"])
+        if time.monotonic() - start < 1.05 * seconds + 0.002:
+            break
+    else:
+        print(f"{trace.name}: the machine is busy, so the engine's time may be too high", file=sys.stderr)
+    ((milliseconds, frames),) = re.findall(r"([\d.]+) ms per frame over (\d+)", report)
+    return 1e3 * float(milliseconds), int(frames)
+
+
 def time_render(program: Path, trace: Path) -> Render:
     engine, raw_of_plain, raw = [], [], []
     with tempfile.TemporaryDirectory() as folder:
-        (plain := Path(folder) / "plain.gxtrace").write_bytes(gxtrace.encode(gxtrace.read(trace)))
+        (plain := Path(folder) / builds.name_of(trace)).write_bytes(gxtrace.encode(gxtrace.read(trace)))
         for _ in range(QUICK_RUNS):
-            report = run([program, "render", plain, "--time"])[1]
-            ((milliseconds, frames),) = re.findall(r"([\d.]+) ms per frame over (\d+)", report)
-            engine.append(1e3 * float(milliseconds))
+            microseconds, frames = time_engine(program, plain)
+            engine.append(microseconds)
             raw_of_plain.append(run([program, "render", plain, "--raw"])[0])
             raw.append(run([program, "render", trace, "--raw"])[0])
         png = run([program, "render", trace, "-o", f"{folder}/%d.png"])[0]
         size = sum(file.stat().st_size for file in Path(folder).glob("*.png"))
     totals = 1e6 * min(raw_of_plain), 1e6 * min(raw), 1e6 * png, size
-    return Render(min(engine), *(total / int(frames) for total in totals))
+    return Render(min(engine), *(total / frames for total in totals))
 
 
 def print_render_row(name: str, figures: Render) -> None:
-    added = (f"{time / figures.engine - 1:.1%}" for time in (figures.raw_of_plain, figures.raw))
+    added = (f"{raw / figures.engine - 1:.1%}" for raw in (figures.raw_of_plain, figures.raw))
     print_row(name, f"{figures.engine:.0f}", *added, f"{figures.png:.0f}", f"{figures.png_bytes:.0f}")
 
 
