@@ -10,6 +10,8 @@ DS3DI_INLINE QUADF ds3di_simd(quad_divide)(QUADF dividend, QUADF divisor)
     __asm__("vdivps {%2, %1, %0|%0, %1, %2}" : "=x"(dividend) : "x"(dividend), "x"(divisor));
 #elif defined(DS3DI_GNU) && (defined(DS3DI_X86_BACKEND) || defined(SIMDE_X86_SSE_NATIVE))
     __asm__("divps {%1, %0|%0, %1}" : "+x"(dividend) : "x"(divisor));
+#elif defined(DS3DI_GCC) && defined(SIMDE_ARM_NEON_A64V8_NATIVE) && __GCC_IEC_559 > 0
+    dividend = vdivq_f32(dividend, divisor); /* no such flag is on, and gcc can then put other work in the wait */
 #elif defined(DS3DI_GNU) && defined(SIMDE_ARM_NEON_A64V8_NATIVE)
     __asm__("fdiv %0.4s, %1.4s, %2.4s" : "=w"(dividend) : "w"(dividend), "w"(divisor));
 #elif defined(DS3DI_GNU) && defined(SIMDE_POWER_ALTIVEC_P7_NATIVE)
