@@ -8,7 +8,6 @@
 #if defined(DS3DI_HAS_NATIVE_FORMS) && defined(SIMDE_WASM_SIMD128_NATIVE)
 
 #define DS3DI_NATIVE_select ~, ds3di_native_select
-#define DS3DI_NATIVE_mix_bits ~, ds3di_native_select
 DS3DI_INLINE ds3di_quad ds3di_native_select(ds3di_quad mask, ds3di_quad set, ds3di_quad clear)
 {
     return wasm_v128_bitselect(set, clear, mask);

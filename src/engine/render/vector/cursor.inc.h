@@ -159,9 +159,8 @@ DS3DI_INLINE VEC ds3di_simd(with_edge_info)(ds3di_simd(span_cursor) * cursor, VE
 DS3DI_INLINE void ds3di_simd(write_plane)(const ds3di_simd(span_cursor) * cursor, uint32_t *upper, uint32_t *lower,
                                           VEC old, VEC old_lower, VEC value, VEC up, VEC below)
 {
-    const VEC exchange = VAND(VXOR(old, value), up);
-    ds3di_simd(put)(cursor, upper, VXOR(old, exchange));
-    ds3di_simd(put)(cursor, lower, VSELECT(below, VXOR(value, exchange), old_lower));
+    ds3di_simd(put)(cursor, upper, VMIX_BITS(up, value, old));
+    ds3di_simd(put)(cursor, lower, VSELECT(below, VMIX_BITS(up, old, value), old_lower));
 }
 
 #endif
