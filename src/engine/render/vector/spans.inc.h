@@ -98,7 +98,7 @@ DS3DI_INLINE void ds3di_simd(hollow_wireframes)(const ds3di_simd(extent) * exten
 DS3DI_INLINE VEC ds3di_simd(set_up_parts)(ds3di_spans *spans, size_t row, const ds3di_simd(extent) * extent,
                                           ds3di_simd(ends) ramps, VEC first, VEC end, bool antialiasing)
 {
-    const int worth_a_loop = 2 * LANES;
+    const int worth_a_loop = 24; /* pixels */
     const VEC has_side = VOR(extent->top_row, extent->last_row);
     const VEC middle = VAND(has_side, antialiasing ? VSPLAT(DS3DI_DEPTH_EDGE | 31)
                                                    : VSELECT(extent->top_row, VSPLAT(DS3DI_DEPTH_EDGE | DS3DI_INFO_TOP),
