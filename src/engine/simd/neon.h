@@ -153,8 +153,8 @@ DS3DI_INLINE ds3di_quad ds3di_native_modulate(ds3di_quad bytes, ds3di_quad even,
     return (ds3di_quad)vsliq_n_s16(evens, odds, 8);
 }
 
-#if defined(DS3DI_ARM64)
-/* Each word goes straight to a register of its own, and three interleaves join them. */
+#if defined(DS3DI_ARM64) && defined(DS3DI_GCC)
+/* Each word goes straight to a register of its own, and three interleaves join them. clang refuses this asm. */
 #define DS3DI_NATIVE_gather ~, ds3di_native_gather
 DS3DI_INLINE ds3di_quad ds3di_native_gather(const void *base, const uint32_t *indices, size_t scale)
 {

@@ -3,6 +3,7 @@
  *
  * The x86 back ends use raw intrinsics, because SIMDe picks its instructions once for a whole translation unit. */
 #include "../base/backends.h"
+#include "full_masks.h"
 #include "hide_names.h"
 #include "neon.h"
 #include "wasm.h"
@@ -53,7 +54,7 @@
 #define VEC __m512i
 #define VECF __m512
 #define V(op) DS3DI_NATIVE_OR(DS3DI_AVX512_##op, _mm512_##op)
-#define VWHOLE(op) _mm512_##op##_si512
+#define VWHOLE(op) DS3DI_NATIVE_OR(DS3DI_AVX512_##op, _mm512_##op##_si512)
 #define VFLOAT _mm512_castsi512_ps
 #define VBITS _mm512_castps_si512
 #define VOP(op) ds3di_vec_##op##_avx512

@@ -28,7 +28,6 @@ typedef struct {
 typedef struct {
     size_t at; /* that vector's offset from the span's first drawn pixel */
     size_t line;
-    bool tail; /* a constant, for VSTORE_TAIL */
     ds3di_planes planes;
     const uint32_t *colors;          /* from shading */
     const uint32_t *xs;              /* f, or the offset: what depth's step is multiplied by */
@@ -46,6 +45,7 @@ typedef struct {
     VEC fog_cleared;                 /* DS3DI_COLOR_FOG if a merge clears that bit, otherwise 0 */
     VEC depth_bits;                  /* the bits of the depth word that a merge replaces */
     bool equal, shadow, whole_steps; /* the first is the "equal" depth test */
+    bool tail;                       /* a constant, for VSTORE_TAIL */
 } ds3di_simd(span_cursor);
 
 /* The cursor for the span of `row`. Since this is inlined, each writer pays
