@@ -17,16 +17,18 @@ typedef struct worker {
     uint32_t *screen;
 } worker;
 
-/* One player renders on threads while its engine and texture memory move on, and skips some frames. The other does
- * everything in turn. */
+/* One player begins and renders frames on threads while its engine and texture memory move on, and skips some. The
+ * other does everything in turn. */
 typedef struct console {
     pthread_t thread;
     choices from;
     trace_player *threaded, *plain;
+    ds3d_frame frame;
+    pthread_t beginner;
     worker workers[BANDS];
-    bool rendering;
+    bool beginning, rendering;
     uint32_t screen[TRACE_PIXELS];
-    unsigned compared, wrong;
+    unsigned compared, wrong, overlapped;
 } console;
 
 /* The bands take turns, `step` rows at a time, and each reads its rows out while the others render. */
@@ -42,24 +44,43 @@ static void *render_band(void *user)
     return NULL;
 }
 
+static void *begin_frame(void *user)
+{
+    console *self = user;
+
+    ds3d_begin_frame(self->threaded->renderer, &self->frame);
+    for (worker *next = self->workers; next < self->workers + BANDS; next++)
+        if (pthread_create(&next->thread, NULL, render_band, next) != 0)
+            abort();
+    return NULL;
+}
+
 static void start_frame(console *self)
 {
     const unsigned step = 1 + choose_up_to(&self->from, 63);
 
-    trace_player_begin_frame(self->threaded);
-    for (unsigned band = 0; band < BANDS; band++) {
-        worker *next = &self->workers[band];
-        *next = (worker){.renderer = self->threaded->renderer, .band = band, .step = step, .screen = self->screen};
-        if (pthread_create(&next->thread, NULL, render_band, next) != 0)
-            abort();
-    }
-    self->rendering = true;
+    for (unsigned band = 0; band < BANDS; band++)
+        self->workers[band] =
+            (worker){.renderer = self->threaded->renderer, .band = band, .step = step, .screen = self->screen};
+    self->frame = (ds3d_frame){.size = sizeof self->frame};
+    ds3d_get_frame(self->threaded->geometry, &self->frame);
+    if (pthread_create(&self->beginner, NULL, begin_frame, self) != 0)
+        abort();
+    self->beginning = self->rendering = true;
+}
+
+static void wait_until_begun(console *self)
+{
+    if (self->beginning)
+        pthread_join(self->beginner, NULL);
+    self->beginning = false;
 }
 
 static void finish_frame(console *self)
 {
     if (!self->rendering)
         return;
+    wait_until_begun(self);
     for (unsigned band = 0; band < BANDS; band++)
         pthread_join(self->workers[band].thread, NULL);
     self->rendering = false;
@@ -71,6 +92,10 @@ static void take_record(void *user, const trace_record *record)
 {
     console *self = user;
 
+    if (record->kind == TRACE_WRIT || record->kind == TRACE_FIFO)
+        self->overlapped += self->beginning;
+    else
+        wait_until_begun(self);
     trace_player_apply(self->threaded, record);
     trace_player_apply(self->plain, record);
     if (!trace_ends_frame(record))
@@ -111,6 +136,7 @@ static void test_two_consoles_render_on_threads_at_once(void **state)
     for (size_t i = 0; i < CONSOLES; i++) {
         assert_in_range(consoles[i].compared, SCENES * FRAMES / 2, SCENES * FRAMES - 1);
         assert_int_equal(consoles[i].wrong, 0);
+        assert_true(consoles[i].overlapped > 0);
     }
 }
 
