@@ -8,22 +8,12 @@ static void write_words(ds3d_geometry *geometry, const uint32_t *words, size_t c
         ds3d_write(geometry, GX_GXFIFO, 4, words[i], NULL);
 }
 
-/* Gives up if time will change nothing, as behind a swap. */
-static void wait_for(ds3d_geometry *geometry, unsigned signals, unsigned mask, unsigned wanted)
-{
-    while ((signals & mask) != wanted) {
-        const uint32_t cycles = ds3d_next_event(geometry);
-        if (cycles == DS3D_NEVER)
-            return;
-        signals = ds3d_run(geometry, cycles, NULL);
-    }
-}
-
 static void write_bursts(ds3d_geometry *geometry, const trace_record *record)
 {
     for (size_t at = 0, taken = 0; at < record->word_count; at += taken) {
         const size_t left = record->word_count - at;
-        wait_for(geometry, ds3d_signals(geometry), DS3D_DMA | DS3D_STALL, DS3D_DMA);
+        if (!(ds3d_signals(geometry) & DS3D_DMA))
+            ds3d_run_until(geometry, DS3D_DMA, FRAME_CYCLES, NULL, NULL);
         ds3d_write_fifo(geometry, record->words + at, left < DMA_BURST ? left : DMA_BURST, &taken, NULL);
         if (taken == 0) {
             write_words(geometry, record->words + at, left);
@@ -34,11 +24,11 @@ static void write_bursts(ds3d_geometry *geometry, const trace_record *record)
 
 static void write_with_stalls(ds3d_geometry *geometry, const trace_record *record)
 {
-    for (size_t i = 0; i < record->word_count; i += 2) {
-        const uint32_t address = trace_access_address(record->words[i]);
+    for (const uint32_t *write = record->words, *end = write + record->word_count; write < end; write += 2) {
         const unsigned signals =
-            ds3d_write(geometry, address, trace_access_width(record->words[i]), record->words[i + 1], NULL);
-        wait_for(geometry, signals, DS3D_STALL, 0);
+            ds3d_write(geometry, trace_access_address(write[0]), trace_access_width(write[0]), write[1], NULL);
+        if (signals & DS3D_STALL)
+            ds3d_run_until(geometry, DS3D_STALL, FRAME_CYCLES, NULL, NULL);
     }
 }
 

@@ -353,6 +353,12 @@ DS3D_API uint32_t ds3d_lost_entries(const ds3d_geometry *geometry);
  * among several calls changes nothing. An untimed engine ignores it. Returns the signals. */
 DS3D_API unsigned ds3d_run(ds3d_geometry *geometry, uint32_t cycles, const ds3d_observer *observer);
 
+/* As ds3d_run, but stops early, at the very cycle at which one of `signals` changes. So a host that only waits, in a
+ * stall or for a DMA request, needs one call. `spent`, which may be null, gets the cycles that have passed: all of
+ * `cycles` if none of those signals has changed, as behind a swap. Returns the signals. */
+DS3D_API unsigned ds3d_run_until(ds3d_geometry *geometry, unsigned signals, uint32_t cycles, uint32_t *spent,
+                                 const ds3d_observer *observer);
+
 /* How many cycles can pass before one of `signals` may change, at least 1; DS3D_NEVER if time alone will change none.
  * A host leaves out those that nothing waits for, such as DS3D_DMA while no channel is in GXFIFO mode. */
 DS3D_API uint32_t ds3d_next_change(const ds3d_geometry *geometry, unsigned signals);

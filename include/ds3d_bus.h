@@ -163,11 +163,31 @@ static size_t ds3di_bus_send_burst(ds3d_bus *bus, const uint32_t *words, size_t 
     return taken;
 }
 
-static void ds3di_bus_spend(ds3d_bus *bus, uint32_t cycles)
+/* The cycles from the bus's clock to a later time. A full queue takes far fewer than 2^32, so more equal that many. */
+static inline uint32_t ds3di_bus_cycles_to(const ds3d_bus *bus, uint64_t now)
 {
+    return now - bus->clock < UINT32_MAX ? (uint32_t)(now - bus->clock) : UINT32_MAX;
+}
+
+static void ds3di_bus_spend(ds3d_bus *bus, uint64_t now)
+{
+    const uint32_t cycles = ds3di_bus_cycles_to(bus, now);
+
     bus->signals = ds3d_run(bus->geometry, cycles, bus->observer);
+    bus->clock = now;
     if (bus->recorder)
         ds3d_record_run(bus->recorder, cycles);
+}
+
+/* The same, but it stops early if `signal` changes. */
+static void ds3di_bus_spend_until(ds3d_bus *bus, unsigned signal, uint64_t now)
+{
+    const unsigned before = bus->signals;
+    uint32_t spent;
+
+    bus->signals = ds3d_run_until(bus->geometry, signal, ds3di_bus_cycles_to(bus, now), &spent, bus->observer);
+    bus->clock = (bus->signals ^ before) & signal ? bus->clock + spent : now;
+    ds3d_record_run(bus->recorder, spent);
 }
 
 /* ---- Writes that wait ---- */
@@ -221,28 +241,19 @@ static void ds3di_bus_release(ds3d_bus *bus)
 static void ds3di_bus_run_waiting(ds3d_bus *bus, uint64_t now)
 {
     while (bus->waiting > 0 && bus->clock < now) {
-        uint32_t cycles = ds3d_next_change(bus->geometry, bus->waiting_registers ? DS3D_STALL : DS3D_DMA);
-        if (cycles == DS3D_NEVER)
-            return;
-        if (cycles > now - bus->clock)
-            cycles = (uint32_t)(now - bus->clock);
-        ds3di_bus_spend(bus, cycles);
-        bus->clock += cycles;
+        ds3di_bus_spend_until(bus, bus->waiting_registers ? DS3D_STALL : DS3D_DMA, now);
         ds3di_bus_release(bus);
     }
 }
 
 /* ---- Time and accesses ---- */
 
-/* A full queue takes far fewer than 2^32 cycles, so any longer time equals that one. */
 static inline void ds3di_bus_catch_up(ds3d_bus *bus, uint64_t now)
 {
     if (bus->waiting > 0)
         ds3di_bus_run_waiting(bus, now);
-    if (bus->clock < now) {
-        ds3di_bus_spend(bus, now - bus->clock < UINT32_MAX ? (uint32_t)(now - bus->clock) : UINT32_MAX);
-        bus->clock = now;
-    }
+    if (bus->clock < now)
+        ds3di_bus_spend(bus, now);
 }
 
 static inline unsigned ds3di_bus_submit(ds3d_bus *bus, uint32_t access, uint32_t value)

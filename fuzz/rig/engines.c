@@ -147,13 +147,34 @@ size_t engines_write_fifo(engines *self, const uint32_t *words, size_t count)
     return written;
 }
 
-/* The first piece ends before the deadline that ds3d_next_event gives, so it must change no signal. */
+/* Lets up to `cycles` pass in ds3d_run_until, and returns how many did. The plain engine checks that a chosen signal
+ * changed in the last of them, if any are left, and in no other. */
+static uint32_t run_until(engines *self, uint32_t cycles)
+{
+    const unsigned awaited = choose_up_to(&self->whims, DS3D_IRQ | DS3D_DMA | DS3D_STALL);
+    const unsigned before = ds3d_signals(self->plain);
+    uint32_t spent;
+    const unsigned after = ds3d_run_until(self->fast, awaited, cycles, &spent, self->fast_witness.hook);
+
+    REQUIRE(spent == cycles || (spent < cycles && (after ^ before) & awaited));
+    if (spent > 0) {
+        REQUIRE(((ds3d_run(self->plain, spent - 1, self->plain_witness.hook) ^ before) & awaited) == 0);
+        ds3d_run(self->plain, 1, self->plain_witness.hook);
+    }
+    REQUIRE(ds3d_signals(self->plain) == after);
+    return spent;
+}
+
+/* One piece ends before the deadline that ds3d_next_event gives, so it must change no signal. */
 void engines_run(engines *self, uint32_t cycles)
 {
     const ds3d_observer *hook = self->fast_witness.hook;
+
+    if (one_in(&self->whims, 2))
+        cycles -= run_until(self, cycles);
+
     const uint32_t deadline = ds3d_next_event(self->fast);
     const unsigned before = ds3d_signals(self->fast);
-
     REQUIRE(deadline > 0);
     const uint32_t quiet = deadline <= cycles ? deadline - 1 : choose_up_to(&self->whims, cycles);
     const uint32_t middle = choose_up_to(&self->whims, cycles - quiet);

@@ -109,8 +109,10 @@ void inspect_stopwatch_feed(inspect_stopwatch *watch, const ds3d_event *command)
         signals = ds3d_write(watch->engine, port, 4, command->parameters[i], NULL);
     if (command->command == GX_SWAP_BUFFERS || !(signals & DS3D_STALL))
         return;
-    while (!(signals & DS3D_DMA) && ds3d_next_event(watch->engine) != DS3D_NEVER)
-        signals = run(watch, ds3d_next_event(watch->engine), NULL);
+
+    uint32_t spent;
+    if (ds3d_run_until(watch->engine, DS3D_DMA, UINT32_MAX, &spent, NULL) & DS3D_DMA)
+        watch->cycles += spent;
 }
 
 /* An engine that stays quiet took the swap as it was written, which only an idle one does. */

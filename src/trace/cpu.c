@@ -37,8 +37,7 @@ static bool wait_for_room(const trace_target *target, const trace_store *store)
 {
     if (!is_stalled(target) || fits(target->geometry, store))
         return true;
-    for (uint32_t cycles; (cycles = ds3d_next_change(target->geometry, DS3D_STALL)) != DS3D_NEVER;)
-        ds3d_run(target->geometry, cycles, target->observer);
+    ds3d_run_until(target->geometry, DS3D_STALL, UINT32_MAX, NULL, target->observer);
     return fits(target->geometry, store);
 }
 

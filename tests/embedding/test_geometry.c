@@ -104,24 +104,60 @@ static void test_a_stall_keeps_64_entries_and_stops_a_burst(void **state)
     free(geometry);
 }
 
-/* A host that sleeps until the deadline must see each change of a signal in the same cycle as one that steps. */
-static void test_no_signal_changes_before_the_deadline(void **state)
+/* Gives both engines the same IRQ condition, and up to a whole queue of the same entries. */
+static void send_to_both(ds3d_geometry *one, ds3d_geometry *other, choices *from)
 {
     static const uint8_t codes[] = {MTX_IDENTITY, MTX_PUSH, COLOR,    NORMAL,   VTX_10,
                                     VTX_16,       BOX_TEST, END_VTXS, MTX_TRANS};
+    const uint32_t condition = choose_up_to(from, 3) << 30;
+
+    assert_int_equal(ds3d_write(one, GXSTAT, 4, condition, NULL), ds3d_write(other, GXSTAT, 4, condition, NULL));
+    for (uint32_t count = choose_up_to(from, 320); count > 0; count--) {
+        const uint32_t code = CHOOSE_FROM(from, codes), word = choose_word(from);
+        assert_int_equal(send(one, code, word), send(other, code, word));
+    }
+}
+
+static void test_run_until_stops_at_the_cycle_of_a_change(void **state)
+{
+    ds3d_geometry *runner = new_engine(DS3D_TIMED), *stepper = new_engine(DS3D_TIMED);
+    choices from = choices_from_seed(3);
+    unsigned stopped_by = 0, ran_out = 0;
+
+    (void)state;
+    for (int round = 0; round < 200; round++) {
+        send_to_both(runner, stepper, &from);
+        for (int call = 0; call < 6; call++) {
+            const unsigned awaited = choose_up_to(&from, DS3D_IRQ | DS3D_DMA | DS3D_STALL);
+            const unsigned before = ds3d_signals(runner);
+            const uint32_t limit = choose_up_to(&from, 3000);
+            uint32_t steps = 0, spent;
+
+            for (; steps < limit && !((ds3d_signals(stepper) ^ before) & awaited); steps++)
+                ds3d_run(stepper, 1, NULL);
+            assert_int_equal(ds3d_run_until(runner, awaited, limit, &spent, NULL), ds3d_signals(stepper));
+            assert_int_equal(spent, steps);
+            assert_int_equal(ds3d_read(runner, GXSTAT, 4), ds3d_read(stepper, GXSTAT, 4));
+            stopped_by |= (ds3d_signals(runner) ^ before) & awaited;
+            ran_out += spent == limit;
+        }
+    }
+    assert_int_equal(stopped_by, DS3D_IRQ | DS3D_DMA | DS3D_STALL);
+    assert_true(ran_out > 0);
+    free(runner);
+    free(stepper);
+}
+
+/* A host that sleeps until the deadline must see each change of a signal in the same cycle as one that steps. */
+static void test_no_signal_changes_before_the_deadline(void **state)
+{
     ds3d_geometry *sleeper = new_engine(DS3D_TIMED), *stepper = new_engine(DS3D_TIMED);
     choices from = choices_from_seed(2);
     unsigned changed = 0;
 
     (void)state;
     for (int round = 0; round < 60; round++) {
-        const uint32_t condition = choose_up_to(&from, 3) << 30;
-        assert_int_equal(ds3d_write(sleeper, GXSTAT, 4, condition, NULL),
-                         ds3d_write(stepper, GXSTAT, 4, condition, NULL));
-        for (uint32_t count = choose_up_to(&from, 320); count > 0; count--) {
-            const uint32_t code = CHOOSE_FROM(&from, codes), word = choose_word(&from);
-            assert_int_equal(send(sleeper, code, word), send(stepper, code, word));
-        }
+        send_to_both(sleeper, stepper, &from);
         for (uint32_t cycles; (cycles = ds3d_next_event(sleeper)) != DS3D_NEVER;) {
             const unsigned signals = ds3d_signals(sleeper);
             assert_true(cycles >= 1);
@@ -219,6 +255,7 @@ int main(void)
         cmocka_unit_test(test_reads_and_stray_writes_change_no_byte),
         cmocka_unit_test(test_a_stall_keeps_64_entries_and_stops_a_burst),
         cmocka_unit_test(test_no_signal_changes_before_the_deadline),
+        cmocka_unit_test(test_run_until_stops_at_the_cycle_of_a_change),
         cmocka_unit_test(test_the_power_bits_act_apart),
         cmocka_unit_test(test_a_frame_is_readable_and_lasts_until_the_next_blank),
         cmocka_unit_test(test_a_copy_owes_nothing_to_the_original),

@@ -83,6 +83,14 @@ static void send(ds3d_geometry *engine, unsigned way, const command_list *list, 
 static void pass_time(ds3d_geometry *engine, unsigned way, uint32_t cycles, choices *cuts)
 {
     while (cycles) {
+        if (one_in(cuts, 2)) {
+            uint32_t spent;
+            ds3d_run_until(engine, choose_up_to(cuts, DS3D_IRQ | DS3D_DMA | DS3D_STALL), cycles, &spent,
+                           observer_of(way));
+            assert_in_range(spent, 1, cycles);
+            cycles -= spent;
+            continue;
+        }
         const uint32_t quiet = ds3d_next_event(engine) - 1;
         const uint32_t slice = quiet && quiet < cycles && one_in(cuts, 2) ? quiet : 1 + choose_up_to(cuts, cycles - 1);
         const unsigned before = ds3d_signals(engine), after = ds3d_run(engine, slice, observer_of(way));

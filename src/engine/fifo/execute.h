@@ -61,30 +61,39 @@ DS3DI_INLINE void ds3di_execute_entry(ds3d_geometry *gx, uint32_t code, const ui
     ds3di_execute_command(gx, code, parameters, entry_count, timed, observer, backend);
 }
 
-/* The general case: any entry of the ring, in any engine. `at` is an index that has been cut to the ring's size. */
-DS3DI_NOINLINE void ds3di_execute_observed(ds3d_geometry *gx, size_t at, const ds3d_observer *observer)
+/* Whether an entry is neither the first of its command nor the last. */
+DS3DI_INLINE bool ds3di_is_middle_entry(const ds3di_queue *queue, uint32_t code)
 {
-    ds3di_execute_entry(gx, gx->queue.codes[at], &gx->queue.words[at], gx->timed, observer, gx->backend);
+    return queue->parameter_count && queue->parameter_count + 1 < ds3di_parameter_counts[code];
 }
 
-/* The same with no observer. */
-DS3DI_NOINLINE void ds3di_execute_queued(ds3d_geometry *gx, size_t at)
+/* ds3di_execute_entry for such an entry, in a timed engine. */
+DS3DI_INLINE void ds3di_keep_middle_entry(ds3d_geometry *gx, uint32_t word)
 {
-    ds3di_execute_entry(gx, gx->queue.codes[at], &gx->queue.words[at], gx->timed, NULL, gx->backend);
+    gx->queue.parameters[gx->queue.parameter_count++] = word;
+    gx->clock.free_at++;
 }
 
-/* The same for a timed engine, with straight code for what comes between primitives. */
-DS3DI_NOINLINE void ds3di_execute_timed(ds3d_geometry *gx, size_t at)
+/* The general case: any entry, in any engine. */
+DS3DI_NOINLINE void ds3di_execute_any(ds3d_geometry *gx, uint32_t code, const uint32_t *word,
+                                      const ds3d_observer *observer)
 {
-    const uint32_t *word = &gx->queue.words[at];
-    switch (gx->queue.codes[at]) {
+    ds3di_execute_entry(gx, code, word, gx->timed, observer, gx->backend);
+}
+
+/* The same for a timed engine with no observer, with straight code for the commonest. */
+DS3DI_NOINLINE void ds3di_execute_timed(ds3d_geometry *gx, uint32_t code, const uint32_t *word)
+{
+    switch (code) {
+    case DS3DI_COLOR: ds3di_execute_entry(gx, DS3DI_COLOR, word, true, NULL, gx->backend); break;
+    case DS3DI_NORMAL: ds3di_execute_entry(gx, DS3DI_NORMAL, word, true, NULL, gx->backend); break;
+    case DS3DI_TEXCOORD: ds3di_execute_entry(gx, DS3DI_TEXCOORD, word, true, NULL, gx->backend); break;
     case DS3DI_BEGIN_VTXS: ds3di_execute_entry(gx, DS3DI_BEGIN_VTXS, word, true, NULL, gx->backend); break;
     case DS3DI_END_VTXS: ds3di_execute_entry(gx, DS3DI_END_VTXS, word, true, NULL, gx->backend); break;
     case DS3DI_POLYGON_ATTR: ds3di_execute_entry(gx, DS3DI_POLYGON_ATTR, word, true, NULL, gx->backend); break;
     case DS3DI_TEXIMAGE_PARAM: ds3di_execute_entry(gx, DS3DI_TEXIMAGE_PARAM, word, true, NULL, gx->backend); break;
     case DS3DI_PLTT_BASE: ds3di_execute_entry(gx, DS3DI_PLTT_BASE, word, true, NULL, gx->backend); break;
-    case DS3DI_VTX_XY: ds3di_execute_entry(gx, DS3DI_VTX_XY, word, true, NULL, gx->backend); break;
-    default: ds3di_execute_queued(gx, at); break;
+    default: ds3di_execute_any(gx, code, word, NULL); break;
     }
 }
 

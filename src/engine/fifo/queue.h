@@ -44,25 +44,35 @@ enum { DS3DI_IRQ_WHEN_LOW = 1, DS3DI_IRQ_WHEN_EMPTY = 2, DS3DI_FIFO_HALF = DS3DI
 DS3DI_INLINE uint32_t ds3di_queue_signals(const ds3di_queue *queue)
 {
     const uint32_t backlog = ds3di_backlog(queue);
-    const bool low = backlog < DS3DI_FIFO_HALF;
+    if (backlog >= DS3DI_FIFO_HALF)
+        return backlog > DS3DI_FIFO_SIZE ? DS3D_STALL : 0;
+
     const bool irq =
-        queue->irq_condition == DS3DI_IRQ_WHEN_LOW ? low : queue->irq_condition == DS3DI_IRQ_WHEN_EMPTY && !backlog;
-    return (uint32_t)(irq * DS3D_IRQ | low * DS3D_DMA | (backlog > DS3DI_FIFO_SIZE) * DS3D_STALL);
+        queue->irq_condition == DS3DI_IRQ_WHEN_LOW || (queue->irq_condition == DS3DI_IRQ_WHEN_EMPTY && !backlog);
+    return irq ? DS3D_DMA | DS3D_IRQ : DS3D_DMA;
 }
 
 DS3DI_INLINE unsigned ds3di_update_signals(ds3d_geometry *gx) { return gx->signals = ds3di_queue_signals(&gx->queue); }
 
-/* How many entries must be taken before one of `signals` changes; 0 if none will. They leave the FIFO in pairs, so
- * the excess is rounded up to an even number, less one if the PIPE is halfway to a refill. */
-static uint32_t ds3di_entries_until_signal(const ds3di_queue *queue, unsigned signals)
+#define DS3DI_NO_SIGNAL UINT64_MAX
+
+/* The value of `head` at which one of `signals` changes, or DS3DI_NO_SIGNAL if taking entries will change none. That is
+ * when the backlog falls to some level. Entries leave the FIFO in pairs, and the PIPE is full after each. */
+DS3DI_INLINE uint64_t ds3di_head_at_signal(const ds3d_geometry *gx, unsigned signals)
 {
-    const uint32_t backlog = ds3di_backlog(queue), irq_condition = signals & DS3D_IRQ ? queue->irq_condition : 0;
-    uint32_t excess = irq_condition == DS3DI_IRQ_WHEN_EMPTY ? backlog : 0;
-    if (backlog > DS3DI_FIFO_SIZE && signals & DS3D_STALL)
-        excess = backlog - DS3DI_FIFO_SIZE;
-    else if (backlog >= DS3DI_FIFO_HALF && (signals & DS3D_DMA || irq_condition == DS3DI_IRQ_WHEN_LOW))
-        excess = backlog - DS3DI_FIFO_HALF + 1;
-    return excess ? (excess + 1) / 2 * 2 - (DS3DI_PIPE_SIZE - ds3di_pipe_room(queue)) : 0;
+    const ds3di_queue *queue = &gx->queue;
+    const unsigned to_rise = signals & ~gx->signals;
+    uint64_t level = 0;
+
+    if (signals & gx->signals & DS3D_STALL)
+        level = DS3DI_FIFO_SIZE;
+    else if (to_rise & DS3D_DMA || (to_rise & DS3D_IRQ && queue->irq_condition == DS3DI_IRQ_WHEN_LOW))
+        level = DS3DI_FIFO_HALF - 1;
+    else if (!(to_rise & DS3D_IRQ && queue->irq_condition == DS3DI_IRQ_WHEN_EMPTY))
+        return DS3DI_NO_SIGNAL;
+
+    const uint64_t head = queue->tail - level - DS3DI_PIPE_SIZE;
+    return head + ((head ^ queue->pipe_full_at) & 1);
 }
 
 /* ---- GXSTAT's stack and test bits (timing.md, Status flags) ---- */
@@ -111,17 +121,17 @@ DS3DI_NOINLINE void ds3di_advance_past_tests(ds3di_queue *queue)
  * *ordinary*: a loop that handles only those can leave both alone. */
 DS3DI_INLINE bool ds3di_is_ordinary(uint32_t code) { return code < DS3DI_SWAP_BUFFERS; }
 
-/* Whether the queue has two entries or more, and taking ordinary ones cannot change the test bit. */
-DS3DI_INLINE bool ds3di_may_take_ordinary(const ds3di_queue *queue)
-{
-    return ds3di_queue_length(queue) > 1 && !queue->test_busy && !queue->held_tests;
-}
+/* In the place of a code: there is no entry to take at present. It is not ordinary. */
+enum { DS3DI_NOT_DUE = 0x100 };
+
+/* Whether taking an ordinary entry can change the test bit. */
+DS3DI_INLINE bool ds3di_has_tests(const ds3di_queue *queue) { return queue->test_busy || queue->held_tests; }
 
 /* Takes the first entry. Returns its index, where the entry stays readable until the next one is added. */
 DS3DI_INLINE uint64_t ds3di_take_entry(ds3di_queue *queue)
 {
     const uint64_t index = queue->head;
-    if (DS3DI_UNLIKELY(queue->test_busy || queue->held_tests))
+    if (DS3DI_UNLIKELY(ds3di_has_tests(queue)))
         ds3di_advance_past_tests(queue);
     else
         queue->head++;
@@ -135,26 +145,30 @@ DS3DI_INLINE void ds3di_put_entry(ds3di_queue *queue, uint64_t index, uint32_t c
     queue->words[index % DS3DI_RING_SIZE] = word;
 }
 
-/* An entry that finds no room, even among the held ones, is lost. */
-DS3DI_INLINE void ds3di_add_entry(ds3di_queue *queue, uint32_t code, uint32_t word)
+/* For an entry that has room. */
+DS3DI_INLINE void ds3di_append_entry(ds3di_queue *queue, uint32_t code, uint32_t word)
 {
-    const uint32_t length = ds3di_queue_length(queue);
-    if (length < DS3DI_PIPE_SIZE) {
+    if (ds3di_queue_length(queue) < DS3DI_PIPE_SIZE)
         queue->pipe_full_at = queue->head;
-    } else if (DS3DI_UNLIKELY(ds3di_queue_room(queue) == 0)) {
+    ds3di_put_entry(queue, queue->tail++, code, word);
+    if (ds3di_is_push_or_pop(code))
+        queue->stack_end = queue->tail;
+}
+
+/* An entry that finds no room, even among the held ones, is lost. */
+static void ds3di_add_entry(ds3di_queue *queue, uint32_t code, uint32_t word)
+{
+    if (ds3di_queue_room(queue) == 0) {
         queue->lost_entries += queue->lost_entries < UINT32_MAX;
         return;
     }
-
-    ds3di_put_entry(queue, queue->tail++, code, word);
-    if (ds3di_is_push_or_pop(code)) {
-        queue->stack_end = queue->tail;
-    } else if (DS3DI_UNLIKELY(ds3di_is_test(code))) {
-        if (queue->tail > ds3di_held_from(queue))
-            queue->held_tests++;
-        else
-            ds3di_test_enters(queue);
-    }
+    ds3di_append_entry(queue, code, word);
+    if (!ds3di_is_test(code))
+        return;
+    if (queue->tail > ds3di_held_from(queue))
+        queue->held_tests++;
+    else
+        ds3di_test_enters(queue);
 }
 
 #endif

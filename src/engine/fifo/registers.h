@@ -212,8 +212,8 @@ DS3DI_NOINLINE unsigned ds3di_write_anything(ds3d_geometry *gx, uint32_t address
         !gx->geometry_power)
         return ds3di_write_register(gx, address, width, value);
     if (offset < DS3DI_REG_PORTS)
-        return ds3di_write_gxfifo(gx, value, observer, false);
-    return ds3di_make_entry(gx, (offset - DS3DI_REG_GXFIFO) / 4, value, observer, false);
+        return ds3di_write_gxfifo(gx, value, observer, DS3DI_ANY_WAY);
+    return ds3di_make_entry(gx, (offset - DS3DI_REG_GXFIFO) / 4, value, observer, DS3DI_ANY_WAY);
 }
 
 /* The code of the port at `offset` from GXFIFO, which is offset / 4. The rotation puts that of a misaligned offset far
@@ -230,22 +230,26 @@ unsigned ds3d_write(ds3d_geometry *geometry, uint32_t address, unsigned width, u
 {
     const uint32_t offset = address - DS3DI_IO_BASE - DS3DI_REG_GXFIFO;
 
-    if (DS3DI_LIKELY(width == 4) && DS3DI_LIKELY(!observer) && DS3DI_LIKELY(geometry->immediate)) {
-        if (offset == 0)
-            return ds3di_write_gxfifo(geometry, value, NULL, true);
+    if (DS3DI_UNLIKELY(width != 4) || DS3DI_UNLIKELY(observer))
+        return ds3di_write_anything(geometry, address, width, value, observer);
+    if (geometry->immediate) {
         if (offset == 4 * DS3DI_VTX_16)
             return ds3di_bypass_queue(geometry, DS3DI_VTX_16, value);
+        if (offset == 0)
+            return ds3di_write_gxfifo(geometry, value, NULL, DS3DI_BYPASSING);
         if (offset == 4 * DS3DI_TEXCOORD)
             return ds3di_bypass_queue(geometry, DS3DI_TEXCOORD, value);
         if (offset == 4 * DS3DI_COLOR)
             return ds3di_bypass_queue(geometry, DS3DI_COLOR, value);
         if (DS3DI_LIKELY(ds3di_is_ordinary_port(ds3di_port_code(offset))))
             return ds3di_bypass_queue(geometry, ds3di_port_code(offset), value);
-    } else if (width == 4 && !geometry->immediate && geometry->geometry_power &&
-               ds3di_is_ordinary_port(ds3di_port_code(offset))) {
-        return ds3di_queue_entry(geometry, ds3di_port_code(offset), value, observer);
+    } else if (DS3DI_LIKELY(geometry->geometry_power)) {
+        if (ds3di_is_ordinary_port(ds3di_port_code(offset)))
+            return ds3di_queue_ordinary(geometry, ds3di_port_code(offset), value);
+        if (offset == 0)
+            return ds3di_write_gxfifo(geometry, value, NULL, DS3DI_QUEUEING);
     }
-    return ds3di_write_anything(geometry, address, width, value, observer);
+    return ds3di_write_anything(geometry, address, 4, value, NULL);
 }
 
 #endif

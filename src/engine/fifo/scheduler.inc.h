@@ -1,108 +1,128 @@
-/* The scheduler's loops, specialised for each back end. They take the entries that are due from the queue, and pass
- * them to execute.h. scheduler.h compiles them and calls them, for an engine that is not stopped.
- * ds3di_simd(take_due) is the whole rule; the rest is a faster way through the same entries, for a timed engine with
- * no observer. */
+/* The scheduler's loop for a timed engine with no observer, specialised for each back end. It takes ordinary entries
+ * from the queue as they fall due, with the same result as ds3di_take_due. scheduler.h compiles it and calls it. */
 #include "../geometry/specialise.h"
 #include "execute.h"
 #include "queue.h"
+#include "taking.h"
 #include "timing.h"
 
-/* Takes what is due of a VTX_16, whose first entry an earlier slice of time may have taken. Returns how many entries
- * that was. */
-DS3DI_INLINE uint32_t ds3di_simd(take_vtx_16)(ds3d_geometry *gx, size_t at, int64_t now)
+/* A stretch of the ring that does not wrap. */
+typedef struct {
+    size_t at, end;
+    uint32_t code;    /* of the entry at `at`, or DS3DI_NOT_DUE */
+    int64_t taken_at; /* the moment at which the last entry was taken */
+} ds3di_simd(stretch);
+
+/* Takes the entry at `at`, whose cost the caller has yet to add, and returns its word. */
+DS3DI_INLINE const uint32_t *ds3di_simd(take_word)(ds3d_geometry *gx, ds3di_simd(stretch) * ring)
+{
+    ring->taken_at = gx->clock.free_at;
+    return &gx->queue.words[ring->at++];
+}
+
+DS3DI_INLINE void ds3di_simd(look_ahead)(const ds3d_geometry *gx, ds3di_simd(stretch) * ring)
+{
+    ring->code = ring->at < ring->end && gx->clock.free_at <= gx->clock.now ? gx->queue.codes[ring->at]
+                                                                            : (uint32_t)DS3DI_NOT_DUE;
+}
+
+/* Takes the next entry if it has this code. A constant code folds the cost and the command into straight code. */
+DS3DI_INLINE bool ds3di_simd(take_if)(ds3d_geometry *gx, ds3di_simd(stretch) * ring, uint32_t code)
+{
+    if (ring->code != code)
+        return false;
+    ds3di_execute_entry(gx, code, ds3di_simd(take_word)(gx, ring), true, NULL, ds3di_simd(backend));
+    ds3di_simd(look_ahead)(gx, ring);
+    return true;
+}
+
+/* Takes what is due of a VTX_16, whose first entry may have been taken earlier. Returns whether it is whole. */
+DS3DI_INLINE bool ds3di_simd(take_vtx_16)(ds3d_geometry *gx, ds3di_simd(stretch) * ring, ds3di_position *position)
 {
     ds3di_queue *queue = &gx->queue;
-    uint32_t parameters[2] = {queue->words[at], queue->words[at + 1]}, taken = 2;
+    uint32_t xy;
 
     if (DS3DI_UNLIKELY(queue->parameter_count)) {
-        parameters[1] = parameters[0];
-        parameters[0] = queue->parameters[0];
+        xy = queue->parameters[0];
         queue->parameter_count = 0;
-        taken = 1;
     } else {
-        ds3di_issue(&gx->clock, DS3DI_VTX_16);
-        if (DS3DI_UNLIKELY(gx->clock.free_at > now || queue->codes[at + 1] != DS3DI_VTX_16)) {
-            queue->parameters[queue->parameter_count++] = parameters[0];
-            return 1;
+        xy = *ds3di_simd(take_word)(gx, ring);
+        ds3di_issue_vertex(&gx->clock);
+        ds3di_simd(look_ahead)(gx, ring);
+        if (DS3DI_UNLIKELY(ring->code != DS3DI_VTX_16)) {
+            queue->parameters[queue->parameter_count++] = xy;
+            return false;
         }
     }
+    *position = ds3di_make_position(xy, *ds3di_simd(take_word)(gx, ring));
     gx->clock.free_at++;
-    ds3di_execute_command(gx, DS3DI_VTX_16, parameters, 2, true, NULL, ds3di_simd(backend));
-    return taken;
+    return true;
 }
 
-/* Takes ordinary entries while they are due. Nine in ten have one of four codes, and a constant code folds the cost and
- * the command into straight code. It needs ds3di_may_take_ordinary. It stops short of the last entry and of the ring's
- * end, so that the next entry always lies beside this one. */
-DS3DI_INLINE void ds3di_simd(take_ordinary)(ds3d_geometry *gx)
+/* Takes any other ordinary entry, and the middle ones of its command that follow it. */
+DS3DI_INLINE void ds3di_simd(take_rare)(ds3d_geometry *gx, ds3di_simd(stretch) * ring)
 {
     ds3di_queue *queue = &gx->queue;
-    const int64_t now = gx->clock.now;
-    const size_t first = queue->head % DS3DI_RING_SIZE;
-    const size_t last = (size_t)ds3di_min((int32_t)(first + ds3di_queue_length(queue)), DS3DI_RING_SIZE) - 1;
-    size_t at = first;
+    const uint32_t code = ring->code;
 
-    while (at < last && gx->clock.free_at <= now) {
-        const uint32_t code = queue->codes[at];
-        if (code == DS3DI_VTX_16 && DS3DI_LIKELY(queue->parameter_count < 2)) {
-            at += ds3di_simd(take_vtx_16)(gx, at, now);
-        } else if (code == DS3DI_TEXCOORD) {
-            ds3di_execute_entry(gx, DS3DI_TEXCOORD, &queue->words[at++], true, NULL, ds3di_simd(backend));
-        } else if (code == DS3DI_NORMAL) {
-            ds3di_execute_entry(gx, DS3DI_NORMAL, &queue->words[at++], true, NULL, ds3di_simd(backend));
-        } else if (code == DS3DI_COLOR) {
-            ds3di_execute_entry(gx, DS3DI_COLOR, &queue->words[at++], true, NULL, ds3di_simd(backend));
-        } else if (queue->parameter_count && queue->parameter_count + 1 < ds3di_parameter_counts[code]) {
-            queue->parameters[queue->parameter_count++] = queue->words[at++];
-            gx->clock.free_at++;
-        } else if (ds3di_is_ordinary(code)) {
-            ds3di_execute_timed(gx, at++);
-        } else {
-            break;
-        }
-    }
-    queue->head += at - first;
-}
-
-/* Out of line, so that its caller stays cheap for one entry. */
-DS3DI_FLATTEN void ds3di_simd(call_take_ordinary)(ds3d_geometry *gx) { ds3di_simd(take_ordinary)(gx); }
-
-/* Takes every entry that is due. An untimed engine's clock stays at 0, so there all of them are. */
-DS3DI_NOINLINE void ds3di_simd(take_due)(ds3d_geometry *gx, const ds3d_observer *observer)
-{
-    ds3di_queue *queue = &gx->queue;
-    ds3di_clock *clock = &gx->clock;
-
-    while (clock->free_at <= clock->now) {
-        if (DS3DI_UNLIKELY(queue->head == queue->tail)) {
-            ds3di_idle_until_now(clock);
-            ds3di_update_test_bit(queue);
-            return;
-        }
-        if (ds3di_may_take_ordinary(queue) && gx->timed && !observer) {
-            ds3di_simd(call_take_ordinary)(gx);
-            if (clock->free_at > clock->now || queue->head == queue->tail)
-                continue;
-        }
-
-        const size_t at = ds3di_take_entry(queue) % DS3DI_RING_SIZE;
-        if (DS3DI_UNLIKELY(observer))
-            ds3di_execute_observed(gx, at, observer);
+    do {
+        const uint32_t *word = ds3di_simd(take_word)(gx, ring);
+        if (ds3di_is_middle_entry(queue, code))
+            ds3di_keep_middle_entry(gx, *word);
         else
-            ds3di_execute_queued(gx, at);
-        if (gx->ram.swap_waits) {
-            clock->now = clock->free_at; /* the clock stands still until the swap completes */
-            return;
-        }
-    }
+            ds3di_execute_timed(gx, code, word);
+        ds3di_simd(look_ahead)(gx, ring);
+    } while (ring->code == code);
 }
 
-/* The same after time has passed, when ordinary entries are usually all that is due. Returns the signals. */
-DS3DI_FLATTEN unsigned ds3di_simd(wake)(ds3d_geometry *gx)
+/* Takes up to `most` entries, which must be there, and stops early at one that is not ordinary or at the ring's end.
+ * The first must be due, and no test may be under way. Returns the moment at which it took the last. The tests come
+ * in the order of bursts.inc.h. */
+DS3DI_INLINE int64_t ds3di_simd(take_ordinary)(ds3d_geometry *gx, uint32_t most)
 {
-    if (DS3DI_LIKELY(ds3di_may_take_ordinary(&gx->queue)))
-        ds3di_simd(take_ordinary)(gx);
-    if (DS3DI_UNLIKELY(gx->clock.free_at <= gx->clock.now))
-        ds3di_simd(take_due)(gx, NULL);
-    return ds3di_update_signals(gx);
+    ds3di_queue *queue = &gx->queue;
+    const size_t first = queue->head % DS3DI_RING_SIZE;
+    ds3di_simd(stretch)
+        ring = {first, (size_t)ds3di_min((int32_t)(first + most), DS3DI_RING_SIZE), queue->codes[first], 0};
+
+    for (;;) {
+        ds3di_simd(take_if)(gx, &ring, DS3DI_TEXCOORD);
+        if (ds3di_simd(take_if)(gx, &ring, DS3DI_NORMAL) || ds3di_simd(take_if)(gx, &ring, DS3DI_COLOR))
+            ds3di_simd(take_if)(gx, &ring, DS3DI_TEXCOORD);
+
+        ds3di_position position;
+        if (ring.code == DS3DI_VTX_16 && DS3DI_LIKELY(queue->parameter_count < 2)) {
+            if (!ds3di_simd(take_vtx_16)(gx, &ring, &position))
+                continue;
+        } else if (!ds3di_is_ordinary(ring.code)) {
+            break;
+        } else if (ds3di_is_vertex(ring.code) && ring.code != DS3DI_VTX_16) {
+            position = ds3di_next_position(gx->position, ring.code, ds3di_simd(take_word)(gx, &ring));
+            ds3di_issue_vertex(&gx->clock);
+        } else {
+            ds3di_simd(take_rare)(gx, &ring);
+            continue;
+        }
+        ds3di_spend_work(gx, DS3DI_VTX_16);
+        if (ds3di_submit_vertex(gx, position, ds3di_simd(backend)))
+            ds3di_start_setup(gx, ds3di_finish_inline(gx, ds3di_simd(backend)));
+        ds3di_simd(look_ahead)(gx, &ring);
+    }
+    queue->head += ring.at - first;
+    return ring.taken_at;
+}
+
+/* ds3di_take_due, when the first entry is due and comes before `stop`. */
+DS3DI_FLATTEN unsigned ds3di_simd(wake)(ds3d_geometry *gx, uint64_t stop)
+{
+    int64_t taken_at = 0;
+
+    do {
+        if (DS3DI_LIKELY(!ds3di_has_tests(&gx->queue)))
+            taken_at = ds3di_simd(take_ordinary)(gx, (uint32_t)(stop - gx->queue.head));
+        if (DS3DI_LIKELY(!ds3di_takes_more(gx, stop)))
+            break;
+        taken_at = ds3di_take_any(gx, NULL);
+    } while (ds3di_takes_more(gx, stop));
+    return ds3di_end_taking(gx, stop, taken_at);
 }

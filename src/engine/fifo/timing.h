@@ -41,7 +41,7 @@ static void ds3di_end_background(ds3di_clock *clock)
 /* For the commands that wait until a polygon's setup is over, and `extra` cycles more. */
 static void ds3di_issue_drain(ds3di_clock *clock, int extra, int threshold)
 {
-    const int32_t lighting_delay = clock->lighting_delay;
+    const int64_t lighting_delay = clock->lighting_delay;
     if (clock->setup_end > clock->free_at) {
         clock->free_at = clock->setup_end + extra;
         ds3di_end_background(clock);
@@ -181,7 +181,7 @@ DS3DI_INLINE void ds3di_start_setup(ds3d_geometry *gx, bool stored)
 DS3DI_INLINE void ds3di_idle_until_now(ds3di_clock *clock)
 {
     const int64_t idle = clock->now - clock->free_at;
-    clock->lighting_delay = idle < clock->lighting_delay ? clock->lighting_delay - (int32_t)idle : 0;
+    clock->lighting_delay = idle < clock->lighting_delay ? clock->lighting_delay - idle : 0;
     clock->free_at = clock->now;
 }
 

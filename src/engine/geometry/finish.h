@@ -26,13 +26,16 @@ DS3DI_NOINLINE unsigned ds3di_finish_any_polygon(ds3d_geometry *gx, const ds3d_o
     return gx->signals;
 }
 
-/* For a specialised loop with no observer, which has room for a copy of its own and is spared the call. */
-DS3DI_INLINE void ds3di_finish_inline(ds3d_geometry *gx, uint32_t backend)
+/* For a specialised loop with no observer, which has room for a copy of its own and is spared the call. Returns whether
+ * the polygon is stored. */
+DS3DI_INLINE bool ds3di_finish_inline(ds3d_geometry *gx, uint32_t backend)
 {
-    if (DS3DI_UNLIKELY(gx->extra_columns))
-        ds3di_finish_any_polygon(gx, NULL);
-    else
-        ds3di_finish_plainly(gx, backend);
+    if (DS3DI_LIKELY(!gx->extra_columns))
+        return ds3di_finish_plainly(gx, backend);
+
+    const uint32_t polygon_count = gx->ram.filling.polygon_count;
+    ds3di_finish_any_polygon(gx, NULL);
+    return gx->ram.filling.polygon_count != polygon_count;
 }
 
 DS3DI_INLINE unsigned ds3di_finish_polygon(ds3d_geometry *gx, const ds3d_observer *observer, uint32_t backend)

@@ -275,13 +275,15 @@ DS3DI_INLINE uint32_t ds3di_cull_and_store(ds3d_geometry *gx, const ds3di_clip_v
     return ds3di_store_polygon(gx, &visible, topology, backend);
 }
 
-/* Takes the polygon that is complete, for an engine with no observer and no wide list. */
-DS3DI_INLINE void ds3di_finish_plainly(ds3d_geometry *gx, uint32_t backend)
+/* Takes the polygon that is complete, for an engine with no observer and no wide list. Returns whether it is stored. */
+DS3DI_INLINE bool ds3di_finish_plainly(ds3d_geometry *gx, uint32_t backend)
 {
     const ds3di_clip_vertex *vertices[4];
     const ds3di_topology *topology = ds3di_take_polygon(&gx->assembly, vertices);
-    if (ds3di_cull_and_store(gx, vertices, topology, false, backend))
-        gx->assembly.linked = false;
+    if (!ds3di_cull_and_store(gx, vertices, topology, false, backend))
+        return true;
+    gx->assembly.linked = false;
+    return false;
 }
 
 #endif

@@ -205,8 +205,8 @@ typedef struct {
     int64_t stack_free_at;          /* when the last MTX_PUSH or MTX_POP is over */
     int64_t vertex_end;             /* when the vertex delay reaches 0 */
     int64_t setup_start, setup_end; /* of the last polygon's setup */
+    int64_t lighting_delay;         /* timing.md's L, in cycles */
     uint32_t open_slots;            /* bit j: cycles 9j to 9j + 8 of that setup can accept a vertex */
-    int32_t lighting_delay;         /* timing.md's L, in cycles */
     uint32_t crossings;             /* from the clipper to the setup: how many of the polygon's vertices it made */
 } ds3di_clock;
 

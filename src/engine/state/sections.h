@@ -180,7 +180,7 @@ static void ds3di_move_clock(ds3di_stream *stream, ds3d_geometry *gx)
     memset(&moved, 0, sizeof moved);
     moved.free_at = ds3di_move_interval(stream, clock->now, clock->free_at, DS3DI_LONGEST_ENTRY);
     moved.stack_free_at = ds3di_move_value(stream, clock->stack_free_at > clock->now, 1) ? moved.free_at : 0;
-    moved.lighting_delay = (int32_t)ds3di_move_value(stream, (uint32_t)clock->lighting_delay, DS3DI_LIGHTING_DELAY);
+    moved.lighting_delay = ds3di_move_value(stream, (uint32_t)clock->lighting_delay, DS3DI_LIGHTING_DELAY);
     moved.vertex_end =
         moved.free_at + ds3di_move_interval(stream, clock->free_at, clock->vertex_end, DS3DI_VERTEX_DELAY);
     moved.setup_end =
