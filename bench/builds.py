@@ -46,6 +46,13 @@ def build(revision: str, compiler: list[str]) -> Path:
     return program
 
 
+def read_yardstick() -> float:
+    """The least of three readings, in microseconds."""
+    WORK.mkdir(exist_ok=True)
+    output_of("gcc", "-O2", "-fno-tree-vectorize", BENCH / "yardstick.c", "-o", WORK / "yardstick")
+    return min(float(output_of(WORK / "yardstick")) for _ in range(3))
+
+
 def add_trace_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("traces", type=Path, nargs="*", help="by default the speed set, as far as it is here")
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared", help="the reference data, if any")

@@ -2,8 +2,8 @@
 """Builds and runs the whole-frame benchmarks on the speed set, and prints them beside the other DS renderers.
 
 The peers' times come from peer-baseline.csv, rescaled to this machine by yardstick.c. Mesa's llvmpipe is run here, if
-the build found OSMesa. The synthetic scenes are in bench/traces. The recordings of real programs are not in the
-repository, and are left out unless --shared has them.
+the build found OSMesa, and with --wasm so is ds3d under node. The synthetic scenes are in bench/traces. The recordings
+of real programs are not in the repository, and are left out unless --shared has them.
 """
 
 import argparse
@@ -11,7 +11,6 @@ import json
 import re
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,7 +20,6 @@ import builds
 import chart
 from programs import ROOT, output_of
 
-BENCH = ROOT / "bench"
 PEERS = {"melonDS": "melonds_us", "NooDS": "noods_us", "DeSmuME": "desmume_us"}
 SCALES = (2, 3, 4)
 FIGURES = ("real_time", "geometry_us", "rendering_us", "worst_us", "wall_us", "picture_error")
@@ -35,10 +33,13 @@ class Trace:
     in_speed_set: bool
     baseline: dict[str, str]
     peers: dict[str, float] = field(default_factory=dict)  # microseconds a frame on this machine
-    runs: dict[str, Figures] = field(default_factory=dict)  # by "BACKEND/threads:N", or "llvmpipe"
+    runs: dict[str, Figures] = field(default_factory=dict)  # by "BACKEND/VARIANT", or "llvmpipe"
 
     def ds3d(self, backend: str, figure: str = "real_time", threads: int = 1) -> float:
         return self.runs[f"{backend}/threads:{threads}"][figure]
+
+    def timed(self, backend: str, figure: str = "real_time") -> float:
+        return self.runs[f"{backend}/timed"][figure]
 
 
 Column = tuple[str, str, Callable[[Trace], float]]  # heading, number format, value
@@ -79,7 +80,7 @@ def collect(process: subprocess.Popen[str], traces: list[Trace], suffix: str = "
 
 
 def measure(options: argparse.Namespace, traces: list[Trace], backends: list[str]) -> None:
-    variants = [f"{backend}/threads:1" for backend in backends]
+    variants = [f"{backends[0]}/threads:1"] + [f"{backend}/timed" for backend in backends]
     variants += [f"{backends[0]}/threads:2"] if options.threads else []
     variants += [f"{backends[0]}/scale:{scale}" for scale in SCALES] if options.scales else []
     variants += [] if options.no_llvmpipe else ["llvmpipe"]
@@ -88,15 +89,15 @@ def measure(options: argparse.Namespace, traces: list[Trace], backends: list[str
         pair = [start_benchmarks(options, traces, f"^frames/[^/]+/{variants[0]}/") for _ in range(2)]
         for number, process in enumerate(pair):
             collect(process, traces, f"/process:{number}")
+    for trace in traces if options.wasm else []:
+        runner = builds.webassembly(builds.THIS_TREE, timed=True)
+        trace.runs["WebAssembly/timed"] = {"real_time": sum(builds.take_turns([runner], trace.path, options.passes)[0])}
 
 
 def measure_with_yardstick(options: argparse.Namespace, traces: list[Trace], backends: list[str]) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder) / "yardstick"
-        output_of("gcc", "-O2", "-fno-tree-vectorize", BENCH / "yardstick.c", "-o", program)
-        readings = [float(output_of(program)) for _ in range(3)]
-        measure(options, traces, backends)
-        yardstick = min(readings + [float(output_of(program)) for _ in range(2)])
+    before = builds.read_yardstick()
+    measure(options, traces, backends)
+    yardstick = min(before, builds.read_yardstick())
     for trace in traces:
         scale = yardstick / float(trace.baseline["yardstick_us"])
         trace.peers = {peer: float(trace.baseline[column]) * scale for peer, column in PEERS.items()}
@@ -130,18 +131,24 @@ def time_column(heading: str, backend: str, figure: str, threads: int = 1) -> Co
     return heading, "{:.0f}", lambda trace: trace.ds3d(backend, figure, threads)
 
 
+def timed_column(heading: str, backend: str, figure: str = "real_time") -> Column:
+    return heading, "{:.0f}", lambda trace: trace.timed(backend, figure)
+
+
 def ratio_column(heading: str, peer: str, backend: str) -> Column:
-    return heading, "{:.2f}", lambda trace: trace.peers[peer] / trace.ds3d(backend)
+    return heading, "{:.2f}", lambda trace: trace.peers[peer] / trace.timed(backend)
 
 
 def print_frames(traces: list[Trace], backends: list[str]) -> None:
+    """With cycle timing, which melonDS's times include too."""
     best = backends[0]
     parts = {"ds3d": "real_time", "geometry": "geometry_us", "rendering": "rendering_us", "worst frame": "worst_us"}
-    times = [peer_column(peer) for peer in PEERS] + [time_column(name, best, part) for name, part in parts.items()]
-    print_table(f"Microseconds a frame on one thread; ds3d on `{best}`:", traces, times)
+    times = [peer_column(peer) for peer in PEERS] + [timed_column(name, best, part) for name, part in parts.items()]
+    times.append(time_column("untimed", best, "real_time"))
+    print_table(f"Microseconds a frame on one thread; ds3d on `{best}`, with cycle timing:", traces, times)
     ratios = [ratio_column(f"`{backend}` / melonDS", "melonDS", backend) for backend in backends]
     ratios += [ratio_column(f"`{best}` / {peer}", peer, best) for peer in PEERS if peer != "melonDS"]
-    print_table("Times as fast:", traces, ratios)
+    print_table("Times as fast, with cycle timing:", traces, ratios)
 
 
 def llvmpipe_time(trace: Trace) -> float:
@@ -194,12 +201,12 @@ def draw_chart(path: Path, traces: list[Trace], backends: list[str]) -> None:
     def bar(label: str, time: Callable[[Trace], float], ours: bool) -> chart.Bar:
         return chart.Bar(label, geometric_mean(trace.peers["melonDS"] / time(trace) for trace in traces), ours)
 
-    bars = [bar(f"ds3d {backend}", time_column("", backend, "real_time")[2], True) for backend in backends]
+    bars = [bar(f"ds3d {backend}", timed_column("", backend)[2], True) for backend in backends]
     bars += [bar(peer, peer_column(peer)[2], False) for peer in PEERS]
-    note = f"Whole frames, one thread, geometric mean of {len(traces)} traces."
+    note = f"Whole frames with cycle timing, one thread, geometric mean of {len(traces)} traces."
     if "llvmpipe" in traces[0].runs:
         bars.append(bar("Mesa llvmpipe *", llvmpipe_time, False))
-        note += " * Rendering alone, and only approximate."
+        note += " * Approximate rendering alone."
     path.write_text(chart.draw("Speed, as a multiple of melonDS's software renderer", bars, note), encoding="utf-8")
 
 
@@ -212,6 +219,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--passes", type=int, default=5, help="through each trace (default: 5)")
     parser.add_argument("--threads", action="store_true", help="also two threads, and two processes")
     parser.add_argument("--scales", action="store_true", help="also scales 2 to 4, on the default back end")
+    parser.add_argument("--wasm", action="store_true", help="also WebAssembly, built by clang and run by node")
     parser.add_argument("--report-dirty", action="store_true", help="tell the renderer of texture uploads")
     parser.add_argument("--no-llvmpipe", action="store_true", help="leave out llvmpipe")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw the chart")
@@ -237,6 +245,7 @@ def main() -> None:
 
     yardstick = measure_with_yardstick(options, traces, backends)
     print(f"The yardstick reads {yardstick:.0f} µs. Each frame counts with its least time in {options.passes} passes.")
+    backends += ["WebAssembly"] if options.wasm else []
     print_frames(traces, backends)
     if "llvmpipe" in traces[0].runs:
         print_llvmpipe(traces, backends[0])

@@ -52,6 +52,7 @@ def print_code(compiler: str, folder: Path) -> None:
         "`simde`": code_size(portable) - code_size(scalar),
         "`sse4.1`": code_size(whole, r"_sse41\b"),
         "`avx2`": code_size(whole, r"_avx2\b"),
+        "`avx512`": code_size(whole, r"_avx512\b"),
         "all": code_size(whole),
     }
     for name, size in sizes.items():

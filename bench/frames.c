@@ -79,15 +79,17 @@ static frames_case *add_case(const recording *trace, unsigned backend, unsigned 
 
 void add_frame_benchmarks(const recording *trace)
 {
+    const bool has_clock = trace->records[0].kind == TRACE_CLCK;
+
     for (unsigned rank = 0; ds3d_usable_backend(rank) != 0; rank++) {
         add_case(trace, ds3d_usable_backend(rank), 1, FEED_AS_RECORDED, "threads:1");
         add_case(trace, ds3d_usable_backend(rank), 2, FEED_AS_RECORDED, "threads:2");
+        if (!has_clock)
+            add_case(trace, ds3d_usable_backend(rank), 1, FEED_TIMED, "timed");
     }
     add_case(trace, ds3d_usable_backend(0), 1, FEED_AS_RECORDED, "scale:2")->scale = 2;
     add_case(trace, ds3d_usable_backend(0), 1, FEED_AS_RECORDED, "scale:3")->scale = 3;
     add_case(trace, ds3d_usable_backend(0), 1, FEED_AS_RECORDED, "scale:4")->scale = 4;
-    if (trace->records[0].kind != TRACE_CLCK) {
+    if (!has_clock)
         add_case(trace, ds3d_usable_backend(0), 1, FEED_WORDS, "words");
-        add_case(trace, ds3d_usable_backend(0), 1, FEED_TIMED, "timed");
-    }
 }
