@@ -66,7 +66,9 @@ static void test_the_scenes_page(void **state)
     (void)state;
     {
 #include "last_release/scenes.txt"
-    } assert_orange_triangle(geometry);
+    }
+
+    assert_orange_triangle(geometry);
 }
 
 static unsigned applied_signals;
