@@ -187,8 +187,8 @@ unpatched_mingw() {
         engine "$gcc" -malign-vector-insn "-O$level" -DDS3D_NO_SIMDE -c -o "$folder/ds3d.o"
         x86_64-w64-mingw32-objdump -d "$folder/ds3d.o" | grep -c 'vmovdqa .*(.*ymm' # or the patch is still at work
         link_for_windows "$folder"
-        for shift in 16 32; do
-            STACK_SHIFT=$shift same_bits "$folder" avx2 SAMPLE wine
+        for shift in 16 32 48 64; do
+            STACK_SHIFT=$shift same_bits "$folder" "${X86%%sse4.1*}" SAMPLE wine
         done
     done
 }

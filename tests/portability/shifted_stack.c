@@ -1,5 +1,5 @@
 /* Linked with --wrap=main, this runs a program below $STACK_SHIFT more bytes of stack. Windows aligns the stack to 16
- * bytes, so shifts of 16 and 32 give each function both of its alignments to 32. */
+ * bytes, so shifts of 16 to 64 give each function every alignment that a vector can meet. */
 #include <stdlib.h>
 
 int real_main(int argc, char **argv) __asm__("__real_main");

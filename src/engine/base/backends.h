@@ -112,8 +112,7 @@ static bool ds3di_cpu_has_avx2(void)
            ds3di_bits(ds3di_cpuid(7).ebx, 5, 1);
 }
 
-/* F, DQ, BW and VL. VBMI is not used, but it leaves out the processors before Ice Lake, which wide vectors slow down.
- */
+/* F, DQ, BW and VL. VBMI is not used, but it rules out processors before Ice Lake, which wide vectors slow down. */
 static bool ds3di_cpu_has_avx512(void)
 {
     const uint32_t wanted = 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31;
