@@ -26,7 +26,18 @@ typedef struct {
 
 /* One span, ready to write. Each pointer is at the vector to write next. */
 typedef struct {
-    size_t at; /* that vector's offset from the span's first drawn pixel */
+    /* As in ds3di_spans, in every lane. edge_info moves on as pixels are written. */
+    VEC z_base, z_whole, z_fraction;
+    VEC bounds, edge_info, edge_info_steps, edge_flips;
+    VEC z; /* with whole steps: the depth words at `at` */
+    VEC under_back;
+
+    VEC id_fog;      /* the spare bits of an opaque pixel's colour word */
+    VEC id_word;     /* what a merge stores in the ID plane */
+    VEC fog_cleared; /* DS3DI_COLOR_FOG if a merge clears that bit, otherwise 0 */
+    VEC depth_bits;  /* the bits of the depth word that a merge replaces */
+
+    size_t at; /* the next vector's offset from the span's first drawn pixel */
     size_t line;
     ds3di_planes planes;
     const uint32_t *colors;          /* from shading */
@@ -34,16 +45,6 @@ typedef struct {
     const uint32_t *positions;       /* pairs (offset, -offset) */
     const uint32_t *drawn, *opacity; /* into those of ../common/tables.h, which end where the span does */
 
-    /* As in ds3di_spans, in every lane. edge_info moves on as pixels are written. */
-    VEC z_base, z_whole, z_fraction;
-    VEC bounds, edge_info, edge_info_steps, edge_flips;
-    VEC z; /* with whole steps: the depth words at `at` */
-    VEC under_back;
-
-    VEC id_fog;                      /* the spare bits of an opaque pixel's colour word */
-    VEC id_word;                     /* what a merge stores in the ID plane */
-    VEC fog_cleared;                 /* DS3DI_COLOR_FOG if a merge clears that bit, otherwise 0 */
-    VEC depth_bits;                  /* the bits of the depth word that a merge replaces */
     bool equal, shadow, whole_steps; /* the first is the "equal" depth test */
     bool tail;                       /* a constant, for VSTORE_TAIL */
 } ds3di_simd(span_cursor);
