@@ -66,7 +66,7 @@ void EXPORT(fetch_frame)(void)
     describe_load(page, &viewer.frame);
     put_end(page);
     put_text(page, "failure", failure);
-    put_integer(page, "command_count", list->commands.count);
+    put_integer(page, "command_count", (int64_t)list->commands.count);
     put_array(page, "ids");
     for (size_t i = 0; i < viewer.frame.drawn.polygon_count; i++)
         put_integer(page, NULL, drawn_id(&viewer.frame, i));
