@@ -8,7 +8,7 @@ need_packages clang clang-19 g++ lld libclang-rt-dev universal-ctags qemu-user \
 command -v node >/dev/null || need_packages nodejs
 
 export DS3D_INCLUDE=$WORK/installed
-export WINEPREFIX=$WORK/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=;winedbg.exe='
+export WINEPREFIX=$WORK/wine WINEDEBUG=-all,err+virtual WINEDLLOVERRIDES='mscoree,mshtml=;winedbg.exe='
 OUT=$WORK/portable
 rm -rf "$OUT"
 mkdir -p "$OUT"/{simde,bare}
@@ -129,6 +129,9 @@ no_estimates_on_power() {
 }
 
 # ---- Windows ----
+
+# Debian's Wine has no preloader, so now and then a random layout puts its heap on a page that Windows programs need.
+wine() { setarch --addr-no-randomize wine "$@"; }
 
 # windows.h defines macros such as near, far, min and max, and a host includes it first.
 debian_mingw() {
