@@ -61,19 +61,6 @@ DS3DI_INLINE void ds3di_execute_entry(ds3d_geometry *gx, uint32_t code, const ui
     ds3di_execute_command(gx, code, parameters, entry_count, timed, observer, backend);
 }
 
-/* Whether an entry is neither the first of its command nor the last. */
-DS3DI_INLINE bool ds3di_is_middle_entry(const ds3di_queue *queue, uint32_t code)
-{
-    return queue->parameter_count && queue->parameter_count + 1 < ds3di_parameter_counts[code];
-}
-
-/* ds3di_execute_entry for such an entry, in a timed engine. */
-DS3DI_INLINE void ds3di_keep_middle_entry(ds3d_geometry *gx, uint32_t word)
-{
-    gx->queue.parameters[gx->queue.parameter_count++] = word;
-    gx->clock.free_at++;
-}
-
 /* The general case: any entry, in any engine. */
 DS3DI_NOINLINE void ds3di_execute_any(ds3d_geometry *gx, uint32_t code, const uint32_t *word,
                                       const ds3d_observer *observer)
@@ -82,7 +69,7 @@ DS3DI_NOINLINE void ds3di_execute_any(ds3d_geometry *gx, uint32_t code, const ui
 }
 
 /* The same for a timed engine with no observer, with straight code for the commonest. */
-DS3DI_NOINLINE void ds3di_execute_timed(ds3d_geometry *gx, uint32_t code, const uint32_t *word)
+DS3DI_NOINLINE void ds3di_execute_by_code(ds3d_geometry *gx, uint32_t code, const uint32_t *word)
 {
     switch (code) {
     case DS3DI_COLOR: ds3di_execute_entry(gx, DS3DI_COLOR, word, true, NULL, gx->backend); break;
@@ -94,6 +81,19 @@ DS3DI_NOINLINE void ds3di_execute_timed(ds3d_geometry *gx, uint32_t code, const 
     case DS3DI_TEXIMAGE_PARAM: ds3di_execute_entry(gx, DS3DI_TEXIMAGE_PARAM, word, true, NULL, gx->backend); break;
     case DS3DI_PLTT_BASE: ds3di_execute_entry(gx, DS3DI_PLTT_BASE, word, true, NULL, gx->backend); break;
     default: ds3di_execute_any(gx, code, word, NULL); break;
+    }
+}
+
+/* The same, but with no call for an entry that is neither the first of its command nor the last. */
+DS3DI_INLINE void ds3di_execute_timed(ds3d_geometry *gx, uint32_t code, const uint32_t *word)
+{
+    ds3di_queue *queue = &gx->queue;
+
+    if (queue->parameter_count && queue->parameter_count + 1 < ds3di_parameter_counts[code]) {
+        queue->parameters[queue->parameter_count++] = *word;
+        gx->clock.free_at++;
+    } else {
+        ds3di_execute_by_code(gx, code, word);
     }
 }
 

@@ -46,8 +46,6 @@ DS3DI_NOINLINE unsigned ds3di_offer_entry(ds3d_geometry *gx, uint32_t code, uint
         return ds3di_queue_entry(gx, code, word, NULL);
     if (!ds3di_is_free(gx))
         ds3di_append_entry(queue, code, word);
-    else if (ds3di_is_middle_entry(queue, code))
-        ds3di_keep_middle_entry(gx, word);
     else
         ds3di_execute_timed(gx, code, &word);
     return gx->signals;

@@ -22,8 +22,7 @@ DS3DI_INLINE const uint32_t *ds3di_simd(take_word)(ds3d_geometry *gx, ds3di_simd
 
 DS3DI_INLINE void ds3di_simd(look_ahead)(const ds3d_geometry *gx, ds3di_simd(stretch) * ring)
 {
-    ring->code = ring->at < ring->end && gx->clock.free_at <= gx->clock.now ? gx->queue.codes[ring->at]
-                                                                            : (uint32_t)DS3DI_NOT_DUE;
+    ring->code = ring->at < ring->end && ds3di_is_free(gx) ? gx->queue.codes[ring->at] : (uint32_t)DS3DI_NOT_DUE;
 }
 
 /* Takes the next entry if it has this code. A constant code folds the cost and the command into straight code. */
@@ -62,15 +61,10 @@ DS3DI_INLINE bool ds3di_simd(take_vtx_16)(ds3d_geometry *gx, ds3di_simd(stretch)
 /* Takes any other ordinary entry, and the middle ones of its command that follow it. */
 DS3DI_INLINE void ds3di_simd(take_rare)(ds3d_geometry *gx, ds3di_simd(stretch) * ring)
 {
-    ds3di_queue *queue = &gx->queue;
     const uint32_t code = ring->code;
 
     do {
-        const uint32_t *word = ds3di_simd(take_word)(gx, ring);
-        if (ds3di_is_middle_entry(queue, code))
-            ds3di_keep_middle_entry(gx, *word);
-        else
-            ds3di_execute_timed(gx, code, word);
+        ds3di_execute_timed(gx, code, ds3di_simd(take_word)(gx, ring));
         ds3di_simd(look_ahead)(gx, ring);
     } while (ring->code == code);
 }
