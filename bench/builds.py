@@ -9,7 +9,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from programs import ROOT, gxtrace, output_of
 
@@ -46,11 +46,12 @@ def build(revision: str, compiler: list[str]) -> Path:
     return program
 
 
-def read_yardstick() -> float:
-    """The least of three readings, in microseconds."""
-    WORK.mkdir(exist_ok=True)
-    output_of("gcc", "-O2", "-fno-tree-vectorize", BENCH / "yardstick.c", "-o", WORK / "yardstick")
-    return min(float(output_of(WORK / "yardstick")) for _ in range(3))
+def read_yardstick(readings: int = 3) -> float:
+    """The least reading, in microseconds."""
+    with TemporaryDirectory() as folder:
+        program = Path(folder) / "yardstick"
+        output_of("gcc", "-O2", "-fno-tree-vectorize", BENCH / "yardstick.c", "-o", program)
+        return min(float(output_of(program)) for _ in range(readings))
 
 
 def add_trace_options(parser: argparse.ArgumentParser) -> None:

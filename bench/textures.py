@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
+from builds import read_yardstick
 from programs import ROOT, output_of
 
 BASELINE_YARDSTICK_US = 1690
@@ -84,13 +85,6 @@ def run_setting(options: argparse.Namespace, rows: list[Row], model: str, scale:
     return misses
 
 
-def read_yardstick(shared: Path) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder) / "yardstick"
-        output_of("gcc", "-O2", "-fno-tree-vectorize", shared / "tools" / "yardstick.c", "-o", program)
-        return min(float(output_of(program)) for _ in range(5))
-
-
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared", help="the reference data")
@@ -110,7 +104,7 @@ def main() -> int:
     sys.dont_write_bytecode = True
     sys.path.append(str(options.shared / "tools"))
     rows = list(csv.DictReader(baseline.read_text().splitlines()))
-    yardstick = read_yardstick(options.shared)
+    yardstick = read_yardstick(readings=5)
     print(f"The yardstick reads {yardstick:.0f} µs. In brackets: the lead over ptexconv.")
     print(f"{'setting':18}{'model':9}{'RGB dB':>16}{'weighted dB':>16}{'palette':>9}{'CPU s':>9}{'as fast':>9}")
     misses = []
