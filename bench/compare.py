@@ -89,9 +89,11 @@ def measure(options: argparse.Namespace, traces: list[Trace], backends: list[str
         pair = [start_benchmarks(options, traces, f"^frames/[^/]+/{variants[0]}/") for _ in range(2)]
         for number, process in enumerate(pair):
             collect(process, traces, f"/process:{number}")
-    for trace in traces if options.wasm else []:
+    if options.wasm:
         runner = builds.webassembly(builds.THIS_TREE, timed=True)
-        trace.runs["WebAssembly/timed"] = {"real_time": sum(builds.take_turns([runner], trace.path, options.passes)[0])}
+        for trace in traces:
+            parts = builds.take_turns([runner], trace.path, options.passes)[0]
+            trace.runs["WebAssembly/timed"] = {"real_time": sum(parts)}
 
 
 def measure_with_yardstick(options: argparse.Namespace, traces: list[Trace], backends: list[str]) -> float:
