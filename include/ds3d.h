@@ -88,11 +88,13 @@ DS3D_API const char *ds3d_backend_name(unsigned backend);
 
 /* Bits of ds3d_config.flags. */
 typedef enum ds3d_config_flag {
-    DS3D_TIMED = 1,         /* geometry: commands take time, which ds3d_run lets pass */
-    DS3D_REPORTS_DIRTY = 2, /* renderer: the host calls ds3d_mark_dirty for every change to texture memory */
-    DS3D_KEEP_PLANES = 4,   /* renderer: keep depths and IDs for ds3d_copy_plane */
-    DS3D_WHOLE_PIXELS = 8,  /* renderer: when enlarging, leave vertices on the console's whole pixels */
-    DS3D_DRAW_OVERLOAD = 16 /* renderer: leave out what ds3d_measure_frame finds too late; not in a wide frame */
+    DS3D_TIMED = 1,            /* geometry: commands take time, which ds3d_run lets pass */
+    DS3D_REPORTS_DIRTY = 2,    /* renderer: the host calls ds3d_mark_dirty for every change to texture memory */
+    DS3D_KEEP_PLANES = 4,      /* renderer: keep depths and IDs for ds3d_copy_plane */
+    DS3D_WHOLE_PIXELS = 8,     /* renderer: when enlarging, leave vertices on the console's whole pixels */
+    DS3D_DRAW_OVERLOAD = 16,   /* renderer: leave out what ds3d_measure_frame finds too late; not in a wide frame */
+    DS3D_FILTER_TEXTURES = 32, /* renderer: when enlarging, blend between texels */
+    DS3D_PACK_LEVELS = 64 /* renderer: each picture of a texture pack is followed by its levels (ds3d_add_levels) */
 } ds3d_config_flag;
 
 /* One configuration can serve both halves. Null or all zero means untimed, exact, one band and the best back end. */
@@ -102,7 +104,9 @@ typedef struct ds3d_config {
     uint32_t flags;
     uint32_t bands;         /* how many threads may render at once, up to DS3D_MAX_BANDS */
     uint32_t extra_columns; /* widescreen: native columns to add on each side, up to DS3D_MAX_EXTRA_COLUMNS */
-    uint32_t scale; /* renderer: 1 to DS3D_MAX_SCALE. Only scale 1 with no extra columns is the console's picture. */
+    uint32_t scale;   /* renderer: 1 to DS3D_MAX_SCALE. Only scale 1 with no extra columns is the console's picture. */
+    uint32_t scale_y; /* renderer: the scale downwards, if it differs; `scale` is then that across */
+    uint32_t outline; /* renderer: an enlarged outline's thickness in pixels, to DS3D_MAX_SCALE; 0 for a native pixel */
 } ds3d_config;
 
 /* Why a configuration is refused, as a constant sentence for the user; null if it is accepted. */
@@ -453,7 +457,7 @@ DS3D_API ds3d_renderer *ds3d_renderer_init(void *memory, size_t size, const ds3d
 
 DS3D_API unsigned ds3d_renderer_backend(const ds3d_renderer *renderer);
 
-/* The picture's size: (256 + 2 extra_columns) scale by 192 scale. Rows and columns below count in these pixels. */
+/* The picture's size: (256 + 2 extra_columns) scale by 192 scale_y. Rows and columns below count in its pixels. */
 DS3D_API unsigned ds3d_picture_width(const ds3d_renderer *renderer);
 DS3D_API unsigned ds3d_picture_height(const ds3d_renderer *renderer);
 

@@ -9,8 +9,8 @@
 /* Fills in `config` from `given`, which may be null. Returns why it is refused, or null. */
 static const char *ds3di_check_config(ds3d_config *config, const ds3d_config *given)
 {
-    const uint32_t known_flags =
-        DS3D_TIMED | DS3D_REPORTS_DIRTY | DS3D_KEEP_PLANES | DS3D_WHOLE_PIXELS | DS3D_DRAW_OVERLOAD;
+    const uint32_t known_flags = DS3D_TIMED | DS3D_REPORTS_DIRTY | DS3D_KEEP_PLANES | DS3D_WHOLE_PIXELS |
+                                 DS3D_DRAW_OVERLOAD | DS3D_FILTER_TEXTURES | DS3D_PACK_LEVELS;
 
     ds3di_read_sized(config, sizeof *config, given);
     if (config->backend == DS3D_BACKEND_BEST)
@@ -19,9 +19,13 @@ static const char *ds3di_check_config(ds3d_config *config, const ds3d_config *gi
         config->bands = 1;
     if (config->scale == 0)
         config->scale = 1;
+    if (config->scale_y == 0)
+        config->scale_y = config->scale;
 
-    if (config->scale > DS3D_MAX_SCALE)
+    if (config->scale > DS3D_MAX_SCALE || config->scale_y > DS3D_MAX_SCALE)
         return "the scale is above " DS3DI_TEXT_OF(DS3D_MAX_SCALE);
+    if (config->outline > DS3D_MAX_SCALE)
+        return "the outline is thicker than " DS3DI_TEXT_OF(DS3D_MAX_SCALE) " pixels";
     if (config->extra_columns > DS3D_MAX_EXTRA_COLUMNS)
         return "there are more than " DS3DI_TEXT_OF(DS3D_MAX_EXTRA_COLUMNS) " extra columns";
     if (config->bands > DS3D_MAX_BANDS)

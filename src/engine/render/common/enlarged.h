@@ -9,7 +9,7 @@
 #define DS3DI_RENDER_COMMON_ENLARGED_H
 
 #include "../../base/frame.h"
-#include "texture_memory.h"
+#include "replacements.h"
 
 enum {
     DS3DI_WIDEST = 512 * DS3D_MAX_SCALE, /* x has nine bits */
@@ -92,9 +92,7 @@ typedef struct {
     uint32_t positions[DS3D_MAX_VERTICES]; /* each vertex's x + 65536 y, in the frame's units, after snapping */
     uint32_t sprite_vertices[DS3DI_SPRITE_VERTICES]; /* a hash set of the sprites' positions before snapping */
     uint8_t styles[DS3D_MAX_POLYGONS];               /* by index in the frame */
-    ds3d_texture_pack pack;
-    ds3d_picture entry_pictures[DS3DI_CACHE_ENTRIES];  /* the pack's picture, if any, for each entry of the cache */
-    ds3d_picture material_pictures[DS3D_MAX_POLYGONS]; /* and for each material */
+    ds3di_packs packs;
 } ds3di_enlargement;
 
 static void ds3di_init_enlargement(ds3di_enlargement *enlarged, const ds3d_config *config)

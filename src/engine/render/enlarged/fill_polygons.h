@@ -184,7 +184,8 @@ static void ds3di_make_fill_polygon(const ds3d_renderer *renderer, uint32_t numb
     ds3di_load_points(renderer, setup, fill);
     fill->textured = material->texture != 0;
     fill->is_line = style >= DS3DI_STYLE_LINE;
-    fill->is_sprite = style == DS3DI_STYLE_SPRITE && !renderer->enlarged->material_pictures[setup->material].rgba;
+    fill->is_sprite =
+        style == DS3DI_STYLE_SPRITE && !renderer->enlarged->packs.replacements[setup->material].picture.rgba;
     fill->smooths_edges = ds3di_antialiasing(&renderer->frame.registers) && material->kind == DS3DI_KIND_ORDINARY &&
                           ds3di_polygon_alpha(material->attr) == 31;
     if (style == DS3DI_STYLE_SPRITE)

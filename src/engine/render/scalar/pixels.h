@@ -9,10 +9,10 @@
 typedef struct {
     const ds3d_registers *registers;
     const ds3d_vram *vram;
-    const uint32_t *xs;              /* in an enlarged picture: the multipliers of segments, */
-    const ds3d_picture *picture;     /* and the texture pack's picture, whose `rgba` may be null */
-    uint32_t attr, texture, palette; /* as in ds3di_material */
-    uint32_t threshold;              /* of the alpha test */
+    const uint32_t *xs;                   /* in an enlarged picture: the multipliers of segments, */
+    const ds3di_replacement *replacement; /* and the texture pack's picture */
+    uint32_t attr, texture, palette;      /* as in ds3di_material */
+    uint32_t threshold;                   /* of the alpha test */
     uint8_t id, kind;
     bool back, w_depth;
 } ds3di_polygon_state;

@@ -40,9 +40,11 @@ DS3DI_INLINE void ds3di_shade_segment_position(const ds3di_polygon_state *state,
     if (state->texture) {
         pixel->s = (int16_t)ds3di_signed(values[DS3DI_S] >> 16, 16);
         pixel->t = (int16_t)ds3di_signed(values[DS3DI_T] >> 16, 16);
-        texel = state->picture->rgba
-                    ? ds3di_picture_texel(state->picture, state->texture, values[DS3DI_S], values[DS3DI_T])
-                    : ds3di_sample(state, pixel->s, pixel->t);
+        texel = state->replacement->picture.rgba ? ds3di_picture_texel(&state->replacement->picture, state->texture,
+                                                                       values[DS3DI_S], values[DS3DI_T])
+                                                 : ds3di_sample(state, pixel->s, pixel->t);
+        if (state->replacement->picture.rgba && state->replacement->faded)
+            texel = ds3di_fade_texel(state->replacement, texel);
     }
     pixel->color = ds3di_shade(state, ds3di_values_color(values), texel);
 }

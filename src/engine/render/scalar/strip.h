@@ -82,7 +82,7 @@ static ds3di_polygon_state ds3di_make_polygon_state(const ds3d_renderer *rendere
     const ds3di_polygon_state state = {&renderer->frame.registers,
                                        &renderer->vram.own,
                                        renderer->enlarged ? renderer->enlarged->xs : NULL,
-                                       renderer->enlarged ? &renderer->enlarged->material_pictures[setup->material]
+                                       renderer->enlarged ? &renderer->enlarged->packs.replacements[setup->material]
                                                           : NULL,
                                        material->attr,
                                        material->texture,

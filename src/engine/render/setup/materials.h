@@ -51,21 +51,14 @@ static uint32_t ds3di_choose_writer(const ds3di_material *material)
 /* Makes the material's texture ready, and notes where it lies. Returns whether a texture pack replaces it. */
 static bool ds3di_find_image(ds3d_renderer *renderer, ds3di_material *material)
 {
-    const ds3d_picture none = {NULL, 0, 0};
     bool changed = false;
     const ds3di_cache_entry *entry =
         material->texture ? ds3di_use_texture(renderer, material->texture, material->palette, &changed) : NULL;
 
     material->cached = entry && entry->first_texel != DS3DI_UNCACHED;
     material->words[DS3DI_IMAGE_FIRST_TEXEL] = material->cached ? entry->first_texel : 0;
-    if (!renderer->enlarged)
-        return false;
-    if (changed)
-        ds3di_ask_pack(renderer, entry);
-
-    ds3d_picture *picture = &renderer->enlarged->material_pictures[material - renderer->plan.materials];
-    *picture = entry ? renderer->enlarged->entry_pictures[entry - renderer->cache.entries] : none;
-    return picture->rgba != NULL;
+    return renderer->enlarged &&
+           ds3di_find_replacement(renderer, (size_t)(material - renderer->plan.materials), entry, changed);
 }
 
 DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polygon *polygon)

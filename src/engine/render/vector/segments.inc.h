@@ -92,7 +92,8 @@ DS3DI_NOINLINE void ds3di_simd(shade_any_segment)(const ds3d_renderer *renderer,
                                                   uint32_t material_number, uint32_t *colors, size_t count)
 {
     const ds3di_material *material = &renderer->plan.materials[material_number];
-    const ds3d_picture *picture = &renderer->enlarged->material_pictures[material_number];
+    const ds3di_replacement *replacement = &renderer->enlarged->packs.replacements[material_number];
+    const ds3d_picture *picture = &replacement->picture;
     const ds3di_simd(segment_gradients) gradients = ds3di_simd(load_segment_gradients)(segment, material->attr);
     const ds3di_simd(sampler) sampler = ds3di_simd(load_sampler)(material);
     const uint32_t *xs = renderer->enlarged->xs + segment->first_x;
@@ -106,6 +107,8 @@ DS3DI_NOINLINE void ds3di_simd(shade_any_segment)(const ds3d_renderer *renderer,
     }
     if (!picture->rgba)
         ds3di_simd(fetch_any_texels)(renderer, material, colors, count);
+    for (size_t k = 0; picture->rgba && replacement->faded && k < count; k++)
+        colors[k] = ds3di_fade_texel(replacement, colors[k]);
     for (size_t k = 0; k < count; k += LANES)
         VSTORE(colors + k, ds3di_simd(any_color)(renderer, material->attr, VLOAD(colors + k),
                                                  ds3di_simd(segment_tint)(&gradients, VLOAD(xs + k))));
