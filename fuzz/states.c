@@ -103,6 +103,30 @@ static const block *damage(const block *saved, choices *from)
     return &result;
 }
 
+/* With the wide lists, if the guest has any. */
+static const block *save(const guest *self)
+{
+    static block saved;
+    const size_t bound = ds3d_save_wide(NULL, NULL, 0);
+    const size_t size = ds3d_save_wide(self->engines.plain, block_resize(&saved, bound), bound);
+
+    REQUIRE(size > 0);
+    block_resize(&saved, size);
+    return &saved;
+}
+
+static void go_on(guest *self, choices from)
+{
+    const block *again = save(self);
+
+    REQUIRE(ds3d_load(self->engines.fast, again->bytes, again->size) == DS3D_LOADED);
+    guest_show(self);
+    guest_run(self, &from);
+    engines_run(&self->engines, 100000);
+    engines_vblank(&self->engines);
+    guest_show(self);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static guest before, after;
@@ -114,19 +138,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     before.frames_left = 0;
     guest_run(&before, &from);
 
-    const block *damaged = damage(&before.engines.states[0], &edits);
+    const block *damaged = damage(save(&before), &edits);
     REQUIRE(engines_load(&before.engines, NULL, size) == DS3D_STATE_DAMAGED);
-    if (engines_load(&after.engines, damaged->bytes, damaged->size) != DS3D_LOADED) {
-        REQUIRE(engines_load(&before.engines, damaged->bytes, damaged->size) != DS3D_LOADED);
+    const unsigned result = engines_load(&after.engines, damaged->bytes, damaged->size);
+    REQUIRE(engines_load(&before.engines, damaged->bytes, damaged->size) == result);
+    if (result != DS3D_LOADED)
         return 0;
+    go_on(&after, from);
+    if (before.engines.config.extra_columns) { /* only an engine of the same width takes the wide lists */
+        before.frames_left = 2;
+        go_on(&before, from);
     }
-    const block *again = &after.engines.states[0];
-    REQUIRE(ds3d_load(after.engines.fast, again->bytes, again->size) == DS3D_LOADED);
-    after.engines.restored = true;
-    guest_show(&after);
-    guest_run(&after, &from);
-    engines_run(&after.engines, 100000);
-    engines_vblank(&after.engines);
-    guest_show(&after);
     return 0;
 }

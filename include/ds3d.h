@@ -381,7 +381,7 @@ DS3D_API void ds3d_get_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
 
 /* The same frame for a wide screen, with the geometry that lies in the configuration's `extra_columns`. Only a
  * viewport of the full width is widened. It gives the native frame, whose `extra_columns` is 0, if the wide one would
- * exceed a frame's limits, and after ds3d_load until a whole list has been built. */
+ * exceed a frame's limits. */
 DS3D_API void ds3d_get_wide_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
 
 DS3D_API void ds3d_inspect(const ds3d_geometry *geometry, ds3d_inspection *out);
@@ -402,13 +402,19 @@ DS3D_API unsigned ds3d_decode_word(ds3d_decoder *decoder, uint32_t word, ds3d_en
 
 /* Writes a state, at any moment but inside an observer, and returns its length, or 0 if `size` is too small. With a
  * null `out` it returns a constant upper bound, and needs no engine. Equal states give equal bytes on every platform,
- * and later versions load them. */
+ * whatever the `extra_columns`, and later versions load them. */
 DS3D_API size_t ds3d_save(const ds3d_geometry *geometry, void *out, size_t size);
+
+/* The same with the wide lists too, so that rewind and run-ahead change no wide frame. It has a larger bound. Without
+ * `extra_columns` it writes what ds3d_save does. */
+DS3D_API size_t ds3d_save_wide(const ds3d_geometry *geometry, void *out, size_t size);
 
 /* Results of ds3d_load. */
 typedef enum ds3d_load_result { DS3D_LOADED, DS3D_STATE_DAMAGED, DS3D_STATE_TOO_NEW } ds3d_load_result;
 
-/* Loads a state, all or nothing. Bytes after its end are ignored. The engine keeps its own configuration. */
+/* Loads a state, all or nothing. Bytes after its end are ignored. The engine keeps its own configuration.
+ * Unless the state has wide lists of the same `extra_columns`, its polygons end at the screen's sides in a wide frame.
+ * Those that are sent afterwards are widened. */
 DS3D_API unsigned ds3d_load(ds3d_geometry *geometry, const void *in, size_t size);
 
 /* ---- Texture memory ---- */

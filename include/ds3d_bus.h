@@ -95,6 +95,9 @@ DS3D_API void ds3d_bus_end_frame(ds3d_bus *bus, const ds3d_renderer *renderer);
  * is ds3d_save's and 8 bytes, and 8 more for each write that waits. */
 DS3D_API size_t ds3d_bus_save(ds3d_bus *bus, uint64_t now, void *out, size_t size);
 
+/* The same for ds3d_save_wide. */
+DS3D_API size_t ds3d_bus_save_wide(ds3d_bus *bus, uint64_t now, void *out, size_t size);
+
 /* As ds3d_load, whose states it also takes, and sets the clock. A state in which more than `room` writes wait counts
  * as damaged. Afterwards, look at the signals and the deadline again, and begin the frame again. */
 DS3D_API unsigned ds3d_bus_load(ds3d_bus *bus, uint64_t now, const void *in, size_t size);
@@ -348,7 +351,7 @@ void ds3d_bus_end_frame(ds3d_bus *bus, const ds3d_renderer *renderer)
 {
     const uint32_t *top = ds3d_get_row(renderer, 0);
 
-    if (ds3d_picture_width(renderer) == DS3D_WIDTH)
+    if (ds3d_picture_width(renderer) == DS3D_WIDTH && ds3d_picture_height(renderer) == DS3D_HEIGHT)
         ds3di_record_rows(bus->recorder, top, (size_t)(ds3d_get_row(renderer, 1) - top));
 }
 
@@ -356,13 +359,13 @@ void ds3d_bus_end_frame(ds3d_bus *bus, const ds3d_renderer *renderer)
 
 enum { DS3DI_BUS_STATE_HEADER = 12, DS3DI_BUS_SECTION_HEADER = 8, DS3DI_BUS_ITEM_BYTES = 8 };
 
-size_t ds3d_bus_save(ds3d_bus *bus, uint64_t now, void *out, size_t size)
+static size_t ds3di_bus_save(ds3d_bus *bus, uint64_t now, void *out, size_t size, int wide)
 {
     uint8_t *bytes = (uint8_t *)out;
 
     ds3di_bus_catch_up(bus, now);
     const size_t items = (size_t)bus->waiting * DS3DI_BUS_ITEM_BYTES;
-    size_t length = ds3d_save(bus->geometry, out, size);
+    size_t length = (wide ? ds3d_save_wide : ds3d_save)(bus->geometry, out, size);
     if (!out)
         return length + DS3DI_BUS_SECTION_HEADER + items;
     if (length == 0 || items == 0)
@@ -379,6 +382,16 @@ size_t ds3d_bus_save(ds3d_bus *bus, uint64_t now, void *out, size_t size)
     }
     ds3di_record_put(bytes + 8, (uint32_t)length);
     return length;
+}
+
+size_t ds3d_bus_save(ds3d_bus *bus, uint64_t now, void *out, size_t size)
+{
+    return ds3di_bus_save(bus, now, out, size, 0);
+}
+
+size_t ds3d_bus_save_wide(ds3d_bus *bus, uint64_t now, void *out, size_t size)
+{
+    return ds3di_bus_save(bus, now, out, size, 1);
 }
 
 /* Returns the size of the `wait` section, and where it starts; 0 if there is none. ds3d_load judges all the rest. */

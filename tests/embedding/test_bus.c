@@ -131,6 +131,35 @@ static void test_a_state_that_does_not_fit_is_refused_whole(void **state)
     free(untimed);
 }
 
+static void test_a_wide_state_has_the_wide_lists_and_the_writes_that_wait(void **state)
+{
+    static uint8_t saved[1 << 20];
+    static command_list beside;
+    const ds3d_config config = {.extra_columns = 43};
+    ds3d_bus *from = new_bus(&config, 10000), *to = new_bus(&config, 10000);
+    const command_list *list = long_list();
+    ds3d_frame frame = {.size = sizeof frame};
+
+    (void)state;
+    list_add(&beside, VIEWPORT, FULL_VIEWPORT);
+    list_add(&beside, POLYGON_ATTR, ATTR_FRONT | ATTR_BACK | attr_alpha(31));
+    list_add(&beside, BEGIN_VTXS, QUADS);
+    for (int32_t corner = 0; corner < 4; corner++)
+        list_add_vertex(&beside, 4200 + (corner + 1) / 2 % 2 * 200, corner / 2 * 200, 0);
+    ds3d_bus_write_fifo(from, 0, beside.words, beside.count);
+    assert_int_equal(ds3d_bus_write_fifo(from, 0, list->words, list->count), DS3D_STALL);
+    const size_t length = ds3d_bus_save_wide(from, 0, saved, sizeof saved);
+    assert_true(ds3d_bus_save_wide(from, 0, NULL, 0) > ds3d_save_wide(NULL, NULL, 0));
+
+    assert_int_equal(ds3d_bus_load(to, 0, saved, length), DS3D_LOADED);
+    ds3d_bus_vblank(to, 0);
+    ds3d_get_wide_frame(ds3d_bus_geometry(to), &frame);
+    assert_int_equal(frame.polygon_count, 1);
+    assert_int_equal(ds3d_bus_read(to, 0, RAM_COUNT, 2), QUAD_COUNT);
+    free(from);
+    free(to);
+}
+
 static void test_frames_are_recorded_with_the_pictures_in_the_hosts_buffer(void **state)
 {
     enum { PITCH = 300 };
@@ -177,6 +206,8 @@ static void test_a_refused_configuration_has_its_reason(void **state)
         const char *reason;
     } cases[] = {
         {{.size = sizeof(ds3d_config), .scale = 10}, "the scale is above 8"},
+        {{.size = sizeof(ds3d_config), .scale_y = 9}, "the scale is above 8"},
+        {{.size = sizeof(ds3d_config), .scale = 2, .outline = 9}, "the outline is thicker than 8 pixels"},
         {{.size = sizeof(ds3d_config), .extra_columns = 128}, "there are more than 127 extra columns"},
         {{.size = sizeof(ds3d_config), .bands = 65}, "there are more than 64 bands"},
         {{.size = sizeof(ds3d_config), .flags = 1U << 31}, "a flag is unknown to this version"},
@@ -200,6 +231,7 @@ int main(void)
         cmocka_unit_test(test_an_engine_that_is_overrun_says_so),
         cmocka_unit_test(test_signals_that_nobody_wants_set_no_deadline),
         cmocka_unit_test(test_a_state_that_does_not_fit_is_refused_whole),
+        cmocka_unit_test(test_a_wide_state_has_the_wide_lists_and_the_writes_that_wait),
         cmocka_unit_test(test_frames_are_recorded_with_the_pictures_in_the_hosts_buffer),
         cmocka_unit_test(test_a_refused_configuration_has_its_reason),
     };

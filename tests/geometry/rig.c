@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint8_t states[2][1 << 19];
+static uint8_t states[2][1 << 20];
 
 ds3d_geometry *new_wide_engine(unsigned backend, uint32_t flags, uint32_t extra_columns)
 {
@@ -21,19 +21,20 @@ ds3d_geometry *new_engine(unsigned backend, uint32_t flags) { return new_wide_en
 
 bool same_state(const ds3d_geometry *a, const ds3d_geometry *b)
 {
-    const size_t size = ds3d_save(a, states[0], sizeof states[0]);
-    return size && size == ds3d_save(b, states[1], sizeof states[1]) && memcmp(states[0], states[1], size) == 0;
+    const size_t size = ds3d_save_wide(a, states[0], sizeof states[0]);
+    return size && size == ds3d_save_wide(b, states[1], sizeof states[1]) && memcmp(states[0], states[1], size) == 0;
 }
 
-static void load_from(ds3d_geometry *to, const ds3d_geometry *from)
+static void load_from(ds3d_geometry *to, const ds3d_geometry *from, bool wide)
 {
-    assert_int_equal(ds3d_load(to, states[0], ds3d_save(from, states[0], sizeof states[0])), DS3D_LOADED);
+    const size_t size = (wide ? ds3d_save_wide : ds3d_save)(from, states[0], sizeof states[0]);
+    assert_int_equal(ds3d_load(to, states[0], size), DS3D_LOADED);
 }
 
 ds3d_geometry *reloaded(ds3d_geometry *engine, unsigned backend, uint32_t flags)
 {
     ds3d_geometry *fresh = new_engine(backend, flags);
-    load_from(fresh, engine);
+    load_from(fresh, engine, false);
     free(engine);
     return fresh;
 }
@@ -97,7 +98,8 @@ static void run_step(ds3d_geometry *engine, const rule *script, const step *at, 
     case OP_READ: expect(script, at, ds3d_read(engine, first, (unsigned)args[1]) & args[3], args[2]); break;
     case OP_SIGNALS: expect(script, at, ds3d_signals(engine), first); break;
     case OP_NEXT: expect(script, at, ds3d_next_event(engine), first); break;
-    case OP_RELOAD: load_from(engine, engine); break;
+    case OP_RELOAD:
+    case OP_RELOAD_WIDE: load_from(engine, engine, at->op == OP_RELOAD_WIDE); break;
     case OP_WIDE:
     case OP_FRAME: expect(script, at, frame_part(engine, at->op == OP_WIDE, first, args[1], args[2]), args[3]); break;
     default: break;
@@ -112,7 +114,7 @@ static void run_steps(ds3d_geometry *engine, const rule *script, const ds3d_obse
             run_step(engine, script, at + 1 + i % at->args[1], observer);
         run_step(engine, script, at, observer);
         if (reload)
-            load_from(engine, engine);
+            load_from(engine, engine, true);
     }
 }
 
@@ -120,6 +122,8 @@ void run_rule(ds3d_geometry *engine, const rule *script, const ds3d_observer *ob
 {
     run_steps(engine, script, observer, false);
 }
+
+void run_rule_reloading(ds3d_geometry *engine, const rule *script) { run_steps(engine, script, NULL, true); }
 
 void check_rules(const rule *rules, size_t count, uint32_t flags)
 {

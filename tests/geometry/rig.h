@@ -44,7 +44,8 @@ enum {
     OP_NEXT,
     OP_FRAME,
     OP_WIDE,
-    OP_RELOAD
+    OP_RELOAD,
+    OP_RELOAD_WIDE
 };
 
 /* Steps. Commands go to their ports, and missing parameters are 0. */
@@ -64,6 +65,7 @@ enum {
 #define FRAME(part, polygon, vertex, want) {OP_FRAME, {part, polygon, vertex, want}}
 #define WIDE(part, polygon, vertex, want) {OP_WIDE, {part, polygon, vertex, want}}
 #define RELOAD {OP_RELOAD, {0}}
+#define RELOAD_WIDE {OP_RELOAD_WIDE, {0}}
 /* clang-format on */
 
 #define HALVES(low, high) (((low)&0xFFFF) | ((high)&0xFFFFLL) << 16)
@@ -95,9 +97,13 @@ ds3d_geometry *new_wide_engine(unsigned backend, uint32_t flags, uint32_t extra_
 
 void run_rule(ds3d_geometry *engine, const rule *script, const ds3d_observer *observer);
 
+/* The same, with ds3d_save_wide and a load after every step. */
+void run_rule_reloading(ds3d_geometry *engine, const rule *script);
+
 /* Runs each rule from reset: undisturbed, and again with a save and a load after every step. */
 void check_rules(const rule *rules, size_t count, uint32_t flags);
 
+/* The wide lists count too. */
 bool same_state(const ds3d_geometry *a, const ds3d_geometry *b);
 
 /* Replaces an engine by a new one that has loaded its state. */

@@ -17,18 +17,31 @@ static const rule ending = {"ending",
                              COUNTS(1, 1), STATUS(0x1F00, 0x100), PACKED(0), DO(SWAP_BUFFERS), TICK(999), COUNTS(2, 2),
                              VBLANK, FRAME(NUMBER, 0, 0, 1), FRAME(Y, 0, 2, 24), FRAME(RGB, 0, 2, 15)}};
 
+enum { EXTRA = 43 };
+
 static uint8_t bytes[1 << 14];
 static size_t length;
 static ds3d_geometry *saved, *other;
 
+static int begin(uint32_t extra_columns)
+{
+    saved = new_wide_engine(DS3D_BACKEND_BEST, DS3D_TIMED, extra_columns);
+    other = new_wide_engine(DS3D_BACKEND_SCALAR, DS3D_TIMED, extra_columns);
+    run_rule(saved, &beginning, NULL);
+    length = (extra_columns ? ds3d_save_wide : ds3d_save)(saved, bytes, sizeof bytes);
+    return length == 0;
+}
+
 static int set_up(void **state)
 {
     (void)state;
-    saved = new_engine(DS3D_BACKEND_BEST, DS3D_TIMED);
-    other = new_engine(DS3D_BACKEND_SCALAR, DS3D_TIMED);
-    run_rule(saved, &beginning, NULL);
-    length = ds3d_save(saved, bytes, sizeof bytes);
-    return length == 0;
+    return begin(0);
+}
+
+static int set_up_wide(void **state)
+{
+    (void)state;
+    return begin(EXTRA);
 }
 
 static int tear_down(void **state)
@@ -90,22 +103,26 @@ static void test_only_optional_sections_are_skipped(void **state)
 static void assert_renderable(const ds3d_geometry *engine, ds3d_renderer *renderer)
 {
     ds3d_frame frame = {.size = sizeof frame};
-    ds3d_get_frame(engine, &frame);
+    ds3d_get_wide_frame(engine, &frame);
     assert_int_not_equal(ds3d_begin_frame(renderer, &frame), DS3D_FRAME_INVALID);
 }
 
-static void test_damage_is_refused_whole_or_harmless(void **state)
+/* Flips bits in each byte of `saved`'s state, and loads that into `other`. */
+static void damage_each_byte(uint32_t extra_columns)
 {
     static const rule more = {"more", {PACKED(0), FRONT_TRIANGLE, DO(NORMAL), DO(SWAP_BUFFERS), TICK(9999), VBLANK}};
     static const uint8_t flips[] = {1, 2, 0x80};
-    void *memory = malloc(ds3d_renderer_size(NULL));
-    ds3d_renderer *renderer = ds3d_renderer_init(memory, ds3d_renderer_size(NULL), NULL);
+    const ds3d_config config = {.extra_columns = extra_columns};
+    void *memory = malloc(ds3d_renderer_size(&config));
+    ds3d_renderer *renderer = ds3d_renderer_init(memory, ds3d_renderer_size(&config), &config);
+    ds3d_geometry *native = new_engine(DS3D_BACKEND_BEST, 0);
     size_t refused = 0;
-    (void)state;
     for (size_t i = 0; i < length * COUNT(flips); i++) {
         assert_int_equal(ds3d_load(other, bytes, length), DS3D_LOADED);
-        bytes[i % length] ^= flips[i / length];
-        if (ds3d_load(other, bytes, length) == DS3D_LOADED) {
+        bytes[i / COUNT(flips)] ^= flips[i % COUNT(flips)];
+        const unsigned result = ds3d_load(other, bytes, length);
+        assert_int_equal(ds3d_load(native, bytes, length), result);
+        if (result == DS3D_LOADED) {
             assert_renderable(other, renderer);
             run_rule(other, &more, NULL);
             assert_renderable(other, renderer);
@@ -113,10 +130,72 @@ static void test_damage_is_refused_whole_or_harmless(void **state)
             assert_true(same_state(saved, other));
             refused++;
         }
-        bytes[i % length] ^= flips[i / length];
+        bytes[i / COUNT(flips)] ^= flips[i % COUNT(flips)];
     }
     assert_true(refused > 0);
+    free(native);
     free(memory);
+}
+
+static void test_damage_is_refused_whole_or_harmless(void **state)
+{
+    (void)state;
+    damage_each_byte(0);
+}
+
+static void test_so_is_damage_to_a_wide_state(void **state)
+{
+    (void)state;
+    damage_each_byte(EXTRA);
+}
+
+static void test_only_a_wide_state_depends_on_the_columns(void **state)
+{
+    static uint8_t plain[2][sizeof bytes];
+    ds3d_geometry *native = new_engine(DS3D_BACKEND_BEST, DS3D_TIMED);
+    (void)state;
+    run_rule(native, &beginning, NULL);
+    const size_t plain_length = ds3d_save(native, plain[0], sizeof plain[0]);
+    assert_int_equal(ds3d_save(saved, plain[1], sizeof plain[1]), plain_length);
+    assert_memory_equal(plain[0], plain[1], plain_length);
+    assert_int_equal(ds3d_save_wide(native, plain[1], sizeof plain[1]), plain_length);
+    assert_memory_equal(plain[0], plain[1], plain_length);
+
+    /* A reader that does not know the section finds the same version, and the same sections before it. */
+    assert_memory_equal(bytes, plain[0], 8);
+    assert_memory_equal(bytes + 12, plain[0] + 12, plain_length - 12);
+    assert_memory_equal(bytes + plain_length, "wide", 4);
+    free(native);
+}
+
+static void test_a_wide_state_loads_at_any_width(void **state)
+{
+    static const rule beside = {"beside the screen",
+                                {BEGIN(0, SOLID), VERTEX(4200, 0, 0), VERTEX(4400, 0, 0), VERTEX(4200, 200, 0), SHOW}};
+    static const uint32_t widths[] = {0, EXTRA - 1, EXTRA, DS3D_MAX_EXTRA_COLUMNS};
+    ds3d_geometry *source = new_wide_engine(DS3D_BACKEND_BEST, 0, EXTRA);
+    (void)state;
+    run_rule(source, &beside, NULL);
+    length = ds3d_save_wide(source, bytes, sizeof bytes);
+    for (size_t i = 0; i < COUNT(widths); i++) {
+        ds3d_geometry *engine = new_wide_engine(DS3D_BACKEND_BEST, 0, widths[i]);
+        ds3d_frame frame = {.size = sizeof frame};
+        assert_int_equal(ds3d_load(engine, bytes, length), DS3D_LOADED);
+        ds3d_get_wide_frame(engine, &frame);
+        assert_int_equal(frame.extra_columns, widths[i]);
+        assert_int_equal(frame.polygon_count, widths[i] == EXTRA);
+        free(engine);
+    }
+    free(source);
+}
+
+static void test_saving_wide_needs_room(void **state)
+{
+    (void)state;
+    assert_int_equal(ds3d_save_wide(saved, bytes, length - 1), 0);
+    assert_int_equal(ds3d_save_wide(saved, bytes, length), length);
+    assert_true(ds3d_save_wide(NULL, NULL, 0) >=
+                length + 4 * sizeof(ds3d_vertex) * (DS3D_MAX_POLYGONS + DS3D_MAX_VERTICES));
 }
 
 static void test_states_pass_between_timed_and_untimed(void **state)
@@ -145,6 +224,10 @@ int main(void)
         cmocka_unit_test_setup_teardown(test_short_and_newer_states_are_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_only_optional_sections_are_skipped, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_damage_is_refused_whole_or_harmless, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_so_is_damage_to_a_wide_state, set_up_wide, tear_down),
+        cmocka_unit_test_setup_teardown(test_only_a_wide_state_depends_on_the_columns, set_up_wide, tear_down),
+        cmocka_unit_test_setup_teardown(test_a_wide_state_loads_at_any_width, set_up_wide, tear_down),
+        cmocka_unit_test_setup_teardown(test_saving_wide_needs_room, set_up_wide, tear_down),
         cmocka_unit_test_setup_teardown(test_states_pass_between_timed_and_untimed, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_memcpy_moves_an_engine, set_up, tear_down),
     };

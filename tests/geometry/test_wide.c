@@ -49,10 +49,25 @@ static const rule rules[] = {
     {"too many vertices give the native frame",
      {BEGIN(1, SOLID), REPEAT(2000, 4), VERTEX(4200, 0, 0), VERTEX(5000, -5000, 0), VERTEX(5800, 0, 0),
       VERTEX(5000, 5000, 0), SHOW, WIDE(EXTRA_COLUMNS, 0, 0, 0)}},
-    {"a load gives the native frame until a whole list is built",
-     {BEGIN(0, SOLID), TRIANGLE_AT(0), SHOW, TRIANGLE_AT(5120), RELOAD, WIDE(EXTRA_COLUMNS, 0, 0, 0),
-      WIDE(X, 0, 0, 128), SHOW, WIDE(EXTRA_COLUMNS, 0, 0, 0), TRIANGLE_AT(5120), SHOW, WIDE(EXTRA_COLUMNS, 0, 0, EXTRA),
-      WIDE(POLYGONS, 0, 0, 1)}},
+    {"after a load, the list that is shown is the native one, shifted",
+     {BEGIN(0, SOLID), TRIANGLE_AT(4000), TRIANGLE_AT(5120), SHOW, RELOAD, WIDE(EXTRA_COLUMNS, 0, 0, EXTRA),
+      WIDE(POLYGONS, 0, 0, 1), WIDE(CORNERS, 0, 0, 4), WIDE(Y, 0, 0, 96)}},
+    {"what follows a load is widened",
+     {RELOAD, BEGIN(0, SOLID), TRIANGLE_AT(5120), SHOW, WIDE(EXTRA_COLUMNS, 0, 0, EXTRA), WIDE(X, 0, 0, 352)}},
+    {"so is the rest of a list, which is sorted among the loaded polygons",
+     {BEGIN(0, SOLID), TRIANGLE_AT(0), TRIANGLE_AT(-5120), RELOAD, VERTEX(5120, 999, 0), VERTEX(5440, 999, 0),
+      VERTEX(5120, 2000, 0), VERTEX(-5120, -999, 0), VERTEX(-4800, -999, 0), VERTEX(-5120, -2000, 0), SHOW,
+      WIDE(POLYGONS, 0, 0, 3), WIDE(X, 0, 0, 352), WIDE(X, 1, 0, 128 + EXTRA), WIDE(X, 2, 0, 32)}},
+    {"so is the rest of a strip",
+     {BEGIN(2, SOLID), VERTEX(0, 0, 0), VERTEX(0, 320, 0), VERTEX(320, 0, 0), RELOAD, VERTEX(5120, 320, 0), SHOW,
+      WIDE(POLYGONS, 0, 0, 2), WIDE(CORNERS, 1, 0, 3), WIDE(X, 1, 2, 352)}},
+    {"so is what waits behind a swap",
+     {BEGIN(0, SOLID), TRIANGLE_AT(0), DO(SWAP_BUFFERS, 2), TRIANGLE_AT(5120), RELOAD, VBLANK,
+      WIDE(X, 0, 0, 128 + EXTRA), WIDE(FRAME_FLAGS, 0, 0, 0), SHOW, WIDE(X, 0, 0, 352),
+      WIDE(FRAME_FLAGS, 0, 0, DS3D_FRAME_W_DEPTH)}},
+    {"a wide state has both lists",
+     {BEGIN(0, SOLID), TRIANGLE_AT(5120), SHOW, TRIANGLE_AT(-5120), RELOAD_WIDE, WIDE(X, 0, 0, 352), SHOW,
+      WIDE(X, 0, 0, 32)}},
     {"switching rendering off empties it",
      {BEGIN(0, SOLID), TRIANGLE_AT(5120), SHOW, POWER(8), WIDE(POLYGONS, 0, 0, 0)}},
 };
@@ -63,8 +78,13 @@ static void test_rules(void **state)
     for (size_t i = 0; i < COUNT(rules); i++) {
         for (unsigned rank = 0; ds3d_usable_backend(rank); rank++) {
             ds3d_geometry *engine = new_wide_engine(ds3d_usable_backend(rank), 0, EXTRA);
+            ds3d_geometry *restored = new_wide_engine(ds3d_usable_backend(rank), 0, EXTRA);
             run_rule(engine, &rules[i], NULL);
+            run_rule_reloading(restored, &rules[i]);
+            if (!same_state(engine, restored))
+                fail_msg("%s: saving and loading changed the outcome", rules[i].name);
             free(engine);
+            free(restored);
         }
     }
 }

@@ -2,7 +2,7 @@
  * polygon once the native list has stored or dropped it. It is copied, or clipped again, into the wide RAM, which
  * ds3d_get_wide_frame gives out.
  *
- * Nothing here changes anything that the CPU, an observer or a state can show. In the wide RAM, `overflowed` means
+ * Nothing here changes anything that the CPU, an observer or ds3d_save can show. In the wide RAM, `overflowed` means
  * that the list lacks polygons. */
 #ifndef DS3DI_GEOMETRY_WIDE_H
 #define DS3DI_GEOMETRY_WIDE_H
@@ -141,12 +141,32 @@ DS3DI_NOINLINE void ds3di_widen_polygon(ds3d_geometry *gx, const ds3di_clip_vert
     }
 }
 
-/* After a load the list is not `complete`, since a state has only the native one. */
-static void ds3di_reset_wide(ds3d_geometry *gx, bool complete)
+static void ds3di_reset_wide(ds3d_geometry *gx)
 {
     ds3di_reset_ram(ds3di_wide_ram(gx));
-    ds3di_wide_ram(gx)->overflowed = !complete;
-    gx->shows_wide = complete;
+    gx->shows_wide = true;
+}
+
+static void ds3di_copy_list_to_wide(const ds3d_geometry *gx, ds3di_polygon_list *list, ds3d_vertex *vertices,
+                                    const ds3di_polygon_list *native, const ds3d_vertex *native_vertices)
+{
+    memcpy(list, native, offsetof(ds3di_polygon_list, polygons) + native->polygon_count * sizeof(ds3d_polygon));
+    for (uint32_t i = 0; i < native->vertex_count; i++) {
+        vertices[i] = native_vertices[i];
+        vertices[i].x = ds3di_shifted_x(gx, native_vertices[i].x);
+    }
+}
+
+/* Fills a wide RAM that has been reset with copies of the native lists, after loading a state that has only those.
+ * What they hold stays cut at the screen's sides, and every polygon that follows is widened. */
+static void ds3di_seed_wide(ds3d_geometry *gx)
+{
+    const ds3di_polygon_ram *ram = &gx->ram;
+    ds3di_polygon_ram *wide = ds3di_wide_ram(gx);
+    ds3di_copy_list_to_wide(gx, &wide->shown, wide->vertices[wide->bank ^ 1], &ram->shown,
+                            ram->vertices[ram->bank ^ 1]);
+    ds3di_copy_list_to_wide(gx, &wide->filling, wide->vertices[wide->bank], &ram->filling, ram->vertices[ram->bank]);
+    memcpy(wide->sort_keys, ram->sort_keys, ram->filling.polygon_count * sizeof *ram->sort_keys);
 }
 
 /* Comes before the native swap, which forgets the parameter. */

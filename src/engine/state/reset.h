@@ -12,7 +12,6 @@
 #include "../geometry/wide.h"
 #include "../render/load/meter.h"
 
-/* Leaves the wide list to ds3di_reset_wide. */
 static void ds3di_reset_geometry(ds3d_geometry *gx, uint32_t backend, bool timed, uint32_t extra_columns)
 {
     memset(gx, 0, offsetof(ds3d_geometry, ram));
@@ -28,6 +27,8 @@ static void ds3di_reset_geometry(ds3d_geometry *gx, uint32_t backend, bool timed
     ds3di_begin_vertices(gx, DS3DI_TRIANGLES);
     ds3di_reset_registers(&gx->written);
     ds3di_reset_registers(&gx->latched);
+    if (extra_columns)
+        ds3di_reset_wide(gx);
 }
 
 static size_t ds3di_geometry_size(const ds3d_config *config)
@@ -48,8 +49,6 @@ ds3d_geometry *ds3d_geometry_init(void *memory, size_t size, const ds3d_config *
     if (!memory || (uintptr_t)memory % 8 || !ds3di_read_config(&whole, config) || size < ds3di_geometry_size(&whole))
         return NULL;
     ds3di_reset_geometry(gx, whole.backend, whole.flags & DS3D_TIMED, whole.extra_columns);
-    if (gx->extra_columns)
-        ds3di_reset_wide(gx, true);
     ds3di_resume(gx, NULL);
     return gx;
 }

@@ -11,6 +11,7 @@
 #include "../geometry/matrices.h"
 #include "../geometry/polygons.h"
 #include "../geometry/vertices.h"
+#include "../geometry/wide.h"
 #include "../render/load/meter.h"
 #include "stream.h"
 
@@ -221,7 +222,8 @@ static void ds3di_move_list(ds3di_stream *stream, ds3di_polygon_list *list, ds3d
         4, {{4}, {4}, {2, 2}, {1, 1, 2}}, {UINT32_MAX, UINT32_MAX, 0xFFFF1FFF, 0xFFFF07FF}};
     static const ds3di_record vertex = {4, {{2, 2}, {4}, {2, 2}, {2, 2}}, {INT32_MAX, 0xFFFFFF, INT32_MAX, UINT32_MAX}};
     const uint32_t polygon_count = ds3di_move_word(stream, &list->polygon_count, DS3D_MAX_POLYGONS);
-    const uint32_t vertex_count = ds3di_move_word(stream, &list->vertex_count, ram_vertices + 2 * polygon_count);
+    const uint32_t most_vertices = (uint32_t)ds3di_min((int32_t)(ram_vertices + 2 * polygon_count), DS3D_MAX_VERTICES);
+    const uint32_t vertex_count = ds3di_move_word(stream, &list->vertex_count, most_vertices);
 
     ds3di_move_flag(stream, &list->w_depth);
     const uint8_t *unchecked =
@@ -231,12 +233,13 @@ static void ds3di_move_list(ds3di_stream *stream, ds3di_polygon_list *list, ds3d
     ds3di_move_records(stream, vertices, vertex_count * sizeof *vertices, &vertex);
 }
 
-static void ds3di_move_filling(ds3di_stream *stream, ds3di_polygon_ram *ram)
+static void ds3di_move_shown_list(ds3di_stream *stream, ds3di_polygon_ram *ram, uint32_t ram_vertices)
 {
-    ds3di_move_flag(stream, &ram->overflowed);
-    if (ds3di_move_flag(stream, &ram->swap_waits))
-        ds3di_move_word(stream, &ram->swap_parameter, 3);
-    const uint32_t ram_vertices = ds3di_move_word(stream, &ram->ram_vertices, DS3DI_VERTEX_RAM);
+    ds3di_move_list(stream, &ram->shown, ram->vertices[ram->bank ^ 1], ram_vertices);
+}
+
+static void ds3di_move_filling_list(ds3di_stream *stream, ds3di_polygon_ram *ram, uint32_t ram_vertices)
+{
     ds3di_move_list(stream, &ram->filling, ram->vertices[ram->bank], ram_vertices);
     if (stream->pass != DS3DI_LOADING)
         return;
@@ -245,6 +248,14 @@ static void ds3di_move_filling(ds3di_stream *stream, ds3di_polygon_ram *ram)
         const ds3d_vertex *vertices = &ram->vertices[ram->bank][polygon->first_vertex];
         ram->sort_keys[i] = ds3di_sort_key(polygon->flags, ds3di_row_range(vertices, polygon->vertex_count));
     }
+}
+
+static void ds3di_move_filling(ds3di_stream *stream, ds3di_polygon_ram *ram)
+{
+    ds3di_move_flag(stream, &ram->overflowed);
+    if (ds3di_move_flag(stream, &ram->swap_waits))
+        ds3di_move_word(stream, &ram->swap_parameter, 3);
+    ds3di_move_filling_list(stream, ram, ds3di_move_word(stream, &ram->ram_vertices, DS3DI_VERTEX_RAM));
 }
 
 static void ds3di_move_load(ds3di_stream *stream, ds3d_geometry *gx)
@@ -259,10 +270,32 @@ static void ds3di_move_load(ds3di_stream *stream, ds3d_geometry *gx)
         gx->meter.rdlines = rdlines;
 }
 
-enum { DS3DI_VERSION_1_SECTIONS = 10, DS3DI_SECTIONS = 11 };
+/* The optional section of ds3d_save_wide. Returns whether its lists are as wide as the engine's, and loads them only
+ * then. Every engine checks them, so that a state is valid for all or for none: checking stores nothing, so the native
+ * RAM can stand in for a wide one that may not be there. */
+static bool ds3di_move_wide(ds3di_stream *stream, ds3d_geometry *gx)
+{
+    const uint32_t extra_columns = ds3di_move_value(stream, gx->extra_columns, DS3D_MAX_EXTRA_COLUMNS);
+    const bool fits = extra_columns && extra_columns == gx->extra_columns;
+    ds3di_require(stream, extra_columns > 0);
+    if (!fits && stream->pass != DS3DI_CHECKING) {
+        stream->at = stream->end;
+        return false;
+    }
 
-static const char ds3di_section_tags[DS3DI_SECTIONS][5] = {"GEOM", "REGS", "LTCH", "MTRX", "LITE", "PRIM",
-                                                           "FIFO", "TIME", "FILL", "SHOW", "LOAD"};
+    ds3di_polygon_ram *ram = fits ? ds3di_wide_ram(gx) : &gx->ram;
+    ds3di_move_flag(stream, &ram->overflowed);
+    ds3di_move_filling_list(stream, ram, DS3D_MAX_VERTICES);
+    ds3di_move_flag(stream, &gx->shows_wide);
+    ds3di_move_shown_list(stream, ram, DS3D_MAX_VERTICES);
+    return fits;
+}
+
+/* The sections that every state has are numbered from 0, and the wide one comes after them. */
+enum { DS3DI_VERSION_1_SECTIONS = 10, DS3DI_SECTIONS = 11, DS3DI_WIDE_SECTION = DS3DI_SECTIONS };
+
+static const char ds3di_section_tags[DS3DI_SECTIONS + 1][5] = {"GEOM", "REGS", "LTCH", "MTRX", "LITE", "PRIM",
+                                                               "FIFO", "TIME", "FILL", "SHOW", "LOAD", "wide"};
 
 static void ds3di_move_section(ds3di_stream *stream, ds3d_geometry *gx, int section)
 {
@@ -276,8 +309,9 @@ static void ds3di_move_section(ds3di_stream *stream, ds3d_geometry *gx, int sect
     case 6: ds3di_move_queue(stream, &gx->queue); break;
     case 7: ds3di_move_clock(stream, gx); break;
     case 8: ds3di_move_filling(stream, &gx->ram); break;
-    case 9: ds3di_move_list(stream, &gx->ram.shown, gx->ram.vertices[gx->ram.bank ^ 1], DS3DI_VERTEX_RAM); break;
-    default: ds3di_move_load(stream, gx); break;
+    case 9: ds3di_move_shown_list(stream, &gx->ram, DS3DI_VERTEX_RAM); break;
+    case 10: ds3di_move_load(stream, gx); break;
+    default: ds3di_move_wide(stream, gx); break;
     }
 }
 

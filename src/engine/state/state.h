@@ -1,5 +1,5 @@
-/* ds3d_save and ds3d_load, which the host calls. An engine becomes a string of bytes, or the other way: a header,
- * then the tagged sections of sections.h (docs/save-states.md). */
+/* ds3d_save, ds3d_save_wide and ds3d_load, which the host calls. An engine becomes a string of bytes, or the other way:
+ * a header, then the tagged sections of sections.h (docs/save-states.md). */
 #ifndef DS3DI_STATE_STATE_H
 #define DS3DI_STATE_STATE_H
 
@@ -12,14 +12,16 @@ enum {
     DS3DI_STATE_VERSION = 2,
     DS3DI_STATE_HEADER = 12,  /* "DS3S", the version, the whole length */
     DS3DI_SECTION_HEADER = 8, /* a tag, the length of what follows */
-    DS3DI_STATE_BOUND = 16384 + 2 * 16 * (DS3D_MAX_POLYGONS + DS3D_MAX_VERTICES) /* the rest is under 9 KB */
+    DS3DI_LIST_BOUND = 16 * (DS3D_MAX_POLYGONS + DS3D_MAX_VERTICES),
+    DS3DI_STATE_BOUND = 16384 + 2 * DS3DI_LIST_BOUND, /* the rest is under 9 KB */
+    DS3DI_WIDE_STATE_BOUND = DS3DI_STATE_BOUND + 2 * DS3DI_LIST_BOUND
 };
 
 /* With a null `out`, only measures. The saving pass stores nothing in the engine. */
-static size_t ds3di_write_state(const ds3d_geometry *gx, uint8_t *out)
+static size_t ds3di_write_state(const ds3d_geometry *gx, uint8_t *out, int sections)
 {
-    ds3di_stream stream = {DS3DI_SAVING, out, NULL, DS3DI_STATE_HEADER, DS3DI_STATE_BOUND, false};
-    for (int section = 0; section < DS3DI_SECTIONS; section++) {
+    ds3di_stream stream = {DS3DI_SAVING, out, NULL, DS3DI_STATE_HEADER, DS3DI_WIDE_STATE_BOUND, false};
+    for (int section = 0; section < sections; section++) {
         const size_t start = stream.at += DS3DI_SECTION_HEADER;
         ds3di_move_section(&stream, (ds3d_geometry *)gx, section);
         if (out) {
@@ -35,13 +37,26 @@ static size_t ds3di_write_state(const ds3d_geometry *gx, uint8_t *out)
     return stream.at;
 }
 
+static size_t ds3di_save(const ds3d_geometry *gx, void *out, size_t size, bool wide)
+{
+    const size_t bound = wide ? DS3DI_WIDE_STATE_BOUND : DS3DI_STATE_BOUND;
+    if (!out)
+        return bound;
+
+    const int sections = DS3DI_SECTIONS + (wide && gx->extra_columns);
+    if (size < bound && size < ds3di_write_state(gx, NULL, sections))
+        return 0;
+    return ds3di_write_state(gx, (uint8_t *)out, sections);
+}
+
 size_t ds3d_save(const ds3d_geometry *geometry, void *out, size_t size)
 {
-    if (!out)
-        return DS3DI_STATE_BOUND;
-    if (size < DS3DI_STATE_BOUND && size < ds3di_write_state(geometry, NULL))
-        return 0;
-    return ds3di_write_state(geometry, (uint8_t *)out);
+    return ds3di_save(geometry, out, size, false);
+}
+
+size_t ds3d_save_wide(const ds3d_geometry *geometry, void *out, size_t size)
+{
+    return ds3di_save(geometry, out, size, true);
 }
 
 /* The sections come in their fixed order. Optional ones, whose tags start in lower case, may lie anywhere. */
@@ -49,6 +64,7 @@ static bool ds3di_read_sections(ds3d_geometry *gx, const uint8_t *in, size_t len
 {
     const int sections = ds3di_state_word(in + 4) == 1 ? DS3DI_VERSION_1_SECTIONS : DS3DI_SECTIONS;
     int section = 0;
+    bool has_wide_lists = false;
 
     for (size_t at = DS3DI_STATE_HEADER; at < length;) {
         const uint8_t *tag = in + at;
@@ -58,14 +74,19 @@ static bool ds3di_read_sections(ds3d_geometry *gx, const uint8_t *in, size_t len
 
         ds3di_stream stream = {pass, NULL, in, at, at + ds3di_state_word(tag + 4), false};
         at = stream.end;
-        if (tag[0] >= 'a' && tag[0] <= 'z')
+        if (memcmp(tag, ds3di_section_tags[DS3DI_WIDE_SECTION], 4) == 0)
+            has_wide_lists |= ds3di_move_wide(&stream, gx);
+        else if (tag[0] >= 'a' && tag[0] <= 'z')
             continue;
-        if (section == sections || memcmp(tag, ds3di_section_tags[section], 4) != 0)
+        else if (section < sections && memcmp(tag, ds3di_section_tags[section], 4) == 0)
+            ds3di_move_section(&stream, gx, section++);
+        else
             return false;
-        ds3di_move_section(&stream, gx, section++);
         if (stream.damaged || stream.at != stream.end)
             return false;
     }
+    if (pass == DS3DI_LOADING && gx->extra_columns && !has_wide_lists)
+        ds3di_seed_wide(gx);
     return section == sections;
 }
 
@@ -82,8 +103,6 @@ unsigned ds3d_load(ds3d_geometry *geometry, const void *in, size_t size)
         return DS3D_STATE_DAMAGED;
 
     ds3di_reset_geometry(geometry, geometry->backend, geometry->timed, geometry->extra_columns);
-    if (geometry->extra_columns)
-        ds3di_reset_wide(geometry, false);
     if (version == 1) { /* it was saved by an engine whose renderer never fell behind */
         ds3di_note_new_list(&geometry->meter);
         geometry->meter.rdlines = DS3DI_MOST_RDLINES;
