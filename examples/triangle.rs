@@ -19,6 +19,8 @@ struct Config {
     bands: u32,
     extra_columns: u32,
     scale: u32,
+    scale_y: u32,
+    outline: u32,
 }
 
 #[repr(C)]

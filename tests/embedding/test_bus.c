@@ -199,6 +199,33 @@ static void test_frames_are_recorded_with_the_pictures_in_the_hosts_buffer(void 
     free(memory);
 }
 
+static void test_no_enlarged_picture_is_recorded(void **state)
+{
+    static const ds3d_config configs[] = {{.scale = 2}, {.scale = 1, .scale_y = 2}, {.scale = 2, .scale_y = 1}};
+    const ds3d_vram vram = {0};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT(configs); i++) {
+        void *memory = malloc(ds3d_renderer_size(&configs[i]));
+        ds3d_renderer *renderer = ds3d_renderer_init(memory, ds3d_renderer_size(&configs[i]), &configs[i]);
+        ds3d_bus *bus = new_bus(NULL, 1);
+        tape recorded = {0};
+        const ds3d_record_output output = output_to(&recorded);
+
+        assert_true(ds3d_bus_record(bus, &output));
+        ds3d_bus_vblank(bus, 0);
+        ds3d_bus_begin_frame(bus, renderer, &vram);
+        ds3d_render_rows(renderer, 0, 0, ds3d_picture_height(renderer));
+        ds3d_bus_end_frame(bus, renderer);
+        assert_true(ds3d_bus_record(bus, NULL));
+        const trace_tally tally = replay(&recorded, NULL, NULL);
+        assert_int_equal(tally.passed + tally.failed, 0);
+        free(recorded.bytes.at);
+        free(bus);
+        free(memory);
+    }
+}
+
 static void test_a_refused_configuration_has_its_reason(void **state)
 {
     static const struct {
@@ -233,6 +260,7 @@ int main(void)
         cmocka_unit_test(test_a_state_that_does_not_fit_is_refused_whole),
         cmocka_unit_test(test_a_wide_state_has_the_wide_lists_and_the_writes_that_wait),
         cmocka_unit_test(test_frames_are_recorded_with_the_pictures_in_the_hosts_buffer),
+        cmocka_unit_test(test_no_enlarged_picture_is_recorded),
         cmocka_unit_test(test_a_refused_configuration_has_its_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

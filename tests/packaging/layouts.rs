@@ -22,7 +22,7 @@ mod example {
     include!("triangle.rs");
 
     pub fn print_layouts() {
-        print_layout!(Config, "ds3d_config": size backend flags bands extra_columns scale);
+        print_layout!(Config, "ds3d_config": size backend flags bands extra_columns scale scale_y outline);
         print_layout!(Registers, "ds3d_registers": clear_color fog_color disp3dcnt alpha_test_ref clear_depth
             clrimage_offset fog_offset reserved edge_color toon_table fog_table);
         print_layout!(Frame, "ds3d_frame": size flags polygon_count vertex_count polygons vertices registers
