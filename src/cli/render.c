@@ -13,8 +13,8 @@
 #include "replay/replay.h"
 #include "trace/writer.h"
 
-static const char *output_path, *frame_text, *scale_text, *columns_text, *pack_path;
-static int raw, opaque, show_time, whole_pixels, draws_overload;
+static const char *output_path, *frame_text, *scale_text, *columns_text, *outline_text, *pack_path;
+static int raw, opaque, show_time, whole_pixels, filters, draws_overload;
 
 /* An output name with %d or %04d in it, which stands for the frame's number. */
 typedef struct series_name {
@@ -89,11 +89,20 @@ static bool render_all(render_job *job)
     return reached_end(job) && (raw || job->replay.player->frames > 0 || replay_lacks_frame(&job->replay, 0));
 }
 
-/* Only --time needs the frames before it to be rendered. */
+/* Begins the frame that has just ended. Only --time needs its rows. */
+static void pass_frame(render_job *job)
+{
+    if (show_time)
+        replay_render(&job->replay);
+    else
+        trace_player_begin_frame(job->replay.player);
+}
+
+/* A pack follows a palette fade from what earlier frames showed, so with one the renderer must see those too. */
 static bool render_chosen(render_job *job)
 {
-    while (show_time && job->replay.player->frames < job->frame && replay_next_frame(&job->replay))
-        replay_render(&job->replay);
+    while ((show_time || job->pack) && job->replay.player->frames < job->frame && replay_next_frame(&job->replay))
+        pass_frame(job);
     if (!replay_seek(&job->replay, job->frame) || !input_finish(job->replay.input))
         return false;
     replay_render(&job->replay);
@@ -106,10 +115,7 @@ static bool render_last(render_job *job)
     trace_player *player = job->replay.player;
 
     while (replay_next_frame(&job->replay))
-        if (show_time)
-            replay_render(&job->replay);
-        else
-            trace_player_begin_frame(player);
+        pass_frame(job);
     if (!reached_end(job) || player->frames == 0)
         return replay_lacks_frame(&job->replay, 0);
     trace_player_render_rows(player);
@@ -155,20 +161,60 @@ static bool plan_job(render_job *job)
     return options_number("--frame", frame_text, 0, UINT32_MAX, &job->frame);
 }
 
+/* Reads the scale that `text` starts with. Returns what follows it, or null if there is none in range. */
+static const char *read_scale(const char *text, uint32_t *scale)
+{
+    char *end;
+    const unsigned long value = strtoul(text, &end, 10);
+
+    *scale = (uint32_t)value;
+    return isdigit((unsigned char)*text) && value >= 1 && value <= DS3D_MAX_SCALE ? end : NULL;
+}
+
+/* N, or the scales across and down with x, X or the multiplication sign between them. */
+static bool parse_scale(const char *text, ds3d_config *config)
+{
+    static const char times[] = "\xC3\x97"; /* in UTF-8 */
+    const char *rest = read_scale(text, &config->scale);
+
+    config->scale_y = config->scale;
+    if (rest && (*rest == 'x' || *rest == 'X'))
+        rest = read_scale(rest + 1, &config->scale_y);
+    else if (rest && strncmp(rest, times, strlen(times)) == 0)
+        rest = read_scale(rest + strlen(times), &config->scale_y);
+    return (rest && !*rest) ||
+           report("--scale: '%s' is not a whole number from 1 to %d, or two such as 4x3", text, DS3D_MAX_SCALE);
+}
+
+/* Refuses an option that would do nothing. */
+static bool check_enlarging(const ds3d_config *config)
+{
+    if (config->scale > 1 || config->scale_y > 1)
+        return true;
+    if (pack_path)
+        return report("--texture-pack: it needs --scale 2 or more, across or down");
+    if (!config->extra_columns && (filters || outline_text))
+        return report("%s: it is for an enlarged picture, so it needs --scale 2 or more, or --extra-columns",
+                      filters ? "--filter" : "--outline");
+    return true;
+}
+
 static bool configure(ds3d_config *config)
 {
-    uint64_t scale = 1, columns = 0;
+    uint64_t columns = 0, outline = 0;
 
-    if (!engine_options_configure(config) || !options_number("--scale", scale_text, 1, DS3D_MAX_SCALE, &scale) ||
-        !options_number("--extra-columns", columns_text, 0, DS3D_MAX_EXTRA_COLUMNS, &columns))
+    if (!engine_options_configure(config) || !parse_scale(scale_text ? scale_text : "1", config) ||
+        !options_number("--extra-columns", columns_text, 0, DS3D_MAX_EXTRA_COLUMNS, &columns) ||
+        !options_number("--outline", outline_text, 1, DS3D_MAX_SCALE, &outline))
         return false;
-    config->scale = (uint32_t)scale;
     config->extra_columns = (uint32_t)columns;
+    config->outline = (uint32_t)outline;
+    config->flags |= filters ? DS3D_FILTER_TEXTURES : 0;
     config->flags |= whole_pixels ? DS3D_WHOLE_PIXELS : 0;
     config->flags |= draws_overload ? DS3D_DRAW_OVERLOAD : 0;
     if (draws_overload && columns)
         return report("--draw-overload: a console has no wide picture, so it does not go with --extra-columns");
-    return !pack_path || scale > 1 || report("--texture-pack: it needs --scale 2 or more");
+    return check_enlarging(config);
 }
 
 static bool use_pack(render_job *job)
@@ -195,10 +241,14 @@ int command_render(int argc, const char **argv)
         OPTION_FLAG("time", &show_time, "print the back end and the engine's time per frame"),
         OPTION_FLAG("draw-overload", &draws_overload,
                     "leave out what a console's renderer would have no time for, by an estimate"),
-        OPTION_TEXT("scale", '\0', &scale_text, "N", "draw N times as wide and as tall, 1 to 8 (default: 1)"),
+        OPTION_TEXT("scale", '\0', &scale_text, "N|XxY",
+                    "draw N times as large, or X times as wide and Y times as tall, each 1 to 8 (default: 1)"),
         OPTION_TEXT("extra-columns", '\0', &columns_text, "N",
                     "widescreen: add N native columns on each side, 0 to 127; 43 gives 16:9"),
         OPTION_FLAG("whole-pixels", &whole_pixels, "when enlarging, keep vertices on the console's whole pixels"),
+        OPTION_FLAG("filter", &filters, "when enlarging, blend between texels"),
+        OPTION_TEXT("outline", '\0', &outline_text, "N",
+                    "when enlarging, mark edges N pixels thick, 1 to 8 (default: one native pixel)"),
         OPTION_TEXT("texture-pack", '\0', &pack_path, "FOLDER",
                     "when enlarging, replace textures by the PNG files there that have their hashes as names"),
         ENGINE_OPTIONS,

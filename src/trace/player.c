@@ -130,9 +130,9 @@ static unsigned read_inputs(const trace_player *player, trace_progress progress)
 /* `first` and `end` are the console's rows, whatever the picture's size. */
 static void render_between(const trace_player *player, unsigned first, unsigned end)
 {
-    const unsigned scale = trace_player_picture(player).height / DS3D_HEIGHT;
+    const unsigned scale_y = trace_player_picture(player).height / DS3D_HEIGHT;
 
-    ds3d_render_rows(player->renderer, 0, first * scale, (end - first) * scale);
+    ds3d_render_rows(player->renderer, 0, first * scale_y, (end - first) * scale_y);
 }
 
 static void draw_part(trace_player *player, unsigned end)

@@ -73,7 +73,7 @@ class PastTheLimits(CommandTest):
                     self.refused_at_once(message, *command, "big")
 
     def test_options(self):
-        for option, most in (("--scale", 8), ("--threads", 64), ("--extra-columns", 127)):
+        for option, most in (("--scale", 8), ("--outline", 8), ("--threads", 64), ("--extra-columns", 127)):
             for value in (most + 1, 1 << 32, 1 << 64):
                 with self.subTest(option, value=value):
                     self.refused_at_once(f"to {most}", "render", RACER, option, str(value), "-o", "out.png")
