@@ -115,6 +115,8 @@ bool ds3d_on_dma_burst(uint32_t source, uint32_t count)
 
 /* ---- The 3D layer ---- */
 
+unsigned adapter_scale_y() { return GPU_LR_FRAMEBUFFER_NATIVE_HEIGHT / DS3D_HEIGHT; }
+
 static ds3d_vram mapped_vram()
 {
     ds3d_vram vram = {};
@@ -151,10 +153,10 @@ static void start_frame(const GPUEngineA *engine)
 /* Display capture reads the layer from a second buffer. With no enlarged layer on screen it takes native pixels. */
 static void convert_for_capture(const GPUEngineA *engine, unsigned line)
 {
-    const size_t width = DS3D_WIDTH * scale, first_row = line * scale;
+    const size_t width = DS3D_WIDTH * scale, rows = adapter_scale_y(), first_row = line * rows;
     uint16_t *out = engine->Get3DFramebufferRGBA5551() + first_row * width;
 
-    for (unsigned row = 0; row < scale; row++)
+    for (unsigned row = 0; row < rows; row++)
         ds3d_copy_row(screen.renderer, first_row + row, 0, DS3D_FORMAT_RGB555, out + row * width);
     if (!engine->isCustomRenderingNeeded)
         for (unsigned x = 0; x < DS3D_WIDTH; x++)
@@ -236,6 +238,8 @@ void ds3d_on_init()
         GPU_LR_FRAMEBUFFER_NATIVE_WIDTH = DS3D_WIDTH * scale;
         GPU_LR_FRAMEBUFFER_NATIVE_HEIGHT = DS3D_HEIGHT * scale;
     }
+    if (ds3d_active && settings.scale_y)
+        GPU_LR_FRAMEBUFFER_NATIVE_HEIGHT = DS3D_HEIGHT * settings.scale_y;
     adapter.bus = ds3d_active ? new_bus() : nullptr;
 }
 
@@ -258,9 +262,8 @@ void ds3d_on_options()
         return;
     if (settings.timed != before.timed)
         change_timing();
-    if (settings.threads != before.threads || settings.uses_pack != before.uses_pack ||
-        settings.draws_overload != before.draws_overload) {
-        screen_open(&screen, scale, &settings);
+    if (screen_is_outdated(&before, &settings)) {
+        screen_open(&screen, scale, adapter_scale_y(), &settings);
         point_at_layer();
     }
     if (settings.frames_to_record > 0 && settings.frames_to_record != before.frames_to_record)
@@ -276,7 +279,7 @@ void ds3d_on_game(const char *path)
     screen_close(&screen);
     settings_name_game(path);
     if (path) {
-        screen_open(&screen, scale, &settings);
+        screen_open(&screen, scale, adapter_scale_y(), &settings);
         ds3d_on_reset();
     }
 }

@@ -8,11 +8,11 @@
 #include "io/pool.h"
 #include "io/texture_pack.h"
 
-static void open_pack(core_screen *self, unsigned scale)
+static void open_pack(core_screen *self, bool enlarged)
 {
     char *path = settings_pack_folder();
 
-    if (scale == 1)
+    if (!enlarged)
         report("a texture pack shows only at an internal resolution of 512x384 or more");
     else
         self->pack = pack_folder_open(path);
@@ -23,10 +23,16 @@ static void open_pack(core_screen *self, unsigned scale)
     free(path);
 }
 
-void screen_open(core_screen *self, unsigned scale, const core_settings *settings)
+void screen_open(core_screen *self, unsigned scale, unsigned scale_y, const core_settings *settings)
 {
-    const uint32_t flags = settings->draws_overload ? DS3D_DRAW_OVERLOAD : 0;
-    const ds3d_config config = {.size = sizeof config, .flags = flags, .bands = settings->threads, .scale = scale};
+    const uint32_t flags =
+        (settings->draws_overload ? DS3D_DRAW_OVERLOAD : 0) | (settings->filters ? DS3D_FILTER_TEXTURES : 0);
+    const ds3d_config config = {.size = sizeof config,
+                                .flags = flags,
+                                .bands = settings->threads,
+                                .scale = scale,
+                                .scale_y = scale_y,
+                                .outline = settings->outline};
     const size_t size = ds3d_renderer_size(&config);
 
     screen_close(self);
@@ -34,7 +40,7 @@ void screen_open(core_screen *self, unsigned scale, const core_settings *setting
     self->renderer = ds3d_renderer_init(self->memory, size, &config);
     self->pool = settings->threads > 1 ? pool_new(settings->threads) : NULL;
     if (settings->uses_pack)
-        open_pack(self, scale);
+        open_pack(self, scale > 1 || scale_y > 1);
 }
 
 void screen_close(core_screen *self)
@@ -43,6 +49,13 @@ void screen_close(core_screen *self)
     pack_folder_close(self->pack);
     free(self->memory);
     *self = (core_screen){0};
+}
+
+bool screen_is_outdated(const core_settings *before, const core_settings *now)
+{
+    return now->threads != before->threads || now->uses_pack != before->uses_pack ||
+           now->draws_overload != before->draws_overload || now->filters != before->filters ||
+           now->outline != before->outline;
 }
 
 void screen_render(core_screen *self)

@@ -17,9 +17,13 @@ typedef struct core_screen {
     struct pack_folder *pack;
 } core_screen;
 
-/* Closes it first. Threads or a pack that cannot be had are reported, and done without. */
-void screen_open(core_screen *self, unsigned scale, const core_settings *settings);
+/* Closes it first. The scales are those that DeSmuME started with, whatever the settings say now. Threads or a pack
+ * that cannot be had are reported, and done without. */
+void screen_open(core_screen *self, unsigned scale, unsigned scale_y, const core_settings *settings);
 void screen_close(core_screen *self);
+
+/* Whether it must be opened again when the settings change. */
+bool screen_is_outdated(const core_settings *before, const core_settings *now);
 
 /* All rows of the frame that has begun. */
 void screen_render(core_screen *self);

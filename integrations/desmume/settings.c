@@ -33,18 +33,27 @@ static const char *option(const char *key)
     return environ_cb(RETRO_ENVIRONMENT_GET_VARIABLE, &variable) && variable.value ? variable.value : "";
 }
 
+/* A number from 1 to `most`, or `otherwise` for any other value. */
+static unsigned number_option(const char *key, unsigned most, unsigned otherwise)
+{
+    const unsigned long number = strtoul(option(key), NULL, 10);
+
+    return number >= 1 && number <= most ? (unsigned)number : otherwise;
+}
+
 core_settings settings_read(void)
 {
-    const unsigned long threads = strtoul(option("ds3d_threads"), NULL, 10);
-
     return (core_settings){
         .uses_ds3d = strcmp(option("ds3d_engine"), "desmume") != 0,
         .timed = strcmp(option("ds3d_timing"), "disable") != 0,
+        .filters = strcmp(option("ds3d_filter"), "enable") == 0,
         .uses_pack = strcmp(option("ds3d_texture_pack"), "enable") == 0,
         .draws_overload = strcmp(option("ds3d_draw_overload"), "enable") == 0,
         .fixed_clock = strcmp(option("ds3d_clock"), "fixed") == 0,
-        .threads = threads >= 1 && threads <= DS3D_MAX_BANDS ? (unsigned)threads : 1,
+        .threads = number_option("ds3d_threads", DS3D_MAX_BANDS, 1),
         .frames_to_record = (unsigned)strtoul(option("ds3d_record"), NULL, 10),
+        .scale_y = number_option("ds3d_vertical_scale", DS3D_MAX_SCALE, 0),
+        .outline = number_option("ds3d_outline", DS3D_MAX_SCALE, 0),
     };
 }
 

@@ -11,7 +11,7 @@
 #include "saves.h"
 #include "stock_state.h"
 
-enum { CHUNK_VERSION = 1, STATE_FORMAT = 12, EMULATOR_VERSION = 91100 };
+enum { CHUNK_VERSION = 2, STATE_FORMAT = 12, EMULATOR_VERSION = 91100 };
 enum { CAPTURE_BANKS = 4, BANK_BYTES = 0x20000 };
 
 extern unsigned scale;
@@ -28,29 +28,47 @@ struct state_header {
 struct chunk_header {
     uint32_t version, dma_waits;
     uint64_t now, deadline;
-    uint32_t scale, captured_banks;
+    uint16_t scale, scale_y; /* the second is 0 if they are equal, as they always are in version 1 */
+    uint32_t captured_banks;
 };
 
-static size_t enlarged_bank_bytes(size_t at_scale) { return BANK_BYTES * at_scale * at_scale; }
+/* A chunk's header with no captures. Unless the scales differ it is of version 1, so that earlier cores load it. */
+static chunk_header present_header()
+{
+    const uint16_t scale_y = adapter_scale_y() == scale ? 0 : adapter_scale_y();
+
+    return {
+        scale_y ? CHUNK_VERSION : 1U, adapter.dma_waits, adapter_now(), adapter.deadline, (uint16_t)scale, scale_y, 0};
+}
+
+static size_t enlarged_bank_bytes(const chunk_header &header)
+{
+    return (size_t)BANK_BYTES * header.scale * (header.scale_y ? header.scale_y : header.scale);
+}
+
+static bool is_enlarged() { return scale > 1 || adapter_scale_y() > 1; }
 
 static uint8_t *enlarged_bank(size_t bank)
 {
-    return (uint8_t *)GPU->GetCustomVRAMBuffer() + bank * enlarged_bank_bytes(scale);
+    return (uint8_t *)GPU->GetCustomVRAMBuffer() + bank * enlarged_bank_bytes(present_header());
 }
 
-size_t ds3d_extra_state_bytes() { return ds3d_active && scale > 1 ? CAPTURE_BANKS * enlarged_bank_bytes(scale) : 0; }
+size_t ds3d_extra_state_bytes()
+{
+    return ds3d_active && is_enlarged() ? CAPTURE_BANKS * enlarged_bank_bytes(present_header()) : 0;
+}
 
 void ds3d_write_chunk(EMUFILE *file)
 {
-    chunk_header header = {CHUNK_VERSION, adapter.dma_waits, adapter_now(), adapter.deadline, scale, 0};
+    chunk_header header = present_header();
     std::vector<uint8_t> state(ds3d_bus_save(adapter.bus, header.now, nullptr, 0));
 
-    for (size_t bank = 0; bank < CAPTURE_BANKS && scale > 1; bank++)
+    for (size_t bank = 0; bank < CAPTURE_BANKS && is_enlarged(); bank++)
         header.captured_banks |= GPU->GetVRAM3DUsageProperties().isBlockUsed[bank] << bank;
     file->fwrite(&header, sizeof header);
     for (size_t bank = 0; bank < CAPTURE_BANKS; bank++)
         if (header.captured_banks >> bank & 1)
-            file->fwrite(enlarged_bank(bank), enlarged_bank_bytes(scale));
+            file->fwrite(enlarged_bank(bank), enlarged_bank_bytes(header));
     file->fwrite(state.data(), ds3d_bus_save(adapter.bus, header.now, state.data(), state.size()));
 }
 
@@ -80,8 +98,8 @@ static const char *load_bus(const uint8_t *chunk, size_t size, chunk_header *hea
         return too_new;
 
     const size_t banks = std::bitset<CAPTURE_BANKS>(header->captured_banks).count();
-    const size_t start = sizeof *header + banks * enlarged_bank_bytes(header->scale);
-    if (header->scale > DS3D_MAX_SCALE || start > size)
+    const size_t start = sizeof *header + banks * enlarged_bank_bytes(*header);
+    if (header->scale > DS3D_MAX_SCALE || header->scale_y > DS3D_MAX_SCALE || start > size)
         return damaged;
     const unsigned result = ds3d_bus_load(adapter.bus, header->now, chunk + start, size - start);
     if (result != DS3D_LOADED)
@@ -94,10 +112,12 @@ static const char *load_bus(const uint8_t *chunk, size_t size, chunk_header *hea
 /* At another scale, captured pictures show at the console's size until they are captured again. */
 static void load_captures(const chunk_header &header, const uint8_t *bytes)
 {
-    for (size_t bank = 0; bank < CAPTURE_BANKS && header.scale == scale; bank++) {
+    if (header.scale != scale || header.scale_y != present_header().scale_y)
+        return;
+    for (size_t bank = 0; bank < CAPTURE_BANKS; bank++) {
         if (header.captured_banks >> bank & 1) {
-            memcpy(enlarged_bank(bank), bytes, enlarged_bank_bytes(scale));
-            bytes += enlarged_bank_bytes(scale);
+            memcpy(enlarged_bank(bank), bytes, enlarged_bank_bytes(header));
+            bytes += enlarged_bank_bytes(header);
             GPU->GetVRAM3DUsageProperties().isBlockUsed[bank] = true;
         }
     }

@@ -25,8 +25,8 @@ def rom(name):
     return ROMS / f"{name}.nds"
 
 
-def at_scale(scale):
-    return {"desmume_internal_resolution": f"{256 * scale}x{192 * scale}"}
+def at_scale(scale, down="same"):
+    return {"desmume_internal_resolution": f"{256 * scale}x{192 * scale}", "ds3d_vertical_scale": down}
 
 
 def rgb555(red, green, blue, spare_bits):
@@ -44,10 +44,10 @@ def expected(name, frame):
     return array("H", [RGB565[value] for row in PICTURES[name](frame - 1) for value in row]).tobytes()
 
 
-def middles(screens, scale):
-    """Of each block of `scale` x `scale` pixels, the one in the middle."""
-    pixels, width = array("H", screens), 256 * scale
-    rows = range(scale // 2, len(pixels) // width, scale)
+def middles(screens, scale, down=None):
+    """Of each block that stands for a native pixel, the pixel in the middle."""
+    pixels, width, down = array("H", screens), 256 * scale, down or scale
+    rows = range(down // 2, len(pixels) // width, down)
     return b"".join(pixels[y * width + scale // 2 : (y + 1) * width : scale].tobytes() for y in rows)
 
 

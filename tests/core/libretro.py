@@ -22,6 +22,10 @@ class Game(c.Structure):
     _fields_ = [("path", c.c_char_p), ("data", c.c_void_p), ("size", c.c_size_t), ("meta", c.c_char_p)]
 
 
+class AvInfo(c.Structure):
+    _fields_ = [("base", c.c_uint * 2), ("most", c.c_uint * 2), ("aspect", c.c_float), ("timing", c.c_double * 2)]
+
+
 def at(address, kind):
     return c.cast(address, c.POINTER(kind))
 
@@ -112,6 +116,12 @@ class Console:
         self.core.retro_run()
         self.frame += 1
         return self.screens
+
+    def geometry(self):
+        """The size and the aspect ratio that a front end would show. A ratio of 0 stands for that of the size."""
+        info = AvInfo()
+        self.core.retro_get_system_av_info(c.byref(info))
+        return tuple(info.base), info.aspect or info.base[0] / info.base[1]
 
     def run_to(self, frame):
         while self.frame < frame:

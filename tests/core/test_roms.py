@@ -33,6 +33,45 @@ class PictureTest(CoreTest):
                 for frame in range(FIRST_FRAME, 6):
                     self.assert_same(middles(console.run(), scale), expected(name, frame), frame)
 
+    def test_unequal_scales(self):
+        for name, across, down in [("both_screens", 4, 3), ("both_screens", 1, 2), ("texture", 3, 1), ("scroll", 2, 5)]:
+            with self.subTest(name, down=down), Console(rom(name), ds3d_threads=2, **at_scale(across, down)) as console:
+                console.run_to(FIRST_FRAME)
+                for frame in range(FIRST_FRAME, 6):
+                    self.assert_same(middles(console.run(), across, down), expected(name, frame), frame)
+                self.assertEqual(console.size, (256 * across, 2 * 192 * down))
+
+    def test_the_front_end_is_told_their_shape(self):
+        with Console(rom("no_3d"), desmume_screens_layout="top only", **at_scale(4, 3)) as console:
+            self.assertEqual(console.geometry(), ((1024, 576), 16 / 9))
+            console.set(ds3d_vertical_scale=8, ds3d_filter="enable")
+            console.run()
+            self.assertEqual(console.size, (1024, 576), "it takes a restart")
+        with Console(rom("no_3d"), ds3d_engine="desmume", **at_scale(2, 1)) as console:
+            self.assertEqual(console.geometry()[0], (512, 768))
+
+    def test_tall_screens_fit_side_by_side_with_the_widest_gap(self):
+        layout = {"desmume_screens_layout": "left/right", "desmume_screens_gap": 100}
+        with Console(rom("fifo_dma"), **layout, **at_scale(1, 8)) as console:
+            console.run_to(FIRST_FRAME)
+            screens, pitch = console.run(), 2 * 612
+            self.assertEqual(console.size, (612, 1536))
+            left = b"".join(screens[at : at + 512] for at in range(0, len(screens), pitch))
+            self.assert_same(middles(left, 1, 8), expected("fifo_dma", FIRST_FRAME), FIRST_FRAME)
+
+    def test_a_touch_lands_on_the_same_spot_at_unequal_scales(self):
+        def touched(y, *scales):
+            """DeSmuME's state has the touch screen's reading after this tag, a size and a count."""
+            with Console(rom("no_3d"), **at_scale(*scales)) as console:
+                console.script = lambda frame: [["touch", 200, y]]
+                console.run_to(2)
+                state, _ = console.save()
+                return [struct.unpack_from("<H", state, state.index(tag) + 12) for tag in (b"_TPX", b"_TPY")]
+
+        self.assertNotEqual(touched(150, 1), touched(151, 1))
+        for scales in (4, 3), (1, 5):
+            self.assertEqual(touched(150, *scales), touched(150, 1))
+
     def test_a_scale_that_is_too_large_says_so_and_runs_at_the_largest(self):
         with Console(rom("fifo_dma"), **at_scale(10)) as console:
             console.run_to(FIRST_FRAME)
@@ -89,6 +128,29 @@ class RecordingTest(CoreTest):
             console.run_to(7)
             console.core.retro_unload_game()
             self.assertEqual(self.check(console.folder / "stalled_dma-001.gxtrace"), "8 passed, 0 failed\n")
+
+
+class EnlargingTest(CoreTest):
+    def test_filtering_is_switched_in_mid_game_and_only_when_enlarged(self):
+        with Console(rom("texture"), ds3d_filter="enable", ds3d_outline=3) as console:
+            console.run_to(FIRST_FRAME)
+            self.assert_plays(console, "texture", 2)
+        with Console(rom("texture"), **at_scale(4)) as console:
+            console.run_to(5)
+            state, shown = console.save(), []
+            for setting in ("disable", "enable", "disable"):
+                console.set(ds3d_filter=setting)
+                console.load(*state)
+                shown.append(console.run())
+            self.assertTrue(shown[0] != shown[1] and shown[0] == shown[2])
+
+    def test_an_outline_is_as_thick_as_asked(self):
+        with Console(rom("outline"), **at_scale(4)) as console:
+            console.run_to(FIRST_FRAME)
+            for setting, thickness in ("native", 4), (1, 1), (6, 6):
+                console.set(ds3d_outline=setting)
+                row = struct.unpack_from("<1024H", console.run(), 2 * 1024 * 4 * 96)
+                self.assertEqual(row.count(0xF800), 2 * thickness)
 
 
 class PackTest(CoreTest):

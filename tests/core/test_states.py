@@ -4,7 +4,7 @@ import struct
 import subprocess
 from pathlib import Path
 
-from core_support import FIRST_FRAME, MODES, TIMINGS, CoreTest, at_scale, expected, rom
+from core_support import FIRST_FRAME, MODES, TIMINGS, CoreTest, at_scale, expected, middles, rom
 from libretro import Console
 from pictures import PICTURES
 
@@ -25,11 +25,25 @@ class StateTest(CoreTest):
     def test_nor_does_it_when_captures_are_enlarged(self):
         self.assert_states_change_nothing(rom("both_screens"), 0, 24, 0, **at_scale(3))
 
+    def test_nor_at_unequal_scales(self):
+        for scales in (4, 3), (1, 2):
+            with self.subTest(scales):
+                self.assert_states_change_nothing(rom("both_screens"), 0, 24, 0, **at_scale(*scales))
+
     def test_a_state_loads_at_another_scale(self):
-        with Console(rom("both_screens"), **at_scale(2)) as first, Console(rom("both_screens")) as second:
-            first.run_to(5)
-            self.assertTrue(second.load(*first.save()))
-            self.assert_plays(second, "both_screens", 3)
+        path = rom("both_screens")
+        for saving, loading in ((2,), (1,)), ((2, 3), (1,)), ((2,), (2, 3)), ((2, 3), (2,)), ((3, 2), (2, 3)):
+            with self.subTest(saving=saving, loading=loading):
+                with Console(path, **at_scale(*saving)) as first, Console(path, **at_scale(*loading)) as second:
+                    first.run_to(5)
+                    self.assertTrue(second.load(*first.save()))
+                    for frame in range(5, 8):
+                        self.assert_same(middles(second.run(), *loading), expected("both_screens", frame), frame)
+
+    def test_only_unequal_scales_need_the_second_version(self):
+        for scales, version, scale_word in ((2,), 1, 2), ((2, 2), 1, 2), ((2, 3), 2, 0x30002):
+            with Console(rom("no_3d"), **at_scale(*scales)) as console:
+                self.assertEqual(struct.unpack_from("<I20xI", console.save()[0], CHUNK_AT), (version, scale_word))
 
     def test_run_ahead_shows_each_frame_one_sooner_even_enlarged(self):
         for name, scale in [("stalled_dma", 1), ("both_screens", 1), ("both_screens", 2)]:
@@ -67,7 +81,8 @@ class StateTest(CoreTest):
                 (state[:100000], "cut short"),
                 (changed(state, 20, 91400), "another DeSmuME"),
                 (changed(state, 28, 1000), "another DeSmuME"),
-                (changed(state, CHUNK_AT, 2), "a later version of ds3d"),
+                (changed(state, CHUNK_AT, 3), "a later version of ds3d"),
+                (changed(state, CHUNK_AT + 24, 0x90001), "3D state is damaged"),
                 (changed(state, CHUNK_AT + 28, 15), "3D state is damaged"),
                 (changed(state, CHUNK_AT + 32 + 12, 0), "3D state is damaged"),
             ]
