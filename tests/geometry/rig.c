@@ -19,11 +19,15 @@ ds3d_geometry *new_wide_engine(unsigned backend, uint32_t flags, uint32_t extra_
 
 ds3d_geometry *new_engine(unsigned backend, uint32_t flags) { return new_wide_engine(backend, flags, 0); }
 
-bool same_state(const ds3d_geometry *a, const ds3d_geometry *b)
+static bool same_bytes(const ds3d_geometry *a, const ds3d_geometry *b,
+                       size_t (*save)(const ds3d_geometry *, void *, size_t))
 {
-    const size_t size = ds3d_save_wide(a, states[0], sizeof states[0]);
-    return size && size == ds3d_save_wide(b, states[1], sizeof states[1]) && memcmp(states[0], states[1], size) == 0;
+    const size_t size = save(a, states[0], sizeof states[0]);
+    return size && size == save(b, states[1], sizeof states[1]) && memcmp(states[0], states[1], size) == 0;
 }
+
+bool same_state(const ds3d_geometry *a, const ds3d_geometry *b) { return same_bytes(a, b, ds3d_save); }
+bool same_wide_state(const ds3d_geometry *a, const ds3d_geometry *b) { return same_bytes(a, b, ds3d_save_wide); }
 
 static void load_from(ds3d_geometry *to, const ds3d_geometry *from, bool wide)
 {

@@ -103,8 +103,9 @@ void run_rule_reloading(ds3d_geometry *engine, const rule *script);
 /* Runs each rule from reset: undisturbed, and again with a save and a load after every step. */
 void check_rules(const rule *rules, size_t count, uint32_t flags);
 
-/* The wide lists count too. */
+/* By the bytes of ds3d_save, and by those of ds3d_save_wide. */
 bool same_state(const ds3d_geometry *a, const ds3d_geometry *b);
+bool same_wide_state(const ds3d_geometry *a, const ds3d_geometry *b);
 
 /* Replaces an engine by a new one that has loaded its state. */
 ds3d_geometry *reloaded(ds3d_geometry *engine, unsigned backend, uint32_t flags);

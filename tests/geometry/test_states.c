@@ -127,7 +127,7 @@ static void damage_each_byte(uint32_t extra_columns)
             run_rule(other, &more, NULL);
             assert_renderable(other, renderer);
         } else {
-            assert_true(same_state(saved, other));
+            assert_true(same_wide_state(saved, other));
             refused++;
         }
         bytes[i / COUNT(flips)] ^= flips[i % COUNT(flips)];

@@ -81,7 +81,7 @@ static void test_rules(void **state)
             ds3d_geometry *restored = new_wide_engine(ds3d_usable_backend(rank), 0, EXTRA);
             run_rule(engine, &rules[i], NULL);
             run_rule_reloading(restored, &rules[i]);
-            if (!same_state(engine, restored))
+            if (!same_wide_state(engine, restored))
                 fail_msg("%s: saving and loading changed the outcome", rules[i].name);
             free(engine);
             free(restored);
