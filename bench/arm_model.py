@@ -9,7 +9,7 @@ import subprocess
 from array import array
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
@@ -24,8 +24,8 @@ PLUGIN = WORK / "arm_blocks.so"
 
 # The stages of the rows, by the names of their functions in any revision. What matches none is `list`.
 ROW_STAGES = {
-    "cross": "cross_rows",
-    "set up": "set_up_spans",
+    "cross": "cross_",
+    "set up": "set_up_",
     "fetch": "fetch_texels",
     "shade": "shade_|texels",
     "write": "write_",
@@ -59,10 +59,10 @@ def cut_windows(blocks: "array[int]", instructions: int) -> list[list[Block]]:
     return [window for window in windows if window]
 
 
-def execute(program: Path, scalar: Runner, timed: bool, trace: Path) -> Execution:
+def execute(program: Path, scalar: Runner, trace: Path) -> Execution:
     total, inputs = count_frames(trace), builds.inputs_of(trace)
     frames = [str(frame) for frame in sorted({total * sixths // 6 for sixths in (1, 3, 5)})]
-    qemu = Runner(("qemu-aarch64", "-cpu", "cortex-a76", "-plugin", PLUGIN, program), "simde", timed)
+    qemu = replace(scalar, command=("qemu-aarch64", "-cpu", "cortex-a76", "-plugin", PLUGIN, program), backend="simde")
     result = qemu.run(inputs, "mark", *frames)
     if not result.stdout or result.stdout != scalar.run(inputs, "mark", *frames).stdout:
         raise SystemExit(f"{trace}: NEON's pictures are not the scalar back end's")
@@ -119,7 +119,7 @@ class Model:
         program = builds.build(revision, [*COMPILERS[options.compiler], "-static"])
         scalar = builds.native(revision, "scalar", options.timed, "cc -DDS3D_NO_SIMDE -DDS3D_NO_X86")
         with ProcessPoolExecutor() as pool:
-            self.executions = list(pool.map(partial(execute, program, scalar, options.timed), traces))
+            self.executions = list(pool.map(partial(execute, program, replace(scalar, scale=options.scale)), traces))
         self.code = Code(program)
 
         # An in-order core's block costs what one more turn of it does.
@@ -182,6 +182,7 @@ def main() -> None:
     parser.add_argument("--against", metavar="REVISION", help="model this too, and give the ratios")
     parser.add_argument("--compiler", choices=COMPILERS, default="gcc")
     parser.add_argument("--timed", action="store_true", help="with cycle timing, DMA bursts and stalls")
+    parser.add_argument("--scale", type=int, default=1, help="(default: 1)")
     parser.add_argument("--profile", type=int, metavar="N", help="list the costliest functions, and N blocks")
     parser.add_argument("--functions", default="", metavar="REGEX", help="take those blocks from these functions")
     options = parser.parse_args()

@@ -16,6 +16,7 @@ from programs import ROOT, gxtrace, output_of
 BENCH = ROOT / "bench"
 WORK = ROOT / "build-bench"
 THIS_TREE = "this tree"
+FILTER_TEXTURES = 32  # as in ds3d.h
 
 
 def source_of(revision: str) -> Path:
@@ -87,14 +88,17 @@ def inputs_of(trace: Path) -> bytes:
 
 @dataclass(frozen=True)
 class Runner:
-    """One build on one back end, with one kind of host."""
+    """One build on one back end, with one kind of host and one kind of picture."""
 
     command: tuple[str | Path, ...]
     backend: str
     timed: bool = False
+    scale: int = 1
+    flags: int = 0
 
     def run(self, inputs: bytes, *arguments: str) -> subprocess.CompletedProcess[bytes]:
-        command = [*self.command, self.backend, "timed" if self.timed else "untimed", *arguments]
+        command = [*self.command, self.backend, "timed" if self.timed else "untimed"]
+        command += [str(self.scale), str(self.flags), *arguments]
         with TemporaryFile() as file:  # under node, reading a pipe fails whenever it is empty
             file.write(inputs)
             file.seek(0)

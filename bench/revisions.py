@@ -3,6 +3,7 @@
 turns, so that the ratio holds on a noisy machine."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -35,20 +36,25 @@ def main() -> None:
     parser.add_argument("--backends", default="avx2,sse4.1", help="names with commas between; `wasm` is one")
     parser.add_argument("--wasm", action="store_true", help="compare WebAssembly under node with native sse4.1")
     parser.add_argument("--timed", action="store_true", help="with cycle timing, DMA bursts and stalls")
+    parser.add_argument("--scale", type=int, default=1, help="of both builds (default: 1)")
+    parser.add_argument("--filter", action="store_true", help="compare filtered textures with plain ones, at --scale")
     parser.add_argument("--rounds", type=int, default=4, help="of two passes through each trace (default: 4)")
     options = parser.parse_args()
-    if not (options.against or options.wasm):
-        parser.error("give --against or --wasm")
+    if not (options.against or options.wasm or options.filter):
+        parser.error("give --against, --wasm or --filter")
 
     def runner(revision: str, backend: str) -> Runner:
         if backend == "wasm":
-            return builds.webassembly(revision, options.timed)
-        return builds.native(revision, backend, options.timed)
+            return replace(builds.webassembly(revision, options.timed), scale=options.scale)
+        return replace(builds.native(revision, backend, options.timed), scale=options.scale)
 
-    traces, kind = builds.chosen_traces(options), "timed" if options.timed else "untimed"
+    traces, kind = builds.chosen_traces(options), f"{'timed' if options.timed else 'untimed'}, {options.scale}×"
     for backend in options.backends.split(",") if options.against else []:
         title = f"`{backend}`, {kind}: {options.engine} against {options.against}"
         print_ratios(title, runner(options.engine, backend), runner(options.against, backend), traces, options.rounds)
+    for backend in options.backends.split(",") if options.filter else []:
+        title, plain = f"`{backend}`, {kind}: filtered against plain", runner(options.engine, backend)
+        print_ratios(title, replace(plain, flags=builds.FILTER_TEXTURES), plain, traces, options.rounds)
     if options.wasm:
         title = f"WebAssembly against `sse4.1`, {kind}: {options.engine}"
         print_ratios(title, runner(options.engine, "wasm"), runner(options.engine, "sse4.1"), traces, options.rounds)

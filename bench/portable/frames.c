@@ -1,8 +1,8 @@
 /* Plays a plain trace from standard input, with nothing but libc, for bench/builds.py. That compiles it with any
  * revision's engine, player and feed.c, so it keeps to what all of those have.
  *
- *     frames BACKEND timed|untimed time PASSES     prints each frame's least seconds of geometry and of rendering
- *     frames BACKEND timed|untimed mark FRAME...   renders those frames between marks, and prints their checksums
+ *     frames BACKEND timed|untimed SCALE FLAGS time PASSES     prints each frame's least seconds: geometry, rendering
+ *     frames BACKEND timed|untimed SCALE FLAGS mark FRAME...   renders those frames between marks; prints checksums
  *
  * A mark is a call of getppid, which arm_blocks.c sees. A frame has four: around geometry, plan and rows. */
 #include <inttypes.h>
@@ -94,11 +94,11 @@ static void mark(bool wanted)
 #endif
 }
 
-static uint32_t checksum(const uint32_t *pixels)
+static uint32_t checksum(trace_picture picture)
 {
     uint32_t sum = 0;
-    for (size_t k = 0; k < (size_t)DS3D_WIDTH * DS3D_HEIGHT; k++)
-        sum = (sum ^ pixels[k]) * 0x01000193 + (sum >> 19);
+    for (size_t k = 0; k < (size_t)picture.width * picture.height; k++)
+        sum = (sum ^ picture.pixels[k]) * 0x01000193 + (sum >> 19);
     return sum;
 }
 
@@ -120,7 +120,7 @@ static void mark_frames(const session *self, char **numbers)
         trace_player_render_rows(player);
         mark(frame == wanted);
         if (frame == wanted) {
-            printf("%08" PRIx32 "\n", checksum(trace_player_picture(player).pixels));
+            printf("%08" PRIx32 "\n", checksum(trace_player_picture(player)));
             numbers++;
         }
     }
@@ -131,22 +131,23 @@ int main(int argc, char **argv)
 {
     static session self;
 
-    if (argc < 5) {
-        fputs("usage: frames BACKEND timed|untimed time PASSES | mark FRAME...\n", stderr);
+    if (argc < 7) {
+        fputs("usage: frames BACKEND timed|untimed SCALE FLAGS time PASSES | mark FRAME...\n", stderr);
         return 2;
     }
     self.style = strcmp(argv[2], "timed") == 0 ? FEED_TIMED : FEED_AS_RECORDED;
     self.config.size = sizeof self.config;
-    self.config.flags = self.style == FEED_TIMED ? DS3D_TIMED : 0;
+    self.config.scale = (uint32_t)strtoul(argv[3], NULL, 10);
+    self.config.flags = (uint32_t)strtoul(argv[4], NULL, 10) | (self.style == FEED_TIMED ? DS3D_TIMED : 0);
     self.config.backend = trace_find_backend(argv[1]);
     if (strcmp(argv[1], "best") == 0)
         fprintf(stderr, "%s\n", ds3d_backend_name(ds3d_usable_backend(0)));
     else
         required(self.config.backend ? &self : NULL);
     read_records(&self);
-    if (strcmp(argv[3], "time") == 0)
-        time_frames(&self, strtol(argv[4], NULL, 10));
+    if (strcmp(argv[5], "time") == 0)
+        time_frames(&self, strtol(argv[6], NULL, 10));
     else
-        mark_frames(&self, argv + 4);
+        mark_frames(&self, argv + 6);
     return self.frame_count == 0;
 }
