@@ -2,7 +2,7 @@
  * libc, so that cross builds run it too.
  *
  *     agreement FIRST COUNT             tries COUNT seeds from FIRST on
- *     agreement FIRST COUNT enlarged    the same at each scale in turn, with any width, and with texture packs
+ *     agreement FIRST COUNT enlarged    the same at each scale in turn, with any other settings, and texture packs
  *     agreement SEED                    writes that scene as a trace that expects the scalar engine's pixels */
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +21,10 @@ static void enlarge(rivals *engines, unsigned long seed)
     if (scale == 1 || one_in(&engines->splits, 2))
         engines->common.extra_columns = 1 + choose_up_to(&engines->splits, DS3D_MAX_EXTRA_COLUMNS - 1);
     engines->common.flags = one_in(&engines->splits, 3) ? DS3D_WHOLE_PIXELS : 0;
+    engines->common.flags |= one_in(&engines->splits, 2) ? DS3D_FILTER_TEXTURES : 0;
+    engines->common.flags |= one_in(&engines->splits, 2) ? DS3D_PACK_LEVELS : 0;
+    engines->common.scale_y = one_in(&engines->splits, 3) ? choose_up_to(&engines->splits, DS3D_MAX_SCALE) : 0;
+    engines->common.outline = one_in(&engines->splits, 3) ? choose_up_to(&engines->splits, DS3D_MAX_SCALE) : 0;
     engines->pack = choose_up_to(&engines->splits, 2);
 }
 

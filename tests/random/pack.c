@@ -18,7 +18,7 @@ void find_in_pack(void *user, uint64_t hash, ds3d_picture *picture)
     if (index >= PICTURES)
         return;
     if (!pixels[index]) {
-        const size_t size = index < PICTURES - 4 ? (size_t)4 * sizes[index][0] * sizes[index][1] : 1;
+        const size_t size = index < PICTURES - 4 ? (size_t)8 * sizes[index][0] * sizes[index][1] : 1; /* and levels */
         choices from = choices_from_seed(index);
         pixels[index] = malloc(size);
         if (!pixels[index])

@@ -28,6 +28,8 @@ DS3DI_INLINE uint32_t ds3di_halves(uint32_t low, uint32_t high) { return (low & 
 /* a - b, wrapping to 32 bits. */
 DS3DI_INLINE int32_t ds3di_difference(int32_t a, int32_t b) { return ds3di_s32((uint32_t)a - (uint32_t)b); }
 
+DS3DI_INLINE int32_t ds3di_abs(int32_t value) { return value < 0 ? -value : value; }
+DS3DI_INLINE int64_t ds3di_abs64(int64_t value) { return value < 0 ? -value : value; }
 DS3DI_INLINE int32_t ds3di_min(int32_t a, int32_t b) { return a < b ? a : b; }
 DS3DI_INLINE int32_t ds3di_max(int32_t a, int32_t b) { return a > b ? a : b; }
 DS3DI_INLINE int32_t ds3di_clamp(int32_t value, int32_t low, int32_t high)

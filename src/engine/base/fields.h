@@ -7,6 +7,7 @@
 
 /* POLYGON_ATTR */
 enum { DS3DI_MODE_MODULATE, DS3DI_MODE_DECAL, DS3DI_MODE_TOON, DS3DI_MODE_SHADOW };
+enum { DS3DI_ATTR_DEPTH_EQUAL = 1 << 14 };
 
 DS3DI_INLINE uint32_t ds3di_attr_lights(uint32_t attr) { return ds3di_bits(attr, 0, 4); }
 DS3DI_INLINE uint32_t ds3di_attr_mode(uint32_t attr) { return ds3di_bits(attr, 4, 2); }
@@ -15,7 +16,7 @@ DS3DI_INLINE bool ds3di_attr_keeps_front(uint32_t attr) { return ds3di_bits(attr
 DS3DI_INLINE bool ds3di_attr_writes_depth(uint32_t attr) { return ds3di_bits(attr, 11, 1); }
 DS3DI_INLINE bool ds3di_attr_clips_far(uint32_t attr) { return ds3di_bits(attr, 12, 1); }
 DS3DI_INLINE bool ds3di_attr_keeps_dots(uint32_t attr) { return ds3di_bits(attr, 13, 1); }
-DS3DI_INLINE bool ds3di_attr_depth_equal(uint32_t attr) { return ds3di_bits(attr, 14, 1); }
+DS3DI_INLINE bool ds3di_attr_depth_equal(uint32_t attr) { return attr & DS3DI_ATTR_DEPTH_EQUAL; }
 DS3DI_INLINE bool ds3di_attr_fog(uint32_t attr) { return ds3di_bits(attr, 15, 1); }
 DS3DI_INLINE uint32_t ds3di_attr_alpha(uint32_t attr) { return ds3di_bits(attr, 16, 5); } /* 0 is wireframe */
 DS3DI_INLINE uint32_t ds3di_attr_id(uint32_t attr) { return ds3di_bits(attr, 24, 6); }

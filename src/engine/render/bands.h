@@ -11,10 +11,15 @@
 #include "scalar/strip.h"
 #include "vector/kernels.h"
 
+/* In an enlarged picture, finding a row's seeds looks this far above and below it. */
+enum { DS3DI_SEED_REACH = 2 };
+
 /* How many rows above and below it a row's finishing looks at. */
 static int32_t ds3di_marking_reach(const ds3d_renderer *renderer)
 {
-    return ds3di_edge_marking(&renderer->frame.registers) ? (int32_t)renderer->config.scale : 0;
+    if (!ds3di_edge_marking(&renderer->frame.registers))
+        return 0;
+    return renderer->enlarged ? ds3di_outline_reach(renderer, 1) + DS3DI_SEED_REACH : 1;
 }
 
 /* Makes a band ready to finish `row` next. It will start drawing far enough above for the stencil to be known. */
@@ -27,6 +32,7 @@ static void ds3di_restart_band(const ds3d_renderer *renderer, ds3di_band *band, 
         start--;
     band->next_row = row;
     band->drawn_to = start;
+    band->seeded_to = ds3di_max(row - ds3di_outline_reach(renderer, 1), 0);
     if (backend == DS3D_BACKEND_SCALAR)
         ds3di_restart_scalar_band(renderer, &band->scalar, start);
     else
@@ -36,9 +42,11 @@ static void ds3di_restart_band(const ds3d_renderer *renderer, ds3di_band *band, 
 /* The strip ends where the ring is full, or before a row that needs the finished stencil of another row in it. */
 static int32_t ds3di_strip_end(const ds3d_renderer *renderer, const ds3di_band *band, int32_t limit)
 {
-    const int32_t oldest_needed =
-        ds3di_min(ds3di_max(band->next_row - ds3di_marking_reach(renderer), 0), band->drawn_to);
-    const int32_t end = ds3di_min(oldest_needed + DS3DI_RING_ROWS, limit);
+    const int32_t reach = ds3di_marking_reach(renderer);
+    const int32_t looked_at = renderer->enlarged && reach
+                                  ? ds3di_min(band->seeded_to - DS3DI_SEED_REACH, band->next_row)
+                                  : band->next_row - reach;
+    const int32_t end = ds3di_min(ds3di_min(ds3di_max(looked_at, 0), band->drawn_to) + DS3DI_RING_ROWS, limit);
 
     if (renderer->plan.has_shadows)
         for (int32_t y = band->drawn_to + 2; y < end; y++)
@@ -90,6 +98,10 @@ void ds3d_render_rows(ds3d_renderer *renderer, unsigned band_number, unsigned fi
     for (; band->next_row < end; band->next_row++) {
         while (band->drawn_to <= ds3di_min(band->next_row + reach, renderer->height - 1))
             ds3di_draw_next_strip(renderer, band, backend, limit);
+        if (renderer->enlarged && reach)
+            for (; band->seeded_to <= ds3di_min(band->next_row + reach - DS3DI_SEED_REACH, renderer->height - 1);
+                 band->seeded_to++)
+                DS3DI_DISPATCH_WIDE(backend, ds3di_find_seeds, renderer, band, band->seeded_to);
         if (renderer->kept_depths)
             DS3DI_DISPATCH_WIDE(backend, ds3di_keep_planes, renderer, band, band->next_row);
         DS3DI_DISPATCH_WIDE(backend, ds3di_finish_row, renderer, band, band->next_row);

@@ -4,6 +4,7 @@
 #define DS3DI_RENDER_MEMORY_H
 
 #include "../base/config.h"
+#include "enlarged/images.h"
 #include "texture/vram.h"
 
 enum { DS3DI_CACHE_LINE = 64 };
@@ -27,11 +28,12 @@ static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width, bool enl
 {
     const size_t line = ds3di_padded_width(width) + 2 * (size_t)DS3DI_MARGIN, pixels = DS3DI_RING_ROWS * width;
     const size_t vector_bytes = 4 * (DS3DI_MARGIN + 2 * line * DS3DI_BLOCK_LINES),
-                 scalar_bytes = 2 * pixels * sizeof(ds3di_pixel);
+                 scalar_bytes = pixels * (2 * sizeof(ds3di_pixel) + 1);
     ds3di_band *band = (ds3di_band *)ds3di_arena_take(arena, sizeof(ds3di_band));
     void *ring = ds3di_arena_take(arena, vector_bytes > scalar_bytes ? vector_bytes : scalar_bytes);
     uint8_t *scalar_stencil = (uint8_t *)ds3di_arena_take(arena, 2 * width);
-    void *segments = enlarged ? ds3di_arena_take(arena, DS3DI_MOST_SEGMENTS * sizeof(ds3di_segment)) : NULL;
+    void *segments = enlarged ? ds3di_arena_take(arena, sizeof(ds3di_segment_lanes)) : NULL;
+    void *seeded = enlarged ? ds3di_arena_take(arena, (size_t)DS3DI_RING_ROWS * DS3DI_SEED_BLOCKS) : NULL;
     void *spare_row = width != ds3di_padded_width(width) ? ds3di_arena_take(arena, 4 * line) : NULL;
 
     if (!band)
@@ -45,8 +47,10 @@ static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width, bool enl
     band->scalar.upper = (ds3di_pixel *)ring;
     band->scalar.lower = band->scalar.upper + pixels;
     band->scalar.stencil = scalar_stencil;
-    band->vector.chunk = ds3di_empty_chunk();
-    band->segments = (ds3di_segment *)segments;
+    band->scalar.seeds = (uint8_t *)(band->scalar.lower + pixels);
+    band->vector.seeds = planes.seeds;
+    band->vector.segments = (ds3di_segment_lanes *)segments;
+    band->vector.seeded = (uint8_t *)seeded;
     band->spare_row = (uint32_t *)spare_row;
     band->next_row = -1;
     return band;
@@ -55,24 +59,29 @@ static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width, bool enl
 static ds3d_renderer *ds3di_lay_out_renderer(ds3di_arena *arena, const ds3d_config *config)
 {
     const size_t width = (DS3D_WIDTH + 2 * (size_t)config->extra_columns) * config->scale,
-                 height = (size_t)DS3D_HEIGHT * config->scale;
-    const bool keeps_planes = config->flags & DS3D_KEEP_PLANES;
+                 height = (size_t)DS3D_HEIGHT * config->scale_y;
+    const bool keeps_planes = config->flags & DS3D_KEEP_PLANES, enlarges = width != DS3D_WIDTH || height != DS3D_HEIGHT;
     ds3d_renderer *renderer = (ds3d_renderer *)ds3di_arena_take(arena, sizeof(ds3d_renderer));
-    void *enlarged = width != DS3D_WIDTH ? ds3di_arena_take(arena, sizeof(ds3di_enlargement)) : NULL;
+    ds3di_enlargement *enlarged = enlarges ? (ds3di_enlargement *)ds3di_arena_take(arena, sizeof *enlarged) : NULL;
+    void *pairs = enlarges && config->flags & DS3D_FILTER_TEXTURES
+                      ? ds3di_arena_take(arena, sizeof(uint32_t) * DS3DI_PAIR_WORDS)
+                      : NULL;
     void *picture = ds3di_arena_take(arena, 4 * width * height);
     void *kept_depths = keeps_planes ? ds3di_arena_take(arena, 4 * width * height) : NULL;
     void *kept_ids = keeps_planes ? ds3di_arena_take(arena, 2 * width * height) : NULL;
 
     for (uint32_t number = 0; number < config->bands; number++) {
-        ds3di_band *band = ds3di_lay_out_band(arena, width, width != DS3D_WIDTH);
+        ds3di_band *band = ds3di_lay_out_band(arena, width, enlarges);
         if (renderer)
             renderer->bands[number] = band;
     }
+    if (enlarged)
+        enlarged->texel_pairs = (uint32_t *)pairs;
     if (renderer) {
         renderer->config = *config;
         renderer->width = (int32_t)width;
         renderer->height = (int32_t)height;
-        renderer->enlarged = (ds3di_enlargement *)enlarged;
+        renderer->enlarged = enlarged;
         renderer->picture = renderer->own_picture = (uint32_t *)picture;
         renderer->pitch = width;
         renderer->kept_depths = (uint32_t *)kept_depths;

@@ -91,6 +91,10 @@
 #undef VHAS
 #pragma push_macro("VTWICE")
 #undef VTWICE
+#pragma push_macro("VHIGH_TWICE")
+#undef VHIGH_TWICE
+#pragma push_macro("VHIGH_PRODUCT")
+#undef VHIGH_PRODUCT
 #pragma push_macro("VADD_HALVES")
 #undef VADD_HALVES
 #pragma push_macro("VOP")

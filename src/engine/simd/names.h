@@ -71,14 +71,16 @@
 #define VPAIR VOP(pair)             /* (the low half of a, that of b) */
 #define VHIGHS VOP(highs)           /* (the high half of a, that of b) */
 #define VTWICE VOP(twice)           /* (the low half, the same again) */
+#define VHIGH_TWICE VOP(high_twice) /* (the high half, the same again) */
 #define VADD_HALVES VOP(add_halves) /* low + high */
 
 /* Products that keep their high bits. */
-#define VWEIGHT VOP(weight)       /* a number f below 256, made ready for VWEIGHTED */
-#define VWEIGHTED VOP(weighted)   /* half * f >> 9 in each half, for even, signed halves */
-#define VCARRY VOP(carry)         /* a * b >> 16 in each half, unsigned, for a up to 256 */
-#define VCARRY_LOW VOP(carry_low) /* a * (b & 0xFFFF) >> 16 in each lane, for a below 32768 */
-#define VMODULATE VOP(modulate)   /* ((byte + 1) * k - 1) >> 6, or >> 5 in byte 3; k is pairs for bytes 0, 2 and 1, 3 */
+#define VHIGH_PRODUCT VOP(high_product) /* a * b >> 31, signed, where b is not -2^31 */
+#define VWEIGHT VOP(weight)             /* a number f below 256, made ready for VWEIGHTED */
+#define VWEIGHTED VOP(weighted)         /* half * f >> 9 in each half, for even, signed halves */
+#define VCARRY VOP(carry)               /* a * b >> 16 in each half, unsigned, for a up to 256 */
+#define VCARRY_LOW VOP(carry_low)       /* a * (b & 0xFFFF) >> 16 in each lane, for a below 32768 */
+#define VMODULATE VOP(modulate) /* ((byte + 1) * k - 1) >> 6, or >> 5 in byte 3; k is pairs for bytes 0, 2 and 1, 3 */
 #define VSCALE_SIGNED VOP(scale_signed) /* (signed byte * k) >> 8, likewise */
 
 /* Across lanes. */

@@ -159,6 +159,12 @@ DS3DI_INLINE ds3di_quad ds3di_native_twice(ds3di_quad half)
     return DS3DI_SHUFFLE(ds3di_u16x8, half, half, 0, 0, 2, 2, 4, 4, 6, 6);
 }
 
+#define DS3DI_NATIVE_high_twice ~, ds3di_native_high_twice
+DS3DI_INLINE ds3di_quad ds3di_native_high_twice(ds3di_quad pair)
+{
+    return DS3DI_SHUFFLE(ds3di_u16x8, pair, pair, 1, 1, 3, 3, 5, 5, 7, 7);
+}
+
 #define DS3DI_NATIVE_carry_low ~, ds3di_native_carry_low
 DS3DI_INLINE ds3di_quad ds3di_native_carry_low(ds3di_quad a, ds3di_quad b)
 {

@@ -82,6 +82,17 @@ DS3DI_INLINE ds3di_quad ds3di_native_weighted(ds3di_quad weight, ds3di_quad pair
     return (ds3di_quad)vqdmulhq_s16((int16x8_t)weight, (int16x8_t)pair);
 }
 
+#define DS3DI_NATIVE_mulhrs_epi16 ~, ds3di_native_mulhrs_epi16
+DS3DI_INLINE ds3di_quad ds3di_native_mulhrs_epi16(ds3di_quad a, ds3di_quad b)
+{
+    return (ds3di_quad)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b);
+}
+#define DS3DI_NATIVE_high_product ~, ds3di_native_high_product
+DS3DI_INLINE ds3di_quad ds3di_native_high_product(ds3di_quad a, ds3di_quad b)
+{
+    return (ds3di_quad)vqdmulhq_s32((int32x4_t)a, (int32x4_t)b);
+}
+
 /* quads.inc.h. A wide vector has the low or the high two elements, and two rows lie one after the other. */
 #define DS3DI_NATIVE_all_equal ~, ds3di_native_all_equal
 DS3DI_INLINE bool ds3di_native_all_equal(ds3di_quad a, ds3di_quad b)

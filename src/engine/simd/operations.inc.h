@@ -183,6 +183,19 @@ DS3DI_INLINE VEC ds3di_simd(vec_twice)(VEC half)
     return V(shuffle_epi8)(half, VTABLE(order));
 }
 
+DS3DI_INLINE VEC ds3di_simd(vec_high_twice)(VEC pair)
+{
+    static const uint8_t order[16] = {2, 3, 2, 3, 6, 7, 6, 7, 10, 11, 10, 11, 14, 15, 14, 15};
+    return V(shuffle_epi8)(pair, VTABLE(order));
+}
+
+/* x86 multiplies the even lanes into 64 bits, and then the odd ones. */
+DS3DI_INLINE VEC ds3di_simd(vec_high_product)(VEC a, VEC b)
+{
+    const VEC even = V(mul_epi32)(a, b), odd = V(mul_epi32)(V(srli_epi64)(a, 32), V(srli_epi64)(b, 32));
+    return V(blend_epi16)(V(srli_epi64)(even, 31), V(add_epi64)(odd, odd), 0xCC);
+}
+
 /* The sum of a pair of small numbers. */
 DS3DI_INLINE VEC ds3di_simd(vec_add_halves)(VEC pair) { return V(madd_epi16)(pair, VSPLAT(0x00010001)); }
 

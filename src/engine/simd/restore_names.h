@@ -47,6 +47,8 @@
 #pragma pop_macro("VNONZERO")
 #pragma pop_macro("VHAS")
 #pragma pop_macro("VTWICE")
+#pragma pop_macro("VHIGH_TWICE")
+#pragma pop_macro("VHIGH_PRODUCT")
 #pragma pop_macro("VADD_HALVES")
 #pragma pop_macro("VOP")
 #pragma pop_macro("VNARROW")

@@ -56,6 +56,16 @@ DS3DI_INLINE ds3di_quad ds3di_native_wide_to_row(ds3di_quad first, ds3di_quad se
     return DS3DI_SHUFFLE(ds3di_u32x4, wasm_u64x2_shr(first, 12), wasm_u64x2_shr(second, 12), 0, 2, 4, 6);
 }
 
+#define DS3DI_NATIVE_high_product ~, ds3di_native_high_product
+DS3DI_INLINE ds3di_quad ds3di_native_high_product(ds3di_quad a, ds3di_quad b)
+{
+    return DS3DI_SHUFFLE(ds3di_u32x4, wasm_u64x2_shr(wasm_i64x2_extmul_low_i32x4(a, b), 31),
+                         wasm_u64x2_shr(wasm_i64x2_extmul_high_i32x4(a, b), 31), 0, 2, 4, 6);
+}
+
+#define DS3DI_NATIVE_mulhrs_epi16 ~, ds3di_native_mulhrs_epi16
+DS3DI_INLINE ds3di_quad ds3di_native_mulhrs_epi16(ds3di_quad a, ds3di_quad b) { return wasm_i16x8_q15mulr_sat(a, b); }
+
 #define DS3DI_NATIVE_mulhi_epi16 ~, ds3di_native_mulhi_epi16
 DS3DI_INLINE ds3di_quad ds3di_native_mulhi_epi16(ds3di_quad a, ds3di_quad b)
 {

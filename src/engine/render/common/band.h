@@ -6,8 +6,13 @@
 #include "batch.h"
 #include "enlarged.h"
 #include "planes.h"
+#include "segment_batch.h"
 
 /* ---- The vector back ends ---- */
+
+/* Outlines spread only from the blocks of pixels that hold a seed. A row of their flags has a spare one at the start,
+ * and room for a vector at the end. */
+enum { DS3DI_SEED_BLOCK = 16, DS3DI_SEED_BLOCKS = (int)DS3DI_WIDEST / DS3DI_SEED_BLOCK + 64 };
 
 typedef struct {
     ds3di_spans spans;
@@ -16,9 +21,11 @@ typedef struct {
     ds3di_row_lanes lanes;
     ds3di_shaded shaded;
     ds3di_rows rows;
-    ds3di_chunk chunk;        /* of an enlarged picture, which is shaded segment by segment */
-    ds3di_layer upper, lower; /* as in ds3di_planes, at the start of the ring's first line */
-    uint32_t *stencil;
+    ds3di_segment_lanes *segments; /* for an enlarged picture, */
+    uint8_t *seeded;               /* with those flags for each row of the ring */
+    ds3di_layer upper, lower;      /* as in ds3di_planes, at the start of the ring's first line */
+    uint32_t *stencil, *seeds;
+    int32_t first_row;                    /* of the present strip */
     uint32_t line, stride;                /* words in a line, and from one row of a plane to the next */
     uint32_t serial;                      /* of the present strip, times 64 as in an ID word */
     uint32_t row_serial[DS3DI_RING_ROWS]; /* of the strip that drew each row of the ring */
@@ -70,6 +77,7 @@ typedef struct {
 typedef struct {
     ds3di_pixel *upper, *lower; /* rings of rows */
     uint8_t *stencil;           /* two rows of DS3DI_STENCIL_ bits, as on the console */
+    uint8_t *seeds;             /* for an enlarged picture, a ring of rows: each seed's opaque ID, or DS3D_NO_ID */
     bool in_mask;               /* the last polygon was a mask (rendering.md, 9.1) */
     ds3di_probe *probe;         /* null but within ds3d_probe_pixel */
 } ds3di_scalar_band;
@@ -81,10 +89,10 @@ typedef struct {
     ds3di_scalar_band scalar;
     uint16_t active[DS3D_MAX_POLYGONS + 1]; /* the numbers of the polygons that reach the present strip */
     uint32_t active_count;
-    ds3di_segment *segments; /* room for those of one polygon on one row of an enlarged picture */
-    uint32_t *spare_row;     /* a row is finished here first if the picture's width is no multiple of 32; else null */
-    int32_t next_row;        /* the next to finish; -1 if what the ring holds is of no use */
-    int32_t drawn_to;        /* the first row that is not drawn yet */
+    uint32_t *spare_row; /* a row is finished here first if the picture's width is no multiple of 32; else null */
+    int32_t next_row;    /* the next to finish; -1 if what the ring holds is of no use */
+    int32_t drawn_to;    /* the first row that is not drawn yet */
+    int32_t seeded_to;   /* and, for an enlarged picture's outlines, whose seeds are not found yet */
 } ds3di_band;
 
 #endif

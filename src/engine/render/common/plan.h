@@ -16,10 +16,12 @@ enum {
     DS3DI_TOON = 2,     /* the vertex colour is looked up in the toon table */
     DS3DI_GENERAL = 4,  /* decals, highlights, uncached textures: the two bits above say nothing */
     DS3DI_MATERIAL_SHADER = 7,
-    DS3DI_ONE_COLOR = 8, /* the span has one vertex colour */
-    DS3DI_ONE_W = 16,    /* it has one w, so the perspective factor needs no division */
-    DS3DI_SLOW = 32,     /* it needs the slower interpolator, which suits any span */
-    DS3DI_WHITE = 64     /* its one colour is opaque white, so modulation leaves the texel as it is */
+    DS3DI_ONE_COLOR = 8,         /* the span has one vertex colour */
+    DS3DI_ONE_W = 16,            /* it has one w, so the perspective factor needs no division */
+    DS3DI_SLOW = 32,             /* it needs the slower interpolator, which suits any span */
+    DS3DI_WHITE = 64,            /* its one colour is opaque white, so modulation leaves the texel as it is */
+    DS3DI_FILTERED = 128,        /* an enlarged picture's: it blends four texels from the texel pairs */
+    DS3DI_NO_COLOR = DS3DI_WHITE /* and that of a mask */
 };
 
 /* A *writer* is the vector loop that tests a span's pixels and stores them (../vector/write.inc.h). */
@@ -31,15 +33,18 @@ enum {
     DS3DI_WRITER_MASK
 };
 
-/* What a writer's loop may take for granted: the console's own picture in Z mode or in W mode, or nothing. */
-enum { DS3DI_PICTURE_Z, DS3DI_PICTURE_W, DS3DI_PICTURE_ANY };
+/* What a writer's loop may take for granted: the console's own picture in Z mode, in W mode or in either, or an
+ * enlarged one. */
+enum { DS3DI_PICTURE_Z, DS3DI_PICTURE_W, DS3DI_PICTURE_ANY, DS3DI_ENLARGED_Z, DS3DI_ENLARGED_W, DS3DI_ENLARGED_ANY };
 
 /* The opaque writer has a *form* for each thing that may be known of a vector's sides. */
 enum {
     DS3DI_FORM_ONE_LAYER, /* the frame keeps none */
     DS3DI_FORM_INNER,     /* no pixel has one */
     DS3DI_FORM_LEVEL,     /* neither part's coverage has a step */
-    DS3DI_FORM_RAMPING    /* nothing */
+    DS3DI_FORM_RAMPING,   /* nothing */
+    DS3DI_FORM_MARKED,    /* an enlarged frame keeps them only for edge marking, in one layer */
+    DS3DI_FORM_PLAIN      /* no pixel has one, and in an enlarged picture few stored ones have */
 };
 
 /* A polygon's *traits*: sixteen bits that tell the vector stages all that they ask about it. */

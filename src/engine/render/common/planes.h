@@ -60,13 +60,14 @@ DS3DI_INLINE size_t ds3di_padded_width(size_t width) { return (width + 63) / 64 
  * four planes, margins included, so that a writer reaches all that it needs of a pixel from one address.
  *
  *     first block    upper depth | upper colour | lower depth | lower colour
- *     second block   upper ID    | lower ID     | stencil     | unused */
+ *     second block   upper ID    | lower ID     | stencil     | seeds */
 enum { DS3DI_ROW_LINES = 4, DS3DI_BLOCK_LINES = DS3DI_ROW_LINES * (DS3DI_RING_ROWS + 1) };
 enum { DS3DI_NATIVE_LINE = DS3D_WIDTH + 2 * DS3DI_MARGIN };
 
 typedef struct {
     ds3di_layer upper, lower;
     uint32_t *stencil; /* a plane of DS3DI_STENCIL_ bits */
+    uint32_t *seeds;   /* of an enlarged picture's outlines */
 } ds3di_planes;
 
 /* Every plane at the pixel whose upper depth word is `depth`, for lines of `line` words. */
@@ -74,7 +75,7 @@ DS3DI_INLINE ds3di_planes ds3di_planes_at(uint32_t *depth, size_t line)
 {
     uint32_t *id = depth + DS3DI_BLOCK_LINES * line;
     const ds3di_planes planes = {
-        {depth, depth + line, id}, {depth + 2 * line, depth + 3 * line, id + line}, id + 2 * line};
+        {depth, depth + line, id}, {depth + 2 * line, depth + 3 * line, id + line}, id + 2 * line, id + 3 * line};
     return planes;
 }
 

@@ -5,6 +5,7 @@
 
 #include "band.h"
 #include "plan.h"
+#include "registers.h"
 #include "tables.h"
 
 struct ds3d_renderer {
@@ -39,7 +40,18 @@ DS3DI_INLINE bool ds3di_w_depth(const ds3d_renderer *renderer) { return renderer
 DS3DI_INLINE bool ds3di_is_too_late(const ds3d_renderer *renderer, uint32_t number, int32_t y)
 {
     const ds3di_plan *plan = &renderer->plan;
-    return plan->has_late_rows && plan->polygon[number] >= plan->reached[(uint32_t)y / renderer->config.scale];
+    return plan->has_late_rows && plan->polygon[number] >= plan->reached[(uint32_t)y / renderer->config.scale_y];
+}
+
+/* How far along an axis an enlarged outline goes from its seed. With anti-aliasing the console shows half of an
+ * outline's colour, and here it is half as thick. The seed itself is then mostly outside the object. */
+DS3DI_INLINE int32_t ds3di_outline_reach(const ds3d_renderer *renderer, int axis)
+{
+    const uint32_t native = axis ? renderer->config.scale_y : renderer->config.scale, wanted = renderer->config.outline;
+
+    if (ds3di_antialiasing(&renderer->frame.registers))
+        return (int32_t)(wanted ? wanted : native / 2);
+    return (int32_t)(wanted ? wanted : native) - 1;
 }
 
 /* Makes every band forget the rows that it has drawn ahead, after the inputs have changed. */

@@ -163,7 +163,7 @@ typedef struct {
     int32_t x0, n;        /* its first column, and its length */
     ds3di_values ends[2]; /* on the opening and the closing edge */
     ds3di_part parts[3];
-    const ds3di_segment *segment; /* in an enlarged picture this gives the values, in place of the ends */
+    const struct ds3di_segment *segment; /* in an enlarged picture this gives the values, in place of the ends */
 } ds3di_scalar_span;
 
 static int32_t ds3di_steep_coverage(const ds3di_edge *edge)

@@ -4,27 +4,9 @@
 #ifndef DS3DI_RENDER_SCALAR_FINISH_H
 #define DS3DI_RENDER_SCALAR_FINISH_H
 
+#include "outlines.h"
 #include "pixels.h"
-
-/* The index of row y's first pixel in the ring. */
-DS3DI_INLINE size_t ds3di_scalar_row(const ds3d_renderer *renderer, int32_t y)
-{
-    return (size_t)(y % DS3DI_RING_ROWS) * (size_t)renderer->width;
-}
-
-/* The rear plane without its bitmaps, which is also what lies off the screen. */
-static ds3di_pixel ds3di_plain_rear_pixel(const ds3d_registers *registers)
-{
-    ds3di_pixel pixel;
-    memset(&pixel, 0, sizeof pixel);
-    pixel.color = ds3di_register_color(registers->clear_color);
-    pixel.depth = (int32_t)ds3di_rear_depth(registers->clear_depth);
-    pixel.opaque_id = (uint8_t)ds3di_clear_id(registers);
-    pixel.translucent_id = DS3D_NO_ID;
-    pixel.fog = ds3di_clear_fog(registers);
-    pixel.exists = true;
-    return pixel;
-}
+#include "ring.h"
 
 static void ds3di_clear_scalar_row(const ds3d_renderer *renderer, const ds3di_scalar_band *band, int32_t y)
 {
@@ -39,8 +21,9 @@ static void ds3di_clear_scalar_row(const ds3d_renderer *renderer, const ds3di_sc
     if (!ds3di_rear_bitmap(registers))
         return;
     for (int32_t x = 0; x < width; x++) {
-        const uint32_t offset = 512 * (((uint32_t)y / renderer->config.scale + ds3di_rear_scroll(registers, 1)) % 256) +
-                                2 * ((ds3di_native_columns(renderer)[x] + ds3di_rear_scroll(registers, 0)) % 256);
+        const uint32_t offset =
+            512 * (((uint32_t)y / renderer->config.scale_y + ds3di_rear_scroll(registers, 1)) % 256) +
+            2 * ((ds3di_native_columns(renderer)[x] + ds3di_rear_scroll(registers, 0)) % 256);
         const uint32_t depth = ds3di_texture_halfword(&renderer->vram.own, DS3DI_REAR_DEPTHS + offset);
         upper[x].color = ds3di_direct_color(ds3di_texture_halfword(&renderer->vram.own, DS3DI_REAR_COLORS + offset));
         upper[x].depth = (int32_t)ds3di_rear_depth(depth);
@@ -50,17 +33,9 @@ static void ds3di_clear_scalar_row(const ds3d_renderer *renderer, const ds3di_sc
 
 /* ---- Edge marking (10.1) ---- */
 
-static const ds3di_pixel *ds3di_neighbour(const ds3d_renderer *renderer, const ds3di_scalar_band *band, int32_t x,
-                                          int32_t y, const ds3di_pixel *off_screen)
+DS3DI_INLINE void ds3di_take_edge_color(const ds3d_registers *registers, ds3di_pixel *pixel)
 {
-    if (x < 0 || x >= renderer->width || y < 0 || y >= renderer->height)
-        return off_screen;
-    return &band->upper[ds3di_scalar_row(renderer, y) + (size_t)x];
-}
-
-DS3DI_INLINE bool ds3di_stands_out(const ds3di_pixel *pixel, const ds3di_pixel *neighbour)
-{
-    return neighbour->opaque_id != pixel->opaque_id && neighbour->depth > pixel->depth;
+    pixel->color = ds3di_widen(registers->edge_color[pixel->opaque_id / 8]) | (pixel->color & DS3DI_ALPHA);
 }
 
 /* Changes `pixel`, which is a copy of the upper edge pixel at (x, y). */
@@ -69,14 +44,13 @@ static void ds3di_mark_edge(const ds3d_renderer *renderer, const ds3di_scalar_ba
 {
     const ds3d_registers *registers = &renderer->frame.registers;
     const ds3di_pixel *lower = &band->lower[ds3di_scalar_row(renderer, y) + (size_t)x];
-    const int32_t reach = (int32_t)renderer->config.scale; /* one native pixel */
-    const ds3di_pixel *right = ds3di_neighbour(renderer, band, x + reach, y, off_screen);
-    const ds3di_pixel *below = ds3di_neighbour(renderer, band, x, y + reach, off_screen);
+    const ds3di_pixel *right = ds3di_neighbour(renderer, band, x + 1, y, off_screen);
+    const ds3di_pixel *below = ds3di_neighbour(renderer, band, x, y + 1, off_screen);
 
     if (ds3di_stands_out(pixel, right) || ds3di_stands_out(pixel, below) ||
-        ds3di_stands_out(pixel, ds3di_neighbour(renderer, band, x - reach, y, off_screen)) ||
-        ds3di_stands_out(pixel, ds3di_neighbour(renderer, band, x, y - reach, off_screen))) {
-        pixel->color = ds3di_widen(registers->edge_color[pixel->opaque_id / 8]) | (pixel->color & DS3DI_ALPHA);
+        ds3di_stands_out(pixel, ds3di_neighbour(renderer, band, x - 1, y, off_screen)) ||
+        ds3di_stands_out(pixel, ds3di_neighbour(renderer, band, x, y - 1, off_screen))) {
+        ds3di_take_edge_color(registers, pixel);
         pixel->coverage = 16;
     } else if (!ds3di_antialiasing(registers)) {
         /* An unmarked edge that the fill rules would have left out gives way to the adjoining polygon's. */
@@ -137,18 +111,24 @@ static void ds3di_finish_row_scalar(ds3d_renderer *renderer, ds3di_band *band, i
     const ds3d_registers registers = renderer->frame.registers;
     const ds3di_pixel off_screen = ds3di_plain_rear_pixel(&registers);
     const uint32_t fog_color = ds3di_register_color(registers.fog_color);
-    const ds3di_pixel *upper = band->scalar.upper + ds3di_scalar_row(renderer, y);
+    ds3di_pixel *upper = band->scalar.upper + ds3di_scalar_row(renderer, y);
     const ds3di_pixel *lower = band->scalar.lower + ds3di_scalar_row(renderer, y);
     const int32_t width = renderer->width;
     uint32_t *out = renderer->picture + (size_t)y * renderer->pitch;
 
+    if (renderer->enlarged && ds3di_edge_marking(&registers)) {
+        const int32_t reach[2] = {ds3di_outline_reach(renderer, 0), ds3di_outline_reach(renderer, 1)};
+        for (int32_t x = 0; x < width; x++)
+            if (ds3di_is_outlined(renderer, &band->scalar, x, y, reach))
+                ds3di_take_edge_color(&registers, &upper[x]);
+    }
     for (int32_t x = 0; x < width; x++) {
         if (upper[x].side == DS3DI_SIDE_NONE) {
             out[x] = ds3di_fogged_color(&registers, fog_color, &upper[x]);
             continue;
         }
         ds3di_pixel edge = upper[x];
-        if (ds3di_edge_marking(&registers))
+        if (ds3di_edge_marking(&registers) && !renderer->enlarged)
             ds3di_mark_edge(renderer, &band->scalar, x, y, &off_screen, &edge);
         out[x] = ds3di_fogged_color(&registers, fog_color, &edge);
         if (ds3di_antialiasing(&registers))

@@ -3,18 +3,19 @@
 #ifndef DS3DI_RENDER_SCALAR_PIXELS_H
 #define DS3DI_RENDER_SCALAR_PIXELS_H
 
+#include "../enlarged/images.h"
 #include "edges.h"
 
 /* All that drawing a pixel needs to know of its polygon and of the frame. */
 typedef struct {
     const ds3d_registers *registers;
     const ds3d_vram *vram;
-    const uint32_t *xs;                   /* in an enlarged picture: the multipliers of segments, */
-    const ds3di_replacement *replacement; /* and the texture pack's picture */
+    const ds3di_images *images;           /* in an enlarged picture: the segment's, */
+    const ds3di_replacement *replacement; /* and the texture pack's part in them */
     uint32_t attr, texture, palette;      /* as in ds3di_material */
     uint32_t threshold;                   /* of the alpha test */
     uint8_t id, kind;
-    bool back, w_depth;
+    bool back, w_depth, filters;
 } ds3di_polygon_state;
 
 /* A screen position's pixels and stencil entry. */

@@ -3,14 +3,30 @@
 #ifndef DS3DI_RENDER_SCALAR_STRIP_H
 #define DS3DI_RENDER_SCALAR_STRIP_H
 
-#include "../enlarged/fill_polygons.h"
-#include "../enlarged/segments.h"
+#include "../enlarged/strokes.h"
 #include "edges.h"
 #include "finish.h"
+#include "images.h"
 #include "pixels.h"
 #include "segments.h"
 
-/* Finds the colour and texture coordinates at position i of a span. */
+/* Finds the colour and texture coordinates of pixel i of a segment. */
+DS3DI_INLINE void ds3di_shade_segment_position(const ds3di_polygon_state *state, const ds3di_segment *segment,
+                                               int32_t i, ds3d_hit *pixel)
+{
+    uint32_t texel = 0;
+
+    if (state->texture) {
+        const ds3di_image_axis *axes = state->images->levels[0].axes;
+        const int32_t s = ds3di_segment_coordinate(segment, 0, i), t = ds3di_segment_coordinate(segment, 1, i);
+        pixel->s = (int16_t)ds3di_shr(ds3di_clamp(s, axes[0].lowest, axes[0].highest), 16);
+        pixel->t = (int16_t)ds3di_shr(ds3di_clamp(t, axes[1].lowest, axes[1].highest), 16);
+        texel = ds3di_sample_images(state, s, t);
+    }
+    pixel->color = ds3di_shade(state, ds3di_segment_color(segment, i), texel);
+}
+
+/* The same at position i of a span. */
 DS3DI_INLINE void ds3di_shade_position(const ds3di_polygon_state *state, const ds3di_scalar_span *span, int32_t i,
                                        ds3d_hit *pixel)
 {
@@ -37,7 +53,7 @@ DS3DI_INLINE int32_t ds3di_span_depth(const ds3di_polygon_state *state, const ds
 {
     const ds3di_values *from = &span->ends[0], *to = &span->ends[1];
     if (span->segment)
-        return ds3di_segment_depth(span->segment, i);
+        return ds3di_segment_depth(span->segment, i, state->w_depth);
     if (!state->w_depth)
         return ds3di_z_mode_span_depth(i, span->n, from->z, to->z);
     const ds3di_interpolator interpolator = ds3di_span_interpolator(i, span->n, from->w, to->w);
@@ -76,12 +92,13 @@ DS3DI_INLINE uint32_t ds3di_draw_pixel(const ds3di_polygon_state *state, const d
     return merged ? DS3D_HIT_TRANSLUCENT : DS3D_HIT_FAILED_ID;
 }
 
-static ds3di_polygon_state ds3di_make_polygon_state(const ds3d_renderer *renderer, const ds3di_polygon_setup *setup)
+static ds3di_polygon_state ds3di_make_polygon_state(const ds3d_renderer *renderer, const ds3di_polygon_setup *setup,
+                                                    const ds3di_images *images)
 {
     const ds3di_material *material = &renderer->plan.materials[setup->material];
     const ds3di_polygon_state state = {&renderer->frame.registers,
                                        &renderer->vram.own,
-                                       renderer->enlarged ? renderer->enlarged->xs : NULL,
+                                       images,
                                        renderer->enlarged ? &renderer->enlarged->packs.replacements[setup->material]
                                                           : NULL,
                                        material->attr,
@@ -91,7 +108,8 @@ static ds3di_polygon_state ds3di_make_polygon_state(const ds3d_renderer *rendere
                                        (uint8_t)ds3di_attr_id(material->attr),
                                        material->kind,
                                        ds3di_faces_back(setup),
-                                       ds3di_w_depth(renderer)};
+                                       ds3di_w_depth(renderer),
+                                       ds3di_filters(renderer)};
     return state;
 }
 
@@ -114,12 +132,12 @@ DS3DI_NOINLINE void ds3di_probe_position(const ds3di_polygon_state *state, const
     probe->count++;
 }
 
-/* Draws a span of the polygon with this number on row y. `enlarged` is a constant. */
+/* Draws a span of the polygon with this number on row y. `enlarged` is a constant, and `images` go with it. */
 DS3DI_INLINE void ds3di_draw_span(const ds3d_renderer *renderer, const ds3di_scalar_band *band, uint32_t number,
-                                  const ds3di_scalar_span *given, int32_t y, bool enlarged)
+                                  const ds3di_scalar_span *given, int32_t y, bool enlarged, const ds3di_images *images)
 {
     /* Copies, so that the compiler need not read them again after each pixel that is written. */
-    const ds3di_polygon_state state = ds3di_make_polygon_state(renderer, &renderer->plan.setups[number]);
+    const ds3di_polygon_state state = ds3di_make_polygon_state(renderer, &renderer->plan.setups[number], images);
     ds3di_scalar_span span = *given;
     ds3di_pixel *upper = band->upper + ds3di_scalar_row(renderer, y);
     ds3di_pixel *lower = band->lower + ds3di_scalar_row(renderer, y);
@@ -134,6 +152,8 @@ DS3DI_INLINE void ds3di_draw_span(const ds3d_renderer *renderer, const ds3di_sca
             const int32_t x = span.x0 + i;
             const ds3di_pixel_stack at = {&upper[x], &lower[x], &stencil[x]};
             ds3d_hit pixel = {0, 0, 0, 0, 0, 0, 0, 0};
+            if (enlarged && p != DS3DI_MIDDLE)
+                part.ramp = ds3di_segment_coverage(span.segment, p == DS3DI_CLOSING, i);
             if (DS3DI_UNLIKELY(x == probed_x)) {
                 const ds3di_polygon_state probed_state = state;
                 const ds3di_pixel_stack probed_at = at;
@@ -148,22 +168,61 @@ DS3DI_INLINE void ds3di_draw_span(const ds3d_renderer *renderer, const ds3di_sca
     }
 }
 
-static void ds3di_draw_enlarged_row(const ds3d_renderer *renderer, const ds3di_band *band, uint32_t number, int32_t y)
+/* Draws the pixels [first, end) of a segment. An enlarged picture asks only whether a pixel has a side, and not which.
+ */
+static void ds3di_draw_segment(const ds3d_renderer *renderer, const ds3di_scalar_band *band, uint32_t number,
+                               const ds3di_segment *segment, int32_t y, int32_t first, int32_t end)
 {
-    for (uint32_t which = 0; which < ds3di_fill_polygon_count(renderer, number); which++) {
-        ds3di_fill_polygon fill;
-        ds3di_make_fill_polygon(renderer, number, which, &fill);
-        for (uint32_t k = 0, count = ds3di_cut_row(renderer, &fill, y, band->segments); k < count; k++) {
-            ds3di_scalar_span span;
-            ds3di_segment_as_span(&span, &band->segments[k]);
-            ds3di_draw_span(renderer, &band->scalar, number, &span, y, true);
-        }
+    const int32_t limits[4] = {0, segment->opening_end, segment->closing_first, segment->count};
+    ds3di_scalar_span span;
+    ds3di_images images;
+
+    memset(&span, 0, sizeof span);
+    span.x0 = segment->x;
+    span.segment = segment;
+    for (int p = DS3DI_OPENING; p <= DS3DI_CLOSING; p++) {
+        const uint8_t side = p != DS3DI_MIDDLE || segment->middle_has_side ? DS3DI_SIDE_TOP : DS3DI_SIDE_NONE;
+        const ds3di_part part = {
+            ds3di_max(limits[p], first), ds3di_min(limits[p + 1], end), 1023, 0, false, true, side};
+        span.parts[p] = part;
+    }
+    ds3di_choose_images(renderer, number, segment->st_steps, (uint32_t)segment->w, &images);
+    ds3di_draw_span(renderer, band, number, &span, y, true, &images);
+}
+
+/* Whether a stroke has the pixel in column x. */
+static bool ds3di_is_stroked(const ds3di_strokes *strokes, int32_t x)
+{
+    bool stroked = false;
+
+    for (uint32_t k = 0; k < strokes->count; k++)
+        stroked |= strokes->first[k] <= x && x < strokes->end[k];
+    return stroked;
+}
+
+static void ds3di_draw_enlarged_row(const ds3d_renderer *renderer, const ds3di_scalar_band *band, uint32_t number,
+                                    int32_t y)
+{
+    const bool hollow = renderer->enlarged->shapes[number].hollow;
+    ds3di_shape_row row;
+    ds3di_segment segment;
+    ds3di_strokes strokes;
+
+    ds3di_cross_shape(renderer, number, y, &row);
+    strokes.count = 0;
+    if (hollow)
+        ds3di_find_strokes(renderer, number, y, &strokes);
+    for (int32_t x = ds3di_max(row.first, 0); ds3di_make_segment(renderer, &row, x, &segment); x += segment.count) {
+        if (!hollow)
+            ds3di_draw_segment(renderer, band, number, &segment, y, 0, segment.count);
+        for (int32_t i = 0; hollow && i < segment.count; i++)
+            if (ds3di_is_stroked(&strokes, x + i))
+                ds3di_draw_segment(renderer, band, number, &segment, y, i, i + 1);
     }
 }
 
-static void ds3di_draw_polygon_row(const ds3d_renderer *renderer, ds3di_band *whole_band, uint32_t number, int32_t y)
+static void ds3di_draw_polygon_row(const ds3d_renderer *renderer, ds3di_scalar_band *band, uint32_t number, int32_t y)
 {
-    ds3di_scalar_band *band = &whole_band->scalar;
     const ds3di_polygon_setup *setup = &renderer->plan.setups[number];
     const bool mask = renderer->plan.materials[setup->material].kind == DS3DI_KIND_MASK;
     ds3di_scalar_span span;
@@ -175,11 +234,11 @@ static void ds3di_draw_polygon_row(const ds3d_renderer *renderer, ds3di_band *wh
     if (ds3di_is_too_late(renderer, number, y))
         return;
     if (renderer->enlarged) {
-        ds3di_draw_enlarged_row(renderer, whole_band, number, y);
+        ds3di_draw_enlarged_row(renderer, band, number, y);
         return;
     }
     ds3di_find_span(&span, renderer, setup, y);
-    ds3di_draw_span(renderer, band, number, &span, y, false);
+    ds3di_draw_span(renderer, band, number, &span, y, false, NULL);
 }
 
 /* Makes ready to draw from a row that inherits no stencil. */
@@ -198,7 +257,7 @@ static void ds3di_draw_strip_scalar(const ds3d_renderer *renderer, ds3di_band *b
         for (uint32_t k = 0; k < band->active_count; k++) {
             const uint32_t number = band->active[k];
             if (plan->first_row[number] <= y && y < plan->end_row[number])
-                ds3di_draw_polygon_row(renderer, band, number, y);
+                ds3di_draw_polygon_row(renderer, &band->scalar, number, y);
         }
     }
 }

@@ -4,6 +4,7 @@
 #define DS3DI_RENDER_SETUP_MATERIALS_H
 
 #include "../common/polygon.h"
+#include "../enlarged/images.h"
 #include "../texture/cache.h"
 #include "../texture/packs.h"
 
@@ -37,6 +38,31 @@ static uint32_t ds3di_choose_shader(const ds3di_material *material, bool highlig
     return DS3DI_GENERAL;
 }
 
+/* Whether a shape's texels run into a mirror image of its texture, which the texel pairs do not hold. */
+static bool ds3di_reaches_mirror(const ds3di_material *material, const ds3di_shape *shape)
+{
+    const uint32_t mirror = material->wrap[DS3DI_WRAP_MIRROR];
+    const uint32_t mirrored = (mirror & 0xFFFF ? 0xFFFFU : 0) | (mirror >> 16 ? 0xFFFF0000U : 0);
+    return ((shape->least | shape->greatest) & mirrored & ~(mirror >> 1 & 0x7FFF7FFF)) != 0;
+}
+
+/* In an enlarged picture, each shape has one shader. `color` is that of its first vertex. */
+static void ds3di_choose_shape_shader(const ds3d_renderer *renderer, const ds3di_material *material, uint32_t color,
+                                      bool one_color, ds3di_shape *shape)
+{
+    uint32_t shader = material->traits & DS3DI_TRAIT_SHADER;
+
+    if (one_color && !(shader & DS3DI_TOON))
+        shader |= DS3DI_ONE_COLOR;
+    if (shader & DS3DI_TEXTURED && ds3di_filters(renderer))
+        shader |= ds3di_reaches_mirror(material, shape) ? DS3DI_GENERAL : DS3DI_FILTERED;
+    else if (shader == (DS3DI_TEXTURED | DS3DI_ONE_COLOR) && color == 0x7FFF && ds3di_attr_alpha(material->attr) == 31)
+        shader |= DS3DI_WHITE;
+    if (shader & DS3DI_GENERAL || shape->hollow)
+        shader = DS3DI_GENERAL;
+    shape->shader = (uint8_t)(material->kind == DS3DI_KIND_MASK ? (uint32_t)DS3DI_NO_COLOR : shader);
+}
+
 static uint32_t ds3di_choose_writer(const ds3di_material *material)
 {
     if (material->kind == DS3DI_KIND_MASK)
@@ -57,6 +83,8 @@ static bool ds3di_find_image(ds3d_renderer *renderer, ds3di_material *material)
 
     material->cached = entry && entry->first_texel != DS3DI_UNCACHED;
     material->words[DS3DI_IMAGE_FIRST_TEXEL] = material->cached ? entry->first_texel : 0;
+    if (renderer->enlarged && ds3di_filters(renderer) && changed && material->cached)
+        ds3di_pair_texels(renderer, material->texture, entry->first_texel);
     return renderer->enlarged &&
            ds3di_find_replacement(renderer, (size_t)(material - renderer->plan.materials), entry, changed);
 }

@@ -5,7 +5,7 @@
 #define DS3DI_RENDER_SETUP_PLAN_H
 
 #include "../load/budget.h"
-#include "../enlarged/styles.h"
+#include "../enlarged/shapes.h"
 #include "../scalar/pixels.h"
 #include "../texture/cache.h"
 #include "../texture/vram.h"
@@ -52,8 +52,11 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
         return;
 
     int32_t first_row = top, end_row = ds3di_max(bottom, top + 1);
+    ds3d_polygon changed;
     if (DS3DI_UNLIKELY(renderer->enlarged)) {
-        ds3di_find_enlarged_rows(renderer, index, &first_row, &end_row);
+        changed = *polygon;
+        changed.attributes = ds3di_make_shape(renderer, index, &first_row, &end_row);
+        polygon = &changed;
         if (first_row >= end_row)
             return;
     }
@@ -75,6 +78,9 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     plan->first_row[number] = (int16_t)first_row;
     plan->end_row[number] = (int16_t)end_row;
     plan->polygon[number] = (uint16_t)index;
+    if (DS3DI_UNLIKELY(renderer->enlarged))
+        ds3di_choose_shape_shader(renderer, &plan->materials[material], vertices[0].color,
+                                  ds3di_has_one_color(vertices, last), &renderer->enlarged->shapes[number]);
 }
 
 /* Finds the rows that each block of polygons reaches. The last block is filled up with ones that reach none. */
@@ -138,7 +144,7 @@ static void ds3di_plan_frame(ds3d_renderer *renderer)
         ds3di_refresh_vram(&renderer->vram, DS3D_TEXTURE_SPACE, DS3DI_REAR_COLORS, 2 * DS3D_TEXTURE_SLOT_SIZE, 0);
 
     if (renderer->enlarged)
-        ds3di_snap_vertices(renderer);
+        ds3di_start_shapes(renderer);
     memset(plan->material_table, 0, sizeof plan->material_table);
     plan->setup_count = plan->material_count = 0;
     plan->has_shadows = plan->has_opaque_shadows = plan->has_late_rows = false;

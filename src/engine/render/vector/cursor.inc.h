@@ -19,9 +19,11 @@ typedef struct {
     VEC under_back;       /* the bits of a depth word below DS3DI_DEPTH_BACK */
     uint32_t *ring;       /* the first upper depth word */
     size_t line;          /* words in a line of the planes */
-    bool two_layers;      /* anti-aliasing or edge marking is on, so there are lower pixels */
+    bool sides;           /* anti-aliasing or edge marking is on */
+    bool two_layers;      /* so there are lower pixels; but an enlarged picture has them only for anti-aliasing */
+    bool enlarged;        /* a constant */
     bool depth_by_factor; /* depth goes by the perspective factor f, and not by the position i */
-    bool whole_steps;     /* depth's step has no fraction, as in Z mode on the console */
+    bool whole_steps;     /* depth goes by one step in Z mode, whose fraction only an enlarged picture has */
 } ds3di_simd(write_state);
 
 /* One span, ready to write. Each pointer is at the vector to write next. */
@@ -29,7 +31,7 @@ typedef struct {
     /* As in ds3di_spans, in every lane. edge_info moves on as pixels are written. */
     VEC z_base, z_whole, z_fraction;
     VEC bounds, edge_info, edge_info_steps, edge_flips;
-    VEC z; /* with whole steps: the depth words at `at` */
+    VEC z; /* with whole steps: the depth words at `at`, or if it is enlarged what the steps add to z_base */
     VEC under_back;
 
     VEC id_fog;      /* the spare bits of an opaque pixel's colour word */
@@ -46,7 +48,8 @@ typedef struct {
     const uint32_t *drawn, *opacity; /* into those of ../common/tables.h, which end where the span does */
 
     bool equal, shadow, whole_steps; /* the first is the "equal" depth test */
-    bool tail;                       /* a constant, for VSTORE_TAIL */
+    bool enlarged;
+    bool tail; /* a constant, for VSTORE_TAIL */
 } ds3di_simd(span_cursor);
 
 /* The cursor for the span of `row`. Since this is inlined, each writer pays
@@ -73,7 +76,7 @@ DS3DI_INLINE ds3di_simd(span_cursor)
     cursor.z_base = VSPLAT(spans->z_base[row]);
     cursor.z_whole = VSPLAT(spans->z_whole[row]);
     cursor.z_fraction = VSPLAT(spans->z_fraction[row]);
-    cursor.z = V(add_epi32)(V(mullo_epi32)(VIOTA, cursor.z_whole), cursor.z_base);
+    cursor.z = V(add_epi32)(V(mullo_epi32)(VIOTA, cursor.z_whole), state->enlarged ? VZERO : cursor.z_base);
     cursor.bounds = VSPLAT(spans->bounds[row]);
     cursor.edge_info = VSPLAT(spans->edge_info[row]);
     cursor.edge_info_steps = VSPLAT(spans->edge_info_steps[row]);
@@ -83,6 +86,7 @@ DS3DI_INLINE ds3di_simd(span_cursor)
     cursor.fog_cleared = VANDNOT(cursor.id_fog, VSPLAT(DS3DI_COLOR_FOG));
     cursor.depth_bits = VFIELD(material->words, DS3DI_MERGE_DEPTH_BITS);
     cursor.whole_steps = state->whole_steps;
+    cursor.enlarged = state->enlarged;
     cursor.equal = special && ds3di_attr_depth_equal(material->attr);
     cursor.shadow = special && material->kind == DS3DI_KIND_SHADOW;
     return cursor;
@@ -116,6 +120,8 @@ DS3DI_INLINE void ds3di_simd(put)(const ds3di_simd(span_cursor) * cursor, uint32
 /* The depth word that a pixel of the middle part would store. */
 DS3DI_INLINE VEC ds3di_simd(depth_word)(const ds3di_simd(span_cursor) * cursor)
 {
+    if (cursor->whole_steps && cursor->enlarged)
+        return V(add_epi32)(VAND(cursor->z, VSPLAT(UINT32_MAX << DS3DI_DEPTH_SHIFT)), cursor->z_base);
     if (cursor->whole_steps)
         return cursor->z;
 
@@ -136,11 +142,18 @@ DS3DI_INLINE VEC ds3di_simd(is_opaque)(VEC color) { return V(cmpgt_epi32)(color,
 /* Gives the pixels of the opening and closing parts their own edge bit and edge info, in place of the middle's.
  * `ramping` is false if neither part's coverage has a step. Otherwise coverage is min(31, (start + k * step) / 32),
  * where k counts the part's pixels that were `written` before (5.3). A prefix sum gives k * step, and the cursor
- * keeps the total. */
+ * keeps the total. In an enlarged picture k is simply the position, and without `ramping` coverage is full. */
 DS3DI_INLINE VEC ds3di_simd(with_edge_info)(ds3di_simd(span_cursor) * cursor, VEC depth_word, VEC written, bool ramping)
 {
     /* Each half of a lane serves one part. No pixel is in both, so adding the halves picks the one that applies. */
     const VEC outside = V(cmpgt_epi16)(ds3di_simd(get)(cursor, cursor->positions), cursor->bounds);
+    if (cursor->enlarged) {
+        const VEC full = VSPLAT(31 | 31 << 16);
+        const VEC ramps = V(add_epi16)(
+            V(mullo_epi16)(ds3di_simd(get)(cursor, cursor->positions), cursor->edge_info_steps), cursor->edge_info);
+        const VEC values = ramping ? V(min_epi16)(V(max_epi16)(V(srai_epi16)(ramps, 5), VZERO), full) : full;
+        return VXOR(depth_word, VADD_HALVES(VANDNOT(outside, VXOR(values, cursor->edge_flips))));
+    }
     if (!ramping)
         return VXOR(depth_word,
                     VADD_HALVES(VANDNOT(outside, VXOR(V(srli_epi16)(cursor->edge_info, 5), cursor->edge_flips))));

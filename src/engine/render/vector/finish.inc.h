@@ -9,6 +9,7 @@
 #include "arithmetic.inc.h"
 #include "fog.inc.h"
 #include "marking.inc.h"
+#include "outlines.inc.h"
 
 /* ---- Anti-aliasing (10.3) ---- */
 
@@ -51,29 +52,6 @@ static void ds3di_simd(antialias_row)(const ds3d_renderer *renderer, const ds3di
 
 /* ---- A row ---- */
 
-/* Writes the numbers of a row's vectors that hold an edge pixel to `vectors`, and returns how many there are. It
- * takes four vectors at a time, without branches, which would be unpredictable. */
-static size_t ds3di_simd(list_edges)(const uint32_t *depths, size_t width, uint16_t *vectors)
-{
-    /* For each value of four bits: the numbers of those that are set, as halfwords, and how many they are. */
-    static const uint64_t members[16] = {0x0,     0x0,         0x1,         0x10000,        0x2,     0x20000,
-                                         0x20001, 0x200010000, 0x3,         0x30000,        0x30001, 0x300010000,
-                                         0x30002, 0x300020000, 0x300020001, 0x3000200010000};
-    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    size_t count = 0;
-
-    for (size_t first = 0; first * LANES < width; first += 4) {
-        const uint32_t *from = depths + first * LANES;
-        const VEC edge = VSPLAT(DS3DI_DEPTH_EDGE);
-        const uint32_t set = VNONZERO(VAND(VALIGNED(from), edge), VAND(VALIGNED(from + LANES), edge),
-                                      VAND(VALIGNED(from + 2 * LANES), edge), VAND(VALIGNED(from + 3 * LANES), edge));
-        const uint64_t listed = members[set] + first * UINT64_C(0x0001000100010001);
-        memcpy(vectors + count, &listed, sizeof listed);
-        count += counts[set];
-    }
-    return count;
-}
-
 static void ds3di_simd(finish_row)(ds3d_renderer *renderer, ds3di_band *whole_band, int32_t y)
 {
     const ds3d_registers *registers = &renderer->frame.registers;
@@ -83,9 +61,12 @@ static void ds3di_simd(finish_row)(ds3d_renderer *renderer, ds3di_band *whole_ba
     uint32_t *finished = renderer->picture + (size_t)y * renderer->pitch,
              *out = whole_band->spare_row ? whole_band->spare_row : finished;
     uint16_t vectors[DS3DI_WIDEST / LANES + 4];
-    const size_t count = ds3di_two_layers(registers) ? ds3di_simd(list_edges)(depths, width, vectors) : 0;
+    const bool lists = renderer->enlarged ? ds3di_antialiasing(registers) : ds3di_two_layers(registers);
+    const size_t count = lists ? ds3di_simd(list_edges)(depths, width, vectors) : 0;
 
-    if (ds3di_edge_marking(registers))
+    if (ds3di_edge_marking(registers) && renderer->enlarged)
+        ds3di_simd(spread_seeds)(renderer, band, y);
+    else if (ds3di_edge_marking(registers))
         ds3di_simd(mark_edges)(renderer, band, y, vectors, count);
     if (ds3di_fogging(registers)) {
         ds3di_simd(output_fogged)(renderer, depths, colors, out);

@@ -14,14 +14,15 @@
  *     5 write   write.inc.h     a pixel     the planes, by cursor, opaque and merge.inc.h
  *     6 finish  finish.inc.h    a pixel     a row of the picture, by marking and fog.inc.h
  *
- * An enlarged picture takes segments.inc.h in place of stages 1 to 4. */
+ * An enlarged picture has the same stages, and shares the last two. enlarged.inc.h lists its rows and drives the rest:
+ * crossings.inc.h, segments.inc.h, and segment_shading.inc.h with images.inc.h. Its edge marking is outlines.inc.h. */
 #ifndef DS3DI_RENDER_VECTOR_KERNELS_H
 #define DS3DI_RENDER_VECTOR_KERNELS_H
 
 #include "../../simd/layer.h"
 #include "../common/formats.h"
-#include "../enlarged/fill_polygons.h"
-#include "../enlarged/segments.h"
+#include "../enlarged/images.h"
+#include "../enlarged/strokes.h"
 
 #define DS3DI_WIDE_KERNELS
 #define DS3DI_KERNELS "../render/vector/kernels.inc.h"

@@ -7,6 +7,36 @@
 #include "arithmetic.inc.h"
 #include "rear_plane.inc.h"
 
+/* Writes the numbers of a row's vectors that hold an edge pixel to `vectors`, and returns how many there are. It
+ * takes four vectors at a time, without branches, which would be unpredictable. */
+static size_t ds3di_simd(list_edges)(const uint32_t *depths, size_t width, uint16_t *vectors)
+{
+    /* For each value of four bits: the numbers of those that are set, as halfwords, and how many they are. */
+    static const uint64_t members[16] = {0x0,     0x0,         0x1,         0x10000,        0x2,     0x20000,
+                                         0x20001, 0x200010000, 0x3,         0x30000,        0x30001, 0x300010000,
+                                         0x30002, 0x300020000, 0x300020001, 0x3000200010000};
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    size_t count = 0;
+
+    for (size_t first = 0; first * LANES < width; first += 4) {
+        const uint32_t *from = depths + first * LANES;
+        const VEC edge = VSPLAT(DS3DI_DEPTH_EDGE);
+        const uint32_t set = VNONZERO(VAND(VALIGNED(from), edge), VAND(VALIGNED(from + LANES), edge),
+                                      VAND(VALIGNED(from + 2 * LANES), edge), VAND(VALIGNED(from + 3 * LANES), edge));
+        const uint64_t listed = members[set] + first * UINT64_C(0x0001000100010001);
+        memcpy(vectors + count, &listed, sizeof listed);
+        count += counts[set];
+    }
+    return count;
+}
+
+/* The index of column 0 of row y. Beyond the screen that is in the planes' spare row, which the caller clears. */
+DS3DI_INLINE size_t ds3di_simd(neighbour_row)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t y)
+{
+    return ds3di_ring_offset(band, y >= 0 && y < renderer->height ? (uint32_t)y % DS3DI_RING_ROWS
+                                                                  : (uint32_t)DS3DI_RING_ROWS);
+}
+
 /* Where the upper pixel at index `neighbour` has another opaque ID, and lies deeper. `own_depth` is a depth word
  * with its low seven bits set, so that only a greater depth exceeds it. */
 DS3DI_INLINE VEC ds3di_simd(stands_out)(const ds3di_layer *upper, size_t neighbour, VEC own_depth, VEC own_color)
@@ -47,23 +77,20 @@ DS3DI_INLINE VEC ds3di_simd(edge_colors)(const ds3di_vector_tables *tables, VEC 
 static void ds3di_simd(mark_edges)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t y,
                                    const uint16_t *vectors, size_t count)
 {
-    const uint32_t off_screen = DS3DI_RING_ROWS; /* a spare row of the planes, for what lies beyond the screen */
-    const int32_t reach = (int32_t)renderer->config.scale; /* one native pixel */
-    const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
-    const size_t above = ds3di_ring_offset(band, y >= reach ? (uint32_t)(y - reach) % DS3DI_RING_ROWS : off_screen);
-    const size_t below =
-        ds3di_ring_offset(band, y + reach < renderer->height ? (uint32_t)(y + reach) % DS3DI_RING_ROWS : off_screen);
+    const size_t row = ds3di_simd(neighbour_row)(renderer, band, y);
+    const size_t above = ds3di_simd(neighbour_row)(renderer, band, y - 1),
+                 below = ds3di_simd(neighbour_row)(renderer, band, y + 1);
     const bool antialiasing = ds3di_antialiasing(&renderer->frame.registers);
     const ds3di_layer upper = band->upper;
 
-    if (y < reach || y + reach >= renderer->height)
-        ds3di_simd(clear_row)(&renderer->frame.registers, band, off_screen);
+    if (y == 0 || y + 1 == renderer->height)
+        ds3di_simd(clear_row)(&renderer->frame.registers, band, DS3DI_RING_ROWS);
     for (size_t k = 0; k < count; k++) {
         const size_t x = (size_t)vectors[k] * LANES, at = row + x;
         const VEC depth = VLOAD(upper.depth + at), own = VOR(depth, VSPLAT((1 << DS3DI_DEPTH_SHIFT) - 1));
         VEC color = VLOAD(upper.color + at);
-        const VEC across = VOR(ds3di_simd(stands_out)(&upper, at - (size_t)reach, own, color),
-                               ds3di_simd(stands_out)(&upper, at + (size_t)reach, own, color));
+        const VEC across =
+            VOR(ds3di_simd(stands_out)(&upper, at - 1, own, color), ds3di_simd(stands_out)(&upper, at + 1, own, color));
         const VEC down = VOR(ds3di_simd(stands_out)(&upper, above + x, own, color),
                              ds3di_simd(stands_out)(&upper, below + x, own, color));
         const VEC marked = VAND(VOR(across, down), ds3di_simd(is_edge)(depth));

@@ -115,8 +115,8 @@ DS3DI_INLINE void ds3di_simd(write_any)(const ds3di_simd(write_state) * state, d
     if (state->two_layers && VANY(under))
         ds3di_simd(merge)(state, cursor, &cursor->planes.lower, under, depth, color);
     if (!translucent && VANY(written)) {
-        if (state->two_layers)
-            depth = ds3di_simd(with_edge_info)(cursor, depth, written, true);
+        if (state->sides)
+            depth = ds3di_simd(with_edge_info)(cursor, depth, written, state->two_layers);
         ds3di_simd(replace)(state, cursor, depth, VOR(color, cursor->id_fog), VAND(written, to.up),
                             VAND(written, to.down));
     }

@@ -10,7 +10,7 @@
 /* Tests and stores the cursor's vector, where the constant `form` is a DS3DI_FORM_ value. */
 DS3DI_INLINE void ds3di_simd(write_opaque)(ds3di_simd(span_cursor) * cursor, int form)
 {
-    const bool inner = form == DS3DI_FORM_INNER;
+    const bool inner = form == DS3DI_FORM_INNER || form == DS3DI_FORM_PLAIN;
     const VEC shaded = ds3di_simd(get)(cursor, cursor->colors),
               stored = ds3di_simd(get)(cursor, cursor->planes.upper.depth);
     VEC depth = ds3di_simd(depth_word)(cursor);
@@ -20,13 +20,16 @@ DS3DI_INLINE void ds3di_simd(write_opaque)(ds3di_simd(span_cursor) * cursor, int
     const VEC solid = V(cmpgt_epi32)(shaded, ds3di_simd(get)(cursor, cursor->opacity));
     const VEC nearer = V(cmpgt_epi32)(stored, tested), up = VAND(nearer, solid);
 
-    if (form == DS3DI_FORM_ONE_LAYER) {
+    if (form == DS3DI_FORM_MARKED)
+        depth = ds3di_simd(with_edge_info)(cursor, depth, up, false);
+    if (form == DS3DI_FORM_ONE_LAYER || form == DS3DI_FORM_MARKED ||
+        (form == DS3DI_FORM_PLAIN && DS3DI_LIKELY(!VANY(VAND(VANDNOT(nearer, solid), ds3di_simd(is_edge)(stored)))))) {
         ds3di_simd(put)(cursor, cursor->planes.upper.depth, VSELECT(up, depth, stored));
         ds3di_simd(put)(cursor, cursor->planes.upper.color,
                         VSELECT(up, color, ds3di_simd(get)(cursor, cursor->planes.upper.color)));
         return;
     }
-    if (inner && DS3DI_LIKELY(VALL(up))) {
+    if (form == DS3DI_FORM_INNER && DS3DI_LIKELY(VALL(up))) {
         ds3di_simd(put)(cursor, cursor->planes.upper.depth, depth);
         ds3di_simd(put)(cursor, cursor->planes.upper.color, color);
         return;
@@ -36,8 +39,8 @@ DS3DI_INLINE void ds3di_simd(write_opaque)(ds3di_simd(span_cursor) * cursor, int
      * down only under a new edge pixel. Nothing looks under any other, so this moves it down there too. For the same
      * reason a vector with no coverage to count need not ask whether the stored pixel is an edge. */
     const VEC lower = ds3di_simd(get)(cursor, cursor->planes.lower.depth);
-    const VEC under =
-        V(cmpgt_epi32)(form != DS3DI_FORM_RAMPING ? lower : VAND(ds3di_simd(is_edge)(stored), lower), tested);
+    const VEC under = V(cmpgt_epi32)(
+        form != DS3DI_FORM_RAMPING || cursor->enlarged ? lower : VAND(ds3di_simd(is_edge)(stored), lower), tested);
     const VEC below = VAND(VOR(under, nearer), solid);
     if (!inner)
         depth = ds3di_simd(with_edge_info)(cursor, depth, below, form == DS3DI_FORM_RAMPING);

@@ -33,7 +33,7 @@ static void ds3di_simd(draw_rear_bitmap)(const ds3d_renderer *renderer, const ds
     const ds3d_registers *registers = &renderer->frame.registers;
     const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
     const uint8_t *source =
-        renderer->vram.bytes + 512 * (((size_t)y / renderer->config.scale + ds3di_rear_scroll(registers, 1)) % 256);
+        renderer->vram.bytes + 512 * (((size_t)y / renderer->config.scale_y + ds3di_rear_scroll(registers, 1)) % 256);
     const VEC id = VSPLAT(ds3di_id_fog_bits(ds3di_clear_id(registers), false));
 
     for (size_t x = 0; x < (size_t)renderer->width; x += LANES) {

@@ -51,14 +51,13 @@ DS3DI_NOINLINE void ds3di_simd(list_any_edges)(const ds3d_renderer *renderer, ds
                            vertices, first, end);
 }
 
-/* Adds rows [first, end) of a polygon to the batch. */
-DS3DI_INLINE void ds3di_simd(list_rows)(const ds3d_renderer *renderer, ds3di_rows *rows,
-                                        const ds3di_polygon_setup *setup, int32_t first, int32_t end)
+/* Adds rows [first, end) of a polygon to the batch, without their edges. Returns the index of the first. */
+DS3DI_INLINE uint32_t ds3di_simd(start_rows)(ds3di_rows *rows, const ds3di_polygon_setup *setup, int32_t first,
+                                             int32_t end)
 {
     static const uint8_t iota[64] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
                                      16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    const ds3d_vertex *vertices = &renderer->vertices[setup->first_vertex];
-    const uint32_t at = rows->count, polygon = rows->polygon_count, count = setup->vertex_count;
+    const uint32_t at = rows->count, polygon = rows->polygon_count;
 
     rows->count = at + (uint32_t)(end - first);
     rows->polygon_count = polygon + 1;
@@ -68,6 +67,15 @@ DS3DI_INLINE void ds3di_simd(list_rows)(const ds3d_renderer *renderer, ds3di_row
     DS3DI_UNROLL
     for (size_t k = 0; k < DS3DI_RING_ROWS; k += sizeof(VEC))
         VSTORE(rows->y + at + k, V(add_epi8)(V(set1_epi8)((int8_t)first), VLOAD(iota + k)));
+    return at;
+}
+
+/* The same with their edges. */
+DS3DI_INLINE void ds3di_simd(list_rows)(const ds3d_renderer *renderer, ds3di_rows *rows,
+                                        const ds3di_polygon_setup *setup, int32_t first, int32_t end)
+{
+    const ds3d_vertex *vertices = &renderer->vertices[setup->first_vertex];
+    const uint32_t count = setup->vertex_count, at = ds3di_simd(start_rows)(rows, setup, first, end);
 
     if (DS3DI_UNLIKELY(setup->top == setup->bottom || count - 3 > 1)) {
         ds3di_simd(list_any_edges)(renderer, rows, at, setup, first, end);

@@ -1,6 +1,6 @@
-/* From texture coordinates to texels, for shade.inc.h and segments.inc.h, in two steps (textures.md). texel_indices
- * wraps a pair (s, t) and gives the texel's index, which shading stores in place of a colour. The fetch functions
- * later replace a whole array of indices by texels: in a loop of their own, the loads overlap. */
+/* From texture coordinates to texels, for shade.inc.h and segment_shading.inc.h, in two steps (textures.md).
+ * texel_indices wraps a pair (s, t) and gives the texel's index, which shading stores in place of a colour. The fetch
+ * functions later replace a whole array of indices by texels: in a loop of their own, the loads overlap. */
 #ifndef DS3DI_VECTOR_SAMPLING_INC_H
 #define DS3DI_VECTOR_SAMPLING_INC_H
 

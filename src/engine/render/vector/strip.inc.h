@@ -5,25 +5,18 @@
 #define DS3DI_VECTOR_STRIP_INC_H
 
 #include "edges.inc.h"
+#include "enlarged.inc.h"
 #include "rear_plane.inc.h"
 #include "rows.inc.h"
-#include "segments.inc.h"
 #include "shade.inc.h"
 #include "spans.inc.h"
 #include "write.inc.h"
 
 /* ---- Batches ---- */
 
-/* Takes the rows listed so far through every stage, and empties the batch. */
-static void ds3di_simd(draw_batch)(const ds3d_renderer *renderer, ds3di_vector_band *band)
+/* Stages 2 to 5 of the console's own picture. */
+DS3DI_INLINE void ds3di_simd(draw_spans)(const ds3d_renderer *renderer, ds3di_vector_band *band)
 {
-    if (band->rows.count == 0)
-        return;
-    if (renderer->enlarged) {
-        ds3di_simd(write_segments)(renderer, band);
-        return;
-    }
-    ds3di_simd(expand_rows)(band);
     ds3di_simd(cross_rows)(renderer, band);
     ds3di_simd(set_up_spans)(renderer, band);
     for (size_t first = 0; first < band->rows.count;) {
@@ -33,7 +26,25 @@ static void ds3di_simd(draw_batch)(const ds3d_renderer *renderer, ds3di_vector_b
         ds3di_simd(write_chunk)(renderer, band, first, end);
         first = end;
     }
+}
+
+/* Takes the rows listed so far through every stage, and empties the batch. */
+static void ds3di_simd(draw_batch)(const ds3d_renderer *renderer, ds3di_vector_band *band)
+{
+    if (band->rows.count == 0)
+        return;
+    ds3di_simd(expand_rows)(band);
+    if (renderer->enlarged)
+        ds3di_simd(draw_shapes)(renderer, band);
+    else
+        ds3di_simd(draw_spans)(renderer, band);
     band->rows.count = band->rows.polygon_count = band->rows.traits = 0;
+}
+
+/* How many rows a batch takes. */
+DS3DI_INLINE uint32_t ds3di_simd(batch_room)(const ds3d_renderer *renderer)
+{
+    return renderer->enlarged ? (uint32_t)DS3DI_FURTHER_SEGMENTS : (uint32_t)DS3DI_BATCH_ROWS;
 }
 
 /* A wireframe's row is hollow, but a span has no gaps. So its closing parts are listed as a polygon of their own. */
@@ -55,7 +66,7 @@ DS3DI_INLINE void ds3di_simd(add_rows)(const ds3d_renderer *renderer, ds3di_band
     const ds3di_polygon_setup *setup = &renderer->plan.setups[number];
 
     if (DS3DI_UNLIKELY(renderer->enlarged)) {
-        ds3di_simd(draw_enlarged)(renderer, band, number, first, end);
+        ds3di_simd(list_shape)(renderer, &band->vector.rows, number, first, end);
         return;
     }
     ds3di_simd(list_rows)(renderer, &band->vector.rows, setup, first, end);
@@ -70,7 +81,7 @@ DS3DI_NOINLINE void ds3di_simd(add_rows_in_time)(const ds3d_renderer *renderer, 
     for (int32_t from = first, to; from < end; from = to + 1) {
         for (to = from; to < end && !ds3di_is_too_late(renderer, number, to);)
             to++;
-        if (band->vector.rows.count + (uint32_t)(to - from) > DS3DI_BATCH_ROWS)
+        if (band->vector.rows.count + (uint32_t)(to - from) > ds3di_simd(batch_room)(renderer))
             ds3di_simd(draw_batch)(renderer, &band->vector);
         if (to > from)
             ds3di_simd(add_rows)(renderer, band, number, from, to);
@@ -116,6 +127,7 @@ static void ds3di_simd(clear_stencils)(const ds3di_vector_band *band, int32_t fi
 
 static void ds3di_simd(start_strip)(const ds3d_renderer *renderer, ds3di_vector_band *band, int32_t first, int32_t end)
 {
+    band->first_row = first;
     band->serial += 64;                               /* the next: an ID word holds it in bits 6-31 */
     band->merged = renderer->plan.has_opaque_shadows; /* these would see what the opaque writer leaves under a pixel */
     for (int32_t y = first; y < end; y++) {
@@ -140,7 +152,8 @@ DS3DI_INLINE uint32_t ds3di_simd(writer_for)(const ds3di_vector_band *band, uint
 static void ds3di_simd(draw_strip)(const ds3d_renderer *renderer, ds3di_band *whole_band, int32_t first, int32_t end)
 {
     const ds3di_plan *plan = &renderer->plan;
-    const uint32_t threshold = ds3di_alpha_threshold(&renderer->frame.registers);
+    const uint32_t threshold = ds3di_alpha_threshold(&renderer->frame.registers),
+                   room = ds3di_simd(batch_room)(renderer);
     ds3di_vector_band *band = &whole_band->vector;
     uint32_t in_mask = plan->has_shadows ? ds3di_simd(start_stencils)(renderer, band, first, end) : 0;
 
@@ -153,7 +166,7 @@ static void ds3di_simd(draw_strip)(const ds3d_renderer *renderer, ds3di_band *wh
         const int32_t from = ds3di_max(plan->first_row[number], first), to = ds3di_min(plan->end_row[number], end);
         const uint32_t writer = ds3di_simd(writer_for)(band, material->writer);
 
-        if (writer != band->writer || band->rows.count + (uint32_t)(to - from) > DS3DI_BATCH_ROWS)
+        if (writer != band->writer || band->rows.count + (uint32_t)(to - from) > room)
             ds3di_simd(draw_batch)(renderer, band);
         band->writer = writer;
         band->merged |= writer != DS3DI_WRITER_OPAQUE;

@@ -1,0 +1,131 @@
+/* From a polygon of an enlarged frame to its shape (../common/enlarged.h): its figure's edges with their fringes, in a
+ * left and a right chain, and the rows that each edge has. ../setup/plan.h calls ds3di_make_shape. */
+#ifndef DS3DI_RENDER_ENLARGED_SHAPES_H
+#define DS3DI_RENDER_ENLARGED_SHAPES_H
+
+#include "coordinates.h"
+#include "fringes.h"
+
+/* A frame's coordinate, in fine units. A frame that is narrower than the picture is centred. */
+DS3DI_INLINE int32_t ds3di_fine(const ds3d_renderer *renderer, int axis, int32_t coordinate)
+{
+    const int32_t columns = (int32_t)renderer->config.extra_columns - (int32_t)renderer->frame.extra_columns;
+    return (coordinate + (axis ? 0 : columns * DS3DI_NATIVE_PIXEL)) * ds3di_fine_per_unit(renderer, axis);
+}
+
+/* A figure in fine units, with the fringe of the edge that starts at each corner. */
+typedef struct {
+    ds3di_figure figure;
+    ds3di_fringe fringes[DS3DI_MAX_POLYGON_VERTICES];
+    uint32_t top, bottom; /* the corners where both chains start, and end */
+    int32_t first_row, end_row;
+} ds3di_contour;
+
+/* Fills in the rest from the figure, which is still in the frame's units. */
+static void ds3di_trace_contour(const ds3d_renderer *renderer, ds3di_contour *contour)
+{
+    ds3di_figure *figure = &contour->figure;
+    int64_t least = INT64_MAX, greatest = INT64_MIN;
+    int32_t top = INT32_MAX, bottom = INT32_MIN;
+
+    for (uint32_t k = 0; k < figure->count; k++) {
+        const int32_t *a = figure->corners[k].at, *b = figure->corners[ds3di_next_vertex(k, figure->count)].at;
+        const int64_t key = ((int64_t)a[1] * (1 << 20) + a[0]) * 16 + k;
+        const ds3di_fringe fringe = contour->fringes[k] = ds3di_find_fringe(renderer, figure, k);
+        least = key < least ? key : least;
+        greatest = key > greatest ? key : greatest;
+        top = ds3di_min(top, ds3di_fine(renderer, 1, ds3di_min(a[1], b[1])) + ds3di_min(fringe.down, 0));
+        bottom = ds3di_max(bottom, ds3di_fine(renderer, 1, ds3di_max(a[1], b[1])) + ds3di_max(fringe.down, 0));
+    }
+    for (uint32_t k = 0; k < figure->count; k++) {
+        figure->corners[k].at[0] = ds3di_fine(renderer, 0, figure->corners[k].at[0]);
+        figure->corners[k].at[1] = ds3di_fine(renderer, 1, figure->corners[k].at[1]);
+    }
+    contour->top = (uint32_t)((uint64_t)least % 16);
+    contour->bottom = (uint32_t)((uint64_t)greatest % 16);
+    contour->first_row = ds3di_max(ds3di_first_pixel(top), 0);
+    contour->end_row = ds3di_min(ds3di_first_pixel(bottom), renderer->height);
+}
+
+/* An edge that does not descend has only rows of its fringe. It is one unit high, and on the side of them that makes
+ * them reach its outer end. */
+DS3DI_INLINE void ds3di_store_edge(ds3di_enlargement *enlarged, size_t at, const ds3di_corner *a, const ds3di_corner *b,
+                                   const ds3di_fringe *fringe, bool right)
+{
+    const int32_t height = b->at[1] - a->at[1];
+    uint32_t *place = enlarged->edges[DS3DI_EDGE_PLACE][at], *shade = enlarged->edges[DS3DI_EDGE_SHADE][at];
+    uint32_t *rest = enlarged->edges[DS3DI_EDGE_REST][at];
+
+    place[DS3DI_EDGE_X] = (uint32_t)a->at[0];
+    place[DS3DI_EDGE_DX] = (uint32_t)(b->at[0] - a->at[0]);
+    place[DS3DI_EDGE_Y] = (uint32_t)(a->at[1] - ((height <= 0) & (fringe->down < 0)));
+    place[DS3DI_EDGE_HEIGHT] = (uint32_t)ds3di_max(height, 1);
+    shade[DS3DI_EDGE_Z] = (uint32_t)a->z << DS3DI_Z_BITS;
+    shade[DS3DI_EDGE_DZ] = (uint32_t)(b->z - a->z) << DS3DI_Z_BITS;
+    shade[DS3DI_EDGE_W] = ds3di_halves(a->w, b->w);
+    shade[DS3DI_EDGE_COLORS] = ds3di_halves(a->color, b->color);
+    rest[DS3DI_EDGE_S] = ds3di_halves((uint32_t)a->st[0], (uint32_t)b->st[0]);
+    rest[DS3DI_EDGE_T] = ds3di_halves((uint32_t)a->st[1], (uint32_t)b->st[1]);
+    rest[DS3DI_EDGE_SHIFT] = ds3di_halves((uint32_t)(right ? fringe->across : -fringe->across), (uint32_t)fringe->down);
+    rest[DS3DI_EDGE_RAMP] = fringe->ramp;
+}
+
+/* Stores those edges of a chain that have any rows. As on the console, an edge that does not descend is passed over.
+ * Near a corner, a row belongs to the edge whose fringe lies further out. */
+DS3DI_INLINE void ds3di_store_chain(ds3di_enlargement *enlarged, const ds3di_contour *contour, bool right)
+{
+    const ds3di_figure *figure = &contour->figure;
+    const uint32_t last = figure->count - 1;
+    const bool ascending = right == figure->facet.clockwise;
+    uint32_t a = contour->top, b = ascending ? ds3di_next_vertex(a, figure->count) : a ? a - 1 : last;
+
+    for (int32_t reached = contour->first_row; reached < contour->end_row;) {
+        const uint32_t c = ascending ? ds3di_next_vertex(b, figure->count) : b ? b - 1 : last;
+        const ds3di_fringe *fringe = &contour->fringes[ascending ? a : b], *next = &contour->fringes[ascending ? b : c];
+        const int32_t y = figure->corners[b].at[1] + (next->down < 0 ? next->down : ds3di_max(fringe->down, 0));
+        const int32_t end = b == contour->bottom ? contour->end_row : ds3di_first_pixel(y);
+
+        ds3di_store_edge(enlarged, enlarged->edge_count, &figure->corners[a], &figure->corners[b], fringe, right);
+        enlarged->end_rows[enlarged->edge_count] = (int16_t)end;
+        enlarged->edge_count += end > reached;
+        reached = ds3di_max(reached, end);
+        a = b;
+        b = c;
+    }
+}
+
+/* Makes the shape for the plan's next number from the frame's polygon `index`, and finds its rows [first, end), of
+ * which there may be none. Returns the POLYGON_ATTR to draw it with. */
+static uint32_t ds3di_make_shape(ds3d_renderer *renderer, uint32_t index, int32_t *first, int32_t *end)
+{
+    const ds3d_polygon *polygon = &renderer->polygons[index];
+    ds3di_enlargement *enlarged = renderer->enlarged;
+    ds3di_shape *shape = &enlarged->shapes[renderer->plan.setup_count];
+    ds3di_contour contour;
+    const ds3di_figure *figure = &contour.figure;
+
+    ds3di_make_figure(renderer, index, &contour.figure);
+    shape->least = shape->greatest = 0;
+    if (ds3di_is_textured(renderer, polygon))
+        ds3di_fit_texture(renderer, index, &contour.figure, shape);
+    ds3di_trace_contour(renderer, &contour);
+    *first = contour.first_row;
+    *end = figure->facet.length || figure->dot ? contour.end_row : 0;
+    if (*first >= *end)
+        return 0;
+
+    shape->hollow = figure->facet.kind == DS3DI_FACET_WIREFRAME && !figure->facet.thin;
+    shape->first_edge = (uint16_t)enlarged->edge_count;
+    ds3di_store_chain(enlarged, &contour, false);
+    shape->right_chain = (uint8_t)(enlarged->edge_count - shape->first_edge);
+    ds3di_store_chain(enlarged, &contour, true);
+    return polygon->attributes & ~(figure->lies_above ? (uint32_t)DS3DI_ATTR_DEPTH_EQUAL : 0);
+}
+
+static void ds3di_start_shapes(ds3d_renderer *renderer)
+{
+    ds3di_find_mesh(renderer);
+    renderer->enlarged->edge_count = 0;
+}
+
+#endif

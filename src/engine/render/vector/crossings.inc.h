@@ -1,0 +1,125 @@
+/* Stage 2 of an enlarged picture: finds where each row of a batch crosses its two edges and their fringes, and the
+ * values there. A lane is a row. In: ds3di_row_lanes. Out: ds3di_chain_lanes. enlarged.inc.h calls cross_shapes. The
+ * plain form is ds3di_cross_shape in ../scalar/segments.h. */
+#ifndef DS3DI_VECTOR_CROSSINGS_INC_H
+#define DS3DI_VECTOR_CROSSINGS_INC_H
+
+#include "../common/renderer.h"
+#include "fractions.inc.h"
+
+/* Where one chain crosses: how far down the edge and at what x, for the edge and for its fringe. */
+typedef struct {
+    VEC along, x, fringe_along, fringe_x;
+    VEC st[2]; /* the edge's pairs, which come with its shift */
+} ds3di_simd(places);
+
+DS3DI_INLINE ds3di_simd(places) ds3di_simd(cross_chain)(const ds3d_renderer *renderer, const uint32_t *offsets,
+                                                        VEC center, ds3di_chain_lanes *out, size_t row)
+{
+    VEC place[4], rest[4];
+
+    VLOAD_RECORDS(place, renderer->enlarged->edges[DS3DI_EDGE_PLACE], offsets);
+    VLOAD_RECORDS(rest, renderer->enlarged->edges[DS3DI_EDGE_REST], offsets);
+
+    const VEC x = place[DS3DI_EDGE_X], dx = place[DS3DI_EDGE_DX], height = place[DS3DI_EDGE_HEIGHT];
+    const VEC y = V(sub_epi32)(center, place[DS3DI_EDGE_Y]);
+    const VEC fringe_y = V(sub_epi32)(y, V(srai_epi32)(rest[DS3DI_EDGE_SHIFT], 16));
+    const VEC within = ds3di_simd(clamp)(fringe_y, VZERO, height);
+    const VEC along = ds3di_simd(fraction)(ds3di_simd(clamp)(y, VZERO, height), height);
+    const VEC fringe_along = ds3di_simd(fraction)(within, height);
+    const VEC moved = V(add_epi32)(x, ds3di_simd(signed_low_half)(rest[DS3DI_EDGE_SHIFT]));
+    const ds3di_simd(places) at = {along,
+                                   V(add_epi32)(x, ds3di_simd(times)(dx, along)),
+                                   fringe_along,
+                                   V(add_epi32)(moved, ds3di_simd(times)(dx, fringe_along)),
+                                   {rest[DS3DI_EDGE_S], rest[DS3DI_EDGE_T]}};
+
+    VSTORE(out->fringe_x + row, at.fringe_x);
+    if (ds3di_two_layers(&renderer->frame.registers)) {
+        const VEC from_top = V(min_epi32)(y, fringe_y), to_bottom = V(sub_epi32)(height, V(max_epi32)(y, fringe_y));
+        VSTORE(out->ramp + row, rest[DS3DI_EDGE_RAMP]);
+        VSTORE(out->beyond + row, V(min_epi32)(ds3di_simd(distance)(fringe_y, within), VSPLAT(DS3DI_FINE)));
+        VSTORE(out->near_corner + row,
+               VOR(V(cmpgt_epi32)(VSPLAT(DS3DI_FINE), from_top), V(cmpgt_epi32)(VSPLAT(DS3DI_FINE + 1), to_bottom)));
+    }
+    return at;
+}
+
+/* The pair (red, blue), or with `green` the pair (green, 0), of a widened colour. */
+DS3DI_INLINE VEC ds3di_simd(color_pair)(VEC widened, bool green)
+{
+    return green ? VOR(VAND(widened, VSPLAT(0xFF00)), VSPLAT(DS3DI_COLOR_BASE))
+                 : VOR(V(slli_epi16)(widened, 8), VSPLAT(DS3DI_COLOR_BASE * 0x10001));
+}
+
+DS3DI_INLINE void ds3di_simd(find_values)(const ds3d_renderer *renderer, const uint32_t *offsets,
+                                          const ds3di_simd(places) * at, VEC length, bool textured,
+                                          ds3di_chain_lanes *out, size_t row)
+{
+    const VEC too_short = V(cmpgt_epi32)(ds3di_simd(doubled)(ds3di_simd(distance)(at->fringe_x, at->x)), length);
+    const VEC along = VSELECT(too_short, at->fringe_along, at->along);
+    VEC shade[4];
+
+    VLOAD_RECORDS(shade, renderer->enlarged->edges[DS3DI_EDGE_SHADE], offsets);
+
+    const VEC w0 = V(slli_epi32)(ds3di_simd(low_half)(shade[DS3DI_EDGE_W]), DS3DI_W_BITS);
+    const VEC w1 = V(slli_epi32)(V(srli_epi32)(shade[DS3DI_EDGE_W], 16), DS3DI_W_BITS);
+    const VEC passed = ds3di_simd(times)(w0, along);
+    const VEC f = ds3di_simd(fraction)(
+        passed, V(add_epi32)(passed, ds3di_simd(times)(w1, V(sub_epi32)(VSPLAT(DS3DI_WHOLE), along))));
+    const VEC colors[2] = {ds3di_simd(widen)(shade[DS3DI_EDGE_COLORS]),
+                           ds3di_simd(widen)(V(srli_epi32)(shade[DS3DI_EDGE_COLORS], 16))};
+
+    VSTORE(out->x + row, VSELECT(too_short, at->fringe_x, at->x));
+    VSTORE(out->w + row, ds3di_simd(between)(w0, w1, f));
+    VSTORE(out->z + row, V(add_epi32)(shade[DS3DI_EDGE_Z],
+                                      ds3di_simd(times)(shade[DS3DI_EDGE_DZ], ds3di_w_depth(renderer) ? f : along)));
+    DS3DI_UNROLL
+    for (int k = 0; k < 2; k++) {
+        const VEC from = ds3di_simd(color_pair)(colors[0], k), to = ds3di_simd(color_pair)(colors[1], k);
+        VSTORE(out->colors[k] + row, ds3di_simd(color_after)(from, ds3di_simd(color_change)(from, to), f));
+        if (textured)
+            VSTORE(out->st[k] + row,
+                   ds3di_simd(between)(V(srai_epi32)(V(slli_epi32)(at->st[k], 16), 16 - DS3DI_ST_BITS),
+                                       V(slli_epi32)(V(srai_epi32)(at->st[k], 16), DS3DI_ST_BITS), f));
+    }
+}
+
+/* ds3di_shape_row.segment_length, once both chains are crossed. */
+DS3DI_INLINE VEC ds3di_simd(segment_length)(const ds3di_chain_lanes *chains, size_t row)
+{
+    const VEC length =
+        V(max_epi32)(ds3di_simd(distance)(VLOAD(chains[0].x + row), VLOAD(chains[1].x + row)), VSPLAT(1));
+    const VEC w0 = VLOAD(chains[0].w + row), w1 = VLOAD(chains[1].w + row);
+    const VEC room = ds3di_simd(times)(V(min_epi32)(w0, w1), V(slli_epi32)(length, 8));
+    const VEC share = ds3di_simd(fraction)(room, V(max_epi32)(V(srli_epi32)(ds3di_simd(distance)(w0, w1), 3), room));
+    return V(max_epi32)(VAND(V(srli_epi32)(share, 22), VSPLAT(-DS3DI_SHORTEST_SEGMENT)),
+                        VSPLAT(DS3DI_SHORTEST_SEGMENT));
+}
+
+/* The batch's rows are numbered mod 256, and lie within a strip of `first`. */
+DS3DI_NOINLINE void ds3di_simd(cross_shapes)(const ds3d_renderer *renderer, ds3di_vector_band *band, int32_t first)
+{
+    ds3di_segment_lanes *out = band->segments;
+    const bool textured = band->rows.traits & DS3DI_TRAIT_TEXTURED;
+
+    for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
+        const VEC y =
+            V(add_epi32)(VAND(V(sub_epi32)(VLOAD(band->lanes.y + row), VSPLAT(first)), VSPLAT(255)), VSPLAT(first));
+        const uint32_t *offsets[2] = {band->lanes.vertices[0][0] + row, band->lanes.vertices[1][0] + row};
+        ds3di_simd(places) at[2];
+
+        VSTORE(band->lanes.y + row, y);
+        DS3DI_UNROLL
+        for (int k = 0; k < 2; k++)
+            at[k] = ds3di_simd(cross_chain)(renderer, offsets[k], ds3di_simd(pixel_center)(y), &out->chains[k], row);
+        DS3DI_UNROLL
+        for (int k = 0; k < 2; k++)
+            ds3di_simd(find_values)(renderer, offsets[k], &at[k], ds3di_simd(distance)(at[0].x, at[1].x), textured,
+                                    &out->chains[k], row);
+    }
+    for (size_t row = 0, count = band->rows.count; row < count; row += LANES)
+        VSTORE(out->segment_length + row, ds3di_simd(segment_length)(out->chains, row));
+}
+
+#endif
