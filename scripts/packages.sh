@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libsimde-dev libpng-dev libzstd-dev libpopt-dev libjansson-dev)
 BUILD_PACKAGES+=(zlib1g-dev retroarch-dev) # the second is only libretro's headers
 # shellcheck disable=SC2034 # the scripts that source this use it
-TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev zstd)
+TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev zstd python3-numpy)
 # shellcheck disable=SC2034 # likewise
 CORE_PACKAGES=("${BUILD_PACKAGES[@]}" g++ make patch libtinyxml-dev)
 # shellcheck disable=SC2034 # likewise

@@ -1,6 +1,7 @@
 subdir('cli')
 subdir('compatibility')
 subdir('embedding')
+subdir('enlarged')
 subdir('gx')
 subdir('header')
 subdir('portability')
