@@ -74,14 +74,14 @@ void engines_reset(engines *self, choices *from, bool timed, unsigned extra_colu
     const uint32_t watched = choose_up_to(from, 7);
     reset_witness(&self->plain_witness, watched & 1);
     reset_witness(&self->fast_witness, watched >= 6);
-    self->restored = false;
     self->calm = 4096U >> choose_up_to(from, 9);
     self->whims = choices_from_seed(choose_up_to(from, 255));
 }
 
 static void save(const ds3d_geometry *geometry, block *state)
 {
-    const size_t bound = ds3d_save(NULL, NULL, 0), size = ds3d_save(geometry, block_resize(state, bound), bound);
+    const size_t bound = ds3d_save_wide(NULL, NULL, 0),
+                 size = ds3d_save_wide(geometry, block_resize(state, bound), bound);
 
     REQUIRE(size > 0);
     block_resize(state, size);
@@ -103,11 +103,10 @@ static void disturb(engines *self)
     } else {
         save(left, state);
         if (one_in(&self->whims, 8)) {
-            REQUIRE(ds3d_save(left, state->bytes, state->size - 1) == 0);
-            REQUIRE(ds3d_save(left, state->bytes, state->size) == state->size);
+            REQUIRE(ds3d_save_wide(left, state->bytes, state->size - 1) == 0);
+            REQUIRE(ds3d_save_wide(left, state->bytes, state->size) == state->size);
         }
         REQUIRE(ds3d_load(self->spare, state->bytes, state->size) == DS3D_LOADED);
-        self->restored = true;
     }
     self->fast = self->spare;
     self->spare = left;
@@ -212,8 +211,6 @@ static void compare_wide_frames(const engines *self)
 
     ds3d_get_wide_frame(self->plain, &plain);
     ds3d_get_wide_frame(self->fast, &fast);
-    if (self->restored && fast.extra_columns == 0)
-        return;
     REQUIRE(plain.extra_columns == fast.extra_columns);
     require_same(compare_frames(&plain, &fast));
 }

@@ -22,7 +22,6 @@ typedef struct engines {
     witness plain_witness, fast_witness;
     choices whims;
     uint32_t calm; /* the fast one is disturbed after one call in this many */
-    bool restored; /* the fast one has been, so that it may lack a wide frame */
     block memory[3], states[2], burst;
 } engines;
 
