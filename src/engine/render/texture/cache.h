@@ -56,9 +56,10 @@ static uint32_t ds3di_palette_reach(const ds3di_vram_copy *vram, const ds3di_cac
 }
 
 /* The scalar back end reads every texel from memory, so that the cache is tested against it. */
-static void ds3di_decode_image_scalar(const uint8_t *vram, uint32_t param, uint32_t palette, const uint32_t *texels)
+static void ds3di_decode_run_scalar(const uint8_t *vram, uint32_t param, uint32_t palette, uint32_t first,
+                                    uint32_t count, const uint32_t *texels)
 {
-    (void)vram, (void)param, (void)palette, (void)texels;
+    (void)vram, (void)param, (void)palette, (void)first, (void)count, (void)texels;
 }
 
 /* Brings an entry's memory and decoded image up to date. Returns whether the image is new or has changed. */
@@ -79,8 +80,8 @@ static bool ds3di_refresh_texture(ds3d_renderer *renderer, ds3di_cache_entry *en
         entry->palette_bytes = ds3di_palette_reach(vram, entry);
     changed |= ds3di_refresh_vram(vram, DS3D_PALETTE_SPACE, entry->palette, entry->palette_bytes, since);
     if (changed && entry->first_texel != DS3DI_UNCACHED)
-        DS3DI_DISPATCH_WIDE(renderer->config.backend, ds3di_decode_image, vram->bytes, entry->param, entry->palette,
-                            renderer->decoded + entry->first_texel);
+        DS3DI_DISPATCH_WIDE(renderer->config.backend, ds3di_decode_run, vram->bytes, entry->param, entry->palette, 0,
+                            ds3di_texel_count(entry->param), renderer->decoded + entry->first_texel);
     return changed;
 }
 
