@@ -74,8 +74,8 @@ BUGS = [
         "Stale cache: a change to 4x4 descriptors goes unseen",
         "backends",
         "render/texture/cache.h",
-        "changed |= ds3di_refresh_descriptors(vram, entry->param, since);",
-        "changed |= ds3di_refresh_descriptors(vram, entry->param, since) && !PLANTED;",
+        "changed |= ds3di_refresh_descriptors(vram, param, since);",
+        "changed |= ds3di_refresh_descriptors(vram, param, since) && !PLANTED;",
     ),
     Bug(
         "Bands: edge marking lacks the row above a band",
@@ -88,8 +88,8 @@ BUGS = [
         "Vector texel fetch: 4x4 blocks in slot 1 are not zero",
         "textures",
         "render/vector/texels.inc.h",
-        "VANDNOT(in_slot_1,",
-        "VANDNOT(PLANTED ? VZERO : in_slot_1,",
+        "== 1 ? no_codes",
+        "== 1 && !PLANTED ? no_codes",
     ),
     Bug(
         "Off by one: a host's polygon may end past its vertices",

@@ -475,8 +475,15 @@ typedef struct ds3d_picture {
     uint32_t width, height; /* 1 to DS3D_MAX_PICTURE_SIZE; a picture of another size is ignored */
 } ds3d_picture;
 
+/* Appends a picture's smaller *levels* to its pixels, for DS3D_PACK_LEVELS. Level k is max(width >> k, 1) by
+ * max(height >> k, 1), and each follows the one before with no padding, down to 1 by 1. Returns the bytes of them all,
+ * the picture's included, which `rgba` must have room for; with null it does only that. A bad size gives 0. */
+DS3D_API size_t ds3d_add_levels(uint8_t *rgba, uint32_t width, uint32_t height);
+
 /* `find` gets a texture's ds3d_hash_texture, and fills in `picture` if it has one for it. ds3d_begin_frame and
- * ds3d_update_vram call it when a texture is new or has changed. The pixels are borrowed until the pack is replaced. */
+ * ds3d_update_vram call it when a texture is new or has changed, but not at every step of a palette that keeps
+ * changing. A picture follows its palette's fades, tinted. Answers are remembered, and the pixels borrowed, until the
+ * pack is replaced. */
 typedef struct ds3d_texture_pack {
     void (*find)(void *user, uint64_t hash, ds3d_picture *picture);
     void *user;

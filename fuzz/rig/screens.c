@@ -51,6 +51,7 @@ void screens_reset(screens *self, choices *from, unsigned most_rows)
     self->width = ds3d_picture_width(self->fast);
     self->height = ds3d_picture_height(self->fast);
     set_pack(self, self->fast);
+    self->plain_lasts = false;
     slots_reset(&self->slots);
     ds3d_set_vram(self->fast, &self->slots.vram);
 }
@@ -73,8 +74,11 @@ static unsigned begin_plainly(screens *self, const ds3d_frame *frame)
     config.backend = DS3D_BACKEND_SCALAR;
     config.bands = 1;
     config.flags &= ~(uint32_t)DS3D_REPORTS_DIRTY;
-    self->plain = build_renderer(&self->memory[0], &config);
-    set_pack(self, self->plain);
+    if (!self->plain_lasts) {
+        self->plain = build_renderer(&self->memory[0], &config);
+        set_pack(self, self->plain);
+    }
+    self->plain_lasts = self->pack && config.scale > 1;
     ds3d_set_vram(self->plain, &self->slots.vram);
     return ds3d_begin_frame(self->plain, frame);
 }
@@ -147,15 +151,18 @@ static void change_memory(screens *self, const ds3d_frame *frame)
 
 bool screens_show(screens *self, const ds3d_frame *frame)
 {
-    const unsigned verdict = ds3d_begin_frame(self->fast, frame);
+    const bool is_cold = !self->plain_lasts;
+    const unsigned verdict = ds3d_begin_frame(self->fast, frame), plain_verdict = begin_plainly(self, frame);
 
-    REQUIRE(begin_plainly(self, frame) == (verdict == DS3D_FRAME_INVALID ? verdict : DS3D_FRAME_CHANGED));
+    REQUIRE((plain_verdict == DS3D_FRAME_INVALID) == (verdict == DS3D_FRAME_INVALID));
+    REQUIRE(!is_cold || plain_verdict != DS3D_FRAME_UNCHANGED);
     if (verdict == DS3D_FRAME_INVALID)
         return false;
     compare_rows(self, frame, verdict);
     if (self->pack && one_in(&self->whims, 4)) {
         self->pack = choose_up_to(&self->whims, 3);
         set_pack(self, self->fast);
+        self->plain_lasts = false;
         ds3d_render_rows(self->fast, 0, choose_spot(self, frame).y, 1); /* must not read the old pack's pictures */
     } else if (one_in(&self->whims, 5)) {
         change_memory(self, frame);

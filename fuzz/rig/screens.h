@@ -1,6 +1,7 @@
 /* Two renderers that get the same frames and must draw the same rows.
  *
  * The plain one is scalar, has one band, and is built anew for each reading of texture memory, so it remembers nothing.
+ * Only while a pack is in use does it last, since a pack follows fades from earlier frames.
  * The fast one has any back end, bands and flags, keeps its caches, and renders in pieces. Scalar rows are what costs
  * time, so most frames are compared on a few rows near a vertex. */
 #ifndef FUZZ_RIG_SCREENS_H
@@ -15,8 +16,9 @@ typedef struct screens {
     ds3d_config config; /* the fast one's */
     ds3d_renderer *plain, *fast;
     unsigned width, height;
-    unsigned rows; /* how many to compare */
-    uint32_t pack; /* which texture pack, or 0 */
+    unsigned rows;    /* how many to compare */
+    uint32_t pack;    /* which texture pack, or 0 */
+    bool plain_lasts; /* it has had every frame since that pack was set */
     slots slots;
     choices whims;
     block memory[2];

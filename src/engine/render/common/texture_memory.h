@@ -38,6 +38,7 @@ typedef struct {
     uint32_t palette_bytes; /* how far its texels reach into the palette */
     uint32_t first_texel;   /* an index into ds3d_renderer.decoded, or DS3DI_UNCACHED */
     uint64_t checked_at;    /* when its memory was last compared; 0 if never */
+    bool stale;             /* that has changed since the image was last decoded */
 } ds3di_cache_entry;
 
 typedef struct {

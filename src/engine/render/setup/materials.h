@@ -78,15 +78,17 @@ static uint32_t ds3di_choose_writer(const ds3di_material *material)
 static bool ds3di_find_image(ds3d_renderer *renderer, ds3di_material *material)
 {
     bool changed = false;
-    const ds3di_cache_entry *entry =
+    ds3di_cache_entry *entry =
         material->texture ? ds3di_use_texture(renderer, material->texture, material->palette, &changed) : NULL;
+    const bool replaced =
+        renderer->enlarged &&
+        ds3di_find_replacement(renderer, (size_t)(material - renderer->plan.materials), entry, changed);
 
-    material->cached = entry && entry->first_texel != DS3DI_UNCACHED;
+    material->cached = entry && !replaced && entry->first_texel != DS3DI_UNCACHED;
     material->words[DS3DI_IMAGE_FIRST_TEXEL] = material->cached ? entry->first_texel : 0;
-    if (renderer->enlarged && ds3di_filters(renderer) && changed && material->cached)
+    if (material->cached && ds3di_decode_if_stale(renderer, entry) && renderer->enlarged && ds3di_filters(renderer))
         ds3di_pair_texels(renderer, material->texture, entry->first_texel);
-    return renderer->enlarged &&
-           ds3di_find_replacement(renderer, (size_t)(material - renderer->plan.materials), entry, changed);
+    return replaced;
 }
 
 DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polygon *polygon)

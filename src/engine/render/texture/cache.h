@@ -1,5 +1,6 @@
 /* The cache of textures. For each that a frame uses, it refreshes the memory that the image depends on (textures.md,
- * 7), and decodes the image again if that has changed. ../setup/materials.h calls ds3di_use_texture. */
+ * 7), and decodes the image again if that has changed. ../setup/materials.h calls ds3di_use_texture, and then
+ * ds3di_decode_if_stale unless a pack's picture shows instead. */
 #ifndef DS3DI_RENDER_TEXTURE_CACHE_H
 #define DS3DI_RENDER_TEXTURE_CACHE_H
 
@@ -62,27 +63,61 @@ static void ds3di_decode_run_scalar(const uint8_t *vram, uint32_t param, uint32_
     (void)vram, (void)param, (void)palette, (void)first, (void)count, (void)texels;
 }
 
-/* Brings an entry's memory and decoded image up to date. Returns whether the image is new or has changed. */
-static bool ds3di_refresh_texture(ds3d_renderer *renderer, ds3di_cache_entry *entry)
+/* ds3d_hash_texture of an entry whose memory is up to date. */
+static uint64_t ds3di_hash_entry(const ds3d_renderer *renderer, const ds3di_cache_entry *entry)
 {
-    ds3di_vram_copy *vram = &renderer->vram;
+    enum { PIECE = 4 * 1024 }; /* four rows of the widest image */
+    const uint32_t count = ds3di_texel_count(entry->param), piece = count < PIECE ? count : (uint32_t)PIECE;
+    uint64_t hash = ds3di_start_hash(entry->param);
+    uint32_t texels[PIECE];
+
+    if (renderer->config.backend == DS3D_BACKEND_SCALAR)
+        return ds3di_hash_image(&renderer->vram.own, entry->param, entry->palette);
+    for (uint32_t first = 0; first < count; first += piece) {
+        DS3DI_DISPATCH_WIDE(renderer->config.backend, ds3di_decode_run, renderer->vram.bytes, entry->param,
+                            entry->palette, first, piece, texels);
+        hash = ds3di_hash_texels(hash, texels, piece);
+    }
+    return ds3di_finish_hash(hash);
+}
+
+/* Refreshes all that an image depends on but its palette. Returns whether it has changed after the time `since`. */
+static bool ds3di_refresh_texel_data(ds3di_vram_copy *vram, uint32_t param, uint64_t since)
+{
+    bool changed =
+        ds3di_refresh_vram(vram, DS3D_TEXTURE_SPACE, ds3di_tex_address(param), ds3di_image_bytes(param), since);
+
+    if (ds3di_tex_format(param) == DS3DI_TEXTURE_4X4)
+        changed |= ds3di_refresh_descriptors(vram, param, since);
+    return changed;
+}
+
+/* Brings an entry's memory up to date. Returns whether the image is new or has changed. */
+static bool ds3di_refresh_texture(ds3di_vram_copy *vram, ds3di_cache_entry *entry)
+{
     const uint64_t since = entry->checked_at;
     bool changed = since == 0;
 
     entry->checked_at = vram->now;
     if (!changed && since >= vram->dirty_at)
         return false;
-    changed |= ds3di_refresh_vram(vram, DS3D_TEXTURE_SPACE, ds3di_tex_address(entry->param),
-                                  ds3di_image_bytes(entry->param), since);
-    if (ds3di_tex_format(entry->param) == DS3DI_TEXTURE_4X4)
-        changed |= ds3di_refresh_descriptors(vram, entry->param, since);
+    changed |= ds3di_refresh_texel_data(vram, entry->param, since);
     if (changed)
         entry->palette_bytes = ds3di_palette_reach(vram, entry);
     changed |= ds3di_refresh_vram(vram, DS3D_PALETTE_SPACE, entry->palette, entry->palette_bytes, since);
-    if (changed && entry->first_texel != DS3DI_UNCACHED)
-        DS3DI_DISPATCH_WIDE(renderer->config.backend, ds3di_decode_run, vram->bytes, entry->param, entry->palette, 0,
-                            ds3di_texel_count(entry->param), renderer->decoded + entry->first_texel);
+    entry->stale |= changed;
     return changed;
+}
+
+/* Brings the image of an entry that has room in the cache up to date. Returns whether that took any decoding. */
+static bool ds3di_decode_if_stale(ds3d_renderer *renderer, ds3di_cache_entry *entry)
+{
+    if (!entry->stale)
+        return false;
+    DS3DI_DISPATCH_WIDE(renderer->config.backend, ds3di_decode_run, renderer->vram.bytes, entry->param, entry->palette,
+                        0, ds3di_texel_count(entry->param), renderer->decoded + entry->first_texel);
+    entry->stale = false;
+    return true;
 }
 
 static void ds3di_add_cache_entry(ds3d_renderer *renderer, ds3di_cache_entry *entry, uint32_t param, uint32_t palette)
@@ -102,8 +137,7 @@ static void ds3di_add_cache_entry(ds3d_renderer *renderer, ds3di_cache_entry *en
 
 /* Finds or adds a texture's entry, and refreshes it once in each frame. `changed` says whether that found it new or
  * changed. */
-static const ds3di_cache_entry *ds3di_use_texture(ds3d_renderer *renderer, uint32_t param, uint32_t palette,
-                                                  bool *changed)
+static ds3di_cache_entry *ds3di_use_texture(ds3d_renderer *renderer, uint32_t param, uint32_t palette, bool *changed)
 {
     ds3di_cache *cache = &renderer->cache;
     uint32_t at = ds3di_hash_words(param &= DS3DI_IMAGE_BITS, palette, 12);
@@ -116,7 +150,7 @@ static const ds3di_cache_entry *ds3di_use_texture(ds3d_renderer *renderer, uint3
         ds3di_add_cache_entry(renderer, entry, param, palette);
     *changed = false;
     if (entry->checked_at != renderer->vram.now) {
-        *changed = ds3di_refresh_texture(renderer, entry);
+        *changed = ds3di_refresh_texture(&renderer->vram, entry);
         cache->texels_in_use += entry->first_texel == DS3DI_UNCACHED ? 0 : ds3di_texel_count(param);
     }
     return entry;

@@ -48,17 +48,30 @@ DS3DI_INLINE uint64_t ds3di_hash_step(uint64_t hash, uint32_t low, uint32_t high
     return hash ^ hash >> 32;
 }
 
+DS3DI_INLINE uint64_t ds3di_start_hash(uint32_t param)
+{
+    return ds3di_hash_step(0, ds3di_tex_size(param, 0), ds3di_tex_size(param, 1));
+}
+
+DS3DI_INLINE uint64_t ds3di_hash_texels(uint64_t hash, const uint32_t *texels, size_t count)
+{
+    for (size_t k = 0; k < count; k += 2)
+        hash = ds3di_hash_step(hash, texels[k], texels[k + 1]);
+    return hash;
+}
+
+DS3DI_INLINE uint64_t ds3di_finish_hash(uint64_t hash) { return ds3di_hash_step(hash, 0, 0); }
+
 static uint64_t ds3di_hash_image(const ds3d_vram *vram, uint32_t param, uint32_t palette)
 {
-    uint64_t hash = ds3di_hash_step(0, ds3di_tex_size(param, 0), ds3di_tex_size(param, 1));
+    uint64_t hash = ds3di_start_hash(param);
 
     for (uint32_t first = 0; first < ds3di_texel_count(param); first += DS3DI_NARROWEST_TEXTURE) {
         uint32_t texels[DS3DI_NARROWEST_TEXTURE];
         ds3di_decode_eight(vram, param, palette, first, texels);
-        for (int k = 0; k < DS3DI_NARROWEST_TEXTURE; k += 2)
-            hash = ds3di_hash_step(hash, texels[k], texels[k + 1]);
+        hash = ds3di_hash_texels(hash, texels, DS3DI_NARROWEST_TEXTURE);
     }
-    return ds3di_hash_step(hash, 0, 0);
+    return ds3di_finish_hash(hash);
 }
 
 uint64_t ds3d_hash_texture(const ds3d_vram *vram, uint32_t param, uint32_t palette)
