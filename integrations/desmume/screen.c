@@ -8,14 +8,14 @@
 #include "io/pool.h"
 #include "io/texture_pack.h"
 
-static void open_pack(core_screen *self, bool enlarged)
+static void open_pack(core_screen *self, bool enlarged, uint32_t flags)
 {
     char *path = settings_pack_folder();
 
     if (!enlarged)
         report("a texture pack shows only at an internal resolution of 512x384 or more");
     else
-        self->pack = pack_folder_open(path);
+        self->pack = pack_folder_open(path, flags);
     if (self->pack) {
         const ds3d_texture_pack hook = pack_folder_hook(self->pack);
         ds3d_set_texture_pack(self->renderer, &hook);
@@ -25,8 +25,9 @@ static void open_pack(core_screen *self, bool enlarged)
 
 void screen_open(core_screen *self, unsigned scale, unsigned scale_y, const core_settings *settings)
 {
-    const uint32_t flags =
-        (settings->draws_overload ? DS3D_DRAW_OVERLOAD : 0) | (settings->filters ? DS3D_FILTER_TEXTURES : 0);
+    const uint32_t flags = (settings->draws_overload ? DS3D_DRAW_OVERLOAD : 0) |
+                           (settings->filters ? DS3D_FILTER_TEXTURES : 0) |
+                           (settings->filters && settings->uses_pack ? DS3D_PACK_LEVELS : 0);
     const ds3d_config config = {.size = sizeof config,
                                 .flags = flags,
                                 .bands = settings->threads,
@@ -40,7 +41,7 @@ void screen_open(core_screen *self, unsigned scale, unsigned scale_y, const core
     self->renderer = ds3d_renderer_init(self->memory, size, &config);
     self->pool = settings->threads > 1 ? pool_new(settings->threads) : NULL;
     if (settings->uses_pack)
-        open_pack(self, scale > 1 || scale_y > 1);
+        open_pack(self, scale > 1 || scale_y > 1, flags);
 }
 
 void screen_close(core_screen *self)

@@ -210,6 +210,7 @@ static bool configure(ds3d_config *config)
     config->extra_columns = (uint32_t)columns;
     config->outline = (uint32_t)outline;
     config->flags |= filters ? DS3D_FILTER_TEXTURES : 0;
+    config->flags |= filters && pack_path ? DS3D_PACK_LEVELS : 0;
     config->flags |= whole_pixels ? DS3D_WHOLE_PIXELS : 0;
     config->flags |= draws_overload ? DS3D_DRAW_OVERLOAD : 0;
     if (draws_overload && columns)
@@ -217,9 +218,9 @@ static bool configure(ds3d_config *config)
     return check_enlarging(config);
 }
 
-static bool use_pack(render_job *job)
+static bool use_pack(render_job *job, uint32_t flags)
 {
-    job->pack = pack_folder_open(pack_path);
+    job->pack = pack_folder_open(pack_path, flags);
     if (!job->pack)
         return false;
 
@@ -270,7 +271,8 @@ int command_render(int argc, const char **argv)
         return STATUS_BAD_INPUT;
     job.replay.keeps_time = show_time;
 
-    const bool rendered = (!pack_path || use_pack(&job)) && render_to_output(&job) && !pack_folder_failed(job.pack);
+    const bool rendered =
+        (!pack_path || use_pack(&job, config.flags)) && render_to_output(&job) && !pack_folder_failed(job.pack);
     if (rendered && show_time)
         print_time(&job.replay);
     pack_folder_close(job.pack);

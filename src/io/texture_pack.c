@@ -20,7 +20,7 @@ typedef struct pack_file {
 struct pack_folder {
     pack_file *files; /* by rising hash */
     size_t count;
-    bool failed;
+    bool with_levels, failed;
 };
 
 static int by_hash(const void *a, const void *b)
@@ -61,10 +61,11 @@ static bool list_files(pack_folder *folder, const char *path)
            report("%s: no picture there is named by a texture's hash, as 'ds3d texture export TRACE' names them", path);
 }
 
-pack_folder *pack_folder_open(const char *path)
+pack_folder *pack_folder_open(const char *path, uint32_t flags)
 {
     pack_folder *folder = allocate(sizeof *folder);
 
+    folder->with_levels = flags & DS3D_PACK_LEVELS;
     if (list_files(folder, path))
         return folder;
     pack_folder_close(folder);
@@ -83,6 +84,19 @@ void pack_folder_close(pack_folder *folder)
     free(folder);
 }
 
+static bool load_file(pack_file *file, bool with_levels)
+{
+    picture *loaded = &file->loaded;
+
+    if (!picture_read(file->path, DS3D_MAX_PICTURE_SIZE, loaded))
+        return false;
+    if (with_levels) {
+        loaded->pixels = reallocate(loaded->pixels, ds3d_add_levels(NULL, loaded->width, loaded->height));
+        ds3d_add_levels((uint8_t *)loaded->pixels, loaded->width, loaded->height);
+    }
+    return true;
+}
+
 static void find_picture(void *user, uint64_t hash, ds3d_picture *found)
 {
     pack_folder *folder = user;
@@ -91,7 +105,7 @@ static void find_picture(void *user, uint64_t hash, ds3d_picture *found)
 
     if (!file || folder->failed)
         return;
-    folder->failed = !file->loaded.pixels && !picture_read(file->path, DS3D_MAX_PICTURE_SIZE, &file->loaded);
+    folder->failed = !file->loaded.pixels && !load_file(file, folder->with_levels);
     if (!folder->failed)
         *found = (ds3d_picture){(const uint8_t *)file->loaded.pixels, file->loaded.width, file->loaded.height};
 }

@@ -8,8 +8,9 @@
 
 typedef struct pack_folder pack_folder;
 
-/* Lists the folder; a picture is read when a frame first needs it. Returns null after reporting why. */
-pack_folder *pack_folder_open(const char *path);
+/* Lists the folder; a picture is read when a frame first needs it, and gets its levels if the renderer's `flags` have
+ * DS3D_PACK_LEVELS. Returns null after reporting why. */
+pack_folder *pack_folder_open(const char *path, uint32_t flags);
 void pack_folder_close(pack_folder *folder);
 
 ds3d_texture_pack pack_folder_hook(pack_folder *folder);

@@ -53,6 +53,14 @@ def chunks_of(path):
     return chunks
 
 
+def png(width, height, rows=b""):
+    def chunk(tag, body):
+        return struct.pack(">I", len(body)) + tag + body + struct.pack(">I", zlib.crc32(tag + body))
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+
+
 def read_png(path, channels=4):
     """The rows of an 8-bit RGBA or RGB file, as lists of pixels."""
     chunks = chunks_of(path)

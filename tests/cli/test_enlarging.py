@@ -5,7 +5,7 @@ import struct
 import unittest
 from pathlib import Path
 
-from support import FIXTURES, GREEN, RACER, RED, CommandTest, frame, read_png
+from support import FIXTURES, GREEN, RACER, RED, CommandTest, frame, png, read_png
 
 SPRITES = FIXTURES / "bench" / "sprites.gxtrace.zst"
 WHITE = 0x1F3F3F3F
@@ -140,6 +140,16 @@ class Enlarging(CommandTest):
         pack = self.green_pack(trace)
         self.assertEqual(self.rows(trace, 256, "--scale", "1x2", *pack)[192][100], GREEN[1])
         self.assertEqual(self.rows(trace, 512, "--scale", "2x1", *pack)[96][200], GREEN[1])
+
+    def test_a_filtered_pack_is_averaged_where_it_is_minified(self):
+        trace = self.assembled(TEXTURED, palette(31), QUAD)
+        options = ["--scale", "2", *self.green_pack(trace)]
+        stripes = b"\0" + b"\0\0\0\xff\xff\0\0\xff" * 500  # black and red, a pixel each
+        for path in Path("pack").glob("*.png"):
+            path.write_bytes(png(1000, 1000, stripes * 1000))
+        plain, filtered = (self.rows(trace, 512, *options, *more)[192][128:384] for more in ([], ["--filter"]))
+        self.assertEqual({pixel & 63 for pixel in plain}, {0, 63})
+        self.assertLessEqual({pixel & 63 for pixel in filtered}, {31, 32})
 
     def test_one_frame_of_a_fade_shows_the_pack_as_the_whole_trace_does(self):
         options = ["--scale", "2", *self.green_pack(self.assembled(TEXTURED, palette(31), QUAD))]

@@ -5,15 +5,13 @@ import os
 import re
 import resource
 import signal
-import struct
 import subprocess
 import time
 import unittest
-import zlib
 from pathlib import Path
 
 import gxtrace
-from support import DS3D, RACER, RED, VBLK, CommandTest, crc, frame, words
+from support import DS3D, RACER, RED, VBLK, CommandTest, crc, frame, png, words
 
 MIB = 1 << 20
 needs_plain_build = unittest.skipIf(os.environ.get("DS3D_SANITIZED"), "ASan needs terabytes of address space")
@@ -27,14 +25,6 @@ def caps(mebibytes, seconds=2):
         resource.setrlimit(resource.RLIMIT_CPU, (seconds,) * 2)
 
     return {"preexec_fn": apply}
-
-
-def png(width, height, rows=b""):
-    def chunk(tag, body):
-        return struct.pack(">I", len(body)) + tag + body + struct.pack(">I", zlib.crc32(tag + body))
-
-    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0))
-    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
 
 
 def with_window(log, data):
