@@ -51,6 +51,7 @@ int main(int argc, char **argv)
     for (unsigned rank = 0; ds3d_usable_backend(rank) != 0; rank++) {
         add_geometry_benchmarks(ds3d_usable_backend(rank));
         add_rendering_benchmarks(ds3d_usable_backend(rank));
+        add_pack_benchmarks(ds3d_usable_backend(rank));
     }
     add_conversion_benchmarks();
     bench_run_all();

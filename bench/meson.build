@@ -4,6 +4,7 @@ bench_sources = files(
   'frames.c',
   'geometry.c',
   'load.c', 'main.c',
+  'packs.c',
   'recording.c',
   'rendering.c',
   'state.c',
