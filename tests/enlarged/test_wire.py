@@ -3,7 +3,7 @@
 import itertools
 import unittest
 
-from pictures import around, blocks, grown, scale_of, share_kept, white
+from pictures import around, blocks, channels, grown, scale_of, share_kept, white
 from scene import WHITE, Scene, ball, box, ground
 from support import WITH_PLAIN_WIDE, Kind
 
@@ -56,7 +56,11 @@ class Wire(Kind, unittest.TestCase):
 
     def check(self, native, enlarged):
         theirs, ours = white(native), white(enlarged)
+        theirs[:, :, [0, -1]] = False  # the console draws wires along its border's cuts, and a wide picture goes on
         length, ink = share_kept(theirs, ours), ours.sum() / scale_of(ours) ** 2 / theirs.sum()
         self.expect(length >= 0.97 and ink >= 0.75, f"{length:.0%} of the lines' length, {ink:.0%} of their ink")
-        stray = (blocks(ours) & ~grown(grown(white(native, above=15)))).sum() / theirs.sum()
+        # The console's faces stop short of their lower and right edges, so its wires there have no depth to equal.
+        backdrop = sum(channels(native)) == 0
+        silhouette = backdrop & grown(~backdrop)
+        stray = (blocks(ours) & ~grown(grown(white(native, above=15) | silhouette))).sum() / theirs.sum()
         self.expect(stray <= 0.03, f"lines that the console hides add {stray:.0%}")

@@ -77,7 +77,7 @@ typedef struct {
 typedef struct {
     ds3di_pixel *upper, *lower; /* rings of rows */
     uint8_t *stencil;           /* two rows of DS3DI_STENCIL_ bits, as on the console */
-    uint8_t *seeds;             /* for an enlarged picture, a ring of rows: each seed's opaque ID, or DS3D_NO_ID */
+    uint8_t *seeds;             /* for an enlarged picture, a ring of rows: opaque IDs with DS3DI_SEED_ bits */
     bool in_mask;               /* the last polygon was a mask (rendering.md, 9.1) */
     ds3di_probe *probe;         /* null but within ds3d_probe_pixel */
 } ds3di_scalar_band;

@@ -38,7 +38,8 @@ enum {
     DS3DI_EDGE_SHIFT, /* the pair (x, y) */
 
     /* The pixels that have a side, inwards from the fringe, and their coverage in 1024ths. Bits 0-12: how many. Bits
-     * 13-23: the step from one to the next. Bits 24-31, signed: an eighth of the coverage on the fringe. */
+     * 13-23: the step from one to the next. Bits 24-31, signed: an eighth of the coverage on the fringe. With edge
+     * marking it is 0 only if no edge of the shape has a side. */
     DS3DI_EDGE_RAMP
 };
 
@@ -75,9 +76,10 @@ enum { DS3DI_DEPTH_NOISE = 4 };
 
 /* What only an enlarged renderer has. */
 typedef struct {
-    uint32_t edges[DS3DI_EDGE_RECORDS][DS3DI_MOST_EDGES + 16][4]; /* idle lanes read a few past a shape's own */
-    int16_t end_rows[DS3DI_MOST_EDGES];                           /* where the next edge of its chain takes over */
-    ds3di_shape shapes[DS3D_MAX_POLYGONS];                        /* by number in the plan */
+    uint32_t edges[DS3DI_EDGE_RECORDS][DS3DI_MOST_EDGES + 16][4];     /* idle lanes read a few past a shape's own */
+    int16_t end_rows[DS3DI_MOST_EDGES];                               /* where the next edge of its chain takes over */
+    ds3di_shape shapes[DS3D_MAX_POLYGONS];                            /* by number in the plan */
+    int16_t overhangs[DS3D_MAX_POLYGONS][DS3DI_MAX_POLYGON_VERTICES]; /* of a hollow one, by its polygon's edges */
     ds3di_mesh mesh;
     ds3di_packs packs;
     uint32_t *texel_pairs;                        /* with DS3D_FILTER_TEXTURES: see ../enlarged/images.h */

@@ -8,6 +8,9 @@
 
 enum { DS3DI_NATIVE_PIXEL = 1 << DS3D_SUBPIXEL_BITS };
 
+/* A corner that two polygons reach through different matrices can differ by this much. */
+enum { DS3DI_ROUNDING = DS3DI_NATIVE_PIXEL / 16 };
+
 /* Polygons that touch, in a union-find forest. The other fields are valid in a root. */
 typedef struct {
     int32_t least[2], greatest[2]; /* a box round them all */
@@ -20,7 +23,9 @@ enum { DS3DI_PLENTY = 1 << 30 };
 /* A polygon in the mesh. Edge k runs from its vertex k to the next, and is bit k of the sets. */
 typedef struct {
     uint16_t shared;    /* another polygon lies on the other side of the same edge */
+    uint16_t exact;     /* and not even a rounding parts their corners */
     uint16_t seamless;  /* and has the same colours and texture there */
+    uint16_t inner;     /* or has the same attributes, and neither is thin: no outline can run there */
     uint16_t clustered; /* or is in the same cluster */
     uint16_t length;    /* the longer side of its box */
     uint8_t apex;       /* vertices 0, apex - 1 and apex make its largest triangle */

@@ -19,6 +19,7 @@ typedef struct {
     int32_t growth; /* on each side, in the frame's units: across if the facet is tall, and otherwise up and down */
     ds3di_facet facet;
     bool on_grid;    /* every corner is on one of the console's whole pixels, as those of 2D art are */
+    bool one_w;      /* it faces the screen */
     bool dot;        /* it is a box of one native pixel */
     bool lies_above; /* it is a line along a face's edge, and has been brought in front of that face */
 } ds3di_figure;
@@ -33,7 +34,7 @@ DS3DI_INLINE bool ds3di_is_on_grid(int32_t coordinate)
 
 static void ds3di_load_corners(const ds3d_renderer *renderer, const ds3d_polygon *polygon, ds3di_figure *figure)
 {
-    bool on_grid = true;
+    bool on_grid = true, one_w = true;
 
     DS3DI_GIVEN(polygon->vertex_count >= 2);
     figure->count = polygon->vertex_count;
@@ -46,10 +47,12 @@ static void ds3di_load_corners(const ds3d_renderer *renderer, const ds3d_polygon
                                      vertex->w ? vertex->w : 1U,
                                      vertex->color};
         figure->corners[k] = corner;
+        one_w &= corner.w == figure->corners[0].w;
         on_grid &= ds3di_is_on_grid(corner.at[0]);
         on_grid &= ds3di_is_on_grid(corner.at[1]);
     }
     figure->on_grid = on_grid;
+    figure->one_w = one_w;
 }
 
 static void ds3di_bring_forward(ds3di_figure *figure, int32_t distance)
@@ -84,7 +87,7 @@ static void ds3di_make_dot(ds3di_figure *figure, const ds3di_group *cluster)
         }
     }
     figure->count = 4;
-    figure->facet.shared = figure->facet.seamless = figure->facet.clustered = 0;
+    figure->facet.shared = figure->facet.exact = figure->facet.seamless = figure->facet.clustered = 0;
     figure->facet.clockwise = figure->dot = true;
 }
 

@@ -6,6 +6,8 @@
 #include "../common/polygon.h"
 #include "../common/renderer.h"
 
+#define DS3DI_WHOLE_PIXEL_BITS 0xFF80FF80U
+
 /* A vertex's pair (x, y), and one of the two. */
 DS3DI_INLINE uint32_t ds3di_position_of(const ds3di_mesh *mesh, const ds3d_vertex *vertex)
 {
@@ -83,7 +85,8 @@ static bool ds3di_measure_facet(ds3di_mesh *mesh, const ds3d_polygon *polygon, c
                                 uint32_t index)
 {
     ds3di_group cluster = {{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}, 0, index}, island = cluster;
-    ds3di_facet facet = {0, 0, 0, 0, 1, (uint8_t)ds3di_facet_kind(polygon->attributes), false, false, false, false};
+    ds3di_facet facet = {0,     0,     0,     0,    0, 0, 1, (uint8_t)ds3di_facet_kind(polygon->attributes),
+                         false, false, false, false};
     const uint32_t first = ds3di_position_of(mesh, vertices);
     uint32_t last = first;
     int64_t turning = 0, area = 0, largest = 0;
@@ -138,9 +141,19 @@ DS3DI_INLINE ds3di_mesh_edge ds3di_edge_of(const ds3d_renderer *renderer, uint32
  */
 enum { DS3DI_EDGE_PROBES = 8 };
 
+/* Whether two positions are less than `reach` apart on both axes. That is a power of two. */
+DS3DI_INLINE bool ds3di_are_near(uint32_t one, uint32_t other, uint32_t reach)
+{
+    return ((one - other + reach * 0x10001) & ~((2 * reach - 1) * 0x10001)) == 0;
+}
+
+/* A long edge goes by whole pixels, so that a rounding seldom moves it to other slots. */
 DS3DI_INLINE uint16_t *ds3di_first_slot(ds3di_mesh *mesh, uint32_t from, uint32_t to)
 {
-    return &mesh->slots[ds3di_hash_words(from + to, from ^ to, (int)mesh->slot_bits)];
+    const bool is_short = ds3di_are_near(from < to ? from : to, from < to ? to : from, 2 * DS3DI_NATIVE_PIXEL);
+    const uint32_t mask = is_short ? UINT32_MAX : DS3DI_WHOLE_PIXEL_BITS;
+
+    return &mesh->slots[ds3di_hash_words((from & mask) + (to & mask), (from ^ to) & mask, (int)mesh->slot_bits)];
 }
 
 DS3DI_INLINE ds3di_mesh_edge ds3di_edge_in_slot(const ds3d_renderer *renderer, uint32_t slot)
@@ -185,7 +198,8 @@ DS3DI_INLINE bool ds3di_lies_against(const ds3di_facet *facet, int32_t edge_leng
     return !facet->thin || edge_length >= 2 * DS3DI_NATIVE_PIXEL || facet->length < 4 * DS3DI_NATIVE_PIXEL;
 }
 
-static void ds3di_share_edge(ds3d_renderer *renderer, const ds3di_mesh_edge *one, const ds3di_mesh_edge *other)
+static void ds3di_share_edge(ds3d_renderer *renderer, const ds3di_mesh_edge *one, const ds3di_mesh_edge *other,
+                             bool exact)
 {
     ds3di_mesh *mesh = &renderer->enlarged->mesh;
     ds3di_facet *ours = &mesh->facets[one->polygon], *theirs = &mesh->facets[other->polygon];
@@ -198,10 +212,15 @@ static void ds3di_share_edge(ds3d_renderer *renderer, const ds3di_mesh_edge *one
 
     ours->shared |= (uint16_t)one->bit;
     theirs->shared |= (uint16_t)other->bit;
+    ours->exact |= (uint16_t)(exact * one->bit);
+    theirs->exact |= (uint16_t)(exact * other->bit);
     ours->seamless |= (uint16_t)(seamless * one->bit);
     theirs->seamless |= (uint16_t)(seamless * other->bit);
-    if (!ours->thin && !theirs->thin)
+    if (!ours->thin && !theirs->thin) {
+        ours->inner |= (uint16_t)(same_attributes * one->bit);
+        theirs->inner |= (uint16_t)(same_attributes * other->bit);
         return;
+    }
 
     const int32_t length = ds3di_max(ds3di_abs(one->from->x - one->to->x), ds3di_abs(one->from->y - one->to->y));
     if (ds3di_lies_against(ours, length) && ds3di_lies_against(theirs, length) &&
@@ -212,7 +231,8 @@ static void ds3di_share_edge(ds3d_renderer *renderer, const ds3di_mesh_edge *one
     }
 }
 
-/* Shares edge k of a polygon with an earlier one that runs the other way, or else leaves it for a later one. */
+/* Shares edge k of a polygon with the earlier ones that run the other way, and leaves it for later ones. More than two
+ * polygons meet at an edge where a model has inner walls. */
 DS3DI_INLINE void ds3di_match_edge(ds3d_renderer *renderer, uint32_t index, uint32_t k)
 {
     ds3di_mesh *mesh = &renderer->enlarged->mesh;
@@ -226,12 +246,10 @@ DS3DI_INLINE void ds3di_match_edge(ds3d_renderer *renderer, uint32_t index, uint
             return;
         }
         const ds3di_mesh_edge other = ds3di_edge_in_slot(renderer, *slot);
-        const ds3di_facet *facet = &mesh->facets[other.polygon];
-        if (ds3di_position_of(mesh, other.from) == to && ds3di_position_of(mesh, other.to) == from &&
-            facet->kind == mesh->facets[index].kind && !(facet->shared & other.bit) && other.polygon != index) {
-            ds3di_share_edge(renderer, &edge, &other);
-            return;
-        }
+        const uint32_t start = ds3di_position_of(mesh, other.from), end = ds3di_position_of(mesh, other.to);
+        if (ds3di_are_near(start, to, DS3DI_ROUNDING) && ds3di_are_near(end, from, DS3DI_ROUNDING) &&
+            mesh->facets[other.polygon].kind == mesh->facets[index].kind && other.polygon != index)
+            ds3di_share_edge(renderer, &edge, &other, start == to && end == from);
     }
 }
 
@@ -239,7 +257,7 @@ static void ds3di_find_mesh(ds3d_renderer *renderer)
 {
     ds3di_mesh *mesh = &renderer->enlarged->mesh;
 
-    mesh->position_mask = renderer->config.flags & DS3D_WHOLE_PIXELS ? 0xFF80FF80 : UINT32_MAX;
+    mesh->position_mask = renderer->config.flags & DS3D_WHOLE_PIXELS ? DS3DI_WHOLE_PIXEL_BITS : UINT32_MAX;
     for (mesh->slot_bits = 6; 1U << mesh->slot_bits < 16 * renderer->frame.polygon_count;)
         mesh->slot_bits++;
     memset(mesh->slots, 0, sizeof *mesh->slots * (((size_t)1 << mesh->slot_bits) + DS3DI_EDGE_PROBES));

@@ -115,6 +115,8 @@ static uint32_t ds3di_make_shape(ds3d_renderer *renderer, uint32_t index, int32_
         return 0;
 
     shape->hollow = figure->facet.kind == DS3DI_FACET_WIREFRAME && !figure->facet.thin;
+    for (uint32_t k = 0; shape->hollow && k < figure->count; k++)
+        enlarged->overhangs[renderer->plan.setup_count][k] = (int16_t)contour.fringes[k].hang;
     shape->first_edge = (uint16_t)enlarged->edge_count;
     ds3di_store_chain(enlarged, &contour, false);
     shape->right_chain = (uint8_t)(enlarged->edge_count - shape->first_edge);

@@ -32,11 +32,14 @@ static void ds3di_find_strokes(const ds3d_renderer *renderer, uint32_t number, i
         const int32_t width = ds3di_stroke_width(mesh->facets[index].shared & edge.bit, dx, dy);
         const bool shallow = ds3di_abs(dx) > dy;
 
-        /* The stroke is the edge, swept up and down if it is shallow and otherwise sideways. */
+        /* The stroke is the edge, swept up and down if it is shallow and otherwise sideways. It moves with
+         * the overhang. */
+        const int32_t hang = renderer->enlarged->overhangs[number][k];
         const int32_t across = shallow ? 0 : width * ds3di_fine_per_unit(renderer, 0);
         const int32_t down = shallow ? width * ds3di_fine_per_unit(renderer, 1) : 0;
-        const int32_t y = ds3di_pixel_center(row) - ds3di_fine(renderer, 1, ds3di_along(a, 1));
-        const int32_t height = dy * ds3di_fine_per_unit(renderer, 1), x = ds3di_fine(renderer, 0, ds3di_along(a, 0));
+        const int32_t y = ds3di_pixel_center(row) - ds3di_fine(renderer, 1, ds3di_along(a, 1)) + (shallow ? hang : 0);
+        const int32_t height = dy * ds3di_fine_per_unit(renderer, 1);
+        const int32_t x = ds3di_fine(renderer, 0, ds3di_along(a, 0)) - (shallow ? 0 : hang);
         if (y + down < 0 || y - down >= height)
             continue;
 

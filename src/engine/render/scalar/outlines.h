@@ -1,10 +1,12 @@
 /* Edge marking in an enlarged picture, for the scalar back end. The console's test, between pixels that touch, finds
- * the *seeds*, and each of those spreads along its row and its column within its object. ../bands.h calls
+ * the *seeds*, and each of those spreads within its object, along the axis on which it was found. ../bands.h calls
  * ds3di_find_seeds_scalar some rows ahead, and finish.h asks ds3di_is_outlined. */
 #ifndef DS3DI_RENDER_SCALAR_OUTLINES_H
 #define DS3DI_RENDER_SCALAR_OUTLINES_H
 
 #include "ring.h"
+
+enum { DS3DI_SEED_ACROSS = 64, DS3DI_SEED_DOWN = 128 }; /* beside an opaque ID */
 
 /* Whether the pixel at (x, y) stands out from the next one in a direction. Where two surfaces meet in a valley or a
  * ridge, the nearer of two pixels depends on where the crease falls between them, and the outline would come in dashes.
@@ -32,10 +34,10 @@ static void ds3di_find_seeds_scalar(const ds3d_renderer *renderer, ds3di_band *w
     uint8_t *seeds = band->seeds + ds3di_scalar_row(renderer, y);
 
     for (int32_t x = 0; x < renderer->width; x++) {
-        bool seed = false;
+        seeds[x] = upper[x].opaque_id;
         for (int k = 0; k < 4 && upper[x].side != DS3DI_SIDE_NONE; k++)
-            seed |= ds3di_is_seed_towards(renderer, band, x, y, (k == 0) - (k == 1), (k == 2) - (k == 3), &off_screen);
-        seeds[x] = seed ? upper[x].opaque_id : (uint8_t)DS3D_NO_ID;
+            if (ds3di_is_seed_towards(renderer, band, x, y, (k == 0) - (k == 1), (k == 2) - (k == 3), &off_screen))
+                seeds[x] |= k < 2 ? DS3DI_SEED_ACROSS : DS3DI_SEED_DOWN;
     }
 }
 
@@ -47,9 +49,11 @@ DS3DI_INLINE bool ds3di_is_outlined(const ds3d_renderer *renderer, const ds3di_s
     bool outlined = false;
 
     for (int32_t column = ds3di_max(x - reach[0], 0); column <= ds3di_min(x + reach[0], renderer->width - 1); column++)
-        outlined |= band->seeds[ds3di_scalar_row(renderer, y) + (size_t)column] == id;
+        outlined |= (band->seeds[ds3di_scalar_row(renderer, y) + (size_t)column] & ~DS3DI_SEED_DOWN) ==
+                    (id | DS3DI_SEED_ACROSS);
     for (int32_t row = ds3di_max(y - reach[1], 0); row <= ds3di_min(y + reach[1], renderer->height - 1); row++)
-        outlined |= band->seeds[ds3di_scalar_row(renderer, row) + (size_t)x] == id;
+        outlined |=
+            (band->seeds[ds3di_scalar_row(renderer, row) + (size_t)x] & ~DS3DI_SEED_ACROSS) == (id | DS3DI_SEED_DOWN);
     return outlined;
 }
 

@@ -48,12 +48,23 @@ typedef struct {
     int32_t along, x;                     /* how far down the edge, as a fraction, and there: the values' *anchor* */
     int32_t fringe_along, fringe_x;       /* the same for its fringe */
     int32_t beyond;                       /* how far the row lies above or below the whole fringe, up to a pixel */
-    bool near_corner;                     /* it may be the edge's first or last row */
+    bool near_corner;                     /* it may be the edge's first or last row, and the shape has sides */
     int32_t z, w, st[2], color[3];
 } ds3di_chain_crossing;
 
-static ds3di_chain_crossing ds3di_cross_chain(const ds3di_enlargement *enlarged, uint32_t edge, int32_t row)
+/* The y at which a row takes a fringe that is moved by `down`. No row beyond the console's first and last can show that
+ * an edge cuts them, so a fringe that faces out of the picture runs straight through these. */
+static int32_t ds3di_fringe_center(const ds3d_renderer *renderer, int32_t row, int32_t down)
 {
+    const int32_t native_row = DS3DI_FINE * (int32_t)renderer->config.scale_y, center = ds3di_pixel_center(row);
+    return down > 0   ? ds3di_min(center, (DS3D_HEIGHT - 1) * native_row)
+           : down < 0 ? ds3di_max(center, native_row)
+                      : center;
+}
+
+static ds3di_chain_crossing ds3di_cross_chain(const ds3d_renderer *renderer, uint32_t edge, int32_t row)
+{
+    const ds3di_enlargement *enlarged = renderer->enlarged;
     ds3di_chain_crossing at;
 
     while (enlarged->end_rows[edge] <= row)
@@ -66,24 +77,28 @@ static ds3di_chain_crossing ds3di_cross_chain(const ds3di_enlargement *enlarged,
     const int32_t x = ds3di_s32(at.place[DS3DI_EDGE_X]), dx = ds3di_s32(at.place[DS3DI_EDGE_DX]);
     const int32_t height = ds3di_s32(at.place[DS3DI_EDGE_HEIGHT]);
     const int32_t y = ds3di_pixel_center(row) - ds3di_s32(at.place[DS3DI_EDGE_Y]);
-    const int32_t fringe_y = y - ds3di_half(at.rest[DS3DI_EDGE_SHIFT], 1), within = ds3di_clamp(fringe_y, 0, height);
+    const int32_t down = ds3di_half(at.rest[DS3DI_EDGE_SHIFT], 1);
+    const int32_t fringe_y = ds3di_fringe_center(renderer, row, down) - ds3di_s32(at.place[DS3DI_EDGE_Y]) - down;
+    const int32_t within = ds3di_clamp(fringe_y, 0, height);
 
     at.along = ds3di_fraction(ds3di_clamp(y, 0, height), height);
     at.x = x + ds3di_times(dx, at.along);
     at.fringe_along = ds3di_fraction(within, height);
     at.fringe_x = x + ds3di_times(dx, at.fringe_along) + ds3di_half(at.rest[DS3DI_EDGE_SHIFT], 0);
     at.beyond = ds3di_min(ds3di_abs(fringe_y - within), DS3DI_FINE);
-    at.near_corner = ds3di_min(y, fringe_y) < DS3DI_FINE || height - ds3di_max(y, fringe_y) <= DS3DI_FINE;
+    at.near_corner = at.rest[DS3DI_EDGE_RAMP] &&
+                     (ds3di_min(y, fringe_y) < DS3DI_FINE || height - ds3di_max(y, fringe_y) <= DS3DI_FINE);
     return at;
 }
 
 /* Values reach a fringe by running on past the edge, so a polygon's depths and texels do not depend on its fringes. On
- * a row that is too short to tell how they run, by `length`, the fringe takes those of the edge. */
+ * a row that is too short to tell how they run, by `length`, they are taken from the edge's nearest point instead,
+ * and run on for no more than half of that length. */
 static void ds3di_find_values(ds3di_chain_crossing *at, int32_t length, bool w_depth)
 {
     if (2 * ds3di_abs(at->fringe_x - at->x) > length) {
         at->along = at->fringe_along;
-        at->x = at->fringe_x;
+        at->x = at->fringe_x - ds3di_clamp(ds3di_half(at->rest[DS3DI_EDGE_SHIFT], 0), -(length / 2), length / 2);
     }
 
     const uint32_t ws = at->shade[DS3DI_EDGE_W], colors = at->shade[DS3DI_EDGE_COLORS];
@@ -117,8 +132,8 @@ static void ds3di_cross_shape(const ds3d_renderer *renderer, uint32_t number, in
     const ds3di_shape *shape = &renderer->enlarged->shapes[number];
     ds3di_chain_crossing *left = &row->chains[0], *right = &row->chains[1];
 
-    *left = ds3di_cross_chain(renderer->enlarged, shape->first_edge, y);
-    *right = ds3di_cross_chain(renderer->enlarged, (uint32_t)shape->first_edge + shape->right_chain, y);
+    *left = ds3di_cross_chain(renderer, shape->first_edge, y);
+    *right = ds3di_cross_chain(renderer, (uint32_t)shape->first_edge + shape->right_chain, y);
 
     const int32_t true_length = ds3di_abs(right->x - left->x);
     ds3di_find_values(left, true_length, ds3di_w_depth(renderer));

@@ -9,12 +9,21 @@
 
 /* Where one chain crosses: how far down the edge and at what x, for the edge and for its fringe. */
 typedef struct {
-    VEC along, x, fringe_along, fringe_x;
+    VEC along, x, fringe_along, fringe_x, across;
     VEC st[2]; /* the edge's pairs, which come with its shift */
 } ds3di_simd(places);
 
+DS3DI_INLINE VEC ds3di_simd(fringe_center)(const ds3d_renderer *renderer, VEC center, VEC down)
+{
+    const int32_t native_row = DS3DI_FINE * (int32_t)renderer->config.scale_y;
+    const VEC limited = V(min_epi32)(center, VSPLAT((DS3D_HEIGHT - 1) * native_row));
+    return V(max_epi32)(VSELECT(V(cmpgt_epi32)(down, VZERO), limited, center),
+                        VAND(V(srai_epi32)(down, 31), VSPLAT(native_row)));
+}
+
+/* `at_border` says that some rows may be in the console's first or last. */
 DS3DI_INLINE ds3di_simd(places) ds3di_simd(cross_chain)(const ds3d_renderer *renderer, const uint32_t *offsets,
-                                                        VEC center, ds3di_chain_lanes *out, size_t row)
+                                                        VEC center, bool at_border, ds3di_chain_lanes *out, size_t row)
 {
     VEC place[4], rest[4];
 
@@ -23,24 +32,25 @@ DS3DI_INLINE ds3di_simd(places) ds3di_simd(cross_chain)(const ds3d_renderer *ren
 
     const VEC x = place[DS3DI_EDGE_X], dx = place[DS3DI_EDGE_DX], height = place[DS3DI_EDGE_HEIGHT];
     const VEC y = V(sub_epi32)(center, place[DS3DI_EDGE_Y]);
-    const VEC fringe_y = V(sub_epi32)(y, V(srai_epi32)(rest[DS3DI_EDGE_SHIFT], 16));
+    const VEC down = V(srai_epi32)(rest[DS3DI_EDGE_SHIFT], 16);
+    const VEC fringe_y = V(sub_epi32)(
+        at_border ? V(sub_epi32)(ds3di_simd(fringe_center)(renderer, center, down), place[DS3DI_EDGE_Y]) : y, down);
     const VEC within = ds3di_simd(clamp)(fringe_y, VZERO, height);
     const VEC along = ds3di_simd(fraction)(ds3di_simd(clamp)(y, VZERO, height), height);
     const VEC fringe_along = ds3di_simd(fraction)(within, height);
-    const VEC moved = V(add_epi32)(x, ds3di_simd(signed_low_half)(rest[DS3DI_EDGE_SHIFT]));
-    const ds3di_simd(places) at = {along,
-                                   V(add_epi32)(x, ds3di_simd(times)(dx, along)),
-                                   fringe_along,
-                                   V(add_epi32)(moved, ds3di_simd(times)(dx, fringe_along)),
-                                   {rest[DS3DI_EDGE_S], rest[DS3DI_EDGE_T]}};
+    const VEC across = ds3di_simd(signed_low_half)(rest[DS3DI_EDGE_SHIFT]), moved = V(add_epi32)(x, across);
+    const ds3di_simd(places) at = {along,        V(add_epi32)(x, ds3di_simd(times)(dx, along)),
+                                   fringe_along, V(add_epi32)(moved, ds3di_simd(times)(dx, fringe_along)),
+                                   across,       {rest[DS3DI_EDGE_S], rest[DS3DI_EDGE_T]}};
 
     VSTORE(out->fringe_x + row, at.fringe_x);
     if (ds3di_two_layers(&renderer->frame.registers)) {
         const VEC from_top = V(min_epi32)(y, fringe_y), to_bottom = V(sub_epi32)(height, V(max_epi32)(y, fringe_y));
         VSTORE(out->ramp + row, rest[DS3DI_EDGE_RAMP]);
         VSTORE(out->beyond + row, V(min_epi32)(ds3di_simd(distance)(fringe_y, within), VSPLAT(DS3DI_FINE)));
-        VSTORE(out->near_corner + row,
-               VOR(V(cmpgt_epi32)(VSPLAT(DS3DI_FINE), from_top), V(cmpgt_epi32)(VSPLAT(DS3DI_FINE + 1), to_bottom)));
+        VSTORE(out->near_corner + row, VANDNOT(V(cmpeq_epi32)(rest[DS3DI_EDGE_RAMP], VZERO),
+                                               VOR(V(cmpgt_epi32)(VSPLAT(DS3DI_FINE), from_top),
+                                                   V(cmpgt_epi32)(VSPLAT(DS3DI_FINE + 1), to_bottom))));
     }
     return at;
 }
@@ -58,6 +68,7 @@ DS3DI_INLINE void ds3di_simd(find_values)(const ds3d_renderer *renderer, const u
 {
     const VEC too_short = V(cmpgt_epi32)(ds3di_simd(doubled)(ds3di_simd(distance)(at->fringe_x, at->x)), length);
     const VEC along = VSELECT(too_short, at->fringe_along, at->along);
+    const VEC half = V(srli_epi32)(length, 1);
     VEC shade[4];
 
     VLOAD_RECORDS(shade, renderer->enlarged->edges[DS3DI_EDGE_SHADE], offsets);
@@ -70,7 +81,9 @@ DS3DI_INLINE void ds3di_simd(find_values)(const ds3d_renderer *renderer, const u
     const VEC colors[2] = {ds3di_simd(widen)(shade[DS3DI_EDGE_COLORS]),
                            ds3di_simd(widen)(V(srli_epi32)(shade[DS3DI_EDGE_COLORS], 16))};
 
-    VSTORE(out->x + row, VSELECT(too_short, at->fringe_x, at->x));
+    VSTORE(out->x + row,
+           VSELECT(too_short,
+                   V(sub_epi32)(at->fringe_x, ds3di_simd(clamp)(at->across, V(sub_epi32)(VZERO, half), half)), at->x));
     VSTORE(out->w + row, ds3di_simd(between)(w0, w1, f));
     VSTORE(out->z + row, V(add_epi32)(shade[DS3DI_EDGE_Z],
                                       ds3di_simd(times)(shade[DS3DI_EDGE_DZ], ds3di_w_depth(renderer) ? f : along)));
@@ -102,6 +115,7 @@ DS3DI_NOINLINE void ds3di_simd(cross_shapes)(const ds3d_renderer *renderer, ds3d
 {
     ds3di_segment_lanes *out = band->segments;
     const bool textured = band->rows.traits & DS3DI_TRAIT_TEXTURED;
+    const bool at_border = first < DS3D_MAX_SCALE || first + DS3DI_RING_ROWS + DS3D_MAX_SCALE > renderer->height;
 
     for (size_t row = 0, count = band->rows.count; row < count; row += LANES) {
         const VEC y =
@@ -112,7 +126,8 @@ DS3DI_NOINLINE void ds3di_simd(cross_shapes)(const ds3d_renderer *renderer, ds3d
         VSTORE(band->lanes.y + row, y);
         DS3DI_UNROLL
         for (int k = 0; k < 2; k++)
-            at[k] = ds3di_simd(cross_chain)(renderer, offsets[k], ds3di_simd(pixel_center)(y), &out->chains[k], row);
+            at[k] = ds3di_simd(cross_chain)(renderer, offsets[k], ds3di_simd(pixel_center)(y), at_border,
+                                            &out->chains[k], row);
         DS3DI_UNROLL
         for (int k = 0; k < 2; k++)
             ds3di_simd(find_values)(renderer, offsets[k], &at[k], ds3di_simd(distance)(at[0].x, at[1].x), textured,

@@ -1,15 +1,16 @@
 /* Edge marking in an enlarged picture, in place of marking.inc.h. A lane is a pixel. ../bands.h calls find_seeds some
  * rows ahead, and finish.inc.h calls spread_seeds. The plain form is ../scalar/outlines.h.
  *
- * A seed's word in the plane has the ID bits of its colour word, and bit 0. Every other word is 0. */
+ * A seed's word in the plane has the ID bits of its colour word, and bit 0 or 1 for each axis on which it is one. */
 #ifndef DS3DI_VECTOR_OUTLINES_INC_H
 #define DS3DI_VECTOR_OUTLINES_INC_H
 
 #include "marking.inc.h"
 
-DS3DI_INLINE VEC ds3di_simd(seed_word)(VEC color_word)
+/* Where the words at `seeds` are seeds on an axis, with the ID of these colour words. */
+DS3DI_INLINE VEC ds3di_simd(is_seed_for)(const uint32_t *seeds, int axis, VEC color)
 {
-    return VOR(VAND(color_word, VSPLAT(DS3DI_COLOR_ID)), VSPLAT(1));
+    return V(cmpeq_epi32)(VOR(VLOAD(seeds), VSPLAT(2 >> axis)), VOR(VAND(color, VSPLAT(DS3DI_COLOR_ID)), VSPLAT(3)));
 }
 
 /* Where the depths at four indices in a line rise all the way, or leap between the middle two. */
@@ -24,7 +25,7 @@ DS3DI_INLINE VEC ds3di_simd(is_no_crease)(const uint32_t *depths, size_t behind,
                               V(add_epi32)(V(max_epi32)(before, after), VSPLAT(DS3DI_DEPTH_NOISE))));
 }
 
-/* The seeds among the vector at column x. `rows` are the indices of column 0 in the five rows round it. */
+/* The axis bits of the vector at column x. `rows` are the indices of column 0 in the five rows round it. */
 DS3DI_INLINE VEC ds3di_simd(seeds_at)(const ds3di_layer *upper, const size_t *rows, size_t x)
 {
     const size_t at = rows[2] + x;
@@ -40,7 +41,8 @@ DS3DI_INLINE VEC ds3di_simd(seeds_at)(const ds3di_layer *upper, const size_t *ro
         return VZERO;
     DS3DI_UNROLL
     for (int k = 0; k < 4; k++)
-        seeds = VOR(seeds, VAND(standing[k], ds3di_simd(is_no_crease)(upper->depth, near[k ^ 1], at, near[k], far[k])));
+        seeds = VOR(seeds, VAND(VAND(standing[k], VSPLAT(1 + k / 2)),
+                                ds3di_simd(is_no_crease)(upper->depth, near[k ^ 1], at, near[k], far[k])));
     return VAND(seeds, ds3di_simd(is_edge)(depth));
 }
 
@@ -62,8 +64,9 @@ static void ds3di_simd(find_seeds)(const ds3d_renderer *renderer, ds3di_band *wh
     for (size_t k = 0, count = ds3di_simd(list_edges)(band->upper.depth + rows[2], width, vectors); k < count; k++) {
         const size_t x = (size_t)vectors[k] * LANES;
         const VEC seeds = ds3di_simd(seeds_at)(&band->upper, rows, x);
-        const uint8_t any = VANY(seeds);
-        VSTORE(band->seeds + rows[2] + x, VAND(seeds, ds3di_simd(seed_word)(VLOAD(band->upper.color + rows[2] + x))));
+        const uint8_t any = VANY(V(cmpgt_epi32)(seeds, VZERO));
+        VSTORE(band->seeds + rows[2] + x,
+               VOR(seeds, VAND(VLOAD(band->upper.color + rows[2] + x), VSPLAT(DS3DI_COLOR_ID))));
         seeded[x / DS3DI_SEED_BLOCK + 1] |= any;
     }
 }
@@ -86,15 +89,14 @@ static void ds3di_simd(spread_seeds)(const ds3d_renderer *renderer, const ds3di_
     }
     for (size_t block = 0; block < blocks; block++) {
         for (size_t x = block * DS3DI_SEED_BLOCK; reached[block] && x < (block + 1) * DS3DI_SEED_BLOCK; x += LANES) {
-            const VEC color = VLOAD(band->upper.color + row + x), wanted = ds3di_simd(seed_word)(color);
+            const VEC color = VLOAD(band->upper.color + row + x);
             VEC marked = VZERO;
             for (int32_t k = -across; k <= across; k++)
-                marked = VOR(marked, V(cmpeq_epi32)(VLOAD(band->seeds + row + x + k), wanted));
+                marked = VOR(marked, ds3di_simd(is_seed_for)(band->seeds + row + x + k, 0, color));
             for (int32_t other = first; other <= last; other++)
-                marked = VOR(
-                    marked,
-                    V(cmpeq_epi32)(VLOAD(band->seeds + ds3di_ring_offset(band, (uint32_t)other % DS3DI_RING_ROWS) + x),
-                                   wanted));
+                marked = VOR(marked, ds3di_simd(is_seed_for)(
+                                         band->seeds + ds3di_ring_offset(band, (uint32_t)other % DS3DI_RING_ROWS) + x,
+                                         1, color));
             VSTORE(band->upper.color + row + x, VMIX_BITS(VAND(marked, VSPLAT(DS3DI_RGB)),
                                                           ds3di_simd(edge_colors)(&renderer->tables, color), color));
         }
