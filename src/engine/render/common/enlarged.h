@@ -50,6 +50,7 @@ typedef struct {
     uint16_t first_edge;
     uint8_t right_chain;      /* where that starts, from first_edge */
     uint8_t shader;           /* see plan.h */
+    bool perspective;         /* its corners' w is not DS3DI_FLAT_W */
     bool hollow;              /* a wireframe, which shows only near its edges */
     uint32_t least, greatest; /* pairs (s, t): the texels that it may show, before they wrap */
     int32_t density;          /* with a pack's levels: log2 of the texels in a pixel over w cubed, in 256ths */
@@ -70,6 +71,9 @@ enum {
 
 /* Added to a pixel's coordinates, so that rounding does not decide for one whose centre is on a texel's border. */
 enum { DS3DI_TEXEL = 1 << 20, DS3DI_TEXEL_NUDGE = DS3DI_TEXEL / 128 };
+
+/* The w of a shape that is drawn without perspective. With it, the formulas give exactly what they would without w. */
+enum { DS3DI_FLAT_W = 0x8000 };
 
 /* Depths that should be equal can differ by this much. */
 enum { DS3DI_DEPTH_NOISE = 4 };

@@ -17,7 +17,7 @@ enum {
     DS3DI_GENERAL = 4,  /* decals, highlights, uncached textures: the two bits above say nothing */
     DS3DI_MATERIAL_SHADER = 7,
     DS3DI_ONE_COLOR = 8,         /* the span has one vertex colour */
-    DS3DI_ONE_W = 16,            /* it has one w, so the perspective factor needs no division */
+    DS3DI_ONE_W = 16,            /* it has one w, so perspective costs nothing */
     DS3DI_SLOW = 32,             /* it needs the slower interpolator, which suits any span */
     DS3DI_WHITE = 64,            /* its one colour is opaque white, so modulation leaves the texel as it is */
     DS3DI_FILTERED = 128,        /* an enlarged picture's: it blends four texels from the texel pairs */
@@ -55,8 +55,10 @@ enum {
     DS3DI_TRAIT_CLOSING = 32,            /* a wireframe is listed twice, and this copy draws only its closing parts */
     DS3DI_TRAIT_BACK = DS3DI_DEPTH_BACK, /* back-facing, in the bit where the depth word keeps that */
     DS3DI_TRAIT_TEXTURED = 128,
-    DS3DI_TRAIT_VARYING = 256,   /* more than depth in Z mode has to be interpolated */
-    DS3DI_TRAIT_ALPHA_SHIFT = 11 /* the top five bits: the polygon's alpha, 31 for a wireframe */
+    DS3DI_TRAIT_VARYING = 256,      /* more than depth in Z mode has to be interpolated */
+    DS3DI_TRAIT_SHADED = 512,       /* a shape's corners differ in colour */
+    DS3DI_TRAIT_PERSPECTIVE = 1024, /* or in w */
+    DS3DI_TRAIT_ALPHA_SHIFT = 11    /* the top five bits: the polygon's alpha, 31 for a wireframe */
 };
 
 /* Indices of ds3di_material.wrap. Each word is a pair (s, t), in texels. A coordinate is limited to the first two, then

@@ -11,7 +11,8 @@ enum { DS3DI_FURTHER_SEGMENTS = DS3DI_BATCH_ROWS - 32 };
 /* One chain's crossings: what crossings.inc.h gives segments.inc.h. */
 typedef struct {
     uint32_t x[DS3DI_BATCH_ROWS], fringe_x[DS3DI_BATCH_ROWS];
-    uint32_t z[DS3DI_BATCH_ROWS], w[DS3DI_BATCH_ROWS], st[2][DS3DI_BATCH_ROWS];
+    uint32_t along[DS3DI_BATCH_ROWS], z[DS3DI_BATCH_ROWS], w[DS3DI_BATCH_ROWS];
+    uint32_t st[2][DS3DI_BATCH_ROWS];     /* the edge's pairs, until the values replace them */
     uint32_t colors[2][DS3DI_BATCH_ROWS]; /* pairs (red, blue) and (green, 0) */
     uint32_t ramp[DS3DI_BATCH_ROWS], beyond[DS3DI_BATCH_ROWS];
     uint32_t near_corner[DS3DI_BATCH_ROWS]; /* a mask */
@@ -20,6 +21,9 @@ typedef struct {
 typedef struct {
     ds3di_chain_lanes chains[2];
     uint32_t segment_length[DS3DI_BATCH_ROWS];
+
+    /* How far across its row a segment's first and last pixel are: on the screen, and with perspective. */
+    uint32_t along[2][DS3DI_BATCH_ROWS], f[2][DS3DI_BATCH_ROWS];
 
     /* What segments.inc.h gives shading. The rest of a segment is in ds3di_spans. */
     uint32_t goes_on[DS3DI_BATCH_ROWS]; /* a mask: the row has another segment */

@@ -18,8 +18,8 @@ typedef struct {
     uint32_t count;
     int32_t growth; /* on each side, in the frame's units: across if the facet is tall, and otherwise up and down */
     ds3di_facet facet;
-    bool on_grid;    /* every corner is on one of the console's whole pixels, as those of 2D art are */
-    bool one_w;      /* it faces the screen */
+    bool on_grid; /* every corner is on one of the console's whole pixels, as those of 2D art are */
+    uint32_t least_w, greatest_w;
     bool dot;        /* it is a box of one native pixel */
     bool lies_above; /* it is a line along a face's edge, and has been brought in front of that face */
 } ds3di_figure;
@@ -34,7 +34,8 @@ DS3DI_INLINE bool ds3di_is_on_grid(int32_t coordinate)
 
 static void ds3di_load_corners(const ds3d_renderer *renderer, const ds3d_polygon *polygon, ds3di_figure *figure)
 {
-    bool on_grid = true, one_w = true;
+    bool on_grid = true;
+    uint32_t least_w = UINT32_MAX, greatest_w = 0;
 
     DS3DI_GIVEN(polygon->vertex_count >= 2);
     figure->count = polygon->vertex_count;
@@ -47,12 +48,14 @@ static void ds3di_load_corners(const ds3d_renderer *renderer, const ds3d_polygon
                                      vertex->w ? vertex->w : 1U,
                                      vertex->color};
         figure->corners[k] = corner;
-        one_w &= corner.w == figure->corners[0].w;
+        least_w = corner.w < least_w ? corner.w : least_w;
+        greatest_w = corner.w > greatest_w ? corner.w : greatest_w;
         on_grid &= ds3di_is_on_grid(corner.at[0]);
         on_grid &= ds3di_is_on_grid(corner.at[1]);
     }
     figure->on_grid = on_grid;
-    figure->one_w = one_w;
+    figure->least_w = least_w;
+    figure->greatest_w = greatest_w;
 }
 
 static void ds3di_bring_forward(ds3di_figure *figure, int32_t distance)

@@ -54,7 +54,7 @@ static uint32_t ds3di_smooth_edge(const int32_t *size, const int32_t *seal, int3
 DS3DI_INLINE int32_t ds3di_overhang(const ds3d_registers *registers, const ds3di_figure *figure, const int32_t *normal)
 {
     const ds3di_facet *facet = &figure->facet;
-    const bool in_model = !figure->one_w && facet->shared & (facet->shared - 1);
+    const bool in_model = figure->least_w != figure->greatest_w && facet->shared & (facet->shared - 1);
     const int32_t slant = ds3di_min(ds3di_min(ds3di_abs(normal[0]), ds3di_abs(normal[1])), DS3DI_NATIVE_PIXEL);
     const int32_t most = in_model ? DS3DI_NATIVE_PIXEL : slant;
     const bool smoothed = /* and so the console's outer pixels are only half covered */

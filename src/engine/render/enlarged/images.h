@@ -139,10 +139,13 @@ static void ds3di_pair_texels(const ds3d_renderer *renderer, uint32_t param, uin
 
     for (size_t row = 0; row < height; row++) {
         const uint32_t *upper = texels + row * width, *lower = texels + (row + 1) % height * width;
-        for (size_t column = 0; column <= width; column++, pair += 2) {
-            pair[0] = upper[column & (width - 1)];
-            pair[1] = lower[column & (width - 1)];
+        for (size_t column = 0; column < width; column += 4, pair += 8) {
+            const uint32_t *a = upper + column, *b = lower + column;
+            const uint32_t four[8] = {a[0], b[0], a[1], b[1], a[2], b[2], a[3], b[3]}; /* two vector shuffles */
+            memcpy(pair, four, sizeof four);
         }
+        *pair++ = upper[0];
+        *pair++ = lower[0];
     }
 }
 

@@ -94,19 +94,32 @@ DS3DI_INLINE void ds3di_store_chain(ds3di_enlargement *enlarged, const ds3di_con
     }
 }
 
+/* Perspective is left out where it would move nothing by a quarter of a pixel. */
+DS3DI_INLINE bool ds3di_needs_perspective(const ds3d_renderer *renderer, const ds3di_figure *figure)
+{
+    const uint32_t scale = (uint32_t)ds3di_max((int32_t)renderer->config.scale, (int32_t)renderer->config.scale_y);
+    return (uint64_t)(figure->greatest_w - figure->least_w) * figure->facet.length * scale >
+           (uint64_t)figure->least_w * DS3DI_NATIVE_PIXEL;
+}
+
 /* Makes the shape for the plan's next number from the frame's polygon `index`, and finds its rows [first, end), of
  * which there may be none. Returns the POLYGON_ATTR to draw it with. */
-static uint32_t ds3di_make_shape(ds3d_renderer *renderer, uint32_t index, int32_t *first, int32_t *end)
+static uint32_t ds3di_make_shape(ds3d_renderer *renderer, uint32_t index, bool one_color, int32_t *first, int32_t *end)
 {
     const ds3d_polygon *polygon = &renderer->polygons[index];
     ds3di_enlargement *enlarged = renderer->enlarged;
     ds3di_shape *shape = &enlarged->shapes[renderer->plan.setup_count];
     ds3di_contour contour;
     const ds3di_figure *figure = &contour.figure;
+    const bool textured = ds3di_is_textured(renderer, polygon);
 
     ds3di_make_figure(renderer, index, &contour.figure);
+    shape->perspective =
+        (textured || !one_color || ds3di_w_depth(renderer)) && ds3di_needs_perspective(renderer, figure);
+    for (uint32_t k = 0; !shape->perspective && k < figure->count; k++)
+        contour.figure.corners[k].w = DS3DI_FLAT_W;
     shape->least = shape->greatest = 0;
-    if (ds3di_is_textured(renderer, polygon))
+    if (textured)
         ds3di_fit_texture(renderer, index, &contour.figure, shape);
     ds3di_trace_contour(renderer, &contour);
     *first = contour.first_row;

@@ -96,7 +96,7 @@ static ds3di_chain_crossing ds3di_cross_chain(const ds3d_renderer *renderer, uin
  * and run on for no more than half of that length. */
 static void ds3di_find_values(ds3di_chain_crossing *at, int32_t length, bool w_depth)
 {
-    if (2 * ds3di_abs(at->fringe_x - at->x) > length) {
+    if (ds3di_abs(at->fringe_x - at->x) > length / 2) {
         at->along = at->fringe_along;
         at->x = at->fringe_x - ds3di_clamp(ds3di_half(at->rest[DS3DI_EDGE_SHIFT], 0), -(length / 2), length / 2);
     }

@@ -192,6 +192,8 @@ DS3DI_INLINE void ds3di_simd(shade_segment)(const ds3d_renderer *renderer, const
         ds3di_simd(fill_span)(out, count, ds3di_simd(tint_color)(ds3di_simd(segment_tint)(&segment, VZERO, true)));
         return;
     }
+    if (shader & DS3DI_ONE_W)
+        segment.st_curves[0] = segment.st_curves[1] = VZERO;
     if (shader & DS3DI_FILTERED) { /* from texels' corners to their centres */
         segment.st[0] = V(sub_epi32)(segment.st[0], VSPLAT(DS3DI_TEXEL / 2));
         segment.st[1] = V(sub_epi32)(segment.st[1], VSPLAT(DS3DI_TEXEL / 2));
@@ -249,20 +251,24 @@ DS3DI_NOINLINE size_t ds3di_simd(shade_segments)(const ds3d_renderer *renderer, 
 {
 #define DS3DI_SHADE_AS(constant)                                                                                       \
     case constant: return ds3di_simd(shade_segments_as)(renderer, band, number, row, end, chunk, constant)
+#define DS3DI_SHADE_BOTH_WAYS(constant)                                                                                \
+    DS3DI_SHADE_AS(constant);                                                                                          \
+    DS3DI_SHADE_AS((constant) | DS3DI_ONE_W)
     switch (renderer->enlarged->shapes[number].shader) {
         DS3DI_SHADE_AS(0);
         DS3DI_SHADE_AS(DS3DI_ONE_COLOR);
         DS3DI_SHADE_AS(DS3DI_NO_COLOR);
         DS3DI_SHADE_AS(DS3DI_TOON);
-        DS3DI_SHADE_AS(DS3DI_TEXTURED);
-        DS3DI_SHADE_AS(DS3DI_TEXTURED | DS3DI_ONE_COLOR);
-        DS3DI_SHADE_AS(DS3DI_TEXTURED | DS3DI_ONE_COLOR | DS3DI_WHITE);
         DS3DI_SHADE_AS(DS3DI_TEXTURED | DS3DI_TOON);
-        DS3DI_SHADE_AS(DS3DI_FILTERED | DS3DI_TEXTURED);
-        DS3DI_SHADE_AS(DS3DI_FILTERED | DS3DI_TEXTURED | DS3DI_ONE_COLOR);
-        DS3DI_SHADE_AS(DS3DI_FILTERED | DS3DI_TEXTURED | DS3DI_TOON);
+        DS3DI_SHADE_AS(DS3DI_TEXTURED | DS3DI_TOON | DS3DI_FILTERED);
+        DS3DI_SHADE_BOTH_WAYS(DS3DI_TEXTURED);
+        DS3DI_SHADE_BOTH_WAYS(DS3DI_TEXTURED | DS3DI_ONE_COLOR);
+        DS3DI_SHADE_BOTH_WAYS(DS3DI_TEXTURED | DS3DI_ONE_COLOR | DS3DI_WHITE);
+        DS3DI_SHADE_BOTH_WAYS(DS3DI_TEXTURED | DS3DI_FILTERED);
+        DS3DI_SHADE_BOTH_WAYS(DS3DI_TEXTURED | DS3DI_FILTERED | DS3DI_ONE_COLOR);
     default: return ds3di_simd(shade_segments_as)(renderer, band, number, row, end, chunk, DS3DI_GENERAL);
     }
+#undef DS3DI_SHADE_BOTH_WAYS
 #undef DS3DI_SHADE_AS
 }
 
