@@ -28,6 +28,18 @@ DS3DI_INLINE uint32_t ds3di_halves(uint32_t low, uint32_t high) { return (low & 
 /* a - b, wrapping to 32 bits. */
 DS3DI_INLINE int32_t ds3di_difference(int32_t a, int32_t b) { return ds3di_s32((uint32_t)a - (uint32_t)b); }
 
+/* The bits of `set` where `mask` has them, and elsewhere those of `clear`. Unlike ?: it never becomes a branch. */
+DS3DI_INLINE uint32_t ds3di_mix_bits(uint32_t mask, uint32_t set, uint32_t clear)
+{
+    return clear ^ ((clear ^ set) & mask);
+}
+
+/* The number of the lowest of 16 bits that is set, by a de Bruijn sequence. */
+DS3DI_INLINE uint32_t ds3di_lowest_bit(uint32_t bits)
+{
+    return (uint32_t)(UINT64_C(0xCD7EA84FB6935210) >> ((bits & (0 - bits)) * 0x09AF >> 10 & 60)) & 15;
+}
+
 DS3DI_INLINE int32_t ds3di_abs(int32_t value) { return value < 0 ? -value : value; }
 DS3DI_INLINE int64_t ds3di_abs64(int64_t value) { return value < 0 ? -value : value; }
 DS3DI_INLINE int32_t ds3di_min(int32_t a, int32_t b) { return a < b ? a : b; }

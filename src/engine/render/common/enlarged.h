@@ -43,13 +43,12 @@ enum {
     DS3DI_EDGE_RAMP
 };
 
-enum { DS3DI_MOST_EDGES = DS3D_MAX_POLYGONS * DS3DI_MAX_POLYGON_VERTICES };
-
-/* What is drawn for a polygon. Its edges are consecutive: the left chain from the top down, and then the right one. */
+/* What is drawn for a polygon. Its edges are consecutive, and each of its two chains runs from the top down. */
 typedef struct {
     uint16_t first_edge;
-    uint8_t right_chain;      /* where that starts, from first_edge */
-    uint8_t shader;           /* see plan.h */
+    uint8_t chains[2]; /* where the left and the right one start, from first_edge */
+    uint8_t shader;    /* see plan.h */
+    bool one_color;
     bool perspective;         /* its corners' w is not DS3DI_FLAT_W */
     bool hollow;              /* a wireframe, which shows only near its edges */
     uint32_t least, greatest; /* pairs (s, t): the texels that it may show, before they wrap */

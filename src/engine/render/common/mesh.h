@@ -4,7 +4,7 @@
 #ifndef DS3DI_RENDER_COMMON_MESH_H
 #define DS3DI_RENDER_COMMON_MESH_H
 
-#include "../../base/arithmetic.h"
+#include "../../base/frame.h"
 
 enum { DS3DI_NATIVE_PIXEL = 1 << DS3D_SUBPIXEL_BITS };
 
@@ -20,13 +20,18 @@ typedef struct {
 
 enum { DS3DI_PLENTY = 1 << 30 };
 
-/* A polygon in the mesh. Edge k runs from its vertex k to the next, and is bit k of the sets. */
+/* What may be true of a polygon's edge. Edge k runs from its vertex k to the next, and is bit k of a set of edges. */
+enum {
+    DS3DI_SHARED = 0,    /* another polygon lies on its other side */
+    DS3DI_EXACT = 16,    /* and not even a rounding parts their corners */
+    DS3DI_SEAMLESS = 32, /* or they have the same colours and texture there */
+    DS3DI_INNER = 48     /* or the same attributes, and neither is thin: no outline can run there */
+};
+
+/* A polygon in the mesh. */
 typedef struct {
-    uint16_t shared;    /* another polygon lies on the other side of the same edge */
-    uint16_t exact;     /* and not even a rounding parts their corners */
-    uint16_t seamless;  /* and has the same colours and texture there */
-    uint16_t inner;     /* or has the same attributes, and neither is thin: no outline can run there */
-    uint16_t clustered; /* or is in the same cluster */
+    uint64_t edges;     /* a set for each of those, shifted by it */
+    uint16_t clustered; /* the set of edges that it shares within its cluster */
     uint16_t length;    /* the longer side of its box */
     uint8_t apex;       /* vertices 0, apex - 1 and apex make its largest triangle */
     uint8_t kind;       /* only polygons of one kind share edges */
@@ -35,7 +40,20 @@ typedef struct {
     bool hairline; /* so thin that it was probably meant as a line */
 } ds3di_facet;
 
-enum { DS3DI_EDGE_SLOTS = 32768 };
+DS3DI_INLINE uint32_t ds3di_edges_that_are(const ds3di_facet *facet, int what)
+{
+    return (uint16_t)(facet->edges >> what);
+}
+
+/* An edge of a polygon, running clockwise round it. */
+typedef struct {
+    uint32_t ends[2];     /* pairs (x, y) */
+    uint16_t vertices[2]; /* their indices in the frame */
+    uint16_t name;        /* 16 * polygon + k */
+    uint16_t earlier;     /* the one before it in its bucket */
+} ds3di_mesh_edge;
+
+enum { DS3DI_MOST_EDGES = DS3D_MAX_POLYGONS * DS3DI_MAX_POLYGON_VERTICES, DS3DI_EDGE_BUCKETS = 32768 };
 
 /* The first three arrays go by a polygon's index in the frame. */
 typedef struct {
@@ -49,9 +67,10 @@ typedef struct {
      * amount counts them. */
     ds3di_group islands[DS3D_MAX_POLYGONS];
 
-    uint16_t slots[DS3DI_EDGE_SLOTS + 8]; /* a hash table of edges: 16 * polygon + edge + 1, or 0 */
-    uint32_t slot_bits;                   /* how much of it this frame uses */
-    uint32_t position_mask;               /* the bits of a pair (x, y) that count */
+    ds3di_mesh_edge edges[DS3DI_MOST_EDGES + 1]; /* from 1 on; 0 stands for none */
+    uint16_t followers[DS3DI_MOST_EDGES + 1];    /* those that have an earlier one */
+    uint16_t buckets[DS3DI_EDGE_BUCKETS];        /* a hash table: the latest edge in each */
+    uint32_t bucket_bits;                        /* how much of it this frame uses */
 } ds3di_mesh;
 
 #endif

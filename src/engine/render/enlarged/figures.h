@@ -20,42 +20,38 @@ typedef struct {
     ds3di_facet facet;
     bool on_grid; /* every corner is on one of the console's whole pixels, as those of 2D art are */
     uint32_t least_w, greatest_w;
+    bool one_color;
     bool dot;        /* it is a box of one native pixel */
     bool lies_above; /* it is a line along a face's edge, and has been brought in front of that face */
 } ds3di_figure;
 
-/* An orthographic matrix misses whole pixels by up to this much, in the frame's units. */
-enum { DS3DI_GRID_TOLERANCE = 7 };
+/* An orthographic matrix misses whole pixels by less than this, in the frame's units. */
+enum { DS3DI_GRID_TOLERANCE = 8 };
 
-DS3DI_INLINE bool ds3di_is_on_grid(int32_t coordinate)
+DS3DI_INLINE void ds3di_load_corners(const ds3d_renderer *renderer, const ds3d_polygon *polygon, ds3di_figure *figure)
 {
-    return (uint32_t)(coordinate + DS3DI_GRID_TOLERANCE) % DS3DI_NATIVE_PIXEL <= 2 * DS3DI_GRID_TOLERANCE;
-}
+    const ds3d_vertex *vertices = &renderer->vertices[polygon->first_vertex];
+    const uint32_t count = polygon->vertex_count;
+    uint32_t positions = 0, colors = 0;
+    int32_t least_w = INT32_MAX, greatest_w = 0;
 
-static void ds3di_load_corners(const ds3d_renderer *renderer, const ds3d_polygon *polygon, ds3di_figure *figure)
-{
-    bool on_grid = true;
-    uint32_t least_w = UINT32_MAX, greatest_w = 0;
-
-    DS3DI_GIVEN(polygon->vertex_count >= 2);
-    figure->count = polygon->vertex_count;
-    for (uint32_t k = 0; k < figure->count; k++) {
-        const ds3d_vertex *vertex = &renderer->vertices[polygon->first_vertex + k];
-        const uint32_t at = ds3di_position_of(&renderer->enlarged->mesh, vertex);
-        const ds3di_corner corner = {{ds3di_along(at, 0), ds3di_along(at, 1)},
-                                     (int32_t)vertex->depth,
-                                     {vertex->s, vertex->t},
-                                     vertex->w ? vertex->w : 1U,
-                                     vertex->color};
+    DS3DI_GIVEN(count >= 2);
+    for (uint32_t k = 0; k < count; k++) {
+        const ds3d_vertex *vertex = &vertices[k];
+        const int32_t w = ds3di_max(vertex->w, 1);
+        const ds3di_corner corner = {
+            {vertex->x, vertex->y}, (int32_t)vertex->depth, {vertex->s, vertex->t}, (uint32_t)w, vertex->color};
         figure->corners[k] = corner;
-        least_w = corner.w < least_w ? corner.w : least_w;
-        greatest_w = corner.w > greatest_w ? corner.w : greatest_w;
-        on_grid &= ds3di_is_on_grid(corner.at[0]);
-        on_grid &= ds3di_is_on_grid(corner.at[1]);
+        least_w = ds3di_min(w, least_w);
+        greatest_w = ds3di_max(w, greatest_w);
+        colors |= corner.color ^ vertices[0].color;
+        positions |= ds3di_position_of(vertex) + (DS3DI_GRID_TOLERANCE - 1) * 0x10001;
     }
-    figure->on_grid = on_grid;
-    figure->least_w = least_w;
-    figure->greatest_w = greatest_w;
+    figure->count = count;
+    figure->least_w = (uint32_t)least_w;
+    figure->greatest_w = (uint32_t)greatest_w;
+    figure->one_color = colors == 0;
+    figure->on_grid = (positions & (DS3DI_NATIVE_PIXEL - 2 * DS3DI_GRID_TOLERANCE) * 0x10001) == 0;
 }
 
 static void ds3di_bring_forward(ds3di_figure *figure, int32_t distance)
@@ -90,7 +86,7 @@ static void ds3di_make_dot(ds3di_figure *figure, const ds3di_group *cluster)
         }
     }
     figure->count = 4;
-    figure->facet.shared = figure->facet.exact = figure->facet.seamless = figure->facet.clustered = 0;
+    figure->facet.edges = figure->facet.clustered = 0;
     figure->facet.clockwise = figure->dot = true;
 }
 
@@ -102,8 +98,8 @@ static int32_t ds3di_depth_slope(const ds3d_renderer *renderer, uint32_t index)
     const ds3di_mesh *mesh = &renderer->enlarged->mesh;
     const ds3d_vertex *a = &renderer->vertices[renderer->polygons[index].first_vertex];
     const ds3d_vertex *c = a + mesh->facets[index].apex, *b = c - 1;
-    const int64_t area = ds3di_abs64(
-        ds3di_signed_area(ds3di_position_of(mesh, a), ds3di_position_of(mesh, b), ds3di_position_of(mesh, c)));
+    const int64_t area =
+        ds3di_abs64(ds3di_signed_area(ds3di_position_of(a), ds3di_position_of(b), ds3di_position_of(c)));
     const int64_t to_b = (int64_t)b->depth - a->depth, to_c = (int64_t)c->depth - a->depth;
     const int64_t rise = ds3di_abs64(to_b * (c->y - a->y) - to_c * (b->y - a->y)) +
                          ds3di_abs64(to_b * (c->x - a->x) - to_c * (b->x - a->x));
@@ -116,20 +112,20 @@ static int32_t ds3di_depth_slope(const ds3d_renderer *renderer, uint32_t index)
  * and would be half buried in the face. */
 static void ds3di_lift_line(const ds3d_renderer *renderer, uint32_t index, ds3di_figure *figure)
 {
-    ds3di_mesh *mesh = &renderer->enlarged->mesh;
+    const ds3di_mesh *mesh = &renderer->enlarged->mesh;
+    const ds3d_vertex *vertices = &renderer->vertices[renderer->polygons[index].first_vertex];
     int32_t lift = 0;
 
     for (uint32_t k = 0; k < figure->count; k++) {
-        const ds3di_mesh_edge edge = ds3di_edge_of(renderer, index, k);
-        const uint32_t from = ds3di_position_of(mesh, edge.from), to = ds3di_position_of(mesh, edge.to);
-        const uint16_t *slots = ds3di_first_slot(mesh, from, to);
+        const uint32_t from = ds3di_position_of(&vertices[k]),
+                       to = ds3di_position_of(&vertices[ds3di_next_vertex(k, figure->count)]);
+        uint32_t next = mesh->buckets[ds3di_bucket_of(from, to, mesh->bucket_bits)];
 
-        for (const uint16_t *slot = slots; slot < slots + DS3DI_EDGE_PROBES && *slot; slot++) {
-            const ds3di_mesh_edge other = ds3di_edge_in_slot(renderer, *slot);
-            const uint32_t start = ds3di_position_of(mesh, other.from), end = ds3di_position_of(mesh, other.to);
-            if (((start == from && end == to) || (start == to && end == from)) &&
-                !mesh->facets[other.polygon].hairline) {
-                lift = ds3di_max(lift, ds3di_depth_slope(renderer, other.polygon));
+        for (int probe = 0; probe < DS3DI_EDGE_PROBES && next; probe++, next = mesh->edges[next].earlier) {
+            const uint32_t *ends = mesh->edges[next].ends, face = mesh->edges[next].name / 16U;
+            if (((ends[0] == from && ends[1] == to) || (ends[0] == to && ends[1] == from)) &&
+                !mesh->facets[face].hairline) {
+                lift = ds3di_max(lift, ds3di_depth_slope(renderer, face));
                 figure->lies_above = true;
             }
         }
@@ -138,7 +134,7 @@ static void ds3di_lift_line(const ds3d_renderer *renderer, uint32_t index, ds3di
         ds3di_bring_forward(figure, lift + 1);
 }
 
-static void ds3di_grow_figure(const ds3d_renderer *renderer, uint32_t index, ds3di_figure *figure)
+DS3DI_NOINLINE void ds3di_grow_figure(const ds3d_renderer *renderer, uint32_t index, ds3di_figure *figure)
 {
     const ds3di_group *cluster = ds3di_root(renderer->enlarged->mesh.clusters, index);
     const int32_t length = ds3di_group_length(cluster);
@@ -161,7 +157,7 @@ static void ds3di_grow_figure(const ds3d_renderer *renderer, uint32_t index, ds3
             figure->corners[k].at[across] += DS3DI_NATIVE_PIXEL / 2;
 }
 
-static void ds3di_make_figure(const ds3d_renderer *renderer, uint32_t index, ds3di_figure *figure)
+DS3DI_INLINE void ds3di_make_figure(const ds3d_renderer *renderer, uint32_t index, ds3di_figure *figure)
 {
     figure->facet = renderer->enlarged->mesh.facets[index];
     figure->growth = 0;

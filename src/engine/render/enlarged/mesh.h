@@ -9,10 +9,7 @@
 #define DS3DI_WHOLE_PIXEL_BITS 0xFF80FF80U
 
 /* A vertex's pair (x, y), and one of the two. */
-DS3DI_INLINE uint32_t ds3di_position_of(const ds3di_mesh *mesh, const ds3d_vertex *vertex)
-{
-    return (vertex->x | (uint32_t)vertex->y << 16) & mesh->position_mask;
-}
+DS3DI_INLINE uint32_t ds3di_position_of(const ds3d_vertex *vertex) { return vertex->x | (uint32_t)vertex->y << 16; }
 DS3DI_INLINE int32_t ds3di_along(uint32_t position, int axis) { return (int32_t)ds3di_bits(position, 16 * axis, 16); }
 
 DS3DI_INLINE uint32_t ds3di_next_vertex(uint32_t k, uint32_t count) { return k + 1 < count ? k + 1 : 0; }
@@ -54,17 +51,19 @@ DS3DI_INLINE int32_t ds3di_group_length(const ds3di_group *group)
     return ds3di_max(ds3di_group_size(group, 0), ds3di_group_size(group, 1));
 }
 
-static void ds3di_unite(ds3di_group *groups, uint32_t one, uint32_t other)
+/* Returns the root of both. */
+DS3DI_INLINE ds3di_group *ds3di_unite(ds3di_group *groups, uint32_t one, uint32_t other)
 {
     ds3di_group *root = ds3di_root(groups, one), *joining = ds3di_root(groups, other);
 
     if (root == joining)
-        return;
+        return root;
     for (int axis = 0; axis < 2; axis++)
         ds3di_widen_group(root, axis, joining->least[axis], joining->greatest[axis]);
     root->amount =
         root->amount + joining->amount < DS3DI_PLENTY ? root->amount + joining->amount : (uint32_t)DS3DI_PLENTY;
     joining->parent = root->parent;
+    return root;
 }
 
 /* ---- One polygon ---- */
@@ -81,18 +80,17 @@ DS3DI_INLINE uint32_t ds3di_facet_kind(uint32_t attr)
 }
 
 /* Starts a polygon's facet, and makes it a cluster and an island of its own. Returns whether it has any area. */
-static bool ds3di_measure_facet(ds3di_mesh *mesh, const ds3d_polygon *polygon, const ds3d_vertex *vertices,
-                                uint32_t index)
+DS3DI_INLINE bool ds3di_measure_facet(ds3di_mesh *mesh, const ds3d_polygon *polygon, const ds3d_vertex *vertices,
+                                      uint32_t index)
 {
     ds3di_group cluster = {{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}, 0, index}, island = cluster;
-    ds3di_facet facet = {0,     0,     0,     0,    0, 0, 1, (uint8_t)ds3di_facet_kind(polygon->attributes),
-                         false, false, false, false};
-    const uint32_t first = ds3di_position_of(mesh, vertices);
+    ds3di_facet facet = {0, 0, 0, 1, (uint8_t)ds3di_facet_kind(polygon->attributes), false, false, false, false};
+    const uint32_t first = ds3di_position_of(vertices);
     uint32_t last = first;
     int64_t turning = 0, area = 0, largest = 0;
 
     for (uint32_t k = 0; k < polygon->vertex_count; k++) {
-        const uint32_t at = ds3di_position_of(mesh, &vertices[k]);
+        const uint32_t at = ds3di_position_of(&vertices[k]);
         const int64_t triangle = ds3di_signed_area(first, last, at), size = ds3di_abs64(triangle);
         turning += triangle;
         area += size;
@@ -121,74 +119,54 @@ static bool ds3di_measure_facet(ds3di_mesh *mesh, const ds3d_polygon *polygon, c
 
 /* ---- Edges ---- */
 
-/* An edge of a polygon, running clockwise round it. */
-typedef struct {
-    const ds3d_vertex *from, *to;
-    uint32_t polygon, bit;
-} ds3di_mesh_edge;
-
-DS3DI_INLINE ds3di_mesh_edge ds3di_edge_of(const ds3d_renderer *renderer, uint32_t index, uint32_t k)
-{
-    const ds3d_polygon *polygon = &renderer->polygons[index];
-    const ds3d_vertex *vertices = &renderer->vertices[polygon->first_vertex];
-    const uint32_t next = ds3di_next_vertex(k, polygon->vertex_count);
-    const bool clockwise = renderer->enlarged->mesh.facets[index].clockwise;
-    const ds3di_mesh_edge edge = {&vertices[clockwise ? k : next], &vertices[clockwise ? next : k], index, 1U << k};
-    return edge;
-}
-
-/* An edge lies in one of this many slots, whichever way it runs. One that finds no room goes unshared, which is safe.
- */
-enum { DS3DI_EDGE_PROBES = 8 };
-
 /* Whether two positions are less than `reach` apart on both axes. That is a power of two. */
 DS3DI_INLINE bool ds3di_are_near(uint32_t one, uint32_t other, uint32_t reach)
 {
     return ((one - other + reach * 0x10001) & ~((2 * reach - 1) * 0x10001)) == 0;
 }
 
-/* A long edge goes by whole pixels, so that a rounding seldom moves it to other slots. */
-DS3DI_INLINE uint16_t *ds3di_first_slot(ds3di_mesh *mesh, uint32_t from, uint32_t to)
+/* An edge is in one bucket whichever way it runs. A long one goes by whole pixels, so that a rounding seldom moves it
+ * to another. */
+DS3DI_INLINE uint32_t ds3di_bucket_of(uint32_t from, uint32_t to, uint32_t bits)
 {
-    const bool is_short = ds3di_are_near(from < to ? from : to, from < to ? to : from, 2 * DS3DI_NATIVE_PIXEL);
-    const uint32_t mask = is_short ? UINT32_MAX : DS3DI_WHOLE_PIXEL_BITS;
+    const uint32_t least = from < to ? from : to, greatest = from < to ? to : from;
+    const uint32_t mask = ds3di_are_near(least, greatest, 2 * DS3DI_NATIVE_PIXEL) ? UINT32_MAX : DS3DI_WHOLE_PIXEL_BITS;
 
-    return &mesh->slots[ds3di_hash_words((from & mask) + (to & mask), (from ^ to) & mask, (int)mesh->slot_bits)];
+    return ds3di_hash_words((from & mask) + (to & mask), (from ^ to) & mask, (int)bits);
 }
 
-DS3DI_INLINE ds3di_mesh_edge ds3di_edge_in_slot(const ds3d_renderer *renderer, uint32_t slot)
+/* No search goes further back in a bucket than this. An edge that is missed goes unshared, which is safe. */
+enum { DS3DI_EDGE_PROBES = 8 };
+
+/* Whether a texture's coordinate is the same at both ends of two edges that run against each other, but for whole
+ * repeats. If they are tiles in that way, the island has no end, and `tiled` is set. */
+DS3DI_INLINE bool ds3di_runs_on(uint32_t param, int axis, const ds3d_vertex *const *ours,
+                                const ds3d_vertex *const *theirs, bool *tiled)
 {
-    return ds3di_edge_of(renderer, (slot - 1) / 16, (slot - 1) % 16);
+    const int32_t gap = axis ? ours[0]->t - theirs[1]->t : ours[0]->s - theirs[1]->s;
+    const int32_t other_gap = axis ? ours[1]->t - theirs[0]->t : ours[1]->s - theirs[0]->s;
+    const uint32_t period =
+        ds3di_tex_repeats(param, axis) ? 16 * ds3di_tex_size(param, axis) << ds3di_tex_mirrors(param, axis) : 0;
+
+    *tiled = gap != 0;
+    return (gap == other_gap) & (((uint32_t)gap & (period - 1)) == 0);
 }
 
-/* Whether the texture runs on along one axis from the edge `one` to `other`, which is the same edge reversed. That is
- * 1 if the coordinates are equal, 2 if they are whole repeats apart, and 0 if it does not. */
-DS3DI_INLINE uint32_t ds3di_continuity(uint32_t param, int axis, const ds3di_mesh_edge *one,
-                                       const ds3di_mesh_edge *other)
+/* If a texture runs across the edge between two polygons, unites their islands and returns true. */
+DS3DI_INLINE bool ds3di_join_islands(ds3di_group *islands, uint32_t param, uint32_t one, uint32_t other,
+                                     const ds3d_vertex *const *ours, const ds3d_vertex *const *theirs)
 {
-    const int32_t gap = axis ? one->from->t - other->to->t : one->from->s - other->to->s;
-    const int32_t other_gap = axis ? one->to->t - other->from->t : one->to->s - other->from->s;
-    const uint32_t period = 16 * ds3di_tex_size(param, axis) << ds3di_tex_mirrors(param, axis);
+    bool tiled[2];
+    const bool across = ds3di_runs_on(param, 0, ours, theirs, &tiled[0]),
+               down = ds3di_runs_on(param, 1, ours, theirs, &tiled[1]);
 
-    if (gap != other_gap)
-        return 0;
-    return gap == 0 ? 1 : ds3di_tex_repeats(param, axis) && ((uint32_t)gap & (period - 1)) == 0 ? 2 : 0;
-}
-
-/* If one texture runs across the edge, unites the islands and returns true. */
-static bool ds3di_join_islands(ds3d_renderer *renderer, const ds3di_mesh_edge *one, const ds3di_mesh_edge *other)
-{
-    const ds3d_polygon *ours = &renderer->polygons[one->polygon], *theirs = &renderer->polygons[other->polygon];
-    const uint32_t along[2] = {ds3di_continuity(ours->texture, 0, one, other),
-                               ds3di_continuity(ours->texture, 1, one, other)};
-    ds3di_group *islands = renderer->enlarged->mesh.islands;
-
-    if (ours->texture != theirs->texture || ours->palette != theirs->palette || !along[0] || !along[1])
+    if (!(across & down))
         return false;
-    ds3di_unite(islands, other->polygon, one->polygon);
-    for (int axis = 0; axis < 2; axis++)
-        if (along[axis] == 2) /* tiles: the island has no end */
-            ds3di_widen_group(ds3di_root(islands, one->polygon), axis, INT16_MIN, INT16_MAX);
+
+    ds3di_group *root = ds3di_unite(islands, other, one);
+    for (int axis = 0; axis < 2 && tiled[0] | tiled[1]; axis++)
+        if (tiled[axis])
+            ds3di_widen_group(root, axis, INT16_MIN, INT16_MAX);
     return true;
 }
 
@@ -198,80 +176,117 @@ DS3DI_INLINE bool ds3di_lies_against(const ds3di_facet *facet, int32_t edge_leng
     return !facet->thin || edge_length >= 2 * DS3DI_NATIVE_PIXEL || facet->length < 4 * DS3DI_NATIVE_PIXEL;
 }
 
-static void ds3di_share_edge(ds3d_renderer *renderer, const ds3di_mesh_edge *one, const ds3di_mesh_edge *other,
-                             bool exact)
+static void ds3di_join_clusters(ds3di_mesh *mesh, const ds3di_mesh_edge *edge, const ds3di_mesh_edge *other,
+                                bool same_attributes)
 {
-    ds3di_mesh *mesh = &renderer->enlarged->mesh;
-    ds3di_facet *ours = &mesh->facets[one->polygon], *theirs = &mesh->facets[other->polygon];
-    const ds3d_polygon *polygon = &renderer->polygons[one->polygon], *neighbour = &renderer->polygons[other->polygon];
-    const bool same_attributes = polygon->attributes == neighbour->attributes;
-    const bool same_texture = ds3di_is_textured(renderer, polygon) ? ds3di_join_islands(renderer, one, other)
-                                                                   : !ds3di_is_textured(renderer, neighbour);
-    const bool seamless = same_texture & same_attributes & (one->from->color == other->to->color) &
-                          (one->to->color == other->from->color);
+    ds3di_facet *ours = &mesh->facets[edge->name / 16], *theirs = &mesh->facets[other->name / 16];
+    const int32_t length = ds3di_max(ds3di_abs(ds3di_along(edge->ends[0], 0) - ds3di_along(edge->ends[1], 0)),
+                                     ds3di_abs(ds3di_along(edge->ends[0], 1) - ds3di_along(edge->ends[1], 1)));
 
-    ours->shared |= (uint16_t)one->bit;
-    theirs->shared |= (uint16_t)other->bit;
-    ours->exact |= (uint16_t)(exact * one->bit);
-    theirs->exact |= (uint16_t)(exact * other->bit);
-    ours->seamless |= (uint16_t)(seamless * one->bit);
-    theirs->seamless |= (uint16_t)(seamless * other->bit);
-    if (!ours->thin && !theirs->thin) {
-        ours->inner |= (uint16_t)(same_attributes * one->bit);
-        theirs->inner |= (uint16_t)(same_attributes * other->bit);
-        return;
-    }
-
-    const int32_t length = ds3di_max(ds3di_abs(one->from->x - one->to->x), ds3di_abs(one->from->y - one->to->y));
     if (ds3di_lies_against(ours, length) && ds3di_lies_against(theirs, length) &&
         (same_attributes || !(ours->hairline || theirs->hairline))) {
-        ds3di_unite(mesh->clusters, other->polygon, one->polygon);
-        ours->clustered |= (uint16_t)one->bit;
-        theirs->clustered |= (uint16_t)other->bit;
+        ds3di_unite(mesh->clusters, other->name / 16U, edge->name / 16U);
+        ours->clustered |= (uint16_t)(1U << edge->name % 16);
+        theirs->clustered |= (uint16_t)(1U << other->name % 16);
     }
 }
 
-/* Shares edge k of a polygon with the earlier ones that run the other way, and leaves it for later ones. More than two
- * polygons meet at an edge where a model has inner walls. */
-DS3DI_INLINE void ds3di_match_edge(ds3d_renderer *renderer, uint32_t index, uint32_t k)
+/* For two edges that run against each other. */
+DS3DI_INLINE void ds3di_share_edge(ds3d_renderer *renderer, const ds3di_mesh_edge *edge, const ds3di_mesh_edge *other)
 {
     ds3di_mesh *mesh = &renderer->enlarged->mesh;
-    const ds3di_mesh_edge edge = ds3di_edge_of(renderer, index, k);
-    const uint32_t from = ds3di_position_of(mesh, edge.from), to = ds3di_position_of(mesh, edge.to);
-    uint16_t *slots = ds3di_first_slot(mesh, from, to);
+    const uint32_t index = edge->name / 16U, other_index = other->name / 16U;
+    ds3di_facet *facet = &mesh->facets[index], *other_facet = &mesh->facets[other_index];
+    const ds3d_polygon *polygon = &renderer->polygons[index], *neighbour = &renderer->polygons[other_index];
+    const ds3d_vertex *ours[2] = {&renderer->vertices[edge->vertices[0]], &renderer->vertices[edge->vertices[1]]};
+    const ds3d_vertex *theirs[2] = {&renderer->vertices[other->vertices[0]], &renderer->vertices[other->vertices[1]]};
 
-    for (uint16_t *slot = slots; slot < slots + DS3DI_EDGE_PROBES && from != to; slot++) {
-        if (!*slot) {
-            *slot = (uint16_t)(16 * index + k + 1);
-            return;
-        }
-        const ds3di_mesh_edge other = ds3di_edge_in_slot(renderer, *slot);
-        const uint32_t start = ds3di_position_of(mesh, other.from), end = ds3di_position_of(mesh, other.to);
-        if (ds3di_are_near(start, to, DS3DI_ROUNDING) && ds3di_are_near(end, from, DS3DI_ROUNDING) &&
-            mesh->facets[other.polygon].kind == mesh->facets[index].kind && other.polygon != index)
-            ds3di_share_edge(renderer, &edge, &other, start == to && end == from);
+    if (facet->kind != other_facet->kind || index == other_index)
+        return;
+
+    const bool same_attributes = polygon->attributes == neighbour->attributes, thin = facet->thin | other_facet->thin;
+    const bool same_texture =
+        !ds3di_is_textured(renderer, polygon)
+            ? !ds3di_is_textured(renderer, neighbour)
+            : polygon->texture == neighbour->texture && polygon->palette == neighbour->palette &&
+                  ds3di_join_islands(mesh->islands, polygon->texture, index, other_index, ours, theirs);
+    const bool exact = (edge->ends[0] == other->ends[1]) & (edge->ends[1] == other->ends[0]);
+    const bool seamless =
+        same_texture & same_attributes & (ours[0]->color == theirs[1]->color) & (ours[1]->color == theirs[0]->color);
+    const uint64_t truths = (uint64_t)1 << DS3DI_SHARED | (uint64_t)exact << DS3DI_EXACT |
+                            (uint64_t)seamless << DS3DI_SEAMLESS | (uint64_t)(same_attributes & !thin) << DS3DI_INNER;
+
+    facet->edges |= truths << edge->name % 16;
+    other_facet->edges |= truths << other->name % 16;
+    if (thin)
+        ds3di_join_clusters(mesh, edge, other, same_attributes);
+}
+
+/* Shares an edge with the earlier ones that run against it. More than two polygons meet where a model has inner walls.
+ */
+DS3DI_INLINE void ds3di_match_edge(ds3d_renderer *renderer, const ds3di_mesh_edge *edge)
+{
+    const ds3di_mesh_edge *other = edge;
+
+    for (int probe = 0; probe < DS3DI_EDGE_PROBES && other->earlier; probe++) {
+        other = &renderer->enlarged->mesh.edges[other->earlier];
+        if (ds3di_are_near(other->ends[0], edge->ends[1], DS3DI_ROUNDING) &&
+            ds3di_are_near(other->ends[1], edge->ends[0], DS3DI_ROUNDING))
+            ds3di_share_edge(renderer, edge, other);
     }
+}
+
+/* Measures every polygon, and puts its edges in their buckets. Returns how many are followers. Which those are cannot
+ * be predicted, so they are only listed here. */
+static uint32_t ds3di_list_mesh_edges(ds3d_renderer *renderer)
+{
+    ds3di_mesh *mesh = &renderer->enlarged->mesh;
+    const uint32_t bits = mesh->bucket_bits;
+    uint32_t count = 0, followers = 0;
+
+    for (uint32_t index = 0; index < renderer->frame.polygon_count; index++) {
+        const ds3d_polygon polygon = renderer->polygons[index];
+        const ds3d_vertex *vertices = &renderer->vertices[polygon.first_vertex];
+        const bool has_area = ds3di_measure_facet(mesh, &polygon, vertices, index);
+        const size_t start = !mesh->facets[index].clockwise;
+
+        /* A polygon with no area at all is a line, whatever it lies against. */
+        if (polygon.flags & DS3D_POLYGON_HIDDEN || (!has_area && mesh->facets[index].hairline))
+            continue;
+        for (uint32_t k = polygon.vertex_count - 1U, next = 0; next < polygon.vertex_count; k = next++) {
+            const uint32_t from = ds3di_position_of(&vertices[k]), to = ds3di_position_of(&vertices[next]);
+            if (DS3DI_UNLIKELY(from == to))
+                continue;
+
+            uint16_t *bucket = &mesh->buckets[ds3di_bucket_of(from, to, bits)];
+            const uint16_t earlier = *bucket;
+            ds3di_mesh_edge *edge = &mesh->edges[++count];
+            edge->ends[start] = from;
+            edge->ends[start ^ 1] = to;
+            edge->vertices[start] = (uint16_t)(polygon.first_vertex + k);
+            edge->vertices[start ^ 1] = (uint16_t)(polygon.first_vertex + next);
+            edge->name = (uint16_t)(16 * index + k);
+            edge->earlier = earlier;
+            mesh->followers[followers] = *bucket = (uint16_t)count;
+            followers += earlier != 0;
+        }
+    }
+    return followers;
 }
 
 static void ds3di_find_mesh(ds3d_renderer *renderer)
 {
     ds3di_mesh *mesh = &renderer->enlarged->mesh;
 
-    mesh->position_mask = renderer->config.flags & DS3D_WHOLE_PIXELS ? DS3DI_WHOLE_PIXEL_BITS : UINT32_MAX;
-    for (mesh->slot_bits = 6; 1U << mesh->slot_bits < 16 * renderer->frame.polygon_count;)
-        mesh->slot_bits++;
-    memset(mesh->slots, 0, sizeof *mesh->slots * (((size_t)1 << mesh->slot_bits) + DS3DI_EDGE_PROBES));
-
-    for (uint32_t index = 0; index < renderer->frame.polygon_count; index++) {
-        const ds3d_polygon *polygon = &renderer->polygons[index];
-        const bool has_area = ds3di_measure_facet(mesh, polygon, &renderer->vertices[polygon->first_vertex], index);
-
-        /* A polygon with no area at all is a line, whatever it lies against. */
-        if (polygon->flags & DS3D_POLYGON_HIDDEN || (!has_area && mesh->facets[index].hairline))
-            continue;
-        for (uint32_t k = 0; k < polygon->vertex_count; k++)
-            ds3di_match_edge(renderer, index, k);
+    for (uint32_t k = 0; renderer->config.flags & DS3D_WHOLE_PIXELS && k < renderer->frame.vertex_count; k++) {
+        renderer->vertices[k].x &= (uint16_t)DS3DI_WHOLE_PIXEL_BITS;
+        renderer->vertices[k].y &= (uint16_t)DS3DI_WHOLE_PIXEL_BITS;
     }
+    for (mesh->bucket_bits = 6; 1U << mesh->bucket_bits < 16 * renderer->frame.polygon_count;)
+        mesh->bucket_bits++;
+    memset(mesh->buckets, 0, sizeof *mesh->buckets << mesh->bucket_bits);
+    for (uint32_t k = 0, count = ds3di_list_mesh_edges(renderer); k < count; k++)
+        ds3di_match_edge(renderer, &mesh->edges[mesh->followers[k]]);
 }
 
 #endif

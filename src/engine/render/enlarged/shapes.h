@@ -13,7 +13,7 @@ DS3DI_INLINE int32_t ds3di_fine(const ds3d_renderer *renderer, int axis, int32_t
     return (coordinate + (axis ? 0 : columns * DS3DI_NATIVE_PIXEL)) * ds3di_fine_per_unit(renderer, axis);
 }
 
-/* A figure in fine units, with the fringe of the edge that starts at each corner. */
+/* A figure with the fringe of the edge that starts at each corner. */
 typedef struct {
     ds3di_figure figure;
     ds3di_fringe fringes[DS3DI_MAX_POLYGON_VERTICES];
@@ -21,30 +21,29 @@ typedef struct {
     int32_t first_row, end_row;
 } ds3di_contour;
 
-/* Fills in the rest from the figure, which is still in the frame's units. */
-static void ds3di_trace_contour(const ds3d_renderer *renderer, ds3di_contour *contour)
+/* Fills in the rest from the figure, which is in fine units afterwards. */
+DS3DI_INLINE void ds3di_trace_contour(const ds3d_renderer *renderer, ds3di_contour *contour)
 {
     ds3di_figure *figure = &contour->figure;
+    const int32_t left = ds3di_fine(renderer, 0, 0), across = ds3di_fine_per_unit(renderer, 0),
+                  down = ds3di_fine_per_unit(renderer, 1);
     int64_t least = INT64_MAX, greatest = INT64_MIN;
-    int32_t top = INT32_MAX, bottom = INT32_MIN;
+    int32_t reach[2] = {INT32_MAX, INT32_MIN};
 
+    ds3di_find_fringes(renderer, figure, contour->fringes, reach);
     for (uint32_t k = 0; k < figure->count; k++) {
-        const int32_t *a = figure->corners[k].at, *b = figure->corners[ds3di_next_vertex(k, figure->count)].at;
-        const int64_t key = ((int64_t)a[1] * (1 << 20) + a[0]) * 16 + k;
-        const ds3di_fringe fringe = contour->fringes[k] = ds3di_find_fringe(renderer, figure, k);
+        int32_t *at = figure->corners[k].at;
+        const int64_t key = ((int64_t)at[1] * (1 << 20) + at[0]) * 16 + k;
         least = key < least ? key : least;
         greatest = key > greatest ? key : greatest;
-        top = ds3di_min(top, ds3di_fine(renderer, 1, ds3di_min(a[1], b[1])) + ds3di_min(fringe.down, 0));
-        bottom = ds3di_max(bottom, ds3di_fine(renderer, 1, ds3di_max(a[1], b[1])) + ds3di_max(fringe.down, 0));
-    }
-    for (uint32_t k = 0; k < figure->count; k++) {
-        figure->corners[k].at[0] = ds3di_fine(renderer, 0, figure->corners[k].at[0]);
-        figure->corners[k].at[1] = ds3di_fine(renderer, 1, figure->corners[k].at[1]);
+        at[0] = left + at[0] * across;
+        at[1] *= down;
     }
     contour->top = (uint32_t)((uint64_t)least % 16);
     contour->bottom = (uint32_t)((uint64_t)greatest % 16);
-    contour->first_row = ds3di_max(ds3di_first_pixel(top), 0);
-    contour->end_row = ds3di_min(ds3di_first_pixel(bottom), renderer->height);
+    contour->first_row = ds3di_max(ds3di_first_pixel(ds3di_min(reach[0], figure->corners[contour->top].at[1])), 0);
+    contour->end_row =
+        ds3di_min(ds3di_first_pixel(ds3di_max(reach[1], figure->corners[contour->bottom].at[1])), renderer->height);
 }
 
 /* An edge that does not descend has only rows of its fringe. It is one unit high, and on the side of them that makes
@@ -66,32 +65,39 @@ DS3DI_INLINE void ds3di_store_edge(ds3di_enlargement *enlarged, size_t at, const
     shade[DS3DI_EDGE_COLORS] = ds3di_halves(a->color, b->color);
     rest[DS3DI_EDGE_S] = ds3di_halves((uint32_t)a->st[0], (uint32_t)b->st[0]);
     rest[DS3DI_EDGE_T] = ds3di_halves((uint32_t)a->st[1], (uint32_t)b->st[1]);
-    rest[DS3DI_EDGE_SHIFT] = ds3di_halves((uint32_t)(right ? fringe->across : -fringe->across), (uint32_t)fringe->down);
+    rest[DS3DI_EDGE_SHIFT] = ds3di_halves((uint32_t)((2 * right - 1) * fringe->across), (uint32_t)fringe->down);
     rest[DS3DI_EDGE_RAMP] = fringe->ramp;
 }
 
-/* Stores those edges of a chain that have any rows. As on the console, an edge that does not descend is passed over.
- * Near a corner, a row belongs to the edge whose fringe lies further out. */
-DS3DI_INLINE void ds3di_store_chain(ds3di_enlargement *enlarged, const ds3di_contour *contour, bool right)
+/* Stores both chains: first the one along which the corners' numbers rise. As on the console, an edge that does not
+ * descend is passed over. Near a corner, a row belongs to the edge whose fringe lies further out. */
+DS3DI_INLINE void ds3di_store_chains(ds3di_enlargement *enlarged, const ds3di_contour *contour, ds3di_shape *shape)
 {
     const ds3di_figure *figure = &contour->figure;
-    const uint32_t last = figure->count - 1;
-    const bool ascending = right == figure->facet.clockwise;
-    uint32_t a = contour->top, b = ascending ? ds3di_next_vertex(a, figure->count) : a ? a - 1 : last;
+    const uint32_t count = figure->count, first = enlarged->edge_count;
+    const uint32_t rising = contour->bottom - contour->top + (contour->bottom < contour->top ? count : 0);
+    const bool clockwise = figure->facet.clockwise;
+    uint32_t k = contour->top, previous = k ? k - 1 : count - 1;
 
-    for (int32_t reached = contour->first_row; reached < contour->end_row;) {
-        const uint32_t c = ascending ? ds3di_next_vertex(b, figure->count) : b ? b - 1 : last;
-        const ds3di_fringe *fringe = &contour->fringes[ascending ? a : b], *next = &contour->fringes[ascending ? b : c];
-        const int32_t y = figure->corners[b].at[1] + (next->down < 0 ? next->down : ds3di_max(fringe->down, 0));
-        const int32_t end = b == contour->bottom ? contour->end_row : ds3di_first_pixel(y);
+    for (uint32_t passed = 0; passed < count; passed++) {
+        const uint32_t next = ds3di_next_vertex(k, count), rises = 0 - (uint32_t)(passed < rising);
+        const uint32_t lower = ds3di_mix_bits(rises, next, k),
+                       at = first + ds3di_mix_bits(rises, passed, rising + count - 1 - passed);
+        const int32_t below = contour->fringes[ds3di_mix_bits(rises, next, previous)].down;
+        const int32_t y = figure->corners[lower].at[1] + ds3di_min(below, 0) +
+                          (~ds3di_shr(below, 31) & ds3di_max(contour->fringes[k].down, 0));
 
-        ds3di_store_edge(enlarged, enlarged->edge_count, &figure->corners[a], &figure->corners[b], fringe, right);
-        enlarged->end_rows[enlarged->edge_count] = (int16_t)end;
-        enlarged->edge_count += end > reached;
-        reached = ds3di_max(reached, end);
-        a = b;
-        b = c;
+        ds3di_store_edge(enlarged, at, &figure->corners[k + next - lower], &figure->corners[lower],
+                         &contour->fringes[k], (rises & 1) == clockwise);
+        enlarged->end_rows[at] = (int16_t)ds3di_first_pixel(y);
+        previous = k;
+        k = next;
     }
+    enlarged->end_rows[first + rising - 1] = enlarged->end_rows[first + count - 1] = INT16_MAX;
+    enlarged->edge_count = first + count;
+    shape->first_edge = (uint16_t)first;
+    shape->chains[clockwise] = 0;
+    shape->chains[!clockwise] = (uint8_t)rising;
 }
 
 /* Perspective is left out where it would move nothing by a quarter of a pixel. */
@@ -104,7 +110,7 @@ DS3DI_INLINE bool ds3di_needs_perspective(const ds3d_renderer *renderer, const d
 
 /* Makes the shape for the plan's next number from the frame's polygon `index`, and finds its rows [first, end), of
  * which there may be none. Returns the POLYGON_ATTR to draw it with. */
-static uint32_t ds3di_make_shape(ds3d_renderer *renderer, uint32_t index, bool one_color, int32_t *first, int32_t *end)
+static uint32_t ds3di_make_shape(ds3d_renderer *renderer, uint32_t index, int32_t *first, int32_t *end)
 {
     const ds3d_polygon *polygon = &renderer->polygons[index];
     ds3di_enlargement *enlarged = renderer->enlarged;
@@ -115,9 +121,10 @@ static uint32_t ds3di_make_shape(ds3d_renderer *renderer, uint32_t index, bool o
 
     ds3di_make_figure(renderer, index, &contour.figure);
     shape->perspective =
-        (textured || !one_color || ds3di_w_depth(renderer)) && ds3di_needs_perspective(renderer, figure);
+        (textured || !figure->one_color || ds3di_w_depth(renderer)) && ds3di_needs_perspective(renderer, figure);
     for (uint32_t k = 0; !shape->perspective && k < figure->count; k++)
         contour.figure.corners[k].w = DS3DI_FLAT_W;
+    shape->one_color = figure->one_color;
     shape->least = shape->greatest = 0;
     if (textured)
         ds3di_fit_texture(renderer, index, &contour.figure, shape);
@@ -130,10 +137,7 @@ static uint32_t ds3di_make_shape(ds3d_renderer *renderer, uint32_t index, bool o
     shape->hollow = figure->facet.kind == DS3DI_FACET_WIREFRAME && !figure->facet.thin;
     for (uint32_t k = 0; shape->hollow && k < figure->count; k++)
         enlarged->overhangs[renderer->plan.setup_count][k] = (int16_t)contour.fringes[k].hang;
-    shape->first_edge = (uint16_t)enlarged->edge_count;
-    ds3di_store_chain(enlarged, &contour, false);
-    shape->right_chain = (uint8_t)(enlarged->edge_count - shape->first_edge);
-    ds3di_store_chain(enlarged, &contour, true);
+    ds3di_store_chains(enlarged, &contour, shape);
     return polygon->attributes & ~(figure->lies_above ? (uint32_t)DS3DI_ATTR_DEPTH_EQUAL : 0);
 }
 

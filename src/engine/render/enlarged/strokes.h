@@ -21,15 +21,17 @@ DS3DI_INLINE int32_t ds3di_stroke_width(bool shared, int32_t dx, int32_t dy)
 static void ds3di_find_strokes(const ds3d_renderer *renderer, uint32_t number, int32_t row, ds3di_strokes *strokes)
 {
     const ds3di_mesh *mesh = &renderer->enlarged->mesh;
-    const uint32_t index = renderer->plan.polygon[number];
+    const uint32_t index = renderer->plan.polygon[number], count = renderer->polygons[index].vertex_count;
+    const ds3d_vertex *vertices = &renderer->vertices[renderer->polygons[index].first_vertex];
 
     strokes->count = 0;
-    for (uint32_t k = 0; k < renderer->polygons[index].vertex_count; k++) {
-        const ds3di_mesh_edge edge = ds3di_edge_of(renderer, index, k);
-        const uint32_t from = ds3di_position_of(mesh, edge.from), to = ds3di_position_of(mesh, edge.to);
+    for (uint32_t k = 0; k < count; k++) {
+        const uint32_t from = ds3di_position_of(&vertices[k]),
+                       to = ds3di_position_of(&vertices[ds3di_next_vertex(k, count)]);
         const uint32_t a = from < to ? from : to, b = from < to ? to : from; /* a is the higher */
         const int32_t dx = ds3di_along(b, 0) - ds3di_along(a, 0), dy = ds3di_along(b, 1) - ds3di_along(a, 1);
-        const int32_t width = ds3di_stroke_width(mesh->facets[index].shared & edge.bit, dx, dy);
+        const int32_t width =
+            ds3di_stroke_width(ds3di_edges_that_are(&mesh->facets[index], DS3DI_SHARED) >> k & 1, dx, dy);
         const bool shallow = ds3di_abs(dx) > dy;
 
         /* The stroke is the edge, swept up and down if it is shallow and otherwise sideways. It moves with

@@ -132,8 +132,8 @@ static void ds3di_cross_shape(const ds3d_renderer *renderer, uint32_t number, in
     const ds3di_shape *shape = &renderer->enlarged->shapes[number];
     ds3di_chain_crossing *left = &row->chains[0], *right = &row->chains[1];
 
-    *left = ds3di_cross_chain(renderer, shape->first_edge, y);
-    *right = ds3di_cross_chain(renderer, (uint32_t)shape->first_edge + shape->right_chain, y);
+    *left = ds3di_cross_chain(renderer, (uint32_t)shape->first_edge + shape->chains[0], y);
+    *right = ds3di_cross_chain(renderer, (uint32_t)shape->first_edge + shape->chains[1], y);
 
     const int32_t true_length = ds3di_abs(right->x - left->x);
     ds3di_find_values(left, true_length, ds3di_w_depth(renderer));

@@ -49,11 +49,11 @@ static bool ds3di_reaches_mirror(const ds3di_material *material, const ds3di_sha
 /* In an enlarged picture, each shape has one shader. `color` is that of its first vertex. Returns the traits that only
  * shapes have. */
 static uint16_t ds3di_choose_shape_shader(const ds3d_renderer *renderer, const ds3di_material *material, uint32_t color,
-                                          bool one_color, ds3di_shape *shape)
+                                          ds3di_shape *shape)
 {
     uint32_t shader = material->traits & DS3DI_TRAIT_SHADER;
 
-    if (one_color && !(shader & DS3DI_TOON))
+    if (shape->one_color && !(shader & DS3DI_TOON))
         shader |= DS3DI_ONE_COLOR;
     if (shader & DS3DI_TEXTURED && ds3di_filters(renderer))
         shader |= ds3di_reaches_mirror(material, shape) ? DS3DI_GENERAL : DS3DI_FILTERED;
@@ -64,7 +64,7 @@ static uint16_t ds3di_choose_shape_shader(const ds3d_renderer *renderer, const d
     if (shader & DS3DI_GENERAL || shape->hollow)
         shader = DS3DI_GENERAL;
     shape->shader = (uint8_t)(material->kind == DS3DI_KIND_MASK ? (uint32_t)DS3DI_NO_COLOR : shader);
-    return (uint16_t)((one_color ? 0 : DS3DI_TRAIT_SHADED) | (shape->perspective ? DS3DI_TRAIT_PERSPECTIVE : 0));
+    return (uint16_t)((shape->one_color ? 0 : DS3DI_TRAIT_SHADED) | (shape->perspective ? DS3DI_TRAIT_PERSPECTIVE : 0));
 }
 
 static uint32_t ds3di_choose_writer(const ds3di_material *material)

@@ -55,8 +55,7 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     ds3d_polygon changed;
     if (DS3DI_UNLIKELY(renderer->enlarged)) {
         changed = *polygon;
-        changed.attributes =
-            ds3di_make_shape(renderer, index, ds3di_has_one_color(vertices, last), &first_row, &end_row);
+        changed.attributes = ds3di_make_shape(renderer, index, &first_row, &end_row);
         polygon = &changed;
         if (first_row >= end_row)
             return;
@@ -80,9 +79,8 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     plan->end_row[number] = (int16_t)end_row;
     plan->polygon[number] = (uint16_t)index;
     if (DS3DI_UNLIKELY(renderer->enlarged))
-        setup->traits |=
-            ds3di_choose_shape_shader(renderer, &plan->materials[material], vertices[0].color,
-                                      ds3di_has_one_color(vertices, last), &renderer->enlarged->shapes[number]);
+        setup->traits |= ds3di_choose_shape_shader(renderer, &plan->materials[material], vertices[0].color,
+                                                   &renderer->enlarged->shapes[number]);
 }
 
 /* Finds the rows that each block of polygons reaches. The last block is filled up with ones that reach none. */

@@ -26,8 +26,8 @@ DS3DI_INLINE void ds3di_simd(list_shape)(const ds3d_renderer *renderer, ds3di_ro
     copy[DS3DI_SETUP_TOP_BOTTOM] = ds3di_halves(number, rows->count);
     DS3DI_UNROLL
     for (int chain = 0; chain < 2; chain++) {
-        uint32_t edge = chain ? shape->right_chain : 0;
-        for (int32_t reached = first; reached < end; reached = ds3di_max(end_rows[edge++], first))
+        uint32_t edge = shape->chains[chain];
+        for (int32_t reached = first; reached < end; reached = ds3di_max(end_rows[edge++], reached))
             ds3di_simd(fill_rows)(rows->edges[chain] + at + (reached - first), V(set1_epi8)((int8_t)edge));
     }
 }
