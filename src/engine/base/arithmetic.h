@@ -34,12 +34,6 @@ DS3DI_INLINE uint32_t ds3di_mix_bits(uint32_t mask, uint32_t set, uint32_t clear
     return clear ^ ((clear ^ set) & mask);
 }
 
-/* The number of the lowest of 16 bits that is set, by a de Bruijn sequence. */
-DS3DI_INLINE uint32_t ds3di_lowest_bit(uint32_t bits)
-{
-    return (uint32_t)(UINT64_C(0xCD7EA84FB6935210) >> ((bits & (0 - bits)) * 0x09AF >> 10 & 60)) & 15;
-}
-
 DS3DI_INLINE int32_t ds3di_abs(int32_t value) { return value < 0 ? -value : value; }
 DS3DI_INLINE int64_t ds3di_abs64(int64_t value) { return value < 0 ? -value : value; }
 DS3DI_INLINE int32_t ds3di_min(int32_t a, int32_t b) { return a < b ? a : b; }

@@ -87,6 +87,8 @@
 #undef VESTIMATE
 #pragma push_macro("VNONZERO")
 #undef VNONZERO
+#pragma push_macro("VTRANSPOSE")
+#undef VTRANSPOSE
 #pragma push_macro("VHAS")
 #undef VHAS
 #pragma push_macro("VTWICE")

@@ -49,6 +49,7 @@
 #define VFIELD VOP(field)               /* VSPLAT(words[index]) */
 #define VGATHER VOP(gather)             /* the word at base + scale * indices[lane] */
 #define VLOAD_RECORDS VOP(load_records) /* four words for each lane, as four vectors */
+#define VTRANSPOSE VOP(transpose)       /* of four vectors, within each QUAD */
 #define VBYTES VOP(bytes)               /* bytes[lane] */
 #define VTABLE VOP(table)               /* sixteen bytes, as the table of V(shuffle_epi8) */
 #define VNARROW VOP(narrow)             /* the lanes of two vectors, as halfwords */

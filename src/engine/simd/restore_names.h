@@ -45,6 +45,7 @@
 #pragma pop_macro("VLOAD_RECORDS")
 #pragma pop_macro("VESTIMATE")
 #pragma pop_macro("VNONZERO")
+#pragma pop_macro("VTRANSPOSE")
 #pragma pop_macro("VHAS")
 #pragma pop_macro("VTWICE")
 #pragma pop_macro("VHIGH_TWICE")

@@ -83,6 +83,7 @@ DS3DI_TWIN_BINARY(min_epi16, Q(min_epi16))
 DS3DI_TWIN_BINARY(min_epi32, Q(min_epi32))
 DS3DI_TWIN_BINARY(min_epu32, Q(min_epu32))
 DS3DI_TWIN_BINARY(max_epu8, Q(max_epu8))
+DS3DI_TWIN_BINARY(max_epu16, Q(max_epu16))
 DS3DI_TWIN_BINARY(max_epi16, Q(max_epi16))
 DS3DI_TWIN_BINARY(max_epi32, Q(max_epi32))
 DS3DI_TWIN_BINARY(cmpeq_epi32, Q(cmpeq_epi32))
@@ -194,6 +195,17 @@ DS3DI_INLINE void ds3di_twin_load_records(ds3di_twin *words, const void *base, c
     DS3DI_UNROLL
     for (int k = 0; k < 4; k++)
         words[k] = ds3di_twin_of(low[k], high[k]);
+}
+
+DS3DI_INLINE void ds3di_twin_transpose(ds3di_twin *out, ds3di_twin a, ds3di_twin b, ds3di_twin c, ds3di_twin d)
+{
+    QUAD low[4], high[4];
+
+    VTRANSPOSE(low, a.low, b.low, c.low, d.low);
+    VTRANSPOSE(high, a.high, b.high, c.high, d.high);
+    DS3DI_UNROLL
+    for (int k = 0; k < 4; k++)
+        out[k] = ds3di_twin_of(low[k], high[k]);
 }
 
 /* ---- Across lanes ---- */

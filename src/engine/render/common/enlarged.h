@@ -1,10 +1,11 @@
 /* The data of an *enlarged* picture: one with a scale above 1, or with extra columns. The console's edge rules and
  * interpolator do not stretch that far, so it has its own (docs/enlarging.md), all in integers:
  *
- *     polygons -> the mesh -> shapes and their edges    once a frame, by ../enlarged
- *     edges -> crossings -> segments -> pixels          row by row, by each back end
+ *     polygons -> the mesh -> shapes               once a frame, by ../enlarged
+ *     shapes -> edges and their fringes            once a frame, by each back end
+ *     edges -> crossings -> segments -> pixels     row by row, by each back end
  *
- * ../scalar/segments.h states the second line plainly. */
+ * ../scalar/fringes.h states the second line plainly, and ../scalar/segments.h the third. */
 #ifndef DS3DI_RENDER_COMMON_ENLARGED_H
 #define DS3DI_RENDER_COMMON_ENLARGED_H
 
@@ -26,6 +27,31 @@ DS3DI_INLINE int32_t ds3di_pixel_center(int32_t pixel) { return pixel * DS3DI_FI
 
 /* ---- Shapes ---- */
 
+/* An edge's two words of *traits*, which decide its fringe. Those that differ between a shape's edges are ten bits
+ * apart, so that one shift takes them from sets of edges. */
+enum { DS3DI_EDGE_REACH, DS3DI_EDGE_LOOK };
+enum {
+    DS3DI_REACH_OPEN = 1,         /* no polygon shares it */
+    DS3DI_REACH_SEALED = 1 << 10, /* it may meet another but for a rounding */
+    DS3DI_REACH_GROWN = 1 << 20,
+    DS3DI_REACH_SHARE = 1,         /* nine bits from here: how much of the full overhang an open edge has, in 256ths */
+    DS3DI_REACH_GROWTH = 11,       /* seven bits from here: how far it grows, in the frame's units */
+    DS3DI_REACH_TALL = 1 << 21,    /* it grows sideways */
+    DS3DI_REACH_IN_MODEL = 1 << 22 /* its overhang is the same at any slant */
+};
+enum {
+    DS3DI_LOOK_SMOOTHED = 1,
+    DS3DI_LOOK_MARKED = 1 << 10,
+    DS3DI_LOOK_ANY_MARKED = 2, /* some edge of its shape is */
+    DS3DI_LOOK_ON_GRID = 4,
+    DS3DI_LOOK_PERSPECTIVE = 8,
+    DS3DI_LOOK_RIGHT = 16, /* it is in the right chain */
+    DS3DI_LOOK_LAST = 32   /* and ends its chain */
+};
+
+/* An orthographic matrix misses whole pixels by less than this, in the frame's units. */
+enum { DS3DI_GRID_TOLERANCE = 8 };
+
 /* An edge runs down from vertex a to vertex b. It is three records of four words, for VLOAD_RECORDS. Values follow the
  * edge itself, but the pixels that are drawn reach to its *fringe*: a copy of it, moved outwards by DS3DI_EDGE_SHIFT.
  */
@@ -43,9 +69,15 @@ enum {
     DS3DI_EDGE_RAMP
 };
 
+enum { DS3DI_FULL_RAMP = 127 << 24 }; /* one of full coverage, which has no pixels yet */
+
+/* Idle lanes read and write a few edges past the last. */
+enum { DS3DI_SHAPE_EDGES = DS3DI_MOST_EDGES + 32 };
+
 /* What is drawn for a polygon. Its edges are consecutive, and each of its two chains runs from the top down. */
 typedef struct {
     uint16_t first_edge;
+    uint8_t edge_count;
     uint8_t chains[2]; /* where the left and the right one start, from first_edge */
     uint8_t shader;    /* see plan.h */
     bool one_color;
@@ -79,10 +111,17 @@ enum { DS3DI_DEPTH_NOISE = 4 };
 
 /* What only an enlarged renderer has. */
 typedef struct {
-    uint32_t edges[DS3DI_EDGE_RECORDS][DS3DI_MOST_EDGES + 16][4];     /* idle lanes read a few past a shape's own */
-    int16_t end_rows[DS3DI_MOST_EDGES];                               /* where the next edge of its chain takes over */
-    ds3di_shape shapes[DS3D_MAX_POLYGONS];                            /* by number in the plan */
-    int16_t overhangs[DS3D_MAX_POLYGONS][DS3DI_MAX_POLYGON_VERTICES]; /* of a hollow one, by its polygon's edges */
+    ds3di_shape shapes[DS3D_MAX_POLYGONS];    /* by number in the plan */
+    ds3d_vertex corners[DS3DI_SHAPE_EDGES];   /* each shape's, in its polygon's order, from its first edge on */
+    uint32_t edge_corners[DS3DI_SHAPE_EDGES]; /* the pair (a, b) */
+    uint32_t edge_traits[2][DS3DI_SHAPE_EDGES];
+
+    /* What a back end makes of those. */
+    uint32_t edges[DS3DI_EDGE_RECORDS][DS3DI_SHAPE_EDGES][4];
+    uint32_t downs[DS3DI_SHAPE_EDGES];     /* the y of DS3DI_EDGE_SHIFT */
+    uint32_t edge_rows[DS3DI_SHAPE_EDGES]; /* the pair (first, end) of the rows that it and its fringe reach */
+    int32_t end_rows[DS3DI_SHAPE_EDGES];   /* where the next edge of its chain takes over */
+
     ds3di_mesh mesh;
     ds3di_packs packs;
     uint32_t *texel_pairs;                        /* with DS3D_FILTER_TEXTURES: see ../enlarged/images.h */

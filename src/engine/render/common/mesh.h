@@ -36,8 +36,9 @@ typedef struct {
     uint8_t apex;       /* vertices 0, apex - 1 and apex make its largest triangle */
     uint8_t kind;       /* only polygons of one kind share edges */
     bool clockwise, tall;
-    bool thin;     /* on average, less than a native pixel */
-    bool hairline; /* so thin that it was probably meant as a line */
+    bool below_screen; /* so the console does not draw it */
+    bool thin;         /* on average, less than a native pixel */
+    bool hairline;     /* so thin that it was probably meant as a line */
 } ds3di_facet;
 
 DS3DI_INLINE uint32_t ds3di_edges_that_are(const ds3di_facet *facet, int what)

@@ -43,6 +43,19 @@ DS3DI_INLINE bool ds3di_is_too_late(const ds3d_renderer *renderer, uint32_t numb
     return plan->has_late_rows && plan->polygon[number] >= plan->reached[(uint32_t)y / renderer->config.scale_y];
 }
 
+/* Fine units in one of the frame's. */
+DS3DI_INLINE int32_t ds3di_fine_per_unit(const ds3d_renderer *renderer, int axis)
+{
+    return (int32_t)(axis ? renderer->config.scale_y : renderer->config.scale) * (DS3DI_FINE / DS3DI_NATIVE_PIXEL);
+}
+
+/* A frame's coordinate, in fine units. A frame that is narrower than the picture is centred. */
+DS3DI_INLINE int32_t ds3di_fine(const ds3d_renderer *renderer, int axis, int32_t coordinate)
+{
+    const int32_t columns = (int32_t)renderer->config.extra_columns - (int32_t)renderer->frame.extra_columns;
+    return (coordinate + (axis ? 0 : columns * DS3DI_NATIVE_PIXEL)) * ds3di_fine_per_unit(renderer, axis);
+}
+
 /* How far along an axis an enlarged outline goes from its seed. With anti-aliasing the console shows half of an
  * outline's colour, and here it is half as thick. The seed itself is then mostly outside the object. */
 DS3DI_INLINE int32_t ds3di_outline_reach(const ds3d_renderer *renderer, int axis)

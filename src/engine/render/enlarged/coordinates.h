@@ -15,6 +15,8 @@ typedef struct {
     int axis;
 } ds3di_gradient;
 
+DS3DI_INLINE int32_t ds3di_texel_of(const ds3d_vertex *vertex, int which) { return which ? vertex->t : vertex->s; }
+
 /* Twice the signed area of a figure's largest triangle, given two quantities at its three corners. */
 DS3DI_INLINE int64_t ds3di_span_of(int32_t a0, int32_t a1, int32_t a2, int32_t b0, int32_t b1, int32_t b2)
 {
@@ -23,10 +25,12 @@ DS3DI_INLINE int64_t ds3di_span_of(int32_t a0, int32_t a1, int32_t a2, int32_t b
 
 static ds3di_gradient ds3di_find_gradient(const ds3di_figure *figure, int which)
 {
-    const ds3di_corner *a = figure->corners, *c = a + figure->facet.apex, *b = c - 1;
-    const int64_t area = ds3di_span_of(a->at[0], b->at[0], c->at[0], a->at[1], b->at[1], c->at[1]);
-    const int64_t across = ds3di_span_of(a->st[which], b->st[which], c->st[which], a->at[1], b->at[1], c->at[1]);
-    const int64_t down = ds3di_span_of(a->at[0], b->at[0], c->at[0], a->st[which], b->st[which], c->st[which]);
+    const ds3d_vertex *a = figure->corners, *c = a + figure->facet.apex, *b = c - 1;
+    const int64_t area = ds3di_span_of(a->x, b->x, c->x, a->y, b->y, c->y);
+    const int64_t across =
+        ds3di_span_of(ds3di_texel_of(a, which), ds3di_texel_of(b, which), ds3di_texel_of(c, which), a->y, b->y, c->y);
+    const int64_t down =
+        ds3di_span_of(a->x, b->x, c->x, ds3di_texel_of(a, which), ds3di_texel_of(b, which), ds3di_texel_of(c, which));
     const int axis = ds3di_abs64(down) > ds3di_abs64(across);
     const int64_t rise = axis ? down : across;
     const ds3di_gradient gradient = {area < 0 ? -rise : rise, ds3di_abs64(area), axis};
@@ -40,8 +44,8 @@ static bool ds3di_crosses_screen(const ds3d_renderer *renderer, const ds3di_figu
     bool starts = false, ends = false;
 
     for (uint32_t k = 0; k < figure->count; k++) {
-        starts |= figure->corners[k].at[axis] == 0;
-        ends |= figure->corners[k].at[axis] >= size * DS3DI_NATIVE_PIXEL;
+        starts |= ds3di_along(ds3di_position_of(&figure->corners[k]), axis) == 0;
+        ends |= ds3di_along(ds3di_position_of(&figure->corners[k]), axis) >= size * DS3DI_NATIVE_PIXEL;
     }
     return starts && ends;
 }
@@ -65,9 +69,9 @@ static bool ds3di_fit_art(ds3di_figure *figure, int which, const ds3di_gradient 
 
     const int32_t start = 16 * (from + (way < 0));
     for (uint32_t k = 0; (start != first || 16 * pixels != way * (last - first)) && k < figure->count; k++) {
-        int32_t *value = &figure->corners[k].st[which];
-        *value = ds3di_clamp(start + (int32_t)((int64_t)(*value - first) * 16 * pixels / (way * (last - first))),
-                             INT16_MIN, INT16_MAX);
+        int16_t *value = which ? &figure->corners[k].t : &figure->corners[k].s;
+        *value = (int16_t)ds3di_clamp(
+            start + (int32_t)((int64_t)(*value - first) * 16 * pixels / (way * (last - first))), INT16_MIN, INT16_MAX);
     }
     texels[0] = ds3di_min(from, to);
     texels[1] = ds3di_max(from, to);
@@ -111,15 +115,15 @@ static void ds3di_follow_console(const ds3d_renderer *renderer, ds3di_figure *fi
 }
 
 /* ds3di_shape.density. Over a flat triangle, the texels in a pixel go with the cube of w. */
-static int32_t ds3di_find_density(const ds3d_renderer *renderer, const ds3di_figure *figure)
+static int32_t ds3di_find_density(const ds3d_renderer *renderer, const ds3di_figure *figure, bool perspective)
 {
-    const ds3di_corner *a = figure->corners, *c = a + figure->facet.apex, *b = c - 1;
-    const int64_t texels = ds3di_abs64(ds3di_span_of(a->st[0], b->st[0], c->st[0], a->st[1], b->st[1], c->st[1]));
-    const int64_t pixels = ds3di_abs64(ds3di_span_of(a->at[0], b->at[0], c->at[0], a->at[1], b->at[1], c->at[1]));
+    const ds3d_vertex *a = figure->corners, *c = a + figure->facet.apex, *b = c - 1;
+    const int64_t texels = ds3di_abs64(ds3di_span_of(a->s, b->s, c->s, a->t, b->t, c->t));
+    const int64_t pixels = ds3di_abs64(ds3di_span_of(a->x, b->x, c->x, a->y, b->y, c->y));
 
     return ds3di_log2((uint64_t)texels * (DS3DI_NATIVE_PIXEL / 16) * (DS3DI_NATIVE_PIXEL / 16)) -
            ds3di_log2((uint64_t)pixels * renderer->config.scale * renderer->config.scale_y) -
-           ds3di_log2((uint64_t)a->w * b->w * c->w);
+           (perspective ? ds3di_log2((uint64_t)a->w * b->w * c->w) : 3 * ds3di_log2(DS3DI_FLAT_W));
 }
 
 /* Sets the shape's texels and density, and may move the figure's coordinates. */
@@ -134,7 +138,7 @@ static void ds3di_fit_texture(const ds3d_renderer *renderer, uint32_t index, ds3
         range[0] = ds3di_shr(island->least[which], 4);
         range[1] = ds3di_max(ds3di_shr(island->greatest[which] - 1, 4), range[0]);
         if (figure->dot)
-            range[0] = range[1] = ds3di_shr(figure->corners[0].st[which], 4);
+            range[0] = range[1] = ds3di_shr(ds3di_texel_of(figure->corners, which), 4);
         else if ((island->amount <= 2 || figure->on_grid) && ds3di_group_size(island, which) < UINT16_MAX)
             ds3di_follow_console(renderer, figure, island, which, range);
         for (int k = 0; k < 2 && !ds3di_tex_repeats(param, which); k++)
@@ -142,7 +146,9 @@ static void ds3di_fit_texture(const ds3d_renderer *renderer, uint32_t index, ds3
     }
     shape->least = ds3di_halves((uint32_t)texels[0][0], (uint32_t)texels[1][0]);
     shape->greatest = ds3di_halves((uint32_t)texels[0][1], (uint32_t)texels[1][1]);
-    shape->density = ds3di_uses_levels(renderer) && !figure->dot ? ds3di_find_density(renderer, figure) : INT16_MIN;
+    shape->density = ds3di_uses_levels(renderer) && !figure->dot
+                         ? ds3di_find_density(renderer, figure, shape->perspective)
+                         : INT16_MIN;
 }
 
 #endif

@@ -7,14 +7,7 @@
 #include "mesh.h"
 
 typedef struct {
-    int32_t at[2]; /* x and y, in the frame's units */
-    int32_t z;
-    int32_t st[2];
-    uint32_t w, color;
-} ds3di_corner;
-
-typedef struct {
-    ds3di_corner corners[DS3DI_MAX_POLYGON_VERTICES];
+    ds3d_vertex *corners; /* among the enlargement's */
     uint32_t count;
     int32_t growth; /* on each side, in the frame's units: across if the facet is tall, and otherwise up and down */
     ds3di_facet facet;
@@ -25,28 +18,24 @@ typedef struct {
     bool lies_above; /* it is a line along a face's edge, and has been brought in front of that face */
 } ds3di_figure;
 
-/* An orthographic matrix misses whole pixels by less than this, in the frame's units. */
-enum { DS3DI_GRID_TOLERANCE = 8 };
+DS3DI_INLINE uint16_t *ds3di_coordinate_of(ds3d_vertex *vertex, int axis) { return axis ? &vertex->y : &vertex->x; }
 
 DS3DI_INLINE void ds3di_load_corners(const ds3d_renderer *renderer, const ds3d_polygon *polygon, ds3di_figure *figure)
 {
     const ds3d_vertex *vertices = &renderer->vertices[polygon->first_vertex];
-    const uint32_t count = polygon->vertex_count;
+    ds3d_vertex *corners = renderer->enlarged->corners + renderer->enlarged->edge_count;
+    const uint32_t count = polygon->vertex_count, color = vertices[0].color;
     uint32_t positions = 0, colors = 0;
     int32_t least_w = INT32_MAX, greatest_w = 0;
 
-    DS3DI_GIVEN(count >= 2);
     for (uint32_t k = 0; k < count; k++) {
-        const ds3d_vertex *vertex = &vertices[k];
-        const int32_t w = ds3di_max(vertex->w, 1);
-        const ds3di_corner corner = {
-            {vertex->x, vertex->y}, (int32_t)vertex->depth, {vertex->s, vertex->t}, (uint32_t)w, vertex->color};
-        figure->corners[k] = corner;
-        least_w = ds3di_min(w, least_w);
-        greatest_w = ds3di_max(w, greatest_w);
-        colors |= corner.color ^ vertices[0].color;
-        positions |= ds3di_position_of(vertex) + (DS3DI_GRID_TOLERANCE - 1) * 0x10001;
+        memcpy(&corners[k], &vertices[k], sizeof *corners);
+        least_w = ds3di_min(vertices[k].w, least_w);
+        greatest_w = ds3di_max(vertices[k].w, greatest_w);
+        colors |= vertices[k].color ^ color;
+        positions |= ds3di_position_of(&vertices[k]) + (DS3DI_GRID_TOLERANCE - 1) * 0x10001;
     }
+    figure->corners = corners;
     figure->count = count;
     figure->least_w = (uint32_t)least_w;
     figure->greatest_w = (uint32_t)greatest_w;
@@ -54,10 +43,10 @@ DS3DI_INLINE void ds3di_load_corners(const ds3d_renderer *renderer, const ds3d_p
     figure->on_grid = (positions & (DS3DI_NATIVE_PIXEL - 2 * DS3DI_GRID_TOLERANCE) * 0x10001) == 0;
 }
 
-static void ds3di_bring_forward(ds3di_figure *figure, int32_t distance)
+static void ds3di_bring_forward(const ds3di_figure *figure, int32_t distance)
 {
     for (uint32_t k = 0; k < figure->count; k++)
-        figure->corners[k].z = ds3di_max(figure->corners[k].z - distance, 0);
+        figure->corners[k].depth = (uint32_t)ds3di_max((int32_t)figure->corners[k].depth - distance, 0);
 }
 
 /* ---- Dots ---- */
@@ -75,19 +64,21 @@ static bool ds3di_console_hides_dot(const ds3d_registers *registers, const ds3di
  * own pixel. */
 static void ds3di_make_dot(ds3di_figure *figure, const ds3di_group *cluster)
 {
-    const ds3di_corner first = figure->corners[0];
+    const ds3d_vertex first = figure->corners[0];
 
     for (uint32_t k = 0; k < 4; k++) {
         figure->corners[k] = first;
         for (int axis = 0; axis < 2; axis++) {
             const int32_t least = cluster->least[axis];
             const int32_t start = figure->on_grid ? least : (least + cluster->greatest[axis] - DS3DI_NATIVE_PIXEL) / 2;
-            figure->corners[k].at[axis] = start + (int32_t)((k + 1 - (uint32_t)axis) / 2 % 2) * DS3DI_NATIVE_PIXEL;
+            *ds3di_coordinate_of(&figure->corners[k], axis) = (uint16_t)ds3di_clamp(
+                start + (int32_t)((k + 1 - (uint32_t)axis) / 2 % 2) * DS3DI_NATIVE_PIXEL, 0, UINT16_MAX);
         }
     }
     figure->count = 4;
     figure->facet.edges = figure->facet.clustered = 0;
-    figure->facet.clockwise = figure->dot = true;
+    figure->least_w = figure->greatest_w;
+    figure->facet.clockwise = figure->dot = figure->one_color = true;
 }
 
 /* ---- Lines ---- */
@@ -153,8 +144,10 @@ DS3DI_NOINLINE void ds3di_grow_figure(const ds3d_renderer *renderer, uint32_t in
 
     /* The console draws a line along an axis in the pixels after it. */
     if (figure->on_grid && ds3di_group_size(cluster, across) <= DS3DI_GRID_TOLERANCE)
-        for (uint32_t k = 0; k < figure->count; k++)
-            figure->corners[k].at[across] += DS3DI_NATIVE_PIXEL / 2;
+        for (uint32_t k = 0; k < figure->count; k++) {
+            uint16_t *at = ds3di_coordinate_of(&figure->corners[k], across);
+            *at = (uint16_t)ds3di_min(*at + DS3DI_NATIVE_PIXEL / 2, UINT16_MAX);
+        }
 }
 
 DS3DI_INLINE void ds3di_make_figure(const ds3d_renderer *renderer, uint32_t index, ds3di_figure *figure)

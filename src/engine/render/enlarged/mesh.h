@@ -84,7 +84,7 @@ DS3DI_INLINE bool ds3di_measure_facet(ds3di_mesh *mesh, const ds3d_polygon *poly
                                       uint32_t index)
 {
     ds3di_group cluster = {{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}, 0, index}, island = cluster;
-    ds3di_facet facet = {0, 0, 0, 1, (uint8_t)ds3di_facet_kind(polygon->attributes), false, false, false, false};
+    ds3di_facet facet = {0, 0, 0, 1, (uint8_t)ds3di_facet_kind(polygon->attributes), false, false, false, false, false};
     const uint32_t first = ds3di_position_of(vertices);
     uint32_t last = first;
     int64_t turning = 0, area = 0, largest = 0;
@@ -107,6 +107,8 @@ DS3DI_INLINE bool ds3di_measure_facet(ds3di_mesh *mesh, const ds3d_polygon *poly
     facet.length = (uint16_t)length;
     facet.clockwise = turning >= 0;
     facet.tall = ds3di_group_size(&cluster, 1) > ds3di_group_size(&cluster, 0);
+    facet.below_screen = (cluster.greatest[1] / DS3DI_NATIVE_PIXEL > DS3D_HEIGHT) |
+                         (cluster.least[1] / DS3DI_NATIVE_PIXEL == DS3D_HEIGHT);
     facet.thin = area <= 2 * length * (DS3DI_NATIVE_PIXEL - 1);
     facet.hairline = area <= 2 * length * (DS3DI_NATIVE_PIXEL / 32) && length >= DS3DI_NATIVE_PIXEL;
     cluster.amount = facet.thin ? (uint32_t)area : (uint32_t)DS3DI_PLENTY;

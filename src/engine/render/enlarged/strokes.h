@@ -3,7 +3,7 @@
 #ifndef DS3DI_RENDER_ENLARGED_STROKES_H
 #define DS3DI_RENDER_ENLARGED_STROKES_H
 
-#include "shapes.h"
+#include "../scalar/fringes.h"
 
 typedef struct {
     int32_t first[DS3DI_MAX_POLYGON_VERTICES], end[DS3DI_MAX_POLYGON_VERTICES]; /* columns; they may overlap */
@@ -12,36 +12,30 @@ typedef struct {
 
 /* In the frame's units. Two polygons each draw half of an edge that they share. But on the console their pixels lie
  * side by side where it is level or upright. */
-DS3DI_INLINE int32_t ds3di_stroke_width(bool shared, int32_t dx, int32_t dy)
+DS3DI_INLINE int32_t ds3di_stroke_width(const ds3di_shape_edge *edge)
 {
-    const int32_t slant = ds3di_min(ds3di_min(ds3di_abs(dx), ds3di_abs(dy)), DS3DI_NATIVE_PIXEL);
-    return DS3DI_NATIVE_PIXEL - (shared ? slant / 2 : 0);
+    return DS3DI_NATIVE_PIXEL - (edge->reach & DS3DI_REACH_OPEN ? 0 : ds3di_min(edge->slant, DS3DI_NATIVE_PIXEL) / 2);
 }
 
 static void ds3di_find_strokes(const ds3d_renderer *renderer, uint32_t number, int32_t row, ds3di_strokes *strokes)
 {
-    const ds3di_mesh *mesh = &renderer->enlarged->mesh;
-    const uint32_t index = renderer->plan.polygon[number], count = renderer->polygons[index].vertex_count;
-    const ds3d_vertex *vertices = &renderer->vertices[renderer->polygons[index].first_vertex];
+    const ds3di_shape *shape = &renderer->enlarged->shapes[number];
 
     strokes->count = 0;
-    for (uint32_t k = 0; k < count; k++) {
-        const uint32_t from = ds3di_position_of(&vertices[k]),
-                       to = ds3di_position_of(&vertices[ds3di_next_vertex(k, count)]);
-        const uint32_t a = from < to ? from : to, b = from < to ? to : from; /* a is the higher */
-        const int32_t dx = ds3di_along(b, 0) - ds3di_along(a, 0), dy = ds3di_along(b, 1) - ds3di_along(a, 1);
-        const int32_t width =
-            ds3di_stroke_width(ds3di_edges_that_are(&mesh->facets[index], DS3DI_SHARED) >> k & 1, dx, dy);
+    for (size_t k = 0; k < shape->edge_count; k++) {
+        const ds3di_shape_edge edge = ds3di_load_shape_edge(renderer->enlarged, shape->first_edge + k);
+        const ds3d_vertex *a = edge.a->y <= edge.b->y ? edge.a : edge.b, *b = a == edge.a ? edge.b : edge.a;
+        const int32_t dx = b->x - a->x, dy = b->y - a->y;
         const bool shallow = ds3di_abs(dx) > dy;
 
-        /* The stroke is the edge, swept up and down if it is shallow and otherwise sideways. It moves with
-         * the overhang. */
-        const int32_t hang = renderer->enlarged->overhangs[number][k];
-        const int32_t across = shallow ? 0 : width * ds3di_fine_per_unit(renderer, 0);
-        const int32_t down = shallow ? width * ds3di_fine_per_unit(renderer, 1) : 0;
-        const int32_t y = ds3di_pixel_center(row) - ds3di_fine(renderer, 1, ds3di_along(a, 1)) + (shallow ? hang : 0);
+        /* The stroke is the edge, swept up and down if it is shallow and otherwise sideways. It moves with the
+         * overhang. */
+        const int32_t sweep = ds3di_stroke_width(&edge) * ds3di_fine_per_unit(renderer, shallow),
+                      hang = ds3di_overhang(renderer, &edge, shallow);
+        const int32_t across = shallow ? 0 : sweep, down = shallow ? sweep : 0;
+        const int32_t x = ds3di_fine(renderer, 0, a->x) - (shallow ? 0 : hang);
+        const int32_t y = ds3di_pixel_center(row) - ds3di_fine(renderer, 1, a->y) + (shallow ? hang : 0);
         const int32_t height = dy * ds3di_fine_per_unit(renderer, 1);
-        const int32_t x = ds3di_fine(renderer, 0, ds3di_along(a, 0)) - (shallow ? 0 : hang);
         if (y + down < 0 || y - down >= height)
             continue;
 

@@ -6,9 +6,11 @@
 
 #include "../load/budget.h"
 #include "../enlarged/shapes.h"
+#include "../scalar/fringes.h"
 #include "../scalar/pixels.h"
 #include "../texture/cache.h"
 #include "../texture/vram.h"
+#include "../vector/kernels.h"
 #include "materials.h"
 #include "stencil.h"
 
@@ -51,16 +53,6 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     if (polygon->flags & DS3D_POLYGON_HIDDEN || bottom > DS3D_HEIGHT || top == DS3D_HEIGHT)
         return;
 
-    int32_t first_row = top, end_row = ds3di_max(bottom, top + 1);
-    ds3d_polygon changed;
-    if (DS3DI_UNLIKELY(renderer->enlarged)) {
-        changed = *polygon;
-        changed.attributes = ds3di_make_shape(renderer, index, &first_row, &end_row);
-        polygon = &changed;
-        if (first_row >= end_row)
-            return;
-    }
-
     const uint32_t material = ds3di_find_material(renderer, polygon), number = plan->setup_count++;
     uint32_t traits = plan->materials[material].traits;
     if (!(traits & DS3DI_TRAIT_VARYING))
@@ -75,12 +67,48 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     setup->material = (uint16_t)material;
     setup->traits = (uint16_t)(traits | (polygon->flags & DS3D_POLYGON_BACK ? (uint32_t)DS3DI_TRAIT_BACK : 0));
     setup->id_fog = plan->materials[material].id_fog;
-    plan->first_row[number] = (int16_t)first_row;
-    plan->end_row[number] = (int16_t)end_row;
+    plan->first_row[number] = (int16_t)top;
+    plan->end_row[number] = (int16_t)ds3di_max(bottom, top + 1);
     plan->polygon[number] = (uint16_t)index;
-    if (DS3DI_UNLIKELY(renderer->enlarged))
-        setup->traits |= ds3di_choose_shape_shader(renderer, &plan->materials[material], vertices[0].color,
-                                                   &renderer->enlarged->shapes[number]);
+}
+
+/* The same in an enlarged picture, but for its rows. It leaves out the same polygons. */
+DS3DI_INLINE void ds3di_plan_shape(ds3d_renderer *renderer, uint32_t index)
+{
+    ds3d_polygon polygon = renderer->polygons[index];
+    ds3di_plan *plan = &renderer->plan;
+
+    if (polygon.flags & DS3D_POLYGON_HIDDEN || renderer->enlarged->mesh.facets[index].below_screen ||
+        !ds3di_make_shape(renderer, index, &polygon.attributes))
+        return;
+
+    const uint32_t material = ds3di_find_material(renderer, &polygon), number = plan->setup_count++;
+    const uint32_t traits =
+        plan->materials[material].traits |
+        ds3di_choose_shape_shader(renderer, &plan->materials[material], renderer->vertices[polygon.first_vertex].color,
+                                  &renderer->enlarged->shapes[number]);
+    const ds3di_polygon_setup setup = {
+        polygon.first_vertex,
+        polygon.vertex_count,
+        0,
+        0,
+        0,
+        (uint16_t)material,
+        (uint16_t)(traits | (polygon.flags & DS3D_POLYGON_BACK ? (uint32_t)DS3DI_TRAIT_BACK : 0)),
+        plan->materials[material].id_fog};
+
+    plan->setups[number] = setup;
+    plan->polygon[number] = (uint16_t)index;
+}
+
+DS3DI_NOINLINE void ds3di_plan_shapes(ds3d_renderer *renderer)
+{
+    ds3di_find_mesh(renderer);
+    renderer->enlarged->edge_count = 0;
+    for (uint32_t index = 0; index < renderer->frame.polygon_count; index++)
+        ds3di_plan_shape(renderer, index);
+    DS3DI_DISPATCH_WIDE(renderer->config.backend, ds3di_make_edges, renderer);
+    ds3di_find_shape_rows(renderer);
 }
 
 /* Finds the rows that each block of polygons reaches. The last block is filled up with ones that reach none. */
@@ -143,15 +171,16 @@ static void ds3di_plan_frame(ds3d_renderer *renderer)
     if (ds3di_rear_bitmap(&renderer->frame.registers))
         ds3di_refresh_vram(&renderer->vram, DS3D_TEXTURE_SPACE, DS3DI_REAR_COLORS, 2 * DS3D_TEXTURE_SLOT_SIZE, 0);
 
-    if (renderer->enlarged)
-        ds3di_start_shapes(renderer);
     memset(plan->material_table, 0, sizeof plan->material_table);
     plan->setup_count = plan->material_count = 0;
     plan->has_shadows = plan->has_opaque_shadows = plan->has_late_rows = false;
     if (renderer->config.flags & DS3D_DRAW_OVERLOAD && !renderer->frame.extra_columns)
         ds3di_plan_late_rows(renderer);
-    for (uint32_t index = 0; index < renderer->frame.polygon_count; index++)
-        ds3di_plan_polygon(renderer, index);
+    if (renderer->enlarged)
+        ds3di_plan_shapes(renderer);
+    else
+        for (uint32_t index = 0; index < renderer->frame.polygon_count; index++)
+            ds3di_plan_polygon(renderer, index);
     ds3di_plan_blocks(plan);
     ds3di_plan_stencil(plan, renderer->height);
     ds3di_fill_register_tables(&renderer->tables, &renderer->frame.registers);

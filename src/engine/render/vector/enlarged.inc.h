@@ -18,7 +18,7 @@ DS3DI_INLINE void ds3di_simd(list_shape)(const ds3d_renderer *renderer, ds3di_ro
                                          int32_t first, int32_t end)
 {
     const ds3di_shape *shape = &renderer->enlarged->shapes[number];
-    const int16_t *end_rows = renderer->enlarged->end_rows + shape->first_edge;
+    const int32_t *end_rows = renderer->enlarged->end_rows + shape->first_edge;
     uint32_t *copy = rows->setups[rows->polygon_count];
     const uint32_t at = ds3di_simd(start_rows)(rows, &renderer->plan.setups[number], first, end);
 

@@ -15,13 +15,19 @@ DS3DI_INLINE VEC ds3di_simd(clamp)(VEC value, VEC least, VEC greatest)
 DS3DI_INLINE VEC ds3di_simd(distance)(VEC a, VEC b) { return V(abs_epi32)(V(sub_epi32)(a, b)); }
 DS3DI_INLINE VEC ds3di_simd(doubled)(VEC value) { return V(add_epi32)(value, value); }
 
-/* The four roundings add up to less than a half, so the estimate is right or one too large. */
+/* dividend * 2^bits / divisor, rounded down, which must not pass 2^20. The four roundings then add up to less than a
+ * half, so the estimate is right or one too large. */
+DS3DI_INLINE VEC ds3di_simd(shifted_quotient)(VEC dividend, VEC divisor, uint8_t bits)
+{
+    const VECF quotient = VDIVIDE(V(cvtepi32_ps)(dividend), V(cvtepi32_ps)(divisor));
+    const VEC estimate =
+        V(cvttps_epi32)(V(add_ps)(V(mul_ps)(quotient, V(set1_ps)((float)(1 << bits))), V(set1_ps)(0.5F)));
+    return ds3di_simd(correct_quotient)(estimate, V(slli_epi32)(dividend, bits), divisor);
+}
+
 DS3DI_INLINE VEC ds3di_simd(fraction)(VEC part, VEC whole)
 {
-    const VEC divisor = V(max_epi32)(whole, VSPLAT(1));
-    const VECF quotient = VDIVIDE(V(cvtepi32_ps)(part), V(cvtepi32_ps)(divisor));
-    const VEC estimate = V(cvttps_epi32)(V(add_ps)(V(mul_ps)(quotient, V(set1_ps)(1048576.0F)), V(set1_ps)(0.5F)));
-    return V(slli_epi32)(ds3di_simd(correct_quotient)(estimate, V(slli_epi32)(part, 20), divisor), 10);
+    return V(slli_epi32)(ds3di_simd(shifted_quotient)(part, V(max_epi32)(whole, VSPLAT(1)), 20), 10);
 }
 
 DS3DI_INLINE VEC ds3di_simd(outer_fraction)(VEC part, VEC whole)

@@ -1,7 +1,8 @@
-/* The whole vector renderer for one back end: the four files that the rest of the renderer calls, and all that they
+/* The whole vector renderer for one back end: the five files that the rest of the renderer calls, and all that they
  * include. Removing their guards at the end lets kernels.h compile them again for the next back end. */
 #include "finish.inc.h"
 #include "formats.inc.h"
+#include "fringes.inc.h"
 #include "strip.inc.h"
 #include "texels.inc.h"
 
@@ -15,6 +16,7 @@
 #undef DS3DI_VECTOR_FOG_INC_H
 #undef DS3DI_VECTOR_FORMATS_INC_H
 #undef DS3DI_VECTOR_FRACTIONS_INC_H
+#undef DS3DI_VECTOR_FRINGES_INC_H
 #undef DS3DI_VECTOR_IMAGES_INC_H
 #undef DS3DI_VECTOR_INTERPOLATION_INC_H
 #undef DS3DI_VECTOR_MARKING_INC_H
