@@ -95,6 +95,7 @@ enum { DS3DI_SHORTEST_SEGMENT = 16, DS3DI_LONGEST_SEGMENT = DS3D_WIDTH };
 /* The fraction bits that values have while a segment is set up. */
 enum {
     DS3DI_Z_BITS = 6,
+    DS3DI_CURVE_BITS = 8, /* a depth's curve has this many more than its step */
     DS3DI_W_BITS = 11,
     DS3DI_ST_BITS = 12,    /* below the sixteenths of a texel; a pixel's coordinates have four more */
     DS3DI_COLOR_BASE = 224 /* a six-bit channel c is 256 c + this, as the console's nine bits have it */
@@ -105,6 +106,9 @@ enum { DS3DI_TEXEL = 1 << 20, DS3DI_TEXEL_NUDGE = DS3DI_TEXEL / 128 };
 
 /* The w of a shape that is drawn without perspective. With it, the formulas give exactly what they would without w. */
 enum { DS3DI_FLAT_W = 0x8000 };
+
+/* Depth goes in a straight line where a curve would overflow, or its rounding could leave depth's range. */
+enum { DS3DI_STEEPEST_CURVE = 1 << 21, DS3DI_CURVE_MARGIN = 16 << DS3DI_Z_BITS };
 
 /* Depths that should be equal can differ by this much. */
 enum { DS3DI_DEPTH_NOISE = 4 };

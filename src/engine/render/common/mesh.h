@@ -24,7 +24,7 @@ enum { DS3DI_PLENTY = 1 << 30 };
 enum {
     DS3DI_SHARED = 0,    /* another polygon lies on its other side */
     DS3DI_EXACT = 16,    /* and not even a rounding parts their corners */
-    DS3DI_SEAMLESS = 32, /* or they have the same colours and texture there */
+    DS3DI_SEAMLESS = 32, /* or at most the texels change there, as they do everywhere */
     DS3DI_INNER = 48     /* or the same attributes, and neither is thin: no outline can run there */
 };
 

@@ -154,8 +154,8 @@ DS3DI_INLINE bool ds3di_runs_on(uint32_t param, int axis, const ds3d_vertex *con
     return (gap == other_gap) & (((uint32_t)gap & (period - 1)) == 0);
 }
 
-/* If a texture runs across the edge between two polygons, unites their islands and returns true. */
-DS3DI_INLINE bool ds3di_join_islands(ds3di_group *islands, uint32_t param, uint32_t one, uint32_t other,
+/* If a texture runs across the edge between two polygons, unites their islands. */
+DS3DI_INLINE void ds3di_join_islands(ds3di_group *islands, uint32_t param, uint32_t one, uint32_t other,
                                      const ds3d_vertex *const *ours, const ds3d_vertex *const *theirs)
 {
     bool tiled[2];
@@ -163,13 +163,12 @@ DS3DI_INLINE bool ds3di_join_islands(ds3di_group *islands, uint32_t param, uint3
                down = ds3di_runs_on(param, 1, ours, theirs, &tiled[1]);
 
     if (!(across & down))
-        return false;
+        return;
 
     ds3di_group *root = ds3di_unite(islands, other, one);
     for (int axis = 0; axis < 2 && tiled[0] | tiled[1]; axis++)
         if (tiled[axis])
             ds3di_widen_group(root, axis, INT16_MIN, INT16_MAX);
-    return true;
 }
 
 /* A thin polygon is part of what lies along its side, but not of what it only stands on, as an aerial does. */
@@ -207,19 +206,16 @@ DS3DI_INLINE void ds3di_share_edge(ds3d_renderer *renderer, const ds3di_mesh_edg
         return;
 
     const bool same_attributes = polygon->attributes == neighbour->attributes, thin = facet->thin | other_facet->thin;
-    const bool same_texture =
-        !ds3di_is_textured(renderer, polygon)
-            ? !ds3di_is_textured(renderer, neighbour)
-            : polygon->texture == neighbour->texture && polygon->palette == neighbour->palette &&
-                  ds3di_join_islands(mesh->islands, polygon->texture, index, other_index, ours, theirs);
+    const bool textured = ds3di_is_textured(renderer, polygon);
     const bool exact = (edge->ends[0] == other->ends[1]) & (edge->ends[1] == other->ends[0]);
-    const bool seamless =
-        same_texture & same_attributes & (ours[0]->color == theirs[1]->color) & (ours[1]->color == theirs[0]->color);
+    const bool seamless = (textured == ds3di_is_textured(renderer, neighbour)) & same_attributes & (ours[0]->color == theirs[1]->color) & (ours[1]->color == theirs[0]->color);
     const uint64_t truths = (uint64_t)1 << DS3DI_SHARED | (uint64_t)exact << DS3DI_EXACT |
                             (uint64_t)seamless << DS3DI_SEAMLESS | (uint64_t)(same_attributes & !thin) << DS3DI_INNER;
 
     facet->edges |= truths << edge->name % 16;
     other_facet->edges |= truths << other->name % 16;
+    if (textured && polygon->texture == neighbour->texture && polygon->palette == neighbour->palette)
+        ds3di_join_islands(mesh->islands, polygon->texture, index, other_index, ours, theirs);
     if (thin)
         ds3di_join_clusters(mesh, edge, other, same_attributes);
 }

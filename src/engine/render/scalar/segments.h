@@ -155,7 +155,8 @@ typedef struct ds3di_segment {
     int32_t x, count;    /* its first column, and its length */
     int32_t inverse;     /* how far one pixel takes it from the first to the last, as a fraction */
     int32_t bend;        /* of 2^14. Perspective makes such a distance v into v + bend v (1 - v). */
-    int32_t z, z_change; /* at the first pixel, and from there to the last, with DS3DI_Z_BITS that are all zero */
+    int32_t z, z_curve; /* see ds3di_segment_depth */
+uint32_t z_step;
     int32_t color[3], last_color[3];
     uint32_t st[2], st_steps[2], st_curves[2]; /* pixel i has st + i (step + i curve), in 2^20ths of a texel */
     int32_t w;                                 /* at the first pixel */
@@ -181,6 +182,17 @@ static ds3di_progress ds3di_progress_at(const ds3di_shape_row *row, int32_t colu
     return progress;
 }
 
+/* `z` are those of the first and the last pixel. The mean step rounds towards zero, so that no pixel goes past the last. */
+static void ds3di_set_segment_depths(const int32_t *z, int32_t bend, int32_t steps, ds3di_segment *segment)
+{
+    const int32_t mean = ds3di_times(z[1] - z[0], segment->inverse) + (z[1] < z[0]), excess = ds3di_times(mean, bend * 65536);
+    const bool curves = ds3di_abs(excess) < DS3DI_STEEPEST_CURVE && ds3di_min(z[0], z[1]) > DS3DI_CURVE_MARGIN && ds3di_max(z[0], z[1]) < DS3DI_WHOLE - DS3DI_CURVE_MARGIN;
+
+    segment->z = z[0] >> DS3DI_Z_BITS;
+    segment->z_curve = curves ? -ds3di_times(excess * (2 << DS3DI_CURVE_BITS), segment->inverse) : 0;
+    segment->z_step = 2 * (uint32_t)mean - (uint32_t)ds3di_shr(steps * segment->z_curve, DS3DI_CURVE_BITS);
+}
+
 static void ds3di_set_segment_values(const ds3di_shape_row *row, bool w_depth, ds3di_segment *segment)
 {
     const ds3di_chain_crossing *left = &row->chains[0], *right = &row->chains[1];
@@ -194,8 +206,7 @@ static void ds3di_set_segment_values(const ds3di_shape_row *row, bool w_depth, d
     for (int k = 0; k < 2; k++)
         z[k] = ds3di_clamp(ds3di_between(left->z, right->z, w_depth ? ends[k].f : ends[k].along), 0, DS3DI_WHOLE - 1) &
                -(1 << DS3DI_Z_BITS);
-    segment->z = z[0];
-    segment->z_change = z[1] - z[0];
+    ds3di_set_segment_depths(z, w_depth ? segment->bend : 0, steps, segment);
     for (int c = 0; c < 3; c++) {
         segment->color[c] = ds3di_clamp(ds3di_color_between(left->color[c], right->color[c], ends[0].f), 0, 0x3FFF);
         segment->last_color[c] =
@@ -252,16 +263,11 @@ static bool ds3di_make_segment(const ds3d_renderer *renderer, const ds3di_shape_
 
 /* ---- Pixel i of a segment ---- */
 
-/* In Z mode the step rounds towards zero, so that no pixel goes past the last. */
-DS3DI_INLINE int32_t ds3di_segment_depth(const ds3di_segment *segment, int32_t i, bool w_depth)
+/* The step has seven fraction bits. Only in W mode is there a curve. */
+DS3DI_INLINE int32_t ds3di_segment_depth(const ds3di_segment *segment, int32_t i)
 {
-    if (!w_depth)
-        return (segment->z + i * (ds3di_times(segment->z_change, segment->inverse) + (segment->z_change < 0))) >>
-               DS3DI_Z_BITS;
-
-    const int32_t v = i * segment->inverse >> 16, arch = ds3di_short_times(v, (1 << 14) - v);
-    const int32_t f = ds3di_clamp(v + ds3di_short_times(segment->bend, 4 * arch), 0, 1 << 14);
-    return (int32_t)((segment->z + ds3di_shr64((int64_t)segment->z_change * f, 14)) >> DS3DI_Z_BITS);
+    const uint32_t step = segment->z_step + (uint32_t)ds3di_shr(i * segment->z_curve, DS3DI_CURVE_BITS);
+    return segment->z + ds3di_shr(ds3di_s32((uint32_t)i * step), 7);
 }
 
 /* Six bits in each channel. Within a segment, colours ignore perspective. */

@@ -53,7 +53,7 @@ DS3DI_INLINE int32_t ds3di_span_depth(const ds3di_polygon_state *state, const ds
 {
     const ds3di_values *from = &span->ends[0], *to = &span->ends[1];
     if (span->segment)
-        return ds3di_segment_depth(span->segment, i, state->w_depth);
+        return ds3di_segment_depth(span->segment, i);
     if (!state->w_depth)
         return ds3di_z_mode_span_depth(i, span->n, from->z, to->z);
     const ds3di_interpolator interpolator = ds3di_span_interpolator(i, span->n, from->w, to->w);

@@ -31,7 +31,10 @@ typedef struct {
     /* As in ds3di_spans, in every lane. edge_info moves on as pixels are written. */
     VEC z_base, z_whole, z_fraction;
     VEC bounds, edge_info, edge_info_steps, edge_flips;
-    VEC z; /* with whole steps: the depth words at `at`, or if it is enlarged what the steps add to z_base */
+
+    /* With whole steps, z is the depth words at `at`. In an enlarged picture it is i * z_step, which is z_whole with whole
+     * steps and otherwise z_fraction. */
+    VEC z, z_step;
     VEC under_back;
 
     VEC id_fog;      /* the spare bits of an opaque pixel's colour word */
@@ -76,7 +79,8 @@ DS3DI_INLINE ds3di_simd(span_cursor)
     cursor.z_base = VSPLAT(spans->z_base[row]);
     cursor.z_whole = VSPLAT(spans->z_whole[row]);
     cursor.z_fraction = VSPLAT(spans->z_fraction[row]);
-    cursor.z = V(add_epi32)(V(mullo_epi32)(VIOTA, cursor.z_whole), state->enlarged ? VZERO : cursor.z_base);
+    cursor.z_step = state->enlarged && !state->whole_steps ? cursor.z_fraction : cursor.z_whole;
+    cursor.z = V(add_epi32)(V(mullo_epi32)(VIOTA, cursor.z_step), state->enlarged ? VZERO : cursor.z_base);
     cursor.bounds = VSPLAT(spans->bounds[row]);
     cursor.edge_info = VSPLAT(spans->edge_info[row]);
     cursor.edge_info_steps = VSPLAT(spans->edge_info_steps[row]);
@@ -104,7 +108,7 @@ DS3DI_INLINE void ds3di_simd(advance)(ds3di_simd(span_cursor) * cursor)
     cursor->positions += LANES;
     cursor->drawn += LANES;
     cursor->opacity += LANES;
-    cursor->z = V(add_epi32)(cursor->z, V(mullo_epi32)(cursor->z_whole, VSPLAT(LANES)));
+    cursor->z = V(add_epi32)(cursor->z, V(mullo_epi32)(cursor->z_step, VSPLAT(LANES)));
 }
 
 /* Loads and stores the cursor's vector of a plane, or of another array that it points into. */
@@ -124,6 +128,10 @@ DS3DI_INLINE VEC ds3di_simd(depth_word)(const ds3di_simd(span_cursor) * cursor)
         return V(add_epi32)(VAND(cursor->z, VSPLAT(UINT32_MAX << DS3DI_DEPTH_SHIFT)), cursor->z_base);
     if (cursor->whole_steps)
         return cursor->z;
+    if (cursor->enlarged) {
+        const VEC step = V(add_epi32)(V(srai_epi32)(cursor->z, DS3DI_CURVE_BITS), cursor->z_whole);
+        return V(add_epi32)(VAND(V(mullo_epi32)(ds3di_simd(get)(cursor, cursor->xs), step), VSPLAT(UINT32_MAX << DS3DI_DEPTH_SHIFT)), cursor->z_base);
+    }
 
     const VEC x = ds3di_simd(get)(cursor, cursor->xs),
               whole = V(add_epi32)(V(mullo_epi32)(x, cursor->z_whole), cursor->z_base);

@@ -49,20 +49,6 @@ DS3DI_INLINE VEC ds3di_simd(segment_coordinate)(const ds3di_simd(segment) * segm
     return V(add_epi32)(V(mullo_epi32)(i, step), segment->st[axis]);
 }
 
-/* In W mode: leaves each pixel's f for the writer's depth. */
-DS3DI_INLINE void ds3di_simd(store_depth_factors)(const uint32_t *iota, const ds3di_segment_lanes *lanes, size_t row,
-                                                  uint32_t *out, size_t count)
-{
-    const VEC inverse = VSPLAT(lanes->inverse[row]), bend = VSPLAT(lanes->bend[row]), whole = VSPLAT(1 << 14);
-
-    for (size_t k = 0; k < count; k += LANES) {
-        const VEC v = V(srli_epi32)(V(mullo_epi32)(VLOAD(iota + k), inverse), 16);
-        const VEC arch = V(mulhrs_epi16)(v, V(sub_epi16)(whole, v));
-        const VEC f = V(add_epi16)(v, V(mulhrs_epi16)(bend, V(slli_epi16)(arch, 2)));
-        VSTORE(out + DS3DI_FACTOR + k, V(min_epi16)(V(max_epi16)(f, VZERO), whole));
-    }
-}
-
 /* ---- Any segment ---- */
 
 /* Makes the pixels of a hollow shape transparent, unless a stroke has them. */
@@ -222,7 +208,6 @@ DS3DI_INLINE size_t ds3di_simd(shade_segments_as)(const ds3d_renderer *renderer,
         polygon = {ds3di_simd(load_shape_sampler)(material, &renderer->enlarged->shapes[number], shader),
                    VSPLAT(ds3di_graded_alpha(material->texture))};
     const ds3di_segment_lanes *lanes = band->segments;
-    const bool w_depth = ds3di_w_depth(renderer);
     size_t *region = !(shader & DS3DI_TEXTURED) ? &chunk->finished
                      : shader & DS3DI_WHITE     ? &chunk->untinted
                                                 : &chunk->tinted;
@@ -237,8 +222,6 @@ DS3DI_INLINE size_t ds3di_simd(shade_segments_as)(const ds3d_renderer *renderer,
             ds3di_simd(shade_any_segment)(renderer, band, number, row, out);
         else if (shader != DS3DI_NO_COLOR)
             ds3di_simd(shade_segment)(renderer, lanes, row, &polygon, out, count, shader);
-        if (w_depth)
-            ds3di_simd(store_depth_factors)(renderer->tables.iota, lanes, row, out, count);
         shaded_at += count;
     } while (++row < end && shaded_at < limit);
     *region = shaded_at;

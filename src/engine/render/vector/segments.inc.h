@@ -81,28 +81,31 @@ DS3DI_INLINE void ds3di_simd(set_up_perspective)(ds3di_segment_lanes *out, const
 
 /* ---- Values, given how far across the row both ends are ---- */
 
-/* The writers take a depth word as z_base + x * z_whole + (x * z_fraction >> 16 << 7), where x is a pixel's f of 2^14
- * in W mode. In Z mode it is z_base + (i * z_whole & ~127). `low_bits` go into z_base. */
-DS3DI_INLINE void ds3di_simd(set_up_depths)(ds3di_spans *spans, const ds3di_simd(segment_rows) * rows, const VEC *ends,
-                                            VEC inverse, VEC low_bits, bool w_depth)
+/* The writers take a depth word as z_base + (i * (z_whole + (i * z_fraction >> DS3DI_CURVE_BITS)) & ~127). `low_bits` go
+ * into z_base. */
+DS3DI_INLINE void ds3di_simd(set_up_depths)(ds3di_vector_band *band, const ds3di_simd(segment_rows) * rows,
+                                            const VEC *ends, VEC steps, VEC inverse, VEC low_bits, bool bends)
 {
     const VEC z0 = VLOAD(rows->left->z + rows->from), z1 = VLOAD(rows->right->z + rows->from);
-    VEC z[2];
+    VEC z[2], curve = VZERO;
 
     DS3DI_UNROLL
     for (int k = 0; k < 2; k++)
         z[k] = VAND(ds3di_simd(clamp)(ds3di_simd(between)(z0, z1, ends[k]), VZERO, VSPLAT(DS3DI_WHOLE - 1)),
                     VSPLAT(-(1 << DS3DI_Z_BITS)));
 
-    const VEC change = V(sub_epi32)(z[1], z[0]);
-    VSTORE(spans->z_base + rows->to, VOR(V(slli_epi32)(z[0], DS3DI_DEPTH_SHIFT - DS3DI_Z_BITS), low_bits));
-    if (w_depth) {
-        VSTORE(spans->z_whole + rows->to, V(slli_epi32)(V(srai_epi32)(change, DS3DI_Z_BITS + 14), DS3DI_DEPTH_SHIFT));
-        VSTORE(spans->z_fraction + rows->to, V(srli_epi32)(change, DS3DI_Z_BITS - 2));
-    } else {
-        const VEC step = V(add_epi32)(ds3di_simd(times)(change, inverse), V(srli_epi32)(change, 31));
-        VSTORE(spans->z_whole + rows->to, V(slli_epi32)(step, DS3DI_DEPTH_SHIFT - DS3DI_Z_BITS));
+    const VEC change = V(sub_epi32)(z[1], z[0]), mean = V(add_epi32)(ds3di_simd(times)(change, inverse), V(srli_epi32)(change, 31));
+    VEC step = ds3di_simd(doubled)(mean);
+    if (bends) {
+        const VEC excess = ds3di_simd(times)(mean, V(slli_epi32)(VLOAD(band->segments->bend + rows->to), 16));
+        const VEC gentle = V(cmpgt_epi32)(VSPLAT(DS3DI_STEEPEST_CURVE), V(abs_epi32)(excess));
+        const VEC inside = VAND(V(cmpgt_epi32)(V(min_epi32)(z[0], z[1]), VSPLAT(DS3DI_CURVE_MARGIN)), V(cmpgt_epi32)(VSPLAT(DS3DI_WHOLE - DS3DI_CURVE_MARGIN), V(max_epi32)(z[0], z[1])));
+        curve = VAND(VAND(gentle, inside), V(sub_epi32)(VZERO, ds3di_simd(times)(V(slli_epi32)(excess, DS3DI_CURVE_BITS + 1), inverse)));
+        step = V(sub_epi32)(step, V(srai_epi32)(V(mullo_epi32)(steps, curve), DS3DI_CURVE_BITS));
     }
+    VSTORE(band->spans.z_base + rows->to, VOR(ds3di_simd(doubled)(z[0]), low_bits));
+    VSTORE(band->spans.z_whole + rows->to, step);
+    VSTORE(band->spans.z_fraction + rows->to, curve);
 }
 
 /* `alpha` is the polygon's, in the high half with eight fraction bits. */
@@ -222,9 +225,7 @@ DS3DI_INLINE void ds3di_simd(set_up_values)(const ds3d_renderer *renderer, ds3di
               depth_ends[2] = {VLOAD(for_depth[0] + to), VLOAD(for_depth[1] + to)};
 
     VSTORE(out->inverse + to, inverse);
-    if (!perspective)
-        VSTORE(out->bend + to, VZERO);
-    ds3di_simd(set_up_depths)(&band->spans, rows, depth_ends, inverse, VAND(traits, VSPLAT(DS3DI_TRAIT_BACK)), w_depth);
+    ds3di_simd(set_up_depths)(band, rows, depth_ends, steps, inverse, VAND(traits, VSPLAT(DS3DI_TRAIT_BACK)), perspective && w_depth);
     ds3di_simd(set_up_tints)(out, rows, ends, V(slli_epi32)(V(srli_epi32)(traits, DS3DI_TRAIT_ALPHA_SHIFT), 24),
                              batch_traits & DS3DI_TRAIT_SHADED);
     if (batch_traits & DS3DI_TRAIT_TEXTURED)

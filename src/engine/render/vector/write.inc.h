@@ -75,13 +75,14 @@ DS3DI_INLINE void ds3di_simd(write_segment)(const ds3d_renderer *renderer, const
     const size_t count = spans->count[row];
     const int inner = state->two_layers ? DS3DI_FORM_PLAIN : DS3DI_FORM_ONE_LAYER;
     const int outer = state->two_layers ? DS3DI_FORM_RAMPING : DS3DI_FORM_MARKED;
-    ds3di_simd(span_cursor) cursor =
-        ds3di_simd(start_cursor)(renderer, band, state, row, writer >= DS3DI_WRITER_SPECIAL);
 
-    if (writer != DS3DI_WRITER_OPAQUE || !state->sides) {
-        ds3di_simd(write_rest)(state, &cursor, count, writer, DS3DI_FORM_ONE_LAYER);
+    if (writer != DS3DI_WRITER_OPAQUE || !state->sides || spans->inner_end[row] - spans->inner_first[row] == count) {
+        ds3di_simd(span_cursor) cursor = ds3di_simd(start_cursor)(renderer, band, state, row, writer >= DS3DI_WRITER_SPECIAL);
+        ds3di_simd(write_rest)(state, &cursor, count, writer, inner);
         return;
     }
+
+    ds3di_simd(span_cursor) cursor = ds3di_simd(start_cursor)(renderer, band, state, row, false);
     if (spans->inner_end[row]) {
         for (const size_t end = spans->inner_first[row]; cursor.at < end;)
             ds3di_simd(write_vector)(state, &cursor, writer, outer);
@@ -114,8 +115,8 @@ DS3DI_INLINE void ds3di_simd(write_chunk_as)(const ds3d_renderer *renderer, cons
                                            sides,
                                            two_layers,
                                            enlarged,
-                                           w_depth,
-                                           (picture == DS3DI_PICTURE_Z || enlarged) && !w_depth};
+                                           w_depth && !enlarged,
+                                           picture == DS3DI_PICTURE_Z || picture == DS3DI_ENLARGED_Z};
 
     for (size_t row = first; row < end; row++) {
         if (enlarged)
@@ -188,8 +189,10 @@ DS3DI_NOINLINE void ds3di_simd(write_segments)(const ds3d_renderer *renderer, co
         ds3di_simd(write_sides_as)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, DS3DI_ENLARGED_Z);
     else if (band->writer == DS3DI_WRITER_OPAQUE)
         ds3di_simd(write_sides_as)(renderer, band, first, end, DS3DI_WRITER_OPAQUE, DS3DI_ENLARGED_W);
+    else if (band->writer == DS3DI_WRITER_TRANSLUCENT && !ds3di_w_depth(renderer))
+        ds3di_simd(write_sides_as)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, DS3DI_ENLARGED_Z);
     else if (band->writer == DS3DI_WRITER_TRANSLUCENT)
-        ds3di_simd(write_sides_as)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, DS3DI_ENLARGED_ANY);
+        ds3di_simd(write_sides_as)(renderer, band, first, end, DS3DI_WRITER_TRANSLUCENT, DS3DI_ENLARGED_W);
     else if (band->writer == DS3DI_WRITER_MIXED)
         ds3di_simd(write_sides_as)(renderer, band, first, end, DS3DI_WRITER_MIXED, DS3DI_ENLARGED_ANY);
     else if (band->writer == DS3DI_WRITER_SPECIAL)
