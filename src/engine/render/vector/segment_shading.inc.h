@@ -30,9 +30,8 @@ DS3DI_INLINE ds3di_simd(segment) ds3di_simd(load_segment)(const ds3di_segment_la
     return segment;
 }
 
-DS3DI_INLINE ds3di_simd(tint) ds3di_simd(segment_tint)(const ds3di_simd(segment) * segment, VEC i, bool one_color)
+DS3DI_INLINE ds3di_simd(tint) ds3di_simd(segment_tint)(const ds3di_simd(segment) * segment, VEC along, bool one_color)
 {
-    const VEC along = V(mullo_epi32)(i, segment->inverse);
     const ds3di_simd(tint)
         tint = {V(srli_epi16)(one_color ? segment->tints[0]
                                         : ds3di_simd(color_after)(segment->tints[0], segment->tint_changes[0], along),
@@ -105,8 +104,10 @@ DS3DI_NOINLINE void ds3di_simd(shade_any_segment)(const ds3d_renderer *renderer,
     const ds3di_simd(segment) segment = ds3di_simd(load_segment)(band->segments, row);
     for (size_t k = 0; k < count; k += LANES)
         VSTORE(colors + k,
-               ds3di_simd(any_color)(renderer, material->attr, VLOAD(colors + k),
-                                     ds3di_simd(segment_tint)(&segment, VLOAD(renderer->tables.iota + k), false)));
+               ds3di_simd(any_color)(
+                   renderer, material->attr, VLOAD(colors + k),
+                   ds3di_simd(segment_tint)(&segment, V(mullo_epi32)(VLOAD(renderer->tables.iota + k), segment.inverse),
+                                            false)));
     if (renderer->enlarged->shapes[number].hollow) {
         ds3di_strokes strokes;
         ds3di_find_strokes(renderer, number, (int32_t)band->lanes.y[row], &strokes);
@@ -153,18 +154,49 @@ typedef struct {
     VEC graded; /* 1 if its texture's alpha is */
 } ds3di_simd(polygon_shading);
 
+/* A segment's values at one vector of its pixels. Coordinates go on from there by differences. */
+typedef struct {
+    VEC along, st[2], changes[2];
+} ds3di_simd(segment_walk);
+
+DS3DI_INLINE ds3di_simd(segment_walk) ds3di_simd(start_walk)(const ds3di_simd(segment) * segment)
+{
+    ds3di_simd(segment_walk) walk;
+
+    walk.along = V(mullo_epi32)(VIOTA, segment->inverse);
+    DS3DI_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        const VEC curved =
+            V(mullo_epi32)(segment->st_curves[axis], V(add_epi32)(ds3di_simd(doubled)(VIOTA), VSPLAT(LANES)));
+        walk.st[axis] = ds3di_simd(segment_coordinate)(segment, axis, VIOTA);
+        walk.changes[axis] = V(mullo_epi32)(V(add_epi32)(curved, segment->st_steps[axis]), VSPLAT(LANES));
+    }
+    return walk;
+}
+
+DS3DI_INLINE void ds3di_simd(walk_on)(ds3di_simd(segment_walk) * walk, const ds3di_simd(segment) * segment)
+{
+    walk->along = V(add_epi32)(walk->along, V(mullo_epi32)(segment->inverse, VSPLAT(LANES)));
+    DS3DI_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        walk->st[axis] = V(add_epi32)(walk->st[axis], walk->changes[axis]);
+        walk->changes[axis] =
+            V(add_epi32)(walk->changes[axis], V(mullo_epi32)(segment->st_curves[axis], VSPLAT(2 * LANES * LANES)));
+    }
+}
+
 DS3DI_INLINE void ds3di_simd(shade_segment_vector)(const ds3d_renderer *renderer, uint32_t *out,
                                                    const ds3di_simd(segment) * segment,
-                                                   const ds3di_simd(polygon_shading) * polygon, VEC i, uint32_t shader,
-                                                   bool tail)
+                                                   const ds3di_simd(polygon_shading) * polygon,
+                                                   const ds3di_simd(segment_walk) * walk, uint32_t shader, bool tail)
 {
-    const VEC s = ds3di_simd(segment_coordinate)(segment, 0, i), t = ds3di_simd(segment_coordinate)(segment, 1, i);
+    const VEC s = walk->st[0], t = walk->st[1];
     const VEC indices = shader & DS3DI_FILTERED
                             ? ds3di_simd(filter_offsets)(&polygon->sampler, s, t, polygon->graded, out, tail)
                             : ds3di_simd(texel_indices)(&polygon->sampler, VHIGHS(s, t));
 
-    ds3di_simd(store_shaded)(renderer, out, ds3di_simd(segment_tint)(segment, i, shader & DS3DI_ONE_COLOR), indices,
-                             shader, tail);
+    ds3di_simd(store_shaded)(renderer, out, ds3di_simd(segment_tint)(segment, walk->along, shader & DS3DI_ONE_COLOR),
+                             indices, shader, tail);
 }
 
 DS3DI_INLINE void ds3di_simd(shade_segment)(const ds3d_renderer *renderer, const ds3di_segment_lanes *lanes, size_t row,
@@ -172,7 +204,7 @@ DS3DI_INLINE void ds3di_simd(shade_segment)(const ds3d_renderer *renderer, const
                                             uint32_t shader)
 {
     ds3di_simd(segment) segment = ds3di_simd(load_segment)(lanes, row);
-    const uint32_t *position = renderer->tables.iota, *const end = out + count;
+    const uint32_t *const end = out + count;
 
     if (shader == DS3DI_ONE_COLOR) {
         ds3di_simd(fill_span)(out, count, ds3di_simd(tint_color)(ds3di_simd(segment_tint)(&segment, VZERO, true)));
@@ -184,17 +216,18 @@ DS3DI_INLINE void ds3di_simd(shade_segment)(const ds3d_renderer *renderer, const
         segment.st[0] = V(sub_epi32)(segment.st[0], VSPLAT(DS3DI_TEXEL / 2));
         segment.st[1] = V(sub_epi32)(segment.st[1], VSPLAT(DS3DI_TEXEL / 2));
     }
+
+    ds3di_simd(segment_walk) walk = ds3di_simd(start_walk)(&segment);
     if (!TAIL_LANES || out + TAIL_LANES < end) {
         do {
-            ds3di_simd(shade_segment_vector)(renderer, out, &segment, polygon, VLOAD(position), shader, false);
+            ds3di_simd(shade_segment_vector)(renderer, out, &segment, polygon, &walk, shader, false);
+            ds3di_simd(walk_on)(&walk, &segment);
             out += LANES;
-            position += LANES;
             DS3DI_FORGET(out);
-            DS3DI_FORGET(position);
         } while (out + TAIL_LANES < end);
     }
     if (TAIL_LANES && out < end)
-        ds3di_simd(shade_segment_vector)(renderer, out, &segment, polygon, VLOAD(position), shader, true);
+        ds3di_simd(shade_segment_vector)(renderer, out, &segment, polygon, &walk, shader, true);
 }
 
 /* Shades the segments [row, end) of the polygon with this number into the chunk, with the loop for the constant
