@@ -20,14 +20,16 @@ typedef struct {
 
 DS3DI_INLINE uint16_t *ds3di_coordinate_of(ds3d_vertex *vertex, int axis) { return axis ? &vertex->y : &vertex->x; }
 
-DS3DI_INLINE void ds3di_load_corners(const ds3d_renderer *renderer, const ds3d_polygon *polygon, ds3di_figure *figure)
+DS3DI_INLINE void ds3di_load_corners(const ds3d_renderer *renderer, const ds3d_polygon *polygon, ds3di_figure *figure,
+                                     uint32_t count)
 {
     const ds3d_vertex *vertices = &renderer->vertices[polygon->first_vertex];
     ds3d_vertex *corners = renderer->enlarged->corners + renderer->enlarged->edge_count;
-    const uint32_t count = polygon->vertex_count, color = vertices[0].color;
+    const uint32_t color = vertices[0].color;
     uint32_t positions = 0, colors = 0;
     int32_t least_w = INT32_MAX, greatest_w = 0;
 
+    DS3DI_UNROLL
     for (uint32_t k = 0; k < count; k++) {
         memcpy(&corners[k], &vertices[k], sizeof *corners);
         least_w = ds3di_min(vertices[k].w, least_w);
@@ -155,7 +157,8 @@ DS3DI_INLINE void ds3di_make_figure(const ds3d_renderer *renderer, uint32_t inde
     figure->facet = renderer->enlarged->mesh.facets[index];
     figure->growth = 0;
     figure->dot = figure->lies_above = false;
-    ds3di_load_corners(renderer, &renderer->polygons[index], figure);
+    DS3DI_WITH_COUNT(renderer->polygons[index].vertex_count, ds3di_load_corners, renderer, &renderer->polygons[index],
+                     figure);
     if (figure->facet.thin)
         ds3di_grow_figure(renderer, index, figure);
 

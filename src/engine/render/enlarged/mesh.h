@@ -8,6 +8,11 @@
 
 #define DS3DI_WHOLE_PIXEL_BITS 0xFF80FF80U
 
+/* Calls an inlined function with a count of vertices as its last argument, which for triangles and quads is a constant.
+ */
+#define DS3DI_WITH_COUNT(count, function, ...)                                                                         \
+    ((count) == 4 ? function(__VA_ARGS__, 4) : (count) == 3 ? function(__VA_ARGS__, 3) : function(__VA_ARGS__, count))
+
 /* A vertex's pair (x, y), and one of the two. */
 DS3DI_INLINE uint32_t ds3di_position_of(const ds3d_vertex *vertex) { return vertex->x | (uint32_t)vertex->y << 16; }
 DS3DI_INLINE int32_t ds3di_along(uint32_t position, int axis) { return (int32_t)ds3di_bits(position, 16 * axis, 16); }
@@ -81,7 +86,7 @@ DS3DI_INLINE uint32_t ds3di_facet_kind(uint32_t attr)
 
 /* Starts a polygon's facet, and makes it a cluster and an island of its own. Returns whether it has any area. */
 DS3DI_INLINE bool ds3di_measure_facet(ds3di_mesh *mesh, const ds3d_polygon *polygon, const ds3d_vertex *vertices,
-                                      uint32_t index)
+                                      uint32_t index, uint32_t count)
 {
     ds3di_group cluster = {{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}, 0, index}, island = cluster;
     ds3di_facet facet = {0, 0, 0, 1, (uint8_t)ds3di_facet_kind(polygon->attributes), false, false, false, false, false};
@@ -89,9 +94,10 @@ DS3DI_INLINE bool ds3di_measure_facet(ds3di_mesh *mesh, const ds3d_polygon *poly
     uint32_t last = first;
     int64_t turning = 0, area = 0, largest = 0;
 
-    for (uint32_t k = 0; k < polygon->vertex_count; k++) {
+    DS3DI_UNROLL
+    for (uint32_t k = 0; k < count; k++) {
         const uint32_t at = ds3di_position_of(&vertices[k]);
-        const int64_t triangle = ds3di_signed_area(first, last, at), size = ds3di_abs64(triangle);
+        const int64_t triangle = k < 2 ? 0 : ds3di_signed_area(first, last, at), size = ds3di_abs64(triangle);
         turning += triangle;
         area += size;
         facet.apex = (uint8_t)(size > largest ? k : facet.apex);
@@ -127,14 +133,15 @@ DS3DI_INLINE bool ds3di_are_near(uint32_t one, uint32_t other, uint32_t reach)
     return ((one - other + reach * 0x10001) & ~((2 * reach - 1) * 0x10001)) == 0;
 }
 
-/* An edge is in one bucket whichever way it runs. A long one goes by whole pixels, so that a rounding seldom moves it
- * to another. */
+/* An edge's bucket goes by its middle, whichever way it runs. A long one goes by whole pixels, so that a rounding
+ * seldom moves it to another. */
 DS3DI_INLINE uint32_t ds3di_bucket_of(uint32_t from, uint32_t to, uint32_t bits)
 {
-    const uint32_t least = from < to ? from : to, greatest = from < to ? to : from;
-    const uint32_t mask = ds3di_are_near(least, greatest, 2 * DS3DI_NATIVE_PIXEL) ? UINT32_MAX : DS3DI_WHOLE_PIXEL_BITS;
+    const bool is_short =
+        ds3di_are_near(from, to, 2 * DS3DI_NATIVE_PIXEL) & ds3di_are_near(to, from, 2 * DS3DI_NATIVE_PIXEL);
+    const uint32_t mask = DS3DI_WHOLE_PIXEL_BITS | (0 - (uint32_t)is_short);
 
-    return ds3di_hash_words((from & mask) + (to & mask), (from ^ to) & mask, (int)bits);
+    return ds3di_hash_words((from & mask) + (to & mask), 0, (int)bits);
 }
 
 /* No search goes further back in a bucket than this. An edge that is missed goes unshared, which is safe. */
@@ -208,7 +215,8 @@ DS3DI_INLINE void ds3di_share_edge(ds3d_renderer *renderer, const ds3di_mesh_edg
     const bool same_attributes = polygon->attributes == neighbour->attributes, thin = facet->thin | other_facet->thin;
     const bool textured = ds3di_is_textured(renderer, polygon);
     const bool exact = (edge->ends[0] == other->ends[1]) & (edge->ends[1] == other->ends[0]);
-    const bool seamless = (textured == ds3di_is_textured(renderer, neighbour)) & same_attributes & (ours[0]->color == theirs[1]->color) & (ours[1]->color == theirs[0]->color);
+    const bool seamless = (textured == ds3di_is_textured(renderer, neighbour)) & same_attributes &
+                          (ours[0]->color == theirs[1]->color) & (ours[1]->color == theirs[0]->color);
     const uint64_t truths = (uint64_t)1 << DS3DI_SHARED | (uint64_t)exact << DS3DI_EXACT |
                             (uint64_t)seamless << DS3DI_SEAMLESS | (uint64_t)(same_attributes & !thin) << DS3DI_INNER;
 
@@ -234,46 +242,48 @@ DS3DI_INLINE void ds3di_match_edge(ds3d_renderer *renderer, const ds3di_mesh_edg
     }
 }
 
-/* Measures every polygon, and puts its edges in their buckets. Returns how many are followers. Which those are cannot
- * be predicted, so they are only listed here. */
-static uint32_t ds3di_list_mesh_edges(ds3d_renderer *renderer)
+typedef struct {
+    uint32_t edges, followers;
+} ds3di_mesh_counts;
+
+/* Measures a polygon, and puts its edges in their buckets. Which of them are followers cannot be predicted, so they are
+ * only listed here. */
+DS3DI_INLINE void ds3di_add_facet(ds3d_renderer *renderer, uint32_t index, ds3di_mesh_counts *counts, uint32_t count)
 {
     ds3di_mesh *mesh = &renderer->enlarged->mesh;
+    const ds3d_polygon polygon = renderer->polygons[index];
+    const ds3d_vertex *vertices = &renderer->vertices[polygon.first_vertex];
+    const bool has_area = ds3di_measure_facet(mesh, &polygon, vertices, index, count);
     const uint32_t bits = mesh->bucket_bits;
-    uint32_t count = 0, followers = 0;
+    const size_t start = !mesh->facets[index].clockwise;
 
-    for (uint32_t index = 0; index < renderer->frame.polygon_count; index++) {
-        const ds3d_polygon polygon = renderer->polygons[index];
-        const ds3d_vertex *vertices = &renderer->vertices[polygon.first_vertex];
-        const bool has_area = ds3di_measure_facet(mesh, &polygon, vertices, index);
-        const size_t start = !mesh->facets[index].clockwise;
-
-        /* A polygon with no area at all is a line, whatever it lies against. */
-        if (polygon.flags & DS3D_POLYGON_HIDDEN || (!has_area && mesh->facets[index].hairline))
+    /* A polygon with no area at all is a line, whatever it lies against. */
+    if (polygon.flags & DS3D_POLYGON_HIDDEN || (!has_area && mesh->facets[index].hairline))
+        return;
+    DS3DI_UNROLL
+    for (uint32_t k = 0; k < count; k++) {
+        const uint32_t next = ds3di_next_vertex(k, count), from = ds3di_position_of(&vertices[k]),
+                       to = ds3di_position_of(&vertices[next]);
+        if (DS3DI_UNLIKELY(from == to))
             continue;
-        for (uint32_t k = polygon.vertex_count - 1U, next = 0; next < polygon.vertex_count; k = next++) {
-            const uint32_t from = ds3di_position_of(&vertices[k]), to = ds3di_position_of(&vertices[next]);
-            if (DS3DI_UNLIKELY(from == to))
-                continue;
 
-            uint16_t *bucket = &mesh->buckets[ds3di_bucket_of(from, to, bits)];
-            const uint16_t earlier = *bucket;
-            ds3di_mesh_edge *edge = &mesh->edges[++count];
-            edge->ends[start] = from;
-            edge->ends[start ^ 1] = to;
-            edge->vertices[start] = (uint16_t)(polygon.first_vertex + k);
-            edge->vertices[start ^ 1] = (uint16_t)(polygon.first_vertex + next);
-            edge->name = (uint16_t)(16 * index + k);
-            edge->earlier = earlier;
-            mesh->followers[followers] = *bucket = (uint16_t)count;
-            followers += earlier != 0;
-        }
+        uint16_t *bucket = &mesh->buckets[ds3di_bucket_of(from, to, bits)];
+        const uint16_t earlier = *bucket;
+        ds3di_mesh_edge *edge = &mesh->edges[++counts->edges];
+        edge->ends[start] = from;
+        edge->ends[start ^ 1] = to;
+        edge->vertices[start] = (uint16_t)(polygon.first_vertex + k);
+        edge->vertices[start ^ 1] = (uint16_t)(polygon.first_vertex + next);
+        edge->name = (uint16_t)(16 * index + k);
+        edge->earlier = earlier;
+        mesh->followers[counts->followers] = *bucket = (uint16_t)counts->edges;
+        counts->followers += earlier != 0;
     }
-    return followers;
 }
 
-static void ds3di_find_mesh(ds3d_renderer *renderer)
+DS3DI_NOINLINE void ds3di_find_mesh(ds3d_renderer *renderer)
 {
+    ds3di_mesh_counts counts = {0, 0};
     ds3di_mesh *mesh = &renderer->enlarged->mesh;
 
     for (uint32_t k = 0; renderer->config.flags & DS3D_WHOLE_PIXELS && k < renderer->frame.vertex_count; k++) {
@@ -283,7 +293,9 @@ static void ds3di_find_mesh(ds3d_renderer *renderer)
     for (mesh->bucket_bits = 6; 1U << mesh->bucket_bits < 16 * renderer->frame.polygon_count;)
         mesh->bucket_bits++;
     memset(mesh->buckets, 0, sizeof *mesh->buckets << mesh->bucket_bits);
-    for (uint32_t k = 0, count = ds3di_list_mesh_edges(renderer); k < count; k++)
+    for (uint32_t index = 0; index < renderer->frame.polygon_count; index++)
+        DS3DI_WITH_COUNT(renderer->polygons[index].vertex_count, ds3di_add_facet, renderer, index, &counts);
+    for (uint32_t k = 0; k < counts.followers; k++)
         ds3di_match_edge(renderer, &mesh->edges[mesh->followers[k]]);
 }
 

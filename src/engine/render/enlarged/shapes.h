@@ -47,13 +47,14 @@ DS3DI_INLINE void ds3di_find_edge_traits(const ds3d_registers *registers, const 
 
 /* Lists both chains, from the top corner to the bottom one: first that along which the corners' numbers rise. */
 DS3DI_INLINE void ds3di_list_chains(ds3di_enlargement *enlarged, const ds3di_figure *figure,
-                                    const ds3di_figure_traits *traits, ds3di_shape *shape)
+                                    const ds3di_figure_traits *traits, ds3di_shape *shape, uint32_t count)
 {
-    const uint32_t count = figure->count, first = enlarged->edge_count;
+    const uint32_t first = enlarged->edge_count;
     const bool clockwise = figure->facet.clockwise;
     const uint32_t right = clockwise * (uint32_t)DS3DI_LOOK_RIGHT;
     uint64_t least = UINT64_MAX, greatest = 0;
 
+    DS3DI_UNROLL
     for (uint32_t k = 0; k < count; k++) {
         const uint64_t key = (uint64_t)ds3di_position_of(&figure->corners[k]) * 16 + k;
         least = key < least ? key : least;
@@ -61,7 +62,9 @@ DS3DI_INLINE void ds3di_list_chains(ds3di_enlargement *enlarged, const ds3di_fig
     }
 
     const uint32_t top = least % 16, bottom = greatest % 16, rising = bottom - top + (bottom < top ? count : 0);
-    for (uint32_t passed = 0, k = top; passed < count; passed++) {
+    DS3DI_UNROLL
+    for (uint32_t k = 0; k < count; k++) {
+        const uint32_t passed = k - top + (k < top) * count;
         const uint32_t next = ds3di_next_vertex(k, count), rises = 0 - (uint32_t)(passed < rising);
         const size_t at = first + ds3di_mix_bits(rises, passed, rising + count - 1 - passed);
 
@@ -69,7 +72,6 @@ DS3DI_INLINE void ds3di_list_chains(ds3di_enlargement *enlarged, const ds3di_fig
         enlarged->edge_traits[DS3DI_EDGE_REACH][at] = ds3di_traits_of_edge(traits[DS3DI_EDGE_REACH], k);
         enlarged->edge_traits[DS3DI_EDGE_LOOK][at] =
             ds3di_traits_of_edge(traits[DS3DI_EDGE_LOOK], k) | (right ^ (~rises & DS3DI_LOOK_RIGHT));
-        k = next;
     }
     enlarged->edge_traits[DS3DI_EDGE_LOOK][first + rising - 1] |= DS3DI_LOOK_LAST;
     enlarged->edge_traits[DS3DI_EDGE_LOOK][first + count - 1] |= DS3DI_LOOK_LAST;
@@ -108,7 +110,7 @@ DS3DI_INLINE bool ds3di_make_shape(ds3d_renderer *renderer, uint32_t index, uint
     if (textured)
         ds3di_fit_texture(renderer, index, &figure, shape);
     ds3di_find_edge_traits(&renderer->frame.registers, &figure, shape->perspective, traits);
-    ds3di_list_chains(renderer->enlarged, &figure, traits, shape);
+    DS3DI_WITH_COUNT(figure.count, ds3di_list_chains, renderer->enlarged, &figure, traits, shape);
     *attributes &= ~(figure.lies_above * (uint32_t)DS3DI_ATTR_DEPTH_EQUAL);
     return true;
 }

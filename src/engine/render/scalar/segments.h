@@ -143,20 +143,22 @@ static void ds3di_cross_shape(const ds3d_renderer *renderer, uint32_t number, in
     row->end = ds3di_first_pixel(ds3di_max(left->fringe_x, right->fringe_x));
     row->length = ds3di_max(ds3di_abs(right->x - left->x), 1);
 
-    /* Over a segment w changes by at most an eighth, and then a parabola strays by less than a fifth of a pixel. */
+    /* Over a short segment w changes by at most a quarter, and over a long one by little more than an eighth. A
+     * parabola then strays by less than a quarter of a pixel. */
     const int32_t room = ds3di_times(ds3di_min(left->w, right->w), row->length << 8);
     const int32_t share = ds3di_fraction(room, ds3di_max(ds3di_abs(right->w - left->w) / 8, room));
-    row->segment_length = ds3di_max((share >> 22) & -DS3DI_SHORTEST_SEGMENT, DS3DI_SHORTEST_SEGMENT);
+    const int32_t length = ds3di_min(share >> 21, (share >> 22) + 32) & -DS3DI_SHORTEST_SEGMENT;
+    row->segment_length = ds3di_clamp(length, DS3DI_SHORTEST_SEGMENT, DS3DI_LONGEST_SEGMENT);
 }
 
 /* ---- Segments ---- */
 
 typedef struct ds3di_segment {
-    int32_t x, count;    /* its first column, and its length */
-    int32_t inverse;     /* how far one pixel takes it from the first to the last, as a fraction */
-    int32_t bend;        /* of 2^14. Perspective makes such a distance v into v + bend v (1 - v). */
+    int32_t x, count;   /* its first column, and its length */
+    int32_t inverse;    /* how far one pixel takes it from the first to the last, as a fraction */
+    int32_t bend;       /* of 2^14. Perspective makes such a distance v into v + bend v (1 - v). */
     int32_t z, z_curve; /* see ds3di_segment_depth */
-uint32_t z_step;
+    uint32_t z_step;
     int32_t color[3], last_color[3];
     uint32_t st[2], st_steps[2], st_curves[2]; /* pixel i has st + i (step + i curve), in 2^20ths of a texel */
     int32_t w;                                 /* at the first pixel */
@@ -182,11 +184,14 @@ static ds3di_progress ds3di_progress_at(const ds3di_shape_row *row, int32_t colu
     return progress;
 }
 
-/* `z` are those of the first and the last pixel. The mean step rounds towards zero, so that no pixel goes past the last. */
+/* `z` are those of the first and the last pixel. The mean step rounds towards zero, so that no pixel goes past the
+ * last. */
 static void ds3di_set_segment_depths(const int32_t *z, int32_t bend, int32_t steps, ds3di_segment *segment)
 {
-    const int32_t mean = ds3di_times(z[1] - z[0], segment->inverse) + (z[1] < z[0]), excess = ds3di_times(mean, bend * 65536);
-    const bool curves = ds3di_abs(excess) < DS3DI_STEEPEST_CURVE && ds3di_min(z[0], z[1]) > DS3DI_CURVE_MARGIN && ds3di_max(z[0], z[1]) < DS3DI_WHOLE - DS3DI_CURVE_MARGIN;
+    const int32_t mean = ds3di_times(z[1] - z[0], segment->inverse) + (z[1] < z[0]),
+                  excess = ds3di_times(mean, bend * 65536);
+    const bool curves = ds3di_abs(excess) < DS3DI_STEEPEST_CURVE && ds3di_min(z[0], z[1]) > DS3DI_CURVE_MARGIN &&
+                        ds3di_max(z[0], z[1]) < DS3DI_WHOLE - DS3DI_CURVE_MARGIN;
 
     segment->z = z[0] >> DS3DI_Z_BITS;
     segment->z_curve = curves ? -ds3di_times(excess * (2 << DS3DI_CURVE_BITS), segment->inverse) : 0;

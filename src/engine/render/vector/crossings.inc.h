@@ -133,8 +133,9 @@ DS3DI_INLINE VEC ds3di_simd(segment_length)(const ds3di_chain_lanes *chains, siz
     const VEC w0 = VLOAD(chains[0].w + row), w1 = VLOAD(chains[1].w + row);
     const VEC room = ds3di_simd(times)(V(min_epi32)(w0, w1), V(slli_epi32)(length, 8));
     const VEC share = ds3di_simd(fraction)(room, V(max_epi32)(V(srli_epi32)(ds3di_simd(distance)(w0, w1), 3), room));
-    return V(max_epi32)(VAND(V(srli_epi32)(share, 22), VSPLAT(-DS3DI_SHORTEST_SEGMENT)),
-                        VSPLAT(DS3DI_SHORTEST_SEGMENT));
+    const VEC most = V(min_epi32)(V(srli_epi32)(share, 21), V(add_epi32)(V(srli_epi32)(share, 22), VSPLAT(32)));
+    return ds3di_simd(clamp)(VAND(most, VSPLAT(-DS3DI_SHORTEST_SEGMENT)), VSPLAT(DS3DI_SHORTEST_SEGMENT),
+                             VSPLAT(DS3DI_LONGEST_SEGMENT));
 }
 
 /* The batch's rows are numbered mod 256, and lie within a strip of `first`. */

@@ -33,9 +33,9 @@ DS3DI_INLINE VEC ds3di_simd(along_row)(const ds3di_simd(segment_rows) * rows, VE
                                       V(max_epi32)(ds3di_simd(distance)(x0, x1), VSPLAT(1)));
 }
 
-/* Finds segment number `pass` of each row, and stores where it lies. */
-DS3DI_INLINE void ds3di_simd(place_segments)(const ds3d_renderer *renderer, ds3di_vector_band *band,
-                                             const ds3di_simd(segment_rows) * rows, uint32_t pass)
+/* Finds segment number `pass` of each row, and stores where it lies. Returns the mask of the rows that go on. */
+DS3DI_INLINE VEC ds3di_simd(place_segments)(const ds3d_renderer *renderer, ds3di_vector_band *band,
+                                            const ds3di_simd(segment_rows) * rows, uint32_t pass)
 {
     ds3di_segment_lanes *out = band->segments;
     const size_t from = rows->from, to = rows->to;
@@ -57,6 +57,7 @@ DS3DI_INLINE void ds3di_simd(place_segments)(const ds3d_renderer *renderer, ds3d
     VSTORE(out->along[0] + to, ds3di_simd(along_row)(rows, x));
     VSTORE(out->along[1] + to,
            ds3di_simd(along_row)(rows, V(max_epi32)(V(add_epi32)(V(add_epi32)(x, count), VSPLAT(-1)), x)));
+    return V(cmpgt_epi32)(left, length);
 }
 
 /* Finds f at both ends, and the bend between them. */
@@ -81,8 +82,8 @@ DS3DI_INLINE void ds3di_simd(set_up_perspective)(ds3di_segment_lanes *out, const
 
 /* ---- Values, given how far across the row both ends are ---- */
 
-/* The writers take a depth word as z_base + (i * (z_whole + (i * z_fraction >> DS3DI_CURVE_BITS)) & ~127). `low_bits` go
- * into z_base. */
+/* The writers take a depth word as z_base + (i * (z_whole + (i * z_fraction >> DS3DI_CURVE_BITS)) & ~127). `low_bits`
+ * go into z_base. */
 DS3DI_INLINE void ds3di_simd(set_up_depths)(ds3di_vector_band *band, const ds3di_simd(segment_rows) * rows,
                                             const VEC *ends, VEC steps, VEC inverse, VEC low_bits, bool bends)
 {
@@ -94,13 +95,16 @@ DS3DI_INLINE void ds3di_simd(set_up_depths)(ds3di_vector_band *band, const ds3di
         z[k] = VAND(ds3di_simd(clamp)(ds3di_simd(between)(z0, z1, ends[k]), VZERO, VSPLAT(DS3DI_WHOLE - 1)),
                     VSPLAT(-(1 << DS3DI_Z_BITS)));
 
-    const VEC change = V(sub_epi32)(z[1], z[0]), mean = V(add_epi32)(ds3di_simd(times)(change, inverse), V(srli_epi32)(change, 31));
+    const VEC change = V(sub_epi32)(z[1], z[0]),
+              mean = V(add_epi32)(ds3di_simd(times)(change, inverse), V(srli_epi32)(change, 31));
     VEC step = ds3di_simd(doubled)(mean);
     if (bends) {
         const VEC excess = ds3di_simd(times)(mean, V(slli_epi32)(VLOAD(band->segments->bend + rows->to), 16));
         const VEC gentle = V(cmpgt_epi32)(VSPLAT(DS3DI_STEEPEST_CURVE), V(abs_epi32)(excess));
-        const VEC inside = VAND(V(cmpgt_epi32)(V(min_epi32)(z[0], z[1]), VSPLAT(DS3DI_CURVE_MARGIN)), V(cmpgt_epi32)(VSPLAT(DS3DI_WHOLE - DS3DI_CURVE_MARGIN), V(max_epi32)(z[0], z[1])));
-        curve = VAND(VAND(gentle, inside), V(sub_epi32)(VZERO, ds3di_simd(times)(V(slli_epi32)(excess, DS3DI_CURVE_BITS + 1), inverse)));
+        const VEC inside = VAND(V(cmpgt_epi32)(V(min_epi32)(z[0], z[1]), VSPLAT(DS3DI_CURVE_MARGIN)),
+                                V(cmpgt_epi32)(VSPLAT(DS3DI_WHOLE - DS3DI_CURVE_MARGIN), V(max_epi32)(z[0], z[1])));
+        curve = VAND(VAND(gentle, inside),
+                     V(sub_epi32)(VZERO, ds3di_simd(times)(V(slli_epi32)(excess, DS3DI_CURVE_BITS + 1), inverse)));
         step = V(sub_epi32)(step, V(srai_epi32)(V(mullo_epi32)(steps, curve), DS3DI_CURVE_BITS));
     }
     VSTORE(band->spans.z_base + rows->to, VOR(ds3di_simd(doubled)(z[0]), low_bits));
@@ -225,7 +229,8 @@ DS3DI_INLINE void ds3di_simd(set_up_values)(const ds3d_renderer *renderer, ds3di
               depth_ends[2] = {VLOAD(for_depth[0] + to), VLOAD(for_depth[1] + to)};
 
     VSTORE(out->inverse + to, inverse);
-    ds3di_simd(set_up_depths)(band, rows, depth_ends, steps, inverse, VAND(traits, VSPLAT(DS3DI_TRAIT_BACK)), perspective && w_depth);
+    ds3di_simd(set_up_depths)(band, rows, depth_ends, steps, inverse, VAND(traits, VSPLAT(DS3DI_TRAIT_BACK)),
+                              perspective && w_depth);
     ds3di_simd(set_up_tints)(out, rows, ends, V(slli_epi32)(V(srli_epi32)(traits, DS3DI_TRAIT_ALPHA_SHIFT), 24),
                              batch_traits & DS3DI_TRAIT_SHADED);
     if (batch_traits & DS3DI_TRAIT_TEXTURED)
@@ -237,23 +242,26 @@ DS3DI_INLINE void ds3di_simd(set_up_values)(const ds3d_renderer *renderer, ds3di
                            : VSPLAT(DS3DI_FLAT_W << DS3DI_W_BITS));
 }
 
-/* Sets up segment number `pass` of `count` rows from index `from` on, at index `to`. */
-DS3DI_NOINLINE void ds3di_simd(set_up_segments)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t from,
+/* Sets up segment number `pass` of `count` rows from index `from` on, at index `to`. Returns false only if none
+ * goes on. */
+DS3DI_NOINLINE bool ds3di_simd(set_up_segments)(const ds3d_renderer *renderer, ds3di_vector_band *band, size_t from,
                                                 size_t to, size_t count, uint32_t pass)
 {
     const ds3d_registers *registers = &renderer->frame.registers;
     const ds3di_simd(segment_rows) first = {&band->segments->chains[0], &band->segments->chains[1], from, to};
     const uint32_t traits = band->rows.traits;
     ds3di_simd(segment_rows) rows;
+    VEC goes_on = VZERO;
 
 #define DS3DI_FOR_ROWS for (rows = first; rows.from < from + count; rows.from += LANES, rows.to += LANES)
-    DS3DI_FOR_ROWS ds3di_simd(place_segments)(renderer, band, &rows, pass);
+    DS3DI_FOR_ROWS goes_on = VOR(goes_on, ds3di_simd(place_segments)(renderer, band, &rows, pass));
     if (traits & DS3DI_TRAIT_PERSPECTIVE)
         DS3DI_FOR_ROWS ds3di_simd(set_up_perspective)(band->segments, &rows);
     DS3DI_FOR_ROWS ds3di_simd(set_up_values)(renderer, band, &rows, traits);
     if (ds3di_two_layers(registers))
         DS3DI_FOR_ROWS ds3di_simd(set_up_segment_parts)(registers, band, &rows);
 #undef DS3DI_FOR_ROWS
+    return VANY(goes_on);
 }
 
 #endif
