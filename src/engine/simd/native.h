@@ -68,7 +68,7 @@ DS3DI_INLINE ds3di_quad ds3di_native_cmpgt_epi32(ds3di_quad a, ds3di_quad b)
 
 #define DS3DI_NATIVE_shuffle_epi32 ~, ds3di_native_shuffle_epi32
 #define ds3di_native_shuffle_epi32(a, order)                                                                           \
-    DS3DI_SHUFFLE(ds3di_u32x4, a, a, (order)&3, (order) >> 2 & 3, (order) >> 4 & 3, (order) >> 6)
+    DS3DI_SHUFFLE(ds3di_u32x4, a, a, (order) & 3, (order) >> 2 & 3, (order) >> 4 & 3, (order) >> 6)
 
 #define DS3DI_NATIVE_unpacklo_epi64 ~, ds3di_native_unpacklo_epi64
 DS3DI_INLINE ds3di_quad ds3di_native_unpacklo_epi64(ds3di_quad a, ds3di_quad b)
@@ -151,6 +151,14 @@ DS3DI_INLINE ds3di_quad ds3di_native_setr_epi32(int32_t a, int32_t b, int32_t c,
 DS3DI_INLINE ds3di_quad ds3di_native_mullo_epi16(ds3di_quad a, ds3di_quad b)
 {
     return (ds3di_quad)((ds3di_u16x8)a * (ds3di_u16x8)b);
+}
+
+/* Only for bytes of `b` that are not negative, and sums that fit. */
+#define DS3DI_NATIVE_maddubs_epi16 ~, ds3di_native_maddubs_epi16
+DS3DI_INLINE ds3di_quad ds3di_native_maddubs_epi16(ds3di_quad a, ds3di_quad b)
+{
+    return (ds3di_quad)(((ds3di_u16x8)a & 255) * ((ds3di_u16x8)b & 255) +
+                        ((ds3di_u16x8)a >> 8) * ((ds3di_u16x8)b >> 8));
 }
 
 #define DS3DI_NATIVE_twice ~, ds3di_native_twice

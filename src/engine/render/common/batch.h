@@ -97,7 +97,7 @@ typedef struct {
 } ds3di_spans;
 
 /* A *chunk* is as many of a batch's spans as fill this many pixels. It is shaded, and then written. */
-enum { DS3DI_CHUNK_PIXELS = 512, DS3DI_CHUNK_ROOM = DS3DI_CHUNK_PIXELS + DS3D_WIDTH + 32 };
+enum { DS3DI_CHUNK_PIXELS = 1024, DS3DI_CHUNK_ROOM = DS3DI_CHUNK_PIXELS + DS3D_WIDTH + 32 };
 
 /* Where the three regions of ds3di_shaded start. Spans are sorted into them by what the texel fetch must still do. */
 enum {

@@ -124,29 +124,18 @@ static void ds3di_choose_images(const ds3d_renderer *renderer, uint32_t number, 
 
 /* ---- Texel pairs ---- */
 
-/* To filter, the vector back ends keep each cached image a second time, with each texel followed by the one below it
- * and each row by its first pair again. Then the four texels round any point are one record. */
+/* To filter, the vector back ends keep each cached image a second time, with each texel paired with the one below it
+ * and each row followed by its first pair again. Then the four texels round any point are one record. A pair is two
+ * words, for (red, blue) and (green, alpha), and each half has the two texels' channels, doubled. */
 enum { DS3DI_PAIR_WORDS = DS3DI_CACHE_TEXELS / 4 * 9 };
 
 /* Where an image's pairs start, in pairs. The narrowest image has nine of them for eight texels. */
 DS3DI_INLINE uint32_t ds3di_first_pair(uint32_t first_texel) { return first_texel / 8 * 9; }
 
-static void ds3di_pair_texels(const ds3d_renderer *renderer, uint32_t param, uint32_t first_texel)
+/* The scalar back end reads texture memory itself. */
+static void ds3di_pair_texels_scalar(const ds3d_renderer *renderer, uint32_t param, uint32_t first_texel)
 {
-    const size_t width = ds3di_tex_size(param, 0), height = ds3di_tex_size(param, 1);
-    const uint32_t *texels = renderer->decoded + first_texel;
-    uint32_t *pair = renderer->enlarged->texel_pairs + 2 * (size_t)ds3di_first_pair(first_texel);
-
-    for (size_t row = 0; row < height; row++) {
-        const uint32_t *upper = texels + row * width, *lower = texels + (row + 1) % height * width;
-        for (size_t column = 0; column < width; column += 4, pair += 8) {
-            const uint32_t *a = upper + column, *b = lower + column;
-            const uint32_t four[8] = {a[0], b[0], a[1], b[1], a[2], b[2], a[3], b[3]}; /* two vector shuffles */
-            memcpy(pair, four, sizeof four);
-        }
-        *pair++ = upper[0];
-        *pair++ = lower[0];
-    }
+    (void)renderer, (void)param, (void)first_texel;
 }
 
 #endif

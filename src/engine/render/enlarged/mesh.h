@@ -133,7 +133,7 @@ DS3DI_INLINE bool ds3di_are_near(uint32_t one, uint32_t other, uint32_t reach)
     return ((one - other + reach * 0x10001) & ~((2 * reach - 1) * 0x10001)) == 0;
 }
 
-/* An edge's bucket goes by its middle, whichever way it runs. A long one goes by whole pixels, so that a rounding
+/* An edge is in one bucket whichever way it runs. A long one goes by whole pixels, so that a rounding
  * seldom moves it to another. */
 DS3DI_INLINE uint32_t ds3di_bucket_of(uint32_t from, uint32_t to, uint32_t bits)
 {
@@ -141,7 +141,7 @@ DS3DI_INLINE uint32_t ds3di_bucket_of(uint32_t from, uint32_t to, uint32_t bits)
         ds3di_are_near(from, to, 2 * DS3DI_NATIVE_PIXEL) & ds3di_are_near(to, from, 2 * DS3DI_NATIVE_PIXEL);
     const uint32_t mask = DS3DI_WHOLE_PIXEL_BITS | (0 - (uint32_t)is_short);
 
-    return ds3di_hash_words((from & mask) + (to & mask), 0, (int)bits);
+    return ds3di_hash_words((from & mask) + (to & mask), (from ^ to) & mask, (int)bits);
 }
 
 /* No search goes further back in a bucket than this. An edge that is missed goes unshared, which is safe. */

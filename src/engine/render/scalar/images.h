@@ -60,6 +60,7 @@ DS3DI_INLINE ds3di_fine_texel ds3di_blend_texels(ds3di_fine_texel a, ds3di_fine_
     return mixed;
 }
 
+/* It blends downwards first, by 128ths. */
 static ds3di_fine_texel ds3di_filter_image(const ds3di_polygon_state *state, const ds3di_image *image, int32_t s,
                                            int32_t t)
 {
@@ -71,8 +72,8 @@ static ds3di_fine_texel ds3di_filter_image(const ds3di_polygon_state *state, con
         for (int c = 0; c < 4; c++)
             texels[k].channels[c] = 256 * (int32_t)ds3di_channel(texel, c);
     }
-    return ds3di_blend_texels(ds3di_blend_texels(texels[0], texels[1], across.weight),
-                              ds3di_blend_texels(texels[2], texels[3], across.weight), down.weight);
+    return ds3di_blend_texels(ds3di_blend_texels(texels[0], texels[2], down.weight & ~1),
+                              ds3di_blend_texels(texels[1], texels[3], down.weight & ~1), across.weight);
 }
 
 /* A cut-out ends where half of its alpha is left. */

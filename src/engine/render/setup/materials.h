@@ -91,7 +91,8 @@ static bool ds3di_find_image(ds3d_renderer *renderer, ds3di_material *material)
     material->cached = entry && !replaced && entry->first_texel != DS3DI_UNCACHED;
     material->words[DS3DI_IMAGE_FIRST_TEXEL] = material->cached ? entry->first_texel : 0;
     if (material->cached && ds3di_decode_if_stale(renderer, entry) && renderer->enlarged && ds3di_filters(renderer))
-        ds3di_pair_texels(renderer, material->texture, entry->first_texel);
+        DS3DI_DISPATCH_WIDE(renderer->config.backend, ds3di_pair_texels, renderer, material->texture,
+                            entry->first_texel);
     return replaced;
 }
 

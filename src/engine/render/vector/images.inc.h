@@ -38,13 +38,13 @@ DS3DI_INLINE ds3di_simd(fine_texel)
 }
 
 /* The four texels go down and then across. `weights` is the pair (across, down), of 2^15. */
-DS3DI_INLINE ds3di_simd(fine_texel) ds3di_simd(blend_four)(const VEC *texels, VEC weights, bool cut)
+DS3DI_INLINE ds3di_simd(fine_texel) ds3di_simd(blend_four)(const VEC *texels, VEC weights)
 {
-    const VEC across = VTWICE(weights);
+    const VEC down = VAND(VHIGH_TWICE(weights), VSPLAT(0x7F007F00));
     return ds3di_simd(blend_texels)(
-        ds3di_simd(blend_texels)(ds3di_simd(refine)(texels[0]), ds3di_simd(refine)(texels[2]), across, cut),
-        ds3di_simd(blend_texels)(ds3di_simd(refine)(texels[1]), ds3di_simd(refine)(texels[3]), across, cut),
-        VHIGH_TWICE(weights), cut);
+        ds3di_simd(blend_texels)(ds3di_simd(refine)(texels[0]), ds3di_simd(refine)(texels[1]), down, true),
+        ds3di_simd(blend_texels)(ds3di_simd(refine)(texels[2]), ds3di_simd(refine)(texels[3]), down, true),
+        VTWICE(weights), true);
 }
 
 DS3DI_INLINE VEC ds3di_simd(round_texel)(ds3di_simd(fine_texel) fine)
@@ -61,6 +61,36 @@ DS3DI_INLINE VEC ds3di_simd(cut_out)(VEC texel, VEC graded)
 
 /* ---- From the texel pairs ---- */
 
+/* A texel that is wholly transparent takes the other's colour, as blending would have it. */
+DS3DI_INLINE VEC ds3di_simd(paired_texel)(VEC texel, VEC other)
+{
+    return ds3di_simd(doubled)(VSELECT(V(cmpgt_epi32)(VSPLAT(1 << 24), texel), VAND(other, VSPLAT(DS3DI_RGB)), texel));
+}
+
+/* Makes the texel pairs of an image that has just been decoded. */
+static void ds3di_simd(pair_texels)(const ds3d_renderer *renderer, uint32_t param, uint32_t first_texel)
+{
+    const size_t width = ds3di_tex_size(param, 0), height = ds3di_tex_size(param, 1);
+    const uint32_t *texels = renderer->decoded + first_texel;
+    uint32_t *pairs = renderer->enlarged->texel_pairs + 2 * (size_t)ds3di_first_pair(first_texel);
+
+    for (size_t row = 0; row < height; row++, pairs += 2 * (width + 1)) {
+        for (size_t column = 0; column < width; column += LANES) {
+            const VEC above = VLOAD(texels + row * width + column),
+                      below = VLOAD(texels + ((row + 1) & (height - 1)) * width + column);
+            const VEC upper = ds3di_simd(paired_texel)(above, below), lower = ds3di_simd(paired_texel)(below, above);
+            const VEC rb = VOR(VAND(upper, VSPLAT(0x00FF00FF)), V(slli_epi16)(lower, 8)),
+                      ga = VOR(V(srli_epi16)(upper, 8), VAND(lower, VSPLAT(0xFF00FF00)));
+            const VEC twos[2] = {V(unpacklo_epi32)(rb, ga), V(unpackhi_epi32)(rb, ga)}; /* two pairs in each QUAD */
+            DS3DI_UNROLL
+            for (size_t k = 0; k < LANES; k += 2)
+                if (k < 8 || k < width)
+                    memcpy(pairs + 2 * (column + k), (const char *)&twos[k / 2 % 2] + 16 * (k / 4), 16);
+        }
+        memcpy(pairs + 2 * width, pairs, 8);
+    }
+}
+
 /* Where shading leaves a filtered pixel's weights, from its place in the first region of ds3di_shaded. The second is
  * free, since every textured pixel is tinted then. Bit 0 says that the texture has graded alpha. */
 enum { ds3di_simd(weights) = DS3DI_UNTINTED };
@@ -70,18 +100,24 @@ DS3DI_NOINLINE void ds3di_simd(fetch_filtered)(const uint32_t *pairs, uint32_t *
 {
     VSTORE(shaded + end, VZERO);
     for (uint32_t *at = shaded; at < shaded + end; at += LANES) {
-        const ds3di_simd(tint) tint = {VALIGNED(at + DS3DI_TINT_RB), VALIGNED(at + DS3DI_TINT_GA)};
-        const VEC flagged = VALIGNED(at + ds3di_simd(weights)), weights = VAND(flagged, VSPLAT(0x7F807F80));
-        VEC texels[4], texel;
+        const VEC flagged = VALIGNED(at + ds3di_simd(weights)), across = VTWICE(VAND(flagged, VSPLAT(0x7F80)));
+        const VEC down = V(add_epi16)(V(mullo_epi16)(V(srli_epi16)(VHIGH_TWICE(flagged), 8), VSPLAT(0x00FF00FF)),
+                                      VSPLAT(0x00800080)); /* bytes: 128 - w, w */
+        VEC words[4];
 
-        VLOAD_RECORDS(texels, pairs, at);
-        const VEC least = V(min_epu32)(V(min_epu32)(texels[0], texels[1]), V(min_epu32)(texels[2], texels[3]));
-        if (DS3DI_LIKELY(!VANY(V(cmpgt_epi32)(VSPLAT(1 << 24), least))))
-            texel = ds3di_simd(round_texel)(ds3di_simd(blend_four)(texels, weights, false));
+        VLOAD_RECORDS(words, pairs, at);
+        const ds3di_simd(fine_texel) left = {V(maddubs_epi16)(down, words[0]), V(maddubs_epi16)(down, words[1])};
+        const ds3di_simd(fine_texel) right = {V(maddubs_epi16)(down, words[2]), V(maddubs_epi16)(down, words[3])};
+        if (!VANY(V(cmpgt_epi32)(VSPLAT(31 << 24), V(min_epi32)(left.ga, right.ga))))
+            VSTORE(at, ds3di_simd(round_texel)(ds3di_simd(blend_texels)(left, right, across, false)));
         else
-            texel = ds3di_simd(cut_out)(ds3di_simd(round_texel)(ds3di_simd(blend_four)(texels, weights, true)),
-                                        VHAS(flagged, 1));
-        VSTORE(at, ds3di_simd(modulate)(texel, tint));
+            VSTORE(at, ds3di_simd(cut_out)(ds3di_simd(round_texel)(ds3di_simd(blend_texels)(left, right, across, true)),
+                                           VHAS(flagged, 1)));
+    }
+    for (uint32_t *at = shaded; at < shaded + end;
+         at += LANES) { /* apart, because one loop would be too long a chain */
+        const ds3di_simd(tint) tint = {VALIGNED(at + DS3DI_TINT_RB), VALIGNED(at + DS3DI_TINT_GA)};
+        VSTORE(at, ds3di_simd(modulate)(VALIGNED(at), tint));
     }
 }
 
@@ -168,7 +204,7 @@ static void ds3di_simd(filter_image)(const ds3d_renderer *renderer, const ds3di_
     for (k = 0; k < count; k += LANES) {
         const uint32_t *four = corners + 4 * k;
         const VEC texels[4] = {VLOAD(four), VLOAD(four + LANES), VLOAD(four + 2 * LANES), VLOAD(four + 3 * LANES)};
-        const ds3di_simd(fine_texel) blended = ds3di_simd(blend_four)(texels, VLOAD(fine[0] + k), true);
+        const ds3di_simd(fine_texel) blended = ds3di_simd(blend_four)(texels, VLOAD(fine[0] + k));
         VSTORE(fine[0] + k, blended.rb);
         VSTORE(fine[1] + k, blended.ga);
     }
