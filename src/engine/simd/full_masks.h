@@ -30,6 +30,7 @@
 #define DS3DI_AVX512_unpacklo_epi32 ~, _mm512_maskz_unpacklo_epi32 DS3DI_ALL_16
 #define DS3DI_AVX512_mul_epi32 ~, _mm512_maskz_mul_epi32 DS3DI_ALL_8
 #define DS3DI_AVX512_srli_epi64 ~, _mm512_maskz_srli_epi64 DS3DI_ALL_8
+#define DS3DI_AVX512_slli_epi64 ~, _mm512_maskz_slli_epi64 DS3DI_ALL_8
 #define DS3DI_AVX512_permutexvar_epi64 ~, _mm512_maskz_permutexvar_epi64 DS3DI_ALL_8
 #define DS3DI_AVX512_unpackhi_epi64 ~, _mm512_maskz_unpackhi_epi64 DS3DI_ALL_8
 #define DS3DI_AVX512_unpacklo_epi64 ~, _mm512_maskz_unpacklo_epi64 DS3DI_ALL_8

@@ -76,7 +76,7 @@
 #define VADD_HALVES VOP(add_halves) /* low + high */
 
 /* Products that keep their high bits. */
-#define VHIGH_PRODUCT VOP(high_product) /* a * b >> 31, signed, where b is not -2^31 */
+#define VHIGH_PRODUCT VOP(high_product) /* a * b >> 30, signed, for an a and a result within 2^30 and 2^31 */
 #define VWEIGHT VOP(weight)             /* a number f below 256, made ready for VWEIGHTED */
 #define VWEIGHTED VOP(weighted)         /* half * f >> 9 in each half, for even, signed halves */
 #define VCARRY VOP(carry)               /* a * b >> 16 in each half, unsigned, for a up to 256 */

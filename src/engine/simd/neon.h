@@ -90,7 +90,7 @@ DS3DI_INLINE ds3di_quad ds3di_native_mulhrs_epi16(ds3di_quad a, ds3di_quad b)
 #define DS3DI_NATIVE_high_product ~, ds3di_native_high_product
 DS3DI_INLINE ds3di_quad ds3di_native_high_product(ds3di_quad a, ds3di_quad b)
 {
-    return (ds3di_quad)vqdmulhq_s32((int32x4_t)a, (int32x4_t)b);
+    return (ds3di_quad)vqdmulhq_s32((int32x4_t)((ds3di_u32x4)a + (ds3di_u32x4)a), (int32x4_t)b);
 }
 
 /* quads.inc.h. A wide vector has the low or the high two elements, and two rows lie one after the other. */

@@ -193,7 +193,7 @@ DS3DI_INLINE VEC ds3di_simd(vec_high_twice)(VEC pair)
 DS3DI_INLINE VEC ds3di_simd(vec_high_product)(VEC a, VEC b)
 {
     const VEC even = V(mul_epi32)(a, b), odd = V(mul_epi32)(V(srli_epi64)(a, 32), V(srli_epi64)(b, 32));
-    return V(blend_epi16)(V(srli_epi64)(even, 31), V(add_epi64)(odd, odd), 0xCC);
+    return V(blend_epi16)(V(srli_epi64)(even, 30), V(slli_epi64)(odd, 2), 0xCC);
 }
 
 /* The sum of a pair of small numbers. */

@@ -13,7 +13,7 @@ DS3DI_INLINE ds3di_quad ds3di_native_select(ds3di_quad mask, ds3di_quad set, ds3
     return wasm_v128_bitselect(set, clear, mask);
 }
 
-#define DS3DI_BLENDED(from_b, half) ((half) + ((from_b) >> (half)&1) * 8)
+#define DS3DI_BLENDED(from_b, half) ((half) + ((from_b) >> (half) & 1) * 8)
 #define DS3DI_NATIVE_blend_epi16 ~, ds3di_native_blend_epi16
 #define ds3di_native_blend_epi16(a, b, from_b)                                                                         \
     DS3DI_SHUFFLE(ds3di_u16x8, ds3di_unknown((ds3di_quad)(a)), b, DS3DI_BLENDED(from_b, 0), DS3DI_BLENDED(from_b, 1),  \
@@ -59,8 +59,8 @@ DS3DI_INLINE ds3di_quad ds3di_native_wide_to_row(ds3di_quad first, ds3di_quad se
 #define DS3DI_NATIVE_high_product ~, ds3di_native_high_product
 DS3DI_INLINE ds3di_quad ds3di_native_high_product(ds3di_quad a, ds3di_quad b)
 {
-    return DS3DI_SHUFFLE(ds3di_u32x4, wasm_u64x2_shr(wasm_i64x2_extmul_low_i32x4(a, b), 31),
-                         wasm_u64x2_shr(wasm_i64x2_extmul_high_i32x4(a, b), 31), 0, 2, 4, 6);
+    return DS3DI_SHUFFLE(ds3di_u32x4, wasm_u64x2_shr(wasm_i64x2_extmul_low_i32x4(a, b), 30),
+                         wasm_u64x2_shr(wasm_i64x2_extmul_high_i32x4(a, b), 30), 0, 2, 4, 6);
 }
 
 #define DS3DI_NATIVE_mulhrs_epi16 ~, ds3di_native_mulhrs_epi16

@@ -107,6 +107,9 @@ enum { DS3DI_TEXEL = 1 << 20, DS3DI_TEXEL_NUDGE = DS3DI_TEXEL / 128 };
 /* The w of a shape that is drawn without perspective. With it, the formulas give exactly what they would without w. */
 enum { DS3DI_FLAT_W = 0x8000 };
 
+/* Perspective changes a coordinate's step by at most this, which is 512 texels. */
+enum { DS3DI_MOST_EXCESS = 1 << 25 };
+
 /* Depth goes in a straight line where a curve would overflow, or its rounding could leave depth's range. */
 enum { DS3DI_STEEPEST_CURVE = 1 << 21, DS3DI_CURVE_MARGIN = 16 << DS3DI_Z_BITS };
 

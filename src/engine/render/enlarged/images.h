@@ -16,7 +16,7 @@ DS3DI_INLINE bool ds3di_uses_levels(const ds3d_renderer *renderer)
 typedef struct {
     uint32_t early;          /* taken from a pixel's coordinate first: half a texel, to filter the texture itself */
     int32_t lowest, highest; /* the limits of what is left */
-    int32_t factor;          /* that * factor >> 31, less `late`, is its place */
+    int32_t factor;          /* half of that times this fraction, less `late`, is its place */
     int32_t late;            /* half a pixel, to filter a picture */
     int32_t least, greatest; /* the limits of that: where the first and the last pixel start that the shape may show */
     int32_t size;

@@ -17,8 +17,8 @@ DS3DI_INLINE ds3di_taps ds3di_find_taps(const ds3di_image_axis *axis, int32_t co
 {
     const int32_t limited = ds3di_clamp(ds3di_s32((uint32_t)coordinate - axis->early), axis->lowest, axis->highest),
                   repeat = ds3di_shr(limited, axis->period_bits);
-    const int32_t place = ds3di_clamp((int32_t)ds3di_shr64((int64_t)limited * axis->factor, 31) - axis->late,
-                                      axis->least, axis->greatest);
+    const int32_t place =
+        ds3di_clamp(ds3di_times(ds3di_shr(limited, 1), axis->factor) - axis->late, axis->least, axis->greatest);
     ds3di_taps taps = {{0, 0}, (int32_t)((uint32_t)place % 256)};
 
     for (int k = 0; k < 2; k++) {

@@ -21,10 +21,10 @@ DS3DI_INLINE int32_t ds3di_outer_fraction(int32_t part, int32_t whole)
     return 2 * (ds3di_fraction(ds3di_clamp(2 * part + whole, 0, 4 * whole), 4 * whole) - DS3DI_WHOLE / 4);
 }
 
-/* value * fraction, rounded down. A value that is not within 2^30 of zero wraps. */
+/* value * fraction, rounded down. The value must be within 2^30 of zero. */
 DS3DI_INLINE int32_t ds3di_times(int32_t value, int32_t fraction)
 {
-    return (int32_t)ds3di_shr64((int64_t)ds3di_s32(2 * (uint32_t)value) * fraction, 31);
+    return (int32_t)ds3di_shr64((int64_t)value * fraction, 30);
 }
 
 DS3DI_INLINE int32_t ds3di_between(int32_t from, int32_t to, int32_t fraction)
@@ -220,8 +220,8 @@ static void ds3di_set_segment_values(const ds3di_shape_row *row, bool w_depth, d
     for (int k = 0; k < 2; k++) {
         const int32_t first = ds3di_between(left->st[k], right->st[k], ends[0].f);
         const int32_t mean = ds3di_times(ds3di_between(left->st[k], right->st[k], ends[1].f) - first, segment->inverse);
-        const int32_t excess =
-            ds3di_s32(16 * (uint32_t)ds3di_times(mean, segment->bend * 65536)); /* of the first step */
+        const int32_t excess = 16 * ds3di_clamp(ds3di_times(mean, segment->bend * 65536), -DS3DI_MOST_EXCESS,
+                                                DS3DI_MOST_EXCESS); /* of the first step */
         segment->st[k] = 16 * (uint32_t)first + DS3DI_TEXEL_NUDGE;
         segment->st_curves[k] = 0 - (uint32_t)ds3di_times(excess, segment->inverse);
         segment->st_steps[k] = 16 * (uint32_t)mean - (uint32_t)steps * segment->st_curves[k];

@@ -102,11 +102,12 @@ DS3DI_NOINLINE void ds3di_simd(draw_further_segments)(const ds3d_renderer *rende
     }
 }
 
-/* Stages 2 to 5, once the rows are expanded. */
+/* The rest of stage 1, and stages 2 to 5. */
 DS3DI_NOINLINE void ds3di_simd(draw_shapes)(const ds3d_renderer *renderer, ds3di_vector_band *band)
 {
     ds3di_simd(pending) pending = {ds3di_empty_chunk(), 0, 0};
 
+    ds3di_simd(expand_rows)(band, true);
     ds3di_simd(cross_shapes)(renderer, band, band->first_row);
 
     const bool has_long_rows = ds3di_simd(set_up_segments)(renderer, band, 0, 0, band->rows.count, 0);

@@ -37,10 +37,7 @@ DS3DI_INLINE VEC ds3di_simd(outer_fraction)(VEC part, VEC whole)
     return ds3di_simd(doubled)(V(sub_epi32)(ds3di_simd(fraction)(moved, four), VSPLAT(DS3DI_WHOLE / 4)));
 }
 
-DS3DI_INLINE VEC ds3di_simd(times)(VEC value, VEC fraction)
-{
-    return VHIGH_PRODUCT(ds3di_simd(doubled)(value), fraction);
-}
+DS3DI_INLINE VEC ds3di_simd(times)(VEC value, VEC fraction) { return VHIGH_PRODUCT(value, fraction); }
 
 DS3DI_INLINE VEC ds3di_simd(between)(VEC from, VEC to, VEC fraction)
 {

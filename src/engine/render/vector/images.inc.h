@@ -129,13 +129,14 @@ typedef struct {
 
 DS3DI_INLINE ds3di_simd(taps) ds3di_simd(find_taps)(const ds3di_image_axis *axis, VEC coordinate)
 {
-    const VEC limited =
-        ds3di_simd(clamp)(V(sub_epi32)(coordinate, VSPLAT(axis->early)), VSPLAT(axis->lowest), VSPLAT(axis->highest));
+    const VEC half = V(srai_epi32)(
+        ds3di_simd(clamp)(V(sub_epi32)(coordinate, VSPLAT(axis->early)), VSPLAT(axis->lowest), VSPLAT(axis->highest)),
+        1);
     const VEC size = VSPLAT(axis->size), last = VSPLAT(axis->size - 1);
-    const VEC repeat = VHIGH_PRODUCT(limited, VSPLAT(1 << (31 - axis->period_bits)));
+    const VEC repeat = ds3di_simd(times)(half, VSPLAT(1 << (31 - axis->period_bits)));
     ds3di_simd(taps) taps;
 
-    taps.place = ds3di_simd(clamp)(V(sub_epi32)(VHIGH_PRODUCT(limited, VSPLAT(axis->factor)), VSPLAT(axis->late)),
+    taps.place = ds3di_simd(clamp)(V(sub_epi32)(ds3di_simd(times)(half, VSPLAT(axis->factor)), VSPLAT(axis->late)),
                                    VSPLAT(axis->least), VSPLAT(axis->greatest));
     DS3DI_UNROLL
     for (int k = 0; k < 2; k++) {

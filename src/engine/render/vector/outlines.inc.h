@@ -71,36 +71,63 @@ static void ds3di_simd(find_seeds)(const ds3d_renderer *renderer, ds3di_band *wh
     }
 }
 
+/* Outlines the block at column x, whose `colors` and `own` seeds are given. `seeds` are the starts of the rows in
+ * reach. */
+DS3DI_INLINE void ds3di_simd(outline_block)(const ds3d_renderer *renderer, uint32_t *colors, const uint32_t *own,
+                                            int32_t across, const uint32_t *const *seeds, int32_t rows, size_t x)
+{
+    enum { VECTORS = DS3DI_SEED_BLOCK / LANES };
+    VEC color[VECTORS], marked[VECTORS];
+
+    DS3DI_UNROLL
+    for (size_t v = 0; v < VECTORS; v++) {
+        color[v] = VLOAD(colors + v * LANES);
+        marked[v] = VZERO;
+    }
+    for (int32_t k = -across; k <= across; k++) {
+        DS3DI_UNROLL
+        for (size_t v = 0; v < VECTORS; v++)
+            marked[v] = VOR(marked[v], ds3di_simd(is_seed_for)(own + v * LANES + k, 0, color[v]));
+    }
+    for (int32_t k = 0; k < rows; k++) {
+        DS3DI_UNROLL
+        for (size_t v = 0; v < VECTORS; v++)
+            marked[v] = VOR(marked[v], ds3di_simd(is_seed_for)(seeds[k] + x + v * LANES, 1, color[v]));
+    }
+    DS3DI_UNROLL
+    for (size_t v = 0; v < VECTORS; v++)
+        VSTORE(colors + v * LANES, VMIX_BITS(VAND(marked[v], VSPLAT(DS3DI_RGB)),
+                                             ds3di_simd(edge_colors)(&renderer->tables, color[v]), color[v]));
+}
+
 /* Gives the edge colour to the pixels of row y that a seed of their own ID reaches. */
 static void ds3di_simd(spread_seeds)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t y)
 {
     const int32_t across = ds3di_outline_reach(renderer, 0), down = ds3di_outline_reach(renderer, 1);
-    const int32_t first = ds3di_max(y - down, 0), last = ds3di_min(y + down, renderer->height - 1);
+    const int32_t first = ds3di_max(y - down, 0), rows = ds3di_min(y + down, renderer->height - 1) + 1 - first;
     const size_t row = ds3di_ring_offset(band, (uint32_t)y % DS3DI_RING_ROWS);
     const size_t blocks = ((size_t)renderer->width + DS3DI_SEED_BLOCK - 1) / DS3DI_SEED_BLOCK;
     const uint8_t *own = band->seeded + (size_t)y % DS3DI_RING_ROWS * DS3DI_SEED_BLOCKS;
+    const uint32_t *seeds[DS3DI_RING_ROWS];
     uint8_t reached[DS3DI_SEED_BLOCKS];
+    uint16_t columns[DS3DI_SEED_BLOCKS];
+    size_t count = 0;
 
+    for (int32_t k = 0; k < rows; k++)
+        seeds[k] = band->seeds + ds3di_ring_offset(band, (uint32_t)(first + k) % DS3DI_RING_ROWS);
     for (size_t block = 0; block < blocks; block += sizeof(VEC)) {
         VEC any = VOR(VLOAD(own + block), VLOAD(own + block + 2));
-        for (int32_t other = first; other <= last; other++)
-            any = VOR(any, VLOAD(band->seeded + (size_t)other % DS3DI_RING_ROWS * DS3DI_SEED_BLOCKS + block + 1));
+        for (int32_t k = 0; k < rows; k++)
+            any = VOR(any, VLOAD(band->seeded + (size_t)(first + k) % DS3DI_RING_ROWS * DS3DI_SEED_BLOCKS + block + 1));
         VSTORE(reached + block, any);
     }
-    for (size_t block = 0; block < blocks; block++) {
-        for (size_t x = block * DS3DI_SEED_BLOCK; reached[block] && x < (block + 1) * DS3DI_SEED_BLOCK; x += LANES) {
-            const VEC color = VLOAD(band->upper.color + row + x);
-            VEC marked = VZERO;
-            for (int32_t k = -across; k <= across; k++)
-                marked = VOR(marked, ds3di_simd(is_seed_for)(band->seeds + row + x + k, 0, color));
-            for (int32_t other = first; other <= last; other++)
-                marked = VOR(marked, ds3di_simd(is_seed_for)(
-                                         band->seeds + ds3di_ring_offset(band, (uint32_t)other % DS3DI_RING_ROWS) + x,
-                                         1, color));
-            VSTORE(band->upper.color + row + x, VMIX_BITS(VAND(marked, VSPLAT(DS3DI_RGB)),
-                                                          ds3di_simd(edge_colors)(&renderer->tables, color), color));
-        }
+    for (size_t block = 0; block < blocks; block++) { /* a branch here could not be predicted */
+        columns[count] = (uint16_t)(block * DS3DI_SEED_BLOCK);
+        count += reached[block];
     }
+    for (size_t listed = 0; listed < count; listed++)
+        ds3di_simd(outline_block)(renderer, band->upper.color + row + columns[listed],
+                                  band->seeds + row + columns[listed], across, seeds, rows, columns[listed]);
 }
 
 #endif

@@ -101,8 +101,9 @@ DS3DI_INLINE void ds3di_simd(list_rows)(const ds3d_renderer *renderer, ds3di_row
     }
 }
 
-/* Gives each row of the batch the words of its polygon, and the byte offsets of its edges' vertices. */
-static void ds3di_simd(expand_rows)(ds3di_vector_band *band)
+/* Gives each row of the batch the words of its polygon, and the byte offsets of its edges' vertices. If the constant
+ * `enlarged` is set, an edge is one record, which stands for its first vertex. */
+DS3DI_INLINE void ds3di_simd(expand_rows)(ds3di_vector_band *band, bool enlarged)
 {
     const ds3di_rows *rows = &band->rows;
     ds3di_row_lanes *lanes = &band->lanes;
@@ -114,7 +115,8 @@ static void ds3di_simd(expand_rows)(ds3di_vector_band *band)
         VSTORE(offsets, V(slli_epi32)(polygon, 4));
         VLOAD_RECORDS(setup, rows->setups, offsets);
         VSTORE(lanes->y + row, VBYTES(rows->y + row));
-        VSTORE(lanes->top_bottom + row, setup[DS3DI_SETUP_TOP_BOTTOM]);
+        if (!enlarged)
+            VSTORE(lanes->top_bottom + row, setup[DS3DI_SETUP_TOP_BOTTOM]);
         VSTORE(lanes->material_traits + row, setup[DS3DI_SETUP_MATERIAL_TRAITS]);
         VSTORE(lanes->id_fog + row, setup[DS3DI_SETUP_ID_FOG]);
 
@@ -125,7 +127,8 @@ static void ds3di_simd(expand_rows)(ds3di_vector_band *band)
         for (int chain = 0; chain < 2; chain++) {
             const VEC edge = VBYTES(rows->edges[chain] + row);
             VSTORE(lanes->vertices[chain][0] + row, V(add_epi32)(first_vertex, VAND(V(slli_epi32)(edge, 4), nibble)));
-            VSTORE(lanes->vertices[chain][1] + row, V(add_epi32)(first_vertex, VAND(edge, nibble)));
+            if (!enlarged)
+                VSTORE(lanes->vertices[chain][1] + row, V(add_epi32)(first_vertex, VAND(edge, nibble)));
         }
     }
 }

@@ -141,7 +141,9 @@ DS3DI_INLINE void ds3di_simd(set_up_coordinates)(ds3di_segment_lanes *out, const
         const VEC first = ds3di_simd(between)(from, to, ends[0]);
         const VEC mean = ds3di_simd(times)(V(sub_epi32)(ds3di_simd(between)(from, to, ends[1]), first), inverse);
         const VEC bend = V(slli_epi32)(VLOAD(out->bend + rows->to), 16);
-        const VEC fall = bends ? ds3di_simd(times)(V(slli_epi32)(ds3di_simd(times)(mean, bend), 4), inverse) : VZERO;
+        const VEC excess =
+            ds3di_simd(clamp)(ds3di_simd(times)(mean, bend), VSPLAT(-DS3DI_MOST_EXCESS), VSPLAT(DS3DI_MOST_EXCESS));
+        const VEC fall = bends ? ds3di_simd(times)(V(slli_epi32)(excess, 4), inverse) : VZERO;
 
         VSTORE(out->st[k] + rows->to, V(add_epi32)(V(slli_epi32)(first, 4), VSPLAT(DS3DI_TEXEL_NUDGE)));
         VSTORE(out->st_curves[k] + rows->to, V(sub_epi32)(VZERO, fall));

@@ -17,6 +17,7 @@
 /* Stages 2 to 5 of the console's own picture. */
 DS3DI_INLINE void ds3di_simd(draw_spans)(const ds3d_renderer *renderer, ds3di_vector_band *band)
 {
+    ds3di_simd(expand_rows)(band, false);
     ds3di_simd(cross_rows)(renderer, band);
     ds3di_simd(set_up_spans)(renderer, band);
     for (size_t first = 0; first < band->rows.count;) {
@@ -33,7 +34,6 @@ static void ds3di_simd(draw_batch)(const ds3d_renderer *renderer, ds3di_vector_b
 {
     if (band->rows.count == 0)
         return;
-    ds3di_simd(expand_rows)(band);
     if (renderer->enlarged)
         ds3di_simd(draw_shapes)(renderer, band);
     else
