@@ -206,10 +206,6 @@ DS3DI_INLINE void ds3di_simd(shade_segment)(const ds3d_renderer *renderer, const
     ds3di_simd(segment) segment = ds3di_simd(load_segment)(lanes, row);
     const uint32_t *const end = out + count;
 
-    if (shader == DS3DI_ONE_COLOR) {
-        ds3di_simd(fill_span)(out, count, ds3di_simd(tint_color)(ds3di_simd(segment_tint)(&segment, VZERO, true)));
-        return;
-    }
     if (shader & DS3DI_ONE_W)
         segment.st_curves[0] = segment.st_curves[1] = VZERO;
     if (shader & DS3DI_FILTERED) { /* from texels' corners to their centres */
@@ -230,6 +226,33 @@ DS3DI_INLINE void ds3di_simd(shade_segment)(const ds3d_renderer *renderer, const
         ds3di_simd(shade_segment_vector)(renderer, out, &segment, polygon, &walk, shader, true);
 }
 
+/* Whether a segment of one colour and without perspective has the very texels of the one before it, as rows of a sprite
+ * do. */
+DS3DI_INLINE bool ds3di_simd(repeats_segment)(const ds3di_vector_band *band, size_t row)
+{
+    const ds3di_segment_lanes *lanes = band->segments;
+
+    return !((lanes->st[1][row] ^ lanes->st[1][row - 1]) / DS3DI_TEXEL | lanes->st_steps[1][row] |
+             lanes->st_steps[1][row - 1] | (lanes->st[0][row] ^ lanes->st[0][row - 1]) |
+             (lanes->st_steps[0][row] ^ lanes->st_steps[0][row - 1]) |
+             (band->spans.count[row] ^ band->spans.count[row - 1]));
+}
+
+/* A polygon of one plain colour has a single span for all its segments. */
+DS3DI_INLINE void ds3di_simd(fill_segments)(ds3di_vector_band *band, size_t first, size_t end, ds3di_chunk *chunk)
+{
+    const ds3di_simd(segment) segment = ds3di_simd(load_segment)(band->segments, first);
+    int32_t longest = 0;
+
+    for (size_t row = first; row < end; row++) {
+        longest = ds3di_max(longest, (int32_t)band->spans.count[row]);
+        band->spans.shaded_at[row] = (uint32_t)chunk->finished;
+    }
+    ds3di_simd(fill_span)(band->shaded + chunk->finished, (size_t)longest,
+                          ds3di_simd(tint_color)(ds3di_simd(segment_tint)(&segment, VZERO, true)));
+    chunk->finished += (size_t)longest;
+}
+
 /* Shades the segments [row, end) of the polygon with this number into the chunk, with the loop for the constant
  * `shader`. It stops early if the chunk is full, and returns the first that it did not take. */
 DS3DI_INLINE size_t ds3di_simd(shade_segments_as)(const ds3d_renderer *renderer, ds3di_vector_band *band,
@@ -245,9 +268,15 @@ DS3DI_INLINE size_t ds3di_simd(shade_segments_as)(const ds3d_renderer *renderer,
                      : shader & DS3DI_WHITE     ? &chunk->untinted
                                                 : &chunk->tinted;
     size_t shaded_at = *region;
-    const size_t limit = shaded_at + DS3DI_CHUNK_PIXELS - ds3di_chunk_pixels(chunk);
+    const size_t first = row, limit = shaded_at + DS3DI_CHUNK_PIXELS - ds3di_chunk_pixels(chunk);
 
     do {
+        if ((shader & ~(uint32_t)DS3DI_WHITE) == (DS3DI_TEXTURED | DS3DI_ONE_COLOR | DS3DI_ONE_W) && row > first &&
+            ds3di_simd(repeats_segment)(band, row)) {
+            band->spans.shaded_at[row] = band->spans.shaded_at[row - 1];
+            continue;
+        }
+
         const size_t count = band->spans.count[row];
         uint32_t *out = band->shaded + shaded_at;
         band->spans.shaded_at[row] = (uint32_t)shaded_at;
@@ -272,7 +301,6 @@ DS3DI_NOINLINE size_t ds3di_simd(shade_segments)(const ds3d_renderer *renderer, 
     DS3DI_SHADE_AS((constant) | DS3DI_ONE_W)
     switch (renderer->enlarged->shapes[number].shader) {
         DS3DI_SHADE_AS(0);
-        DS3DI_SHADE_AS(DS3DI_ONE_COLOR);
         DS3DI_SHADE_AS(DS3DI_NO_COLOR);
         DS3DI_SHADE_AS(DS3DI_TOON);
         DS3DI_SHADE_AS(DS3DI_TEXTURED | DS3DI_TOON);
@@ -282,6 +310,7 @@ DS3DI_NOINLINE size_t ds3di_simd(shade_segments)(const ds3d_renderer *renderer, 
         DS3DI_SHADE_BOTH_WAYS(DS3DI_TEXTURED | DS3DI_ONE_COLOR | DS3DI_WHITE);
         DS3DI_SHADE_BOTH_WAYS(DS3DI_TEXTURED | DS3DI_FILTERED);
         DS3DI_SHADE_BOTH_WAYS(DS3DI_TEXTURED | DS3DI_FILTERED | DS3DI_ONE_COLOR);
+    case DS3DI_ONE_COLOR: ds3di_simd(fill_segments)(band, row, end, chunk); return end;
     default: return ds3di_simd(shade_segments_as)(renderer, band, number, row, end, chunk, DS3DI_GENERAL);
     }
 #undef DS3DI_SHADE_BOTH_WAYS
