@@ -137,9 +137,9 @@ DS3DI_INLINE bool ds3di_are_near(uint32_t one, uint32_t other, uint32_t reach)
  * seldom moves it to another. */
 DS3DI_INLINE uint32_t ds3di_bucket_of(uint32_t from, uint32_t to, uint32_t bits)
 {
-    const bool is_short =
-        ds3di_are_near(from, to, 2 * DS3DI_NATIVE_PIXEL) & ds3di_are_near(to, from, 2 * DS3DI_NATIVE_PIXEL);
-    const uint32_t mask = DS3DI_WHOLE_PIXEL_BITS | (0 - (uint32_t)is_short);
+    const bool one_way = ds3di_are_near(from, to, 2 * DS3DI_NATIVE_PIXEL),
+               other_way = ds3di_are_near(to, from, 2 * DS3DI_NATIVE_PIXEL);
+    const uint32_t mask = DS3DI_WHOLE_PIXEL_BITS | (0 - (uint32_t)(one_way & other_way));
 
     return ds3di_hash_words((from & mask) + (to & mask), (from ^ to) & mask, (int)bits);
 }

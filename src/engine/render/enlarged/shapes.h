@@ -102,8 +102,9 @@ DS3DI_INLINE bool ds3di_make_shape(ds3d_renderer *renderer, uint32_t index, uint
     ds3di_make_figure(renderer, index, &figure);
     if (!figure.facet.length && !figure.dot)
         return false;
-    shape->perspective =
-        (textured | !figure.one_color | ds3di_w_depth(renderer)) & ds3di_needs_perspective(renderer, &figure);
+    const bool interpolates = textured | !figure.one_color | ds3di_w_depth(renderer),
+               deep = ds3di_needs_perspective(renderer, &figure);
+    shape->perspective = interpolates & deep;
     shape->one_color = figure.one_color;
     shape->hollow = figure.facet.kind == DS3DI_FACET_WIREFRAME && !figure.facet.thin;
     shape->least = shape->greatest = 0;
