@@ -219,7 +219,7 @@ static void test_no_enlarged_picture_is_recorded(void **state)
         ds3d_bus_end_frame(bus, renderer);
         assert_true(ds3d_bus_record(bus, NULL));
         const trace_tally tally = replay(&recorded, NULL, NULL);
-        assert_int_equal(tally.passed + tally.failed, 0);
+        assert_true(tally.passed == 1 && tally.unchecked == 1 && tally.failed == 0); /* a frame, with no picture */
         free(recorded.bytes.at);
         free(bus);
         free(memory);

@@ -105,7 +105,7 @@ static void test_perspective_holds_across_the_widest_span(void **state)
     }
 }
 
-/* A part of an atlas, off the pixel grid, as a quad and as two triangles, flipped or not. */
+/* A part of an atlas, as a quad and as two triangles, flipped or not. */
 static void add_sprite(canvas *c, bool halves, bool flipped)
 {
     ds3d_polygon *quad = canvas_add_box(c, (const int[]){5, 7, 13, 15}, 0, WHITE, SOLID);
@@ -113,8 +113,6 @@ static void add_sprite(canvas *c, bool halves, bool flipped)
     quad->texture = fill_numbered(c, 2);
     for (int k = 0; k < 4; k++) {
         ds3d_vertex *v = &c->vertices[k];
-        v->x = (uint16_t)(v->x + 100);
-        v->y = (uint16_t)(v->y + 50);
         v->s = (int16_t)(flipped ? 16 * 16 - 1 - v->s : 8 * 16 + v->s);
         v->t = (int16_t)(8 * 16 + v->t);
     }
@@ -125,22 +123,134 @@ static void add_sprite(canvas *c, bool halves, bool flipped)
     }
 }
 
+static void move_all(canvas *c, unsigned right, unsigned down)
+{
+    for (unsigned k = 0; k < c->frame.vertex_count; k++) {
+        c->vertices[k].x = (uint16_t)(c->vertices[k].x + right);
+        c->vertices[k].y = (uint16_t)(c->vertices[k].y + down);
+    }
+}
+
+/* The picture holds add_sprite's texels and nothing else, as blocks from the pixel (left, top) on. */
+static void assert_blocks(const canvas *c, unsigned left, unsigned top, bool flipped)
+{
+    const unsigned across = c->width / DS3D_WIDTH, down = c->height / DS3D_HEIGHT;
+
+    assert_int_equal(canvas_count(c, 0, c->height), 64 * across * down);
+    for (unsigned y = 0; y < 8 * down; y++) {
+        for (unsigned x = 0; x < 8 * across; x++) {
+            assert_int_equal(column_shown(c, left + x, top + y), flipped ? 15 - x / across : 8 + x / across);
+            assert_int_equal(row_shown(c, left + x, top + y), 8 + y / down);
+        }
+    }
+}
+
 static void test_2d_art_is_whole_blocks(void **state)
 {
     (void)state;
     for (unsigned variant = 0; variant < 8; variant++) {
-        const unsigned scale = 2 + variant % 7, flipped = variant & 2;
+        const unsigned scale = 2 + variant % 7;
         canvas *c = canvas_start(DISP_TEXTURES | (variant & 4 ? DISP_ANTIALIASING : 0), scale);
-        add_sprite(c, variant & 1, flipped);
+        add_sprite(c, variant & 1, variant & 2);
+        move_all(c, 5, 3); /* as an orthographic matrix misses the grid */
         canvas_draw(c);
-        assert_int_equal(canvas_count(c, 0, c->height), 64 * scale * scale);
-        for (unsigned y = 0; y < 8 * scale; y++) {
-            for (unsigned x = 0; x < 8 * scale; x++) {
-                assert_int_equal(column_shown(c, 5 * scale + x, 7 * scale + y),
-                                 flipped ? 15 - x / scale : 8 + x / scale);
-                assert_int_equal(row_shown(c, 5 * scale + x, 7 * scale + y), 8 + y / scale);
-            }
-        }
+        assert_blocks(c, 5 * scale, 7 * scale, variant & 2);
+    }
+}
+
+static void test_2d_art_glides(void **state)
+{
+    (void)state;
+    for (unsigned variant = 0; variant < 4; variant++) {
+        canvas *c = canvas_start(DISP_TEXTURES, 4);
+        add_sprite(c, variant & 1, variant & 2);
+        move_all(c, 3 * SUB / 4, SUB / 4);
+        canvas_draw(c);
+        assert_blocks(c, 5 * 4 + 3, 7 * 4 + 1, variant & 2);
+    }
+}
+
+static void test_unequal_scales(void **state)
+{
+    static const unsigned scales[][2] = {{4, 3}, {1, 2}, {8, 1}};
+
+    (void)state;
+    for (size_t i = 0; i < COUNT(scales); i++) {
+        canvas *c = canvas_start(DISP_TEXTURES, scales[i][0]);
+        c->config.scale_y = scales[i][1];
+        add_sprite(c, true, false);
+        canvas_draw(c);
+        assert_true(c->width == DS3D_WIDTH * scales[i][0] && c->height == DS3D_HEIGHT * scales[i][1]);
+        assert_blocks(c, 5 * scales[i][0], 7 * scales[i][1], false);
+    }
+}
+
+static void test_outlines_have_the_thickness_asked_for(void **state)
+{
+    (void)state;
+    for (unsigned outline = 0; outline <= DS3D_MAX_SCALE; outline++) {
+        const unsigned inside = 80 - 2 * (outline ? outline : 4);
+        canvas *c = canvas_start(DISP_EDGE_MARKING, 4);
+        c->config.outline = outline;
+        canvas_add_box(c, (const int[]){8, 8, 28, 28}, 0, WHITE, SOLID | 1 << 24); /* its outline is black */
+        canvas_draw(c);
+        assert_int_equal(canvas_count(c, 0, c->height), inside * inside);
+    }
+}
+
+static ds3d_vertex corner(double x, double y, uint32_t depth, uint16_t color)
+{
+    ds3d_vertex made = vertex_at(0, 0, depth);
+
+    made.x = (uint16_t)(x * SUB);
+    made.y = (uint16_t)(y * SUB);
+    made.color = color;
+    return made;
+}
+
+static unsigned count_reddish(const canvas *c)
+{
+    unsigned count = 0;
+
+    for (size_t at = 0; at < (size_t)c->width * c->height; at++)
+        count += (c->pixels[at] & 63) != 0;
+    return count;
+}
+
+/* A model that is drawn from both sides, in either order. */
+static void test_a_back_face_makes_no_rim(void **state)
+{
+    const ds3d_vertex faces[2][3] = {
+        {corner(10.6, 40.6, 90000, GREEN), corner(40.6, 10.6, 90000, GREEN), corner(50.3, 50.3, 50000, GREEN)},
+        {corner(40.6, 10.6, 90000, RED), corner(10.6, 40.6, 90000, RED), corner(35.3, 35.3, 130000, RED)}};
+
+    (void)state;
+    for (unsigned first = 0; first < 2; first++) {
+        canvas *c = canvas_start(0, 4);
+        for (unsigned k = first; k < first + 2; k++)
+            canvas_add(c, faces[k % 2], 3, SOLID)->flags = k % 2 ? DS3D_POLYGON_BACK : 0;
+        canvas_draw(c);
+        assert_true(canvas_count(c, 0, c->height) > 10000);
+        assert_in_range(count_reddish(c), 0, 30 * 4 / 8); /* ties in depth, on the edge itself */
+    }
+}
+
+/* Along a face's edge, a line of another colour shows. A face that is seen edge-on has no such thickness. */
+static void test_an_edge_on_face_is_no_line(void **state)
+{
+    const ds3d_vertex face[3] = {corner(10.5, 20.5, 90000, GREEN), corner(50.5, 20.5, 90000, GREEN),
+                                 corner(30, 50, 50000, GREEN)};
+    const ds3d_vertex flat[2][3] = {
+        {corner(10.5, 20.5, 90000, RED), corner(50.5, 20.5, 90000, RED), corner(50.5, 20.5, 90000, RED)},
+        {corner(10.5, 20.5, 90000, RED), corner(50.5, 20.5, 90000, RED), corner(30, 20.5, 130000, RED)}};
+
+    (void)state;
+    for (unsigned edge_on = 0; edge_on < 2; edge_on++) {
+        canvas *c = canvas_start(0, 4);
+        canvas_add(c, flat[edge_on], 3, SOLID);
+        canvas_add(c, face, 3, SOLID);
+        canvas_draw(c);
+        assert_int_equal(count_reddish(c), edge_on ? 0 : 40 * 4 * 4);
     }
 }
 
@@ -151,6 +261,7 @@ static void test_a_turned_sprite_stays_inside_its_atlas(void **state)
     (void)state;
     c->frame.registers.clear_color = 0; /* under an edge, a clear rear plane leaves the colour alone */
     add_sprite(c, false, false);
+    move_all(c, 100, 50);
     c->vertices[0].x = (uint16_t)(c->vertices[0].x + 300);
     c->vertices[2].y = (uint16_t)(c->vertices[2].y + 300);
     canvas_draw(c);
@@ -222,6 +333,11 @@ int main(void)
         cmocka_unit_test(test_antialiasing_gives_the_covered_share),
         cmocka_unit_test(test_perspective_holds_across_the_widest_span),
         cmocka_unit_test(test_2d_art_is_whole_blocks),
+        cmocka_unit_test(test_2d_art_glides),
+        cmocka_unit_test(test_unequal_scales),
+        cmocka_unit_test(test_outlines_have_the_thickness_asked_for),
+        cmocka_unit_test(test_a_back_face_makes_no_rim),
+        cmocka_unit_test(test_an_edge_on_face_is_no_line),
         cmocka_unit_test(test_a_turned_sprite_stays_inside_its_atlas),
         cmocka_unit_test(test_extra_columns),
         cmocka_unit_test(test_a_pack_replaces_a_texture_by_its_hash),

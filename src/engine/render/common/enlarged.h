@@ -111,7 +111,7 @@ enum { DS3DI_FLAT_W = 0x8000 };
 enum { DS3DI_MOST_EXCESS = 1 << 25 };
 
 /* Depth goes in a straight line where a curve would overflow, or its rounding could leave depth's range. */
-enum { DS3DI_STEEPEST_CURVE = 1 << 21, DS3DI_CURVE_MARGIN = 16 << DS3DI_Z_BITS };
+enum { DS3DI_STEEPEST_CURVE = 1 << 21, DS3DI_CURVE_MARGIN = 1024 };
 
 /* Depths that should be equal can differ by this much. */
 enum { DS3DI_DEPTH_NOISE = 4 };

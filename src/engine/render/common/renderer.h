@@ -46,7 +46,8 @@ DS3DI_INLINE bool ds3di_is_too_late(const ds3d_renderer *renderer, uint32_t numb
 /* Fine units in one of the frame's. */
 DS3DI_INLINE int32_t ds3di_fine_per_unit(const ds3d_renderer *renderer, int axis)
 {
-    return (int32_t)(axis ? renderer->config.scale_y : renderer->config.scale) * (DS3DI_FINE / DS3DI_NATIVE_PIXEL);
+    return (int32_t)(axis ? renderer->config.scale_y : renderer->config.scale) *
+           ((int32_t)DS3DI_FINE / DS3DI_NATIVE_PIXEL);
 }
 
 /* A frame's coordinate, in fine units. A frame that is narrower than the picture is centred. */

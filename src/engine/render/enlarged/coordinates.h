@@ -126,11 +126,27 @@ static int32_t ds3di_find_density(const ds3d_renderer *renderer, const ds3di_fig
            (perspective ? ds3di_log2((uint64_t)a->w * b->w * c->w) : 3 * ds3di_log2(DS3DI_FLAT_W));
 }
 
+/* Past an open edge, a coordinate runs on into what the figure's island does not show, or shows elsewhere. So it is
+ * kept to the figure's own texels, and those that filtering needs to join it to its neighbours. */
+static void ds3di_keep_to_own_texels(const ds3di_figure *figure, int which, int32_t margin, int32_t *texels)
+{
+    int32_t least = INT32_MAX, greatest = INT32_MIN;
+
+    for (uint32_t k = 0; k < figure->count; k++) {
+        least = ds3di_min(least, ds3di_texel_of(&figure->corners[k], which));
+        greatest = ds3di_max(greatest, ds3di_texel_of(&figure->corners[k], which));
+    }
+    texels[0] = ds3di_clamp(ds3di_shr(least, 4) - margin, texels[0], texels[1]);
+    texels[1] = ds3di_clamp(ds3di_shr(greatest - 1, 4) + margin, texels[0], texels[1]);
+}
+
 /* Sets the shape's texels and density, and may move the figure's coordinates. */
 static void ds3di_fit_texture(const ds3d_renderer *renderer, uint32_t index, ds3di_figure *figure, ds3di_shape *shape)
 {
     const ds3di_group *island = ds3di_root(renderer->enlarged->mesh.islands, index);
     const uint32_t param = renderer->polygons[index].texture;
+    const bool at_rim = island->amount > 2 && !figure->on_grid &&
+                        ds3di_edges_that_are(&figure->facet, DS3DI_SHARED) != (1U << figure->count) - 1;
     int32_t texels[2][2]; /* by coordinate: the least and the greatest */
 
     for (int which = 0; which < 2; which++) {
@@ -139,8 +155,10 @@ static void ds3di_fit_texture(const ds3d_renderer *renderer, uint32_t index, ds3
         range[1] = ds3di_max(ds3di_shr(island->greatest[which] - 1, 4), range[0]);
         if (figure->dot)
             range[0] = range[1] = ds3di_shr(ds3di_texel_of(figure->corners, which), 4);
-        else if ((island->amount <= 2 || figure->on_grid) && ds3di_group_size(island, which) < UINT16_MAX)
+        else if ((island->amount <= 2 || figure->on_grid) && ds3di_group_size(island, which) < 0xFFFF)
             ds3di_follow_console(renderer, figure, island, which, range);
+        if (at_rim)
+            ds3di_keep_to_own_texels(figure, which, ds3di_filters(renderer), range);
         for (int k = 0; k < 2 && !ds3di_tex_repeats(param, which); k++)
             range[k] = ds3di_clamp(range[k], 0, (int32_t)ds3di_tex_size(param, which) - 1);
     }

@@ -101,14 +101,28 @@ static int32_t ds3di_depth_slope(const ds3d_renderer *renderer, uint32_t index)
     return (int32_t)(slope < range ? slope : range);
 }
 
+/* Whether a line along a face's edge is only more of that face's model: a face seen edge-on, which has more than two
+ * `corners` apart, or a seam of a strip, which has the face's colour. */
+static bool ds3di_is_part_of_model(const ds3d_renderer *renderer, uint32_t index, uint32_t corners, uint32_t color,
+                                   const ds3di_mesh_edge *edge)
+{
+    return renderer->polygons[index].attributes == renderer->polygons[edge->name / 16].attributes &&
+           (corners > 2 || renderer->vertices[edge->vertices[0]].color == color ||
+            renderer->vertices[edge->vertices[1]].color == color);
+}
+
 /* On the console, a line along a face's edge has that edge's very pixels and depths. Here it is wider than the edge,
- * and would be half buried in the face. */
-static void ds3di_lift_line(const ds3d_renderer *renderer, uint32_t index, ds3di_figure *figure)
+ * and would be half buried in the face. So it is lifted, or if it is part of the model it is left out, by having no
+ * length. */
+static void ds3di_settle_line(const ds3d_renderer *renderer, uint32_t index, ds3di_figure *figure)
 {
     const ds3di_mesh *mesh = &renderer->enlarged->mesh;
-    const ds3d_vertex *vertices = &renderer->vertices[renderer->polygons[index].first_vertex];
+    const ds3d_vertex *vertices = figure->corners;
+    uint32_t corners = 0;
     int32_t lift = 0;
 
+    for (uint32_t k = 0; k < figure->count; k++)
+        corners += ds3di_position_of(&vertices[k]) != ds3di_position_of(&vertices[ds3di_next_vertex(k, figure->count)]);
     for (uint32_t k = 0; k < figure->count; k++) {
         const uint32_t from = ds3di_position_of(&vertices[k]),
                        to = ds3di_position_of(&vertices[ds3di_next_vertex(k, figure->count)]);
@@ -116,15 +130,18 @@ static void ds3di_lift_line(const ds3d_renderer *renderer, uint32_t index, ds3di
 
         for (int probe = 0; probe < DS3DI_EDGE_PROBES && next; probe++, next = mesh->edges[next].earlier) {
             const uint32_t *ends = mesh->edges[next].ends, face = mesh->edges[next].name / 16U;
-            if (((ends[0] == from && ends[1] == to) || (ends[0] == to && ends[1] == from)) &&
-                !mesh->facets[face].hairline) {
-                lift = ds3di_max(lift, ds3di_depth_slope(renderer, face));
-                figure->lies_above = true;
-            }
+            if (!((ends[0] == from && ends[1] == to) || (ends[0] == to && ends[1] == from)) ||
+                mesh->facets[face].hairline)
+                continue;
+            if (ds3di_is_part_of_model(renderer, index, corners, vertices[k].color, &mesh->edges[next]))
+                figure->facet.length = 0;
+            else if (!mesh->facets[face].thin)
+                lift = ds3di_max(lift, ds3di_depth_slope(renderer, face) + 1);
         }
     }
+    figure->lies_above = lift != 0;
     if (figure->lies_above)
-        ds3di_bring_forward(figure, lift + 1);
+        ds3di_bring_forward(figure, lift);
 }
 
 DS3DI_NOINLINE void ds3di_grow_figure(const ds3d_renderer *renderer, uint32_t index, ds3di_figure *figure)
@@ -135,14 +152,14 @@ DS3DI_NOINLINE void ds3di_grow_figure(const ds3d_renderer *renderer, uint32_t in
 
     if (cluster->amount == DS3DI_PLENTY || figure->facet.kind >= DS3DI_FACET_SHADOW)
         return;
-    if (length < DS3DI_NATIVE_PIXEL - DS3DI_GRID_TOLERANCE) {
+    if (length + DS3DI_GRID_TOLERANCE < DS3DI_NATIVE_PIXEL) {
         if (!ds3di_console_hides_dot(&renderer->frame.registers, figure, cluster))
             ds3di_make_dot(figure, cluster);
         return;
     }
     figure->growth = ds3di_max(DS3DI_NATIVE_PIXEL - (int32_t)cluster->amount / (2 * length), 0) / 2;
     if (figure->facet.hairline)
-        ds3di_lift_line(renderer, index, figure);
+        ds3di_settle_line(renderer, index, figure);
 
     /* The console draws a line along an axis in the pixels after it. */
     if (figure->on_grid && ds3di_group_size(cluster, across) <= DS3DI_GRID_TOLERANCE)

@@ -228,6 +228,48 @@ DS3DI_INLINE void ds3di_share_edge(ds3d_renderer *renderer, const ds3di_mesh_edg
         ds3di_join_clusters(mesh, edge, other, same_attributes);
 }
 
+/* From an edge's start to another vertex: x, y and depth. */
+static void ds3di_find_offset(const ds3d_vertex *start, const ds3d_vertex *end, int64_t *offset)
+{
+    offset[0] = end->x - start->x;
+    offset[1] = end->y - start->y;
+    offset[2] = (int64_t)end->depth - start->depth;
+}
+
+/* Where a model turns its back and both sides are drawn, two edges run the same way. Past them the hidden face would
+ * run on in front of the other, so its edge counts as shared, and has no fringe. */
+static void ds3di_fold_edge(ds3d_renderer *renderer, const ds3di_mesh_edge *edge, const ds3di_mesh_edge *other)
+{
+    const ds3di_mesh_edge *both[2] = {edge, other};
+    const ds3d_vertex *start = &renderer->vertices[edge->vertices[0]];
+    int64_t along[3], inwards[2][3], behind = 0;
+
+    ds3di_find_offset(start, &renderer->vertices[edge->vertices[1]], along);
+    for (int k = 0; k < 2; k++) {
+        const ds3d_polygon *polygon = &renderer->polygons[both[k]->name / 16];
+        ds3di_find_offset(start,
+                          &renderer->vertices[polygon->first_vertex + (both[k]->name % 16 + 2) % polygon->vertex_count],
+                          inwards[k]);
+    }
+    for (int k = 0; k < 3; k++) /* the triple product: positive if the other face lies deeper */
+        behind += along[k] * (inwards[0][(k + 1) % 3] * inwards[1][(k + 2) % 3] -
+                              inwards[0][(k + 2) % 3] * inwards[1][(k + 1) % 3]);
+
+    const uint32_t hidden = both[behind > 0]->name;
+    if (behind != 0)
+        renderer->enlarged->mesh.facets[hidden / 16].edges |=
+            ((uint64_t)1 << DS3DI_SHARED | (uint64_t)1 << DS3DI_EXACT | (uint64_t)1 << DS3DI_SEAMLESS) << hidden % 16;
+}
+
+DS3DI_INLINE bool ds3di_is_fold(const ds3d_renderer *renderer, const ds3di_mesh_edge *edge,
+                                const ds3di_mesh_edge *other)
+{
+    const ds3d_polygon *ours = &renderer->polygons[edge->name / 16], *theirs = &renderer->polygons[other->name / 16];
+    return other->ends[0] == edge->ends[0] && other->ends[1] == edge->ends[1] &&
+           (ours->flags ^ theirs->flags) & DS3D_POLYGON_BACK && ours->attributes == theirs->attributes &&
+           renderer->enlarged->mesh.facets[edge->name / 16].kind == DS3DI_FACET_OPAQUE;
+}
+
 /* Shares an edge with the earlier ones that run against it. More than two polygons meet where a model has inner walls.
  */
 DS3DI_INLINE void ds3di_match_edge(ds3d_renderer *renderer, const ds3di_mesh_edge *edge)
@@ -239,6 +281,8 @@ DS3DI_INLINE void ds3di_match_edge(ds3d_renderer *renderer, const ds3di_mesh_edg
         if (ds3di_are_near(other->ends[0], edge->ends[1], DS3DI_ROUNDING) &&
             ds3di_are_near(other->ends[1], edge->ends[0], DS3DI_ROUNDING))
             ds3di_share_edge(renderer, edge, other);
+        else if (ds3di_is_fold(renderer, edge, other))
+            ds3di_fold_edge(renderer, edge, other);
     }
 }
 

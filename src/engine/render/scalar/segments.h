@@ -191,7 +191,7 @@ static void ds3di_set_segment_depths(const int32_t *z, int32_t bend, int32_t ste
     const int32_t mean = ds3di_times(z[1] - z[0], segment->inverse) + (z[1] < z[0]),
                   excess = ds3di_times(mean, bend * 65536);
     const bool curves = ds3di_abs(excess) < DS3DI_STEEPEST_CURVE && ds3di_min(z[0], z[1]) > DS3DI_CURVE_MARGIN &&
-                        ds3di_max(z[0], z[1]) < DS3DI_WHOLE - DS3DI_CURVE_MARGIN;
+                        ds3di_max(z[0], z[1]) < (int32_t)DS3DI_WHOLE - DS3DI_CURVE_MARGIN;
 
     segment->z = z[0] >> DS3DI_Z_BITS;
     segment->z_curve = curves ? -ds3di_times(excess * (2 << DS3DI_CURVE_BITS), segment->inverse) : 0;

@@ -66,13 +66,14 @@ static void ds3di_decode_run_scalar(const uint8_t *vram, uint32_t param, uint32_
 /* ds3d_hash_texture of an entry whose memory is up to date. */
 static uint64_t ds3di_hash_entry(const ds3d_renderer *renderer, const ds3di_cache_entry *entry)
 {
-    enum { PIECE = 4 * 1024 }; /* four rows of the widest image */
-    const uint32_t count = ds3di_texel_count(entry->param), piece = count < PIECE ? count : (uint32_t)PIECE;
+    enum { DS3DI_PIECE = 4 * 1024 }; /* four rows of the widest image */
+    const uint32_t count = ds3di_texel_count(entry->param), piece = count < DS3DI_PIECE ? count : (uint32_t)DS3DI_PIECE;
     uint64_t hash = ds3di_start_hash(entry->param);
-    uint32_t texels[PIECE];
+    uint32_t texels[DS3DI_PIECE];
 
     if (renderer->config.backend == DS3D_BACKEND_SCALAR)
         return ds3di_hash_image(&renderer->vram.own, entry->param, entry->palette);
+    memset(texels, 0, sizeof *texels * piece); /* for gcc, which sees a way to the scalar back end below */
     for (uint32_t first = 0; first < count; first += piece) {
         DS3DI_DISPATCH_WIDE(renderer->config.backend, ds3di_decode_run, renderer->vram.bytes, entry->param,
                             entry->palette, first, piece, texels);

@@ -58,7 +58,7 @@ static void ds3di_close_samples(ds3di_survey *survey)
 /* Formats 1 to 4 and 6. The hash depends on the colours of transparent texels too, but a fade need not touch those. */
 static void ds3di_list_indexed_entries(ds3di_survey *survey, const uint8_t *vram, uint32_t param)
 {
-    enum { HIDDEN = 1, SEEN = 2 };
+    enum { DS3DI_HIDDEN = 1, DS3DI_SEEN = 2 };
     static const uint8_t index_bits[8] = {0, 5, 2, 4, 8, 0, 3, 0};
     const int bits = index_bits[ds3di_tex_format(param)];
     const bool graded = ds3di_graded_alpha(param);
@@ -70,15 +70,15 @@ static void ds3di_list_indexed_entries(ds3di_survey *survey, const uint8_t *vram
         for (int low = 0; occurs[byte] && low < (graded ? 1 : 8); low += bits) {
             const uint32_t entry = ds3di_bits(byte, low, bits);
             const bool hidden = graded ? byte == entry : entry == 0 && ds3di_tex_hides_zero(param);
-            uses[entry] |= hidden ? HIDDEN : SEEN;
+            uses[entry] |= hidden ? DS3DI_HIDDEN : DS3DI_SEEN;
         }
 
     for (uint32_t entry = 0; entry < 1U << bits; entry++)
-        if (uses[entry] & SEEN)
+        if (uses[entry] & DS3DI_SEEN)
             survey->entries[survey->entry_count++] = (uint16_t)entry;
     ds3di_close_samples(survey);
     for (uint32_t entry = 0; entry < 1U << bits; entry++)
-        if (uses[entry] == HIDDEN)
+        if (uses[entry] == DS3DI_HIDDEN)
             survey->entries[survey->entry_count++] = (uint16_t)entry;
 }
 

@@ -29,20 +29,20 @@ DS3DI_INLINE VEC ds3di_simd(is_no_crease)(const uint32_t *depths, size_t behind,
 DS3DI_INLINE VEC ds3di_simd(seeds_at)(const ds3di_layer *upper, const size_t *rows, size_t x)
 {
     const size_t at = rows[2] + x;
-    const size_t near[4] = {at - 1, at + 1, rows[1] + x, rows[3] + x},
-                 far[4] = {at - 2, at + 2, rows[0] + x, rows[4] + x};
+    const size_t next[4] = {at - 1, at + 1, rows[1] + x, rows[3] + x},
+                 beyond[4] = {at - 2, at + 2, rows[0] + x, rows[4] + x};
     const VEC depth = VLOAD(upper->depth + at), own = VOR(depth, VSPLAT((1 << DS3DI_DEPTH_SHIFT) - 1));
     VEC standing[4], seeds = VZERO;
 
     DS3DI_UNROLL
     for (int k = 0; k < 4; k++)
-        standing[k] = ds3di_simd(stands_out)(upper, near[k], own, VLOAD(upper->color + at));
+        standing[k] = ds3di_simd(stands_out)(upper, next[k], own, VLOAD(upper->color + at));
     if (!VANY(VOR(VOR(standing[0], standing[1]), VOR(standing[2], standing[3]))))
         return VZERO;
     DS3DI_UNROLL
     for (int k = 0; k < 4; k++)
         seeds = VOR(seeds, VAND(VAND(standing[k], VSPLAT(1 + k / 2)),
-                                ds3di_simd(is_no_crease)(upper->depth, near[k ^ 1], at, near[k], far[k])));
+                                ds3di_simd(is_no_crease)(upper->depth, next[k ^ 1], at, next[k], beyond[k])));
     return VAND(seeds, ds3di_simd(is_edge)(depth));
 }
 
@@ -76,26 +76,25 @@ static void ds3di_simd(find_seeds)(const ds3d_renderer *renderer, ds3di_band *wh
 DS3DI_INLINE void ds3di_simd(outline_block)(const ds3d_renderer *renderer, uint32_t *colors, const uint32_t *own,
                                             int32_t across, const uint32_t *const *seeds, int32_t rows, size_t x)
 {
-    enum { VECTORS = DS3DI_SEED_BLOCK / LANES };
-    VEC color[VECTORS], marked[VECTORS];
+    VEC color[DS3DI_SEED_BLOCK / LANES], marked[DS3DI_SEED_BLOCK / LANES];
 
     DS3DI_UNROLL
-    for (size_t v = 0; v < VECTORS; v++) {
+    for (size_t v = 0; v < DS3DI_SEED_BLOCK / LANES; v++) {
         color[v] = VLOAD(colors + v * LANES);
         marked[v] = VZERO;
     }
     for (int32_t k = -across; k <= across; k++) {
         DS3DI_UNROLL
-        for (size_t v = 0; v < VECTORS; v++)
+        for (size_t v = 0; v < DS3DI_SEED_BLOCK / LANES; v++)
             marked[v] = VOR(marked[v], ds3di_simd(is_seed_for)(own + v * LANES + k, 0, color[v]));
     }
     for (int32_t k = 0; k < rows; k++) {
         DS3DI_UNROLL
-        for (size_t v = 0; v < VECTORS; v++)
+        for (size_t v = 0; v < DS3DI_SEED_BLOCK / LANES; v++)
             marked[v] = VOR(marked[v], ds3di_simd(is_seed_for)(seeds[k] + x + v * LANES, 1, color[v]));
     }
     DS3DI_UNROLL
-    for (size_t v = 0; v < VECTORS; v++)
+    for (size_t v = 0; v < DS3DI_SEED_BLOCK / LANES; v++)
         VSTORE(colors + v * LANES, VMIX_BITS(VAND(marked[v], VSPLAT(DS3DI_RGB)),
                                              ds3di_simd(edge_colors)(&renderer->tables, color[v]), color[v]));
 }

@@ -101,8 +101,9 @@ DS3DI_INLINE void ds3di_simd(set_up_depths)(ds3di_vector_band *band, const ds3di
     if (bends) {
         const VEC excess = ds3di_simd(times)(mean, V(slli_epi32)(VLOAD(band->segments->bend + rows->to), 16));
         const VEC gentle = V(cmpgt_epi32)(VSPLAT(DS3DI_STEEPEST_CURVE), V(abs_epi32)(excess));
-        const VEC inside = VAND(V(cmpgt_epi32)(V(min_epi32)(z[0], z[1]), VSPLAT(DS3DI_CURVE_MARGIN)),
-                                V(cmpgt_epi32)(VSPLAT(DS3DI_WHOLE - DS3DI_CURVE_MARGIN), V(max_epi32)(z[0], z[1])));
+        const VEC inside =
+            VAND(V(cmpgt_epi32)(V(min_epi32)(z[0], z[1]), VSPLAT(DS3DI_CURVE_MARGIN)),
+                 V(cmpgt_epi32)(VSPLAT((int32_t)DS3DI_WHOLE - DS3DI_CURVE_MARGIN), V(max_epi32)(z[0], z[1])));
         curve = VAND(VAND(gentle, inside),
                      V(sub_epi32)(VZERO, ds3di_simd(times)(V(slli_epi32)(excess, DS3DI_CURVE_BITS + 1), inverse)));
         step = V(sub_epi32)(step, V(srai_epi32)(V(mullo_epi32)(steps, curve), DS3DI_CURVE_BITS));
