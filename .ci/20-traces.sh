@@ -18,7 +18,14 @@ agree_on_unchecked() {
 resemble_native() {
     local trace
     for trace in "$SHARED"/traces/{bench,homebrew}/*.zst; do
-        build/tests/render/resemblance "$([[ $trace == *depth-modes* ]] && echo 5 || echo 2)" "$trace"
+        build/tests/render/resemblance "$([[ $trace == *depth-modes* ]] && echo 4 || echo 2)" "$trace"
+    done
+}
+
+enlarged_faults_are_gone() {
+    local scene
+    for scene in "$SHARED"/failing/enlarged/*.txt; do
+        /usr/bin/python3 "$SHARED"/failing/enlarged/check.py build/ds3d "$scene"
     done
 }
 
@@ -37,5 +44,8 @@ if has_shared "the reference traces"; then
             python3 "$SHARED"/console/check.py build/ds3d "$SHARED"/console/*/*.txt
     done
     check_beside "4x resembles the native picture" resemble_native
+    check_beside "enlarged pictures cover what native ones cover" \
+        build/tests/enlarged/silhouettes 100 0 0 "$SHARED"/traces/{bench,homebrew}/*.zst
+    check_beside "the enlarged picture's reported faults" enlarged_faults_are_gone
     check_beside "back ends agree on the unchecked traces" agree_on_unchecked
 fi

@@ -106,10 +106,12 @@ static void configure(choices *from)
     static block memory;
     ds3d_config whole = {.backend = choose_around(from, DS3D_BACKEND_AVX512)};
 
-    whole.flags = choose_around(from, 31);
+    whole.flags = choose_around(from, 2 * DS3D_PACK_LEVELS - 1);
     whole.bands = choose_around(from, one_in(from, 4) ? DS3D_MAX_BANDS : 1);
     whole.extra_columns = choose_around(from, DS3D_MAX_EXTRA_COLUMNS);
     whole.scale = choose_around(from, DS3D_MAX_SCALE);
+    whole.scale_y = choose_around(from, DS3D_MAX_SCALE);
+    whole.outline = choose_around(from, DS3D_MAX_SCALE);
     REQUIRE((ds3d_backend_name(whole.backend) != NULL) == (whole.backend - 1 < DS3D_BACKEND_AVX512));
 
     const ds3d_config *config = one_in(from, 8) ? NULL : sized_struct(&memory, &whole, sizeof whole, from);

@@ -39,14 +39,18 @@ void screens_reset(screens *self, choices *from, unsigned most_rows)
 
     *config = (ds3d_config){.size = sizeof *config, .backend = choose_backend(from)};
     config->bands = 1 + choose_up_to(from, 2);
-    config->flags =
-        choose_up_to(from, 255) & (DS3D_REPORTS_DIRTY | DS3D_KEEP_PLANES | DS3D_WHOLE_PIXELS | DS3D_DRAW_OVERLOAD);
+    config->flags = choose_up_to(from, 255) & (DS3D_REPORTS_DIRTY | DS3D_KEEP_PLANES | DS3D_WHOLE_PIXELS |
+                                               DS3D_DRAW_OVERLOAD | DS3D_FILTER_TEXTURES | DS3D_PACK_LEVELS);
     choose_picture(config, from);
     self->pack = choose_up_to(from, 255);
     self->pack = self->pack < 160 ? 0 : self->pack;
     self->rows = CHOOSE_FROM(from, rows);
     self->rows = self->rows < most_rows ? self->rows : most_rows;
     self->whims = choices_from_seed(choose_up_to(from, 0xFFFF));
+    if (config->scale > 1 && one_in(&self->whims, 4)) {
+        config->scale_y = choose_up_to(&self->whims, config->scale + (config->scale < DS3D_MAX_SCALE));
+        config->outline = choose_up_to(&self->whims, DS3D_MAX_SCALE);
+    }
     self->fast = build_renderer(&self->memory[1], config);
     self->width = ds3d_picture_width(self->fast);
     self->height = ds3d_picture_height(self->fast);
@@ -94,9 +98,8 @@ static spot choose_spot(screens *self, const ds3d_frame *frame)
     at.y = choose_up_to(&self->whims, self->height - 1);
     if (frame->vertex_count > 0 && !one_in(&self->whims, 4)) {
         const ds3d_vertex *vertex = &frame->vertices[choose_up_to(&self->whims, frame->vertex_count - 1)];
-        const unsigned scale = self->config.scale;
-        at.x = (vertex->x * scale >> DS3D_SUBPIXEL_BITS) % self->width;
-        at.y = (vertex->y * scale >> DS3D_SUBPIXEL_BITS) % self->height;
+        at.x = (vertex->x * self->config.scale >> DS3D_SUBPIXEL_BITS) % self->width;
+        at.y = (vertex->y * (self->height / DS3D_HEIGHT) >> DS3D_SUBPIXEL_BITS) % self->height;
     }
     return at;
 }

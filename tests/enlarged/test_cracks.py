@@ -3,6 +3,7 @@
 import random
 import unittest
 
+from pictures import assemble, blocks, grown, magenta, render, where
 from scene import MAGENTA, Scene, ground, rectangle
 from support import HidesMagenta
 
@@ -59,3 +60,16 @@ class Cracks(HidesMagenta, unittest.TestCase):
     def pinholes_allowed(self, name):
         """The console itself leaks a little along the slanted edges of opaque T-junctions."""
         return 40 if "leaking" in name else 0
+
+
+class AnyGround(unittest.TestCase):
+    def test_a_pixel_that_the_console_covers_with_all_around_it_is_covered(self):
+        chance = random.Random(1)
+        for seed in range(24):
+            camera = chance.uniform(2.5, 6), chance.randint(25, 70), chance.randint(0, 90)
+            settings = {"alpha": chance.choice([31, 31, 26]), "antialiasing": seed % 4 < 2, "triangles": seed % 3 == 0}
+            trace = assemble(pond(*camera, **settings) if seed % 2 else paving(seed, *camera, **settings))
+            allowed, scale = grown(magenta(render(trace))), chance.choice([2, 3, 4, 8])
+            new = (blocks(magenta(render(trace, scale))) & ~allowed)[:, :, 1:-1]  # the outer columns have no "around"
+            with self.subTest(camera=camera, scale=scale, **settings):
+                self.assertFalse(new.any(), where(new) if new.any() else "")

@@ -1,5 +1,5 @@
-/* Prints the CRC of each enlarged, widened frame of two random scenes. No trace holds such pictures, so every platform
- * must print what the main build does. It needs only libc. */
+/* Prints the CRC of each enlarged, widened frame of three random scenes. No trace holds such pictures, so every
+ * platform must print what the main build does. It needs only libc. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -20,8 +20,12 @@ static void take_record(void *player, const trace_record *record)
 
 int main(void)
 {
-    for (uint32_t seed = 0; seed < 2; seed++) {
-        const ds3d_config config = {.size = sizeof config, .scale = 2 + seed, .extra_columns = 20 * seed};
+    for (uint32_t seed = 0; seed < 3; seed++) {
+        const ds3d_config config = {.size = sizeof config,
+                                    .flags = seed == 2 ? DS3D_FILTER_TEXTURES : 0,
+                                    .scale = 2 + seed % 2,
+                                    .scale_y = seed == 2 ? 3 : 0,
+                                    .extra_columns = 20 * seed};
         trace_player *player = trace_player_new(&config);
         choices from = choices_from_seed(seed);
 

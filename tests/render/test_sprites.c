@@ -1,4 +1,5 @@
-/* test_sprites TRACE: the `sprites` scene's unrotated quads are their native pixels enlarged, at every scale. */
+/* test_sprites TRACE: the `sprites` scene's quads that have a texel for each pixel are their native pixels enlarged, at
+ * every scale. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,15 +9,18 @@
 
 static const recording *trace;
 
-static bool unrotated(const ds3d_vertex *v, unsigned count)
+static bool is_plain_sprite(const ds3d_vertex *v, unsigned count)
 {
-    for (unsigned k = 0; k < count; k++)
-        if (v[k].x / SUB != v[(k + 1) % count].x / SUB && v[k].y / SUB != v[(k + 1) % count].y / SUB)
+    for (unsigned k = 0; k < count; k++) {
+        const ds3d_vertex *next = &v[(k + 1) % count];
+        const int across = abs(v[k].x / SUB - next->x / SUB), down = abs(v[k].y / SUB - next->y / SUB);
+        if ((across && down) || (abs(v[k].s - next->s) + abs(v[k].t - next->t) + 8) / 16 != across + down)
             return false;
+    }
     return count == 4;
 }
 
-static canvas *draw_unrotated(const trace_player *player, unsigned scale)
+static canvas *draw_plain_sprites(const trace_player *player, unsigned scale)
 {
     canvas *c = canvas_start(0, scale);
     ds3d_frame frame = {.size = sizeof frame};
@@ -26,7 +30,7 @@ static canvas *draw_unrotated(const trace_player *player, unsigned scale)
     memcpy(c->texture, player->texture, sizeof c->texture);
     memcpy(c->palette, player->palette, sizeof c->palette);
     for (const ds3d_polygon *each = frame.polygons; each < frame.polygons + frame.polygon_count; each++) {
-        if (!unrotated(frame.vertices + each->first_vertex, each->vertex_count))
+        if (!is_plain_sprite(frame.vertices + each->first_vertex, each->vertex_count))
             continue;
         ds3d_polygon *copy = canvas_add(c, frame.vertices + each->first_vertex, 4, each->attributes);
         copy->texture = each->texture;
@@ -50,8 +54,8 @@ static void test_sprites(void **state)
         if (!trace_ends_frame(&trace->records[k]))
             continue;
         const unsigned scale = 2 + (unsigned)(player->frames % (DS3D_MAX_SCALE - 1));
-        memcpy(native, draw_unrotated(player, 1)->pixels, sizeof native);
-        const canvas *c = draw_unrotated(player, scale);
+        memcpy(native, draw_plain_sprites(player, 1)->pixels, sizeof native);
+        const canvas *c = draw_plain_sprites(player, scale);
         for (unsigned at = 0; at < c->width * c->height; at++)
             if (c->pixels[at] != native[at / c->width / scale][at % c->width / scale])
                 fail_msg("frame %u at scale %u: (%u, %u) differs", (unsigned)player->frames - 1, scale, at % c->width,

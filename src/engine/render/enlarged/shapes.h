@@ -32,8 +32,10 @@ DS3DI_INLINE void ds3di_find_edge_traits(const ds3d_registers *registers, const 
     const uint32_t marked = marking * (all & ~ds3di_edges_that_are(facet, DS3DI_INNER));
     const bool in_model = (figure->least_w != figure->greatest_w) & ((shared & (shared - 1)) != 0);
 
-    /* A line has no overhang. Under anti-aliasing alone, the console's outer pixels are only half covered. */
-    const uint32_t share = (loose & (facet->kind < DS3DI_FACET_SHADOW)) * (256 - 4 * growth) >> (smooths & !marking);
+    /* A line has no overhang. Under anti-aliasing alone the console's outer pixels are faint, and three quarters will
+     * do. */
+    const uint32_t share =
+        (loose & (facet->kind < DS3DI_FACET_SHADOW)) * (DS3DI_NATIVE_PIXEL / 2 - growth) * (4U - (smooths & !marking));
 
     traits[DS3DI_EDGE_REACH].sets =
         (all & ~shared) * DS3DI_REACH_OPEN | sealed * DS3DI_REACH_SEALED | grown * DS3DI_REACH_GROWN;
