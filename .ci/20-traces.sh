@@ -45,7 +45,7 @@ if has_shared "the reference traces"; then
     done
     check_beside "4x resembles the native picture" resemble_native
     check_beside "enlarged pictures cover what native ones cover" \
-        build/tests/enlarged/silhouettes 100 0 0 "$SHARED"/traces/{bench,homebrew}/*.zst
+        build/tests/enlarged/silhouettes 50 0 0 "$SHARED"/traces/{bench,homebrew}/*.zst
     check_beside "the enlarged picture's reported faults" enlarged_faults_are_gone
     check_beside "back ends agree on the unchecked traces" agree_on_unchecked
 fi

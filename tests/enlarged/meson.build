@@ -22,7 +22,7 @@ silhouettes = executable('silhouettes', 'silhouettes.c', dependencies: io_dep)
 
 # The most holes, vanished pixels and strays that a frame of 49,152 may have. The holes that are left are real gaps
 # between objects, and silhouettes under anti-aliasing. Only random and twisted polygons lose any pixel.
-scene_limits = ['100', '0', '0']
+scene_limits = ['50', '0', '0']
 stress_limits = ['300', '160', '0']
 foreach group, traces : fixtures
   test(
