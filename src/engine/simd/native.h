@@ -68,7 +68,7 @@ DS3DI_INLINE ds3di_quad ds3di_native_cmpgt_epi32(ds3di_quad a, ds3di_quad b)
 
 #define DS3DI_NATIVE_shuffle_epi32 ~, ds3di_native_shuffle_epi32
 #define ds3di_native_shuffle_epi32(a, order)                                                                           \
-    DS3DI_SHUFFLE(ds3di_u32x4, a, a, (order) & 3, (order) >> 2 & 3, (order) >> 4 & 3, (order) >> 6)
+    DS3DI_SHUFFLE(ds3di_u32x4, a, a, (order)&3, (order) >> 2 & 3, (order) >> 4 & 3, (order) >> 6)
 
 #define DS3DI_NATIVE_unpacklo_epi64 ~, ds3di_native_unpacklo_epi64
 DS3DI_INLINE ds3di_quad ds3di_native_unpacklo_epi64(ds3di_quad a, ds3di_quad b)

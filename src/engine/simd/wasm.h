@@ -13,7 +13,7 @@ DS3DI_INLINE ds3di_quad ds3di_native_select(ds3di_quad mask, ds3di_quad set, ds3
     return wasm_v128_bitselect(set, clear, mask);
 }
 
-#define DS3DI_BLENDED(from_b, half) ((half) + ((from_b) >> (half) & 1) * 8)
+#define DS3DI_BLENDED(from_b, half) ((half) + ((from_b) >> (half)&1) * 8)
 #define DS3DI_NATIVE_blend_epi16 ~, ds3di_native_blend_epi16
 #define ds3di_native_blend_epi16(a, b, from_b)                                                                         \
     DS3DI_SHUFFLE(ds3di_u16x8, ds3di_unknown((ds3di_quad)(a)), b, DS3DI_BLENDED(from_b, 0), DS3DI_BLENDED(from_b, 1),  \

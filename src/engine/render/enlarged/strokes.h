@@ -3,7 +3,7 @@
 #ifndef DS3DI_RENDER_ENLARGED_STROKES_H
 #define DS3DI_RENDER_ENLARGED_STROKES_H
 
-#include "../scalar/fringes.h"
+#include "overhang.h"
 
 typedef struct {
     int32_t first[DS3DI_MAX_POLYGON_VERTICES], end[DS3DI_MAX_POLYGON_VERTICES]; /* columns; they may overlap */

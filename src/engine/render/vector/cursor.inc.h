@@ -32,8 +32,8 @@ typedef struct {
     VEC z_base, z_whole, z_fraction;
     VEC bounds, edge_info, edge_info_steps, edge_flips;
 
-    /* With whole steps, z is the depth words at `at`. In an enlarged picture it is i * z_step, which is z_whole with whole
-     * steps and otherwise z_fraction. */
+    /* With whole steps, z is the depth words at `at`. In an enlarged picture it is i * z_step, which is z_whole with
+     * whole steps and otherwise z_fraction. */
     VEC z, z_step;
     VEC under_back;
 
@@ -130,7 +130,9 @@ DS3DI_INLINE VEC ds3di_simd(depth_word)(const ds3di_simd(span_cursor) * cursor)
         return cursor->z;
     if (cursor->enlarged) {
         const VEC step = V(add_epi32)(V(srai_epi32)(cursor->z, DS3DI_CURVE_BITS), cursor->z_whole);
-        return V(add_epi32)(VAND(V(mullo_epi32)(ds3di_simd(get)(cursor, cursor->xs), step), VSPLAT(UINT32_MAX << DS3DI_DEPTH_SHIFT)), cursor->z_base);
+        return V(add_epi32)(
+            VAND(V(mullo_epi32)(ds3di_simd(get)(cursor, cursor->xs), step), VSPLAT(UINT32_MAX << DS3DI_DEPTH_SHIFT)),
+            cursor->z_base);
     }
 
     const VEC x = ds3di_simd(get)(cursor, cursor->xs),

@@ -1,6 +1,6 @@
 /* Makes the edges of an enlarged picture, once a frame. A lane is an edge. In: their corners and traits. Out: their
  * records and rows (../common/enlarged.h). ../setup/plan.h calls make_edges. Each function has a plain form of the same
- * name in ../scalar/fringes.h. */
+ * name in ../scalar/fringes.h, or what that includes. */
 #ifndef DS3DI_VECTOR_FRINGES_INC_H
 #define DS3DI_VECTOR_FRINGES_INC_H
 

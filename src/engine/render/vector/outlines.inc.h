@@ -109,7 +109,7 @@ static void ds3di_simd(spread_seeds)(const ds3d_renderer *renderer, const ds3di_
     const uint8_t *own = band->seeded + (size_t)y % DS3DI_RING_ROWS * DS3DI_SEED_BLOCKS;
     const uint32_t *seeds[DS3DI_RING_ROWS];
     uint8_t reached[DS3DI_SEED_BLOCKS];
-    uint16_t columns[DS3DI_SEED_BLOCKS];
+    uint16_t columns[DS3DI_SEED_BLOCKS] = {0};
     size_t count = 0;
 
     for (int32_t k = 0; k < rows; k++)

@@ -295,7 +295,8 @@ DS3DI_NOINLINE size_t ds3di_simd(shade_segments)(const ds3d_renderer *renderer, 
                                                  uint32_t number, size_t row, size_t end, ds3di_chunk *chunk)
 {
 #define DS3DI_SHADE_AS(constant)                                                                                       \
-    case constant: return ds3di_simd(shade_segments_as)(renderer, band, number, row, end, chunk, constant)
+    case constant:                                                                                                     \
+        return ds3di_simd(shade_segments_as)(renderer, band, number, row, end, chunk, constant)
 #define DS3DI_SHADE_BOTH_WAYS(constant)                                                                                \
     DS3DI_SHADE_AS(constant);                                                                                          \
     DS3DI_SHADE_AS((constant) | DS3DI_ONE_W)

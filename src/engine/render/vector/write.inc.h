@@ -77,7 +77,8 @@ DS3DI_INLINE void ds3di_simd(write_segment)(const ds3d_renderer *renderer, const
     const int outer = state->two_layers ? DS3DI_FORM_RAMPING : DS3DI_FORM_MARKED;
 
     if (writer != DS3DI_WRITER_OPAQUE || !state->sides || spans->inner_end[row] - spans->inner_first[row] == count) {
-        ds3di_simd(span_cursor) cursor = ds3di_simd(start_cursor)(renderer, band, state, row, writer >= DS3DI_WRITER_SPECIAL);
+        ds3di_simd(span_cursor) cursor =
+            ds3di_simd(start_cursor)(renderer, band, state, row, writer >= DS3DI_WRITER_SPECIAL);
         ds3di_simd(write_rest)(state, &cursor, count, writer, inner);
         return;
     }
