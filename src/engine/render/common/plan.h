@@ -34,8 +34,8 @@ enum {
 };
 
 /* What a writer's loop may take for granted: the console's own picture in Z mode, in W mode or in either, or an
- * enlarged one. */
-enum { DS3DI_PICTURE_Z, DS3DI_PICTURE_W, DS3DI_PICTURE_ANY, DS3DI_ENLARGED_Z, DS3DI_ENLARGED_W, DS3DI_ENLARGED_ANY };
+ * enlarged one in Z mode or in either. */
+enum { DS3DI_PICTURE_Z, DS3DI_PICTURE_W, DS3DI_PICTURE_ANY, DS3DI_ENLARGED_Z, DS3DI_ENLARGED_ANY };
 
 /* The opaque writer has a *form* for each thing that may be known of a vector's sides. */
 enum {

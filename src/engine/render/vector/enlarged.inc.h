@@ -9,8 +9,8 @@
 #include "crossings.inc.h"
 #include "rows.inc.h"
 #include "segment_shading.inc.h"
+#include "segment_writing.inc.h"
 #include "segments.inc.h"
-#include "write.inc.h"
 
 /* Gives rows [first, end) their edges of a chain, from `edge` on. Most chains are done within three edges,
  * which need no loop. */

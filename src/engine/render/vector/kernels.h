@@ -14,9 +14,9 @@
  *     5 write   write.inc.h     a pixel     the planes, by cursor, opaque and merge.inc.h
  *     6 finish  finish.inc.h    a pixel     a row of the picture, by marking and fog.inc.h
  *
- * An enlarged picture has the same stages, and shares the last two. enlarged.inc.h lists its rows and drives the rest:
- * crossings.inc.h, segments.inc.h, and segment_shading.inc.h with images.inc.h. Its edge marking is outlines.inc.h, and
- * fringes.inc.h makes its edges for the plan. */
+ * An enlarged picture has the same stages, and shares most of the last two. enlarged.inc.h lists its rows and drives
+ * the rest: crossings.inc.h, segments.inc.h, segment_shading.inc.h with images.inc.h, and segment_writing.inc.h. Its
+ * edge marking is outlines.inc.h, and fringes.inc.h makes its edges for the plan. */
 #ifndef DS3DI_RENDER_VECTOR_KERNELS_H
 #define DS3DI_RENDER_VECTOR_KERNELS_H
 
