@@ -22,6 +22,7 @@ typedef struct {
     int32_t size;
     int32_t period_bits; /* a coordinate shifted right by this counts repeats */
     bool mirrors;
+    bool wraps; /* it mirrors, or the shape shows texels beyond the first repeat */
 } ds3di_image_axis;
 
 typedef struct {
@@ -45,7 +46,8 @@ static ds3di_image_axis ds3di_make_image_axis(const ds3di_shape *shape, uint32_t
                                    256 * (least <= greatest ? greatest : middle),
                                    size,
                                    20 + bits,
-                                   ds3di_tex_repeats(param, axis) && ds3di_tex_mirrors(param, axis)};
+                                   ds3di_tex_repeats(param, axis) && ds3di_tex_mirrors(param, axis),
+                                   ds3di_tex_mirrors(param, axis) || first < 0 || last >> bits != 0};
     return made;
 }
 
@@ -103,6 +105,7 @@ static int32_t ds3di_find_level(const ds3di_shape *shape, uint32_t param, const 
 typedef struct {
     ds3di_image levels[2];
     int32_t share;
+    int32_t level; /* the first one's. Set it to -1 for a shape's first segment; the others then reuse what they can. */
 } ds3di_images;
 
 static void ds3di_choose_images(const ds3d_renderer *renderer, uint32_t number, const uint32_t *steps, uint32_t w,
@@ -116,10 +119,13 @@ static void ds3di_choose_images(const ds3d_renderer *renderer, uint32_t number, 
         picture->rgba && ds3di_uses_levels(renderer) ? ds3di_find_level(shape, param, picture, steps, w) : 0;
 
     images->share = level % 256;
+    if (images->level == level / 256)
+        return;
+    images->level = level / 256;
     images->levels[0] = images->levels[1] =
-        ds3di_make_image(shape, param, picture, level / 256, ds3di_filters(renderer));
-    if (images->share)
-        images->levels[1] = ds3di_make_image(shape, param, picture, level / 256 + 1, true);
+        ds3di_make_image(shape, param, picture, images->level, ds3di_filters(renderer));
+    if (picture->rgba && ds3di_uses_levels(renderer))
+        images->levels[1] = ds3di_make_image(shape, param, picture, images->level + 1, true);
 }
 
 /* ---- Texel pairs ---- */

@@ -133,11 +133,18 @@ DS3DI_INLINE ds3di_simd(taps) ds3di_simd(find_taps)(const ds3di_image_axis *axis
         ds3di_simd(clamp)(V(sub_epi32)(coordinate, VSPLAT(axis->early)), VSPLAT(axis->lowest), VSPLAT(axis->highest)),
         1);
     const VEC size = VSPLAT(axis->size), last = VSPLAT(axis->size - 1);
-    const VEC repeat = ds3di_simd(times)(half, VSPLAT(1 << (31 - axis->period_bits)));
     ds3di_simd(taps) taps;
 
     taps.place = ds3di_simd(clamp)(V(sub_epi32)(ds3di_simd(times)(half, VSPLAT(axis->factor)), VSPLAT(axis->late)),
                                    VSPLAT(axis->least), VSPLAT(axis->greatest));
+    if (!axis->wraps) {
+        const VEC pixel = V(srai_epi32)(taps.place, 8);
+        taps.pixels[0] = pixel;
+        taps.pixels[1] = VAND(V(cmpgt_epi32)(last, pixel), V(add_epi32)(pixel, VSPLAT(1)));
+        return taps;
+    }
+
+    const VEC repeat = ds3di_simd(times)(half, VSPLAT(1 << (31 - axis->period_bits)));
     DS3DI_UNROLL
     for (int k = 0; k < 2; k++) {
         const VEC pixel =
@@ -162,9 +169,12 @@ static void ds3di_simd(fetch_image_pixels)(const ds3d_renderer *renderer, const 
         ds3di_simd(fetch_any_texels)(renderer, material, numbers, count);
         return;
     }
+
+    const uint8_t *pixels = image->rgba;
+    const bool graded = ds3di_graded_alpha(material->texture);
     for (size_t k = 0; k < count; k += LANES) {
-        const VEC rgba = VGATHER(image->rgba, numbers + k, 4);
-        const VEC alpha = ds3di_graded_alpha(material->texture) ? V(srli_epi32)(rgba, 3) : V(srai_epi32)(rgba, 31);
+        const VEC rgba = VGATHER(pixels, numbers + k, 4);
+        const VEC alpha = graded ? V(srli_epi32)(rgba, 3) : V(srai_epi32)(rgba, 31);
         VSTORE(numbers + k, VOR(VAND(V(srli_epi32)(rgba, 2), VSPLAT(DS3DI_RGB)), VAND(alpha, VSPLAT(DS3DI_ALPHA))));
     }
 }
@@ -175,12 +185,12 @@ typedef uint32_t ds3di_simd(two_rows)[2][DS3DI_LONGEST_SEGMENT];
 static void ds3di_simd(sample_image)(const ds3d_renderer *renderer, const ds3di_material *material,
                                      const ds3di_image *image, ds3di_simd(two_rows) st, uint32_t *texels, size_t count)
 {
-    const ds3di_image_axis across = image->axes[0], down = image->axes[1];
+    const ds3di_image_axis *across = &image->axes[0], *down = &image->axes[1];
 
     for (size_t k = 0; k < count; k += LANES)
-        VSTORE(texels + k, V(add_epi32)(V(mullo_epi32)(ds3di_simd(find_taps)(&down, VLOAD(st[1] + k)).pixels[0],
-                                                       VSPLAT(across.size)),
-                                        ds3di_simd(find_taps)(&across, VLOAD(st[0] + k)).pixels[0]));
+        VSTORE(texels + k, V(add_epi32)(V(mullo_epi32)(ds3di_simd(find_taps)(down, VLOAD(st[1] + k)).pixels[0],
+                                                       VSPLAT(across->size)),
+                                        ds3di_simd(find_taps)(across, VLOAD(st[0] + k)).pixels[0]));
     ds3di_simd(fetch_image_pixels)(renderer, material, image, texels, count);
 }
 
@@ -188,17 +198,17 @@ static void ds3di_simd(filter_image)(const ds3d_renderer *renderer, const ds3di_
                                      const ds3di_image *image, ds3di_simd(two_rows) st, ds3di_simd(two_rows) fine,
                                      size_t count)
 {
-    const ds3di_image_axis across = image->axes[0], down = image->axes[1];
+    const ds3di_image_axis *across = &image->axes[0], *down = &image->axes[1];
     uint32_t corners[4 * DS3DI_LONGEST_SEGMENT]; /* four vectors for each vector of pixels */
     size_t k = 0;
 
     for (; k < count; k += LANES) {
-        const ds3di_simd(taps) columns = ds3di_simd(find_taps)(&across, VLOAD(st[0] + k));
-        const ds3di_simd(taps) rows = ds3di_simd(find_taps)(&down, VLOAD(st[1] + k));
+        const ds3di_simd(taps) columns = ds3di_simd(find_taps)(across, VLOAD(st[0] + k));
+        const ds3di_simd(taps) rows = ds3di_simd(find_taps)(down, VLOAD(st[1] + k));
         DS3DI_UNROLL
         for (size_t c = 0; c < 4; c++)
             VSTORE(corners + 4 * k + c * LANES,
-                   V(add_epi32)(V(mullo_epi32)(rows.pixels[c % 2], VSPLAT(across.size)), columns.pixels[c / 2]));
+                   V(add_epi32)(V(mullo_epi32)(rows.pixels[c % 2], VSPLAT(across->size)), columns.pixels[c / 2]));
         VSTORE(fine[0] + k, V(srli_epi16)(V(slli_epi16)(VPAIR(columns.place, rows.place), 8), 1));
     }
     ds3di_simd(fetch_image_pixels)(renderer, material, image, corners, 4 * k);

@@ -64,7 +64,7 @@ static void ds3di_simd(hollow_out)(const ds3di_strokes *strokes, int32_t x, uint
 }
 
 static void ds3di_simd(sample_segment)(const ds3d_renderer *renderer, const ds3di_segment_lanes *lanes, uint32_t number,
-                                       size_t row, uint32_t *texels, size_t count)
+                                       size_t row, ds3di_images *images, uint32_t *texels, size_t count)
 {
     const uint32_t material_number = renderer->plan.setups[number].material;
     const ds3di_material *material = &renderer->plan.materials[material_number];
@@ -72,24 +72,23 @@ static void ds3di_simd(sample_segment)(const ds3d_renderer *renderer, const ds3d
     const ds3di_simd(segment) segment = ds3di_simd(load_segment)(lanes, row);
     const uint32_t steps[2] = {lanes->st_steps[0][row], lanes->st_steps[1][row]};
     ds3di_simd(two_rows) st;
-    ds3di_images images;
 
     for (size_t k = 0; k < count; k += LANES) {
         VSTORE(st[0] + k, ds3di_simd(segment_coordinate)(&segment, 0, VLOAD(renderer->tables.iota + k)));
         VSTORE(st[1] + k, ds3di_simd(segment_coordinate)(&segment, 1, VLOAD(renderer->tables.iota + k)));
     }
-    ds3di_choose_images(renderer, number, steps, lanes->w[row], &images);
+    ds3di_choose_images(renderer, number, steps, lanes->w[row], images);
     if (ds3di_filters(renderer))
-        ds3di_simd(filter_images)(renderer, material, &images, st, texels, count);
+        ds3di_simd(filter_images)(renderer, material, images, st, texels, count);
     else
-        ds3di_simd(sample_image)(renderer, material, &images.levels[0], st, texels, count);
+        ds3di_simd(sample_image)(renderer, material, &images->levels[0], st, texels, count);
     if (replacement->picture.rgba && replacement->faded)
         ds3di_simd(fade_texels)(replacement, texels, count);
 }
 
 /* All the way to its final colours. */
 DS3DI_NOINLINE void ds3di_simd(shade_any_segment)(const ds3d_renderer *renderer, ds3di_vector_band *band,
-                                                  uint32_t number, size_t row, uint32_t *colors)
+                                                  uint32_t number, size_t row, ds3di_images *images, uint32_t *colors)
 {
     const ds3di_material *material = &renderer->plan.materials[renderer->plan.setups[number].material];
     const size_t count = band->spans.count[row];
@@ -97,7 +96,7 @@ DS3DI_NOINLINE void ds3di_simd(shade_any_segment)(const ds3d_renderer *renderer,
     if (count == 0)
         return;
     if (material->texture)
-        ds3di_simd(sample_segment)(renderer, band->segments, number, row, colors, count);
+        ds3di_simd(sample_segment)(renderer, band->segments, number, row, images, colors, count);
     else
         ds3di_simd(fetch_any_texels)(renderer, material, colors, count);
 
@@ -269,7 +268,9 @@ DS3DI_INLINE size_t ds3di_simd(shade_segments_as)(const ds3d_renderer *renderer,
                                                 : &chunk->tinted;
     size_t shaded_at = *region;
     const size_t first = row, limit = shaded_at + DS3DI_CHUNK_PIXELS - ds3di_chunk_pixels(chunk);
+    ds3di_images images;
 
+    images.level = -1;
     do {
         if ((shader & ~(uint32_t)DS3DI_WHITE) == (DS3DI_TEXTURED | DS3DI_ONE_COLOR | DS3DI_ONE_W) && row > first &&
             ds3di_simd(repeats_segment)(band, row)) {
@@ -281,7 +282,7 @@ DS3DI_INLINE size_t ds3di_simd(shade_segments_as)(const ds3d_renderer *renderer,
         uint32_t *out = band->shaded + shaded_at;
         band->spans.shaded_at[row] = (uint32_t)shaded_at;
         if (shader == DS3DI_GENERAL)
-            ds3di_simd(shade_any_segment)(renderer, band, number, row, out);
+            ds3di_simd(shade_any_segment)(renderer, band, number, row, &images, out);
         else if (shader != DS3DI_NO_COLOR)
             ds3di_simd(shade_segment)(renderer, lanes, row, &polygon, out, count, shader);
         shaded_at += count;
