@@ -313,6 +313,35 @@ static void test_an_isolated_change_is_asked_about_at_once(void **state)
     assert_int_equal(shown(tile), OTHER_PAINT);
 }
 
+/* Of many large textures, those that can show a fade wait their turn, and the others do not. */
+static void test_a_great_change_is_spread_over_frames_if_it_is_a_fade(void **state)
+{
+    enum { TEXTURES = 4 };
+
+    (void)state;
+    for (unsigned fades = 0; fades < 2; fades++) {
+        start();
+        keep_palettes();
+        for (uint32_t k = 0; k < TEXTURES; k++)
+            add_picture(add_tile(FORMAT_PAL16, 5, k * 0x8000, 0), PAINT);
+        draw();
+        if (fades)
+            fade_palettes(scale_to_black, 8);
+        else
+            memcpy(rig.c->palette, unfaded + 0x100, 32);
+        for (unsigned k = 0; k < TEXTURES; k++)
+            add_picture(&rig.c->polygons[k], OTHER_PAINT);
+        draw();
+        assert_int_equal(rig.screens[0].questions, TEXTURES + (fades ? 1 : TEXTURES));
+        if (fades) {
+            assert_faded(&rig.c->polygons[TEXTURES - 1], PAINT, scale_to_black, 8);
+            draw_frames(6);
+        }
+        for (unsigned k = 0; k < TEXTURES; k++)
+            assert_int_equal(shown(&rig.c->polygons[k]), OTHER_PAINT);
+    }
+}
+
 /* The picture arrives in a frame whose inputs equal the last one's, which must therefore count as changed. */
 static void test_a_fade_in_gets_its_picture_once_it_settles(void **state)
 {
@@ -627,6 +656,7 @@ int main(void)
         cmocka_unit_test(test_unrelated_palettes_get_no_picture),
         cmocka_unit_test(test_only_entries_that_show_must_fade),
         cmocka_unit_test(test_an_isolated_change_is_asked_about_at_once),
+        cmocka_unit_test(test_a_great_change_is_spread_over_frames_if_it_is_a_fade),
         cmocka_unit_test(test_a_fade_in_gets_its_picture_once_it_settles),
         cmocka_unit_test(test_colour_cycling_has_a_picture_for_each_step),
         cmocka_unit_test(test_palettes_that_never_settle_take_turns),

@@ -81,10 +81,10 @@ typedef struct {
     bool keep_coming; /* the latest came shortly after another, other than the first */
 } ds3di_arrivals;
 
-/* How many more texels this frame may hash for palettes that keep changing. */
+/* How many more texels this frame may hash for palettes that change. */
 typedef struct {
     uint64_t frame;
-    int32_t for_cycles, for_others;
+    int32_t for_changes, for_cycles, for_others;
     uint64_t turn,
         next_turn; /* a view that was asked about later than `turn`, unless 0, gives way to those that waited */
 } ds3di_hash_budget;

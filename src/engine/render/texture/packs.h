@@ -9,7 +9,8 @@
 
 enum {
     DS3DI_SETTLING_FRAMES = 6, /* a palette that stays this long has settled; slow fades step less often than frames */
-    DS3DI_CYCLE_BUDGET = 64 * 1024, /* texels a frame, for views whose last colours had a picture of their own */
+    DS3DI_CYCLE_BUDGET = 64 * 1024,  /* texels a frame, for views whose last colours had a picture of their own */
+    DS3DI_CHANGE_BUDGET = 64 * 1024, /* for views that had settled, and whose new colours are a fade */
     DS3DI_OTHER_BUDGET = 16 * 1024,
     DS3DI_LONG_WAIT = 64, /* frames, after which an image that is larger than that budget may borrow from later ones */
     DS3DI_PROBES = 16
@@ -42,17 +43,33 @@ static ds3di_survey *ds3di_find_survey(ds3di_packs *packs, ds3di_vram_copy *vram
     return &packs->surveys[place];
 }
 
-/* Whether a view whose palette keeps changing may be hashed in this frame, which is then charged for it. */
-static bool ds3di_can_afford_hash(ds3di_hash_budget *budget, const ds3di_view *view, int32_t texels, uint64_t now)
+static void ds3di_renew_budget(ds3di_hash_budget *budget, uint64_t now)
 {
     if (budget->frame != now) {
         budget->frame = now;
+        budget->for_changes = DS3DI_CHANGE_BUDGET;
         budget->for_cycles = DS3DI_CYCLE_BUDGET;
         budget->for_others = ds3di_min(budget->for_others, 0) + DS3DI_OTHER_BUDGET;
         budget->turn = budget->next_turn;
         budget->next_turn = 0;
     }
-    if (view->was_found && texels <= budget->for_cycles) {
+}
+
+/* Whether a settled view's change of colour is hashed before it is tried as a fade. The frame's first always is. */
+static bool ds3di_can_afford_change(ds3di_hash_budget *budget, int32_t texels, uint64_t now)
+{
+    ds3di_renew_budget(budget, now);
+    if (budget->for_changes <= 0)
+        return false;
+    budget->for_changes -= texels;
+    return true;
+}
+
+/* Whether a view whose palette keeps changing may be hashed in this frame, which is then charged for it. */
+static bool ds3di_can_afford_hash(ds3di_hash_budget *budget, const ds3di_view *view, int32_t texels, uint64_t now)
+{
+    ds3di_renew_budget(budget, now);
+    if (view->was_found && !view->replacement.faded && texels <= budget->for_cycles) {
         budget->for_cycles -= texels;
         return true;
     }
@@ -124,6 +141,22 @@ static void ds3di_need_colors(ds3di_used_colors *used, ds3d_renderer *renderer, 
     used->sum = ds3di_read_colors(packs->page_sums, &renderer->vram, used->survey, entry->palette, used->colors);
 }
 
+static void ds3di_ask_pack(ds3d_renderer *renderer, ds3di_view *view, const ds3di_cache_entry *entry,
+                           ds3di_used_colors *used)
+{
+    ds3di_packs *packs = &renderer->enlarged->packs;
+    ds3d_picture picture = {NULL, 0, 0};
+
+    packs->pack.find(packs->pack.user, ds3di_hash_entry(renderer, entry), &picture);
+    view->asked_at = renderer->vram.now;
+    ds3di_take_answer(view, picture);
+    if (view->was_found) {
+        ds3di_need_colors(used, renderer, entry);
+        view->original =
+            ds3di_add_original(&packs->originals, view, used->colors, used->survey->sample_count, renderer->vram.now);
+    }
+}
+
 /* Brings a view up to date, once in a frame. `changed` may be true for no reason, and for different ones on each back
  * end, so it only says when to compare checksums. */
 static void ds3di_update_view(ds3d_renderer *renderer, ds3di_view *view, const ds3di_cache_entry *entry, bool is_new,
@@ -149,18 +182,13 @@ static void ds3di_update_view(ds3d_renderer *renderer, ds3di_view *view, const d
     /* A picture of its own, from an earlier answer or a new one. */
     const bool may_differ = is_new || recolored || view->additions != originals->additions;
     const uint16_t equal = may_differ && !view->answered ? ds3di_equal_original(originals, view) : 0;
+    const bool waits = !equal && recolored && now >= view->busy_until &&
+                       !ds3di_can_afford_change(&packs->budget, (int32_t)ds3di_texel_count(entry->param), now);
     if (equal) {
         ds3di_take_answer(view, originals->at[equal - 1].picture);
         view->original = equal;
-    } else if (!view->answered && ds3di_may_hash(packs, view, entry->param, now)) {
-        ds3d_picture picture = {NULL, 0, 0};
-        packs->pack.find(packs->pack.user, ds3di_hash_entry(renderer, entry), &picture);
-        view->asked_at = now;
-        ds3di_take_answer(view, picture);
-        if (view->was_found) {
-            ds3di_need_colors(&used, renderer, entry);
-            view->original = ds3di_add_original(originals, view, used.colors, used.survey->sample_count, now);
-        }
+    } else if (!view->answered && !waits && ds3di_may_hash(packs, view, entry->param, now)) {
+        ds3di_ask_pack(renderer, view, entry, &used);
     }
 
     /* Failing that, another's. */
@@ -171,6 +199,8 @@ static void ds3di_update_view(ds3d_renderer *renderer, ds3di_view *view, const d
             ds3di_follow_fade(originals, view, used.colors, used.survey->sample_count);
         }
     }
+    if (waits && !view->replacement.picture.rgba)
+        ds3di_ask_pack(renderer, view, entry, &used);
     if (ds3di_own_original(originals, view))
         originals->at[view->original - 1].used_at = now;
     view->additions = originals->additions;
