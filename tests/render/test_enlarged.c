@@ -217,7 +217,7 @@ static unsigned count_reddish(const canvas *c)
     return count;
 }
 
-/* A model that is drawn from both sides, in either order. */
+/* A model that is drawn from both sides, in either order and with two IDs. */
 static void test_a_back_face_makes_no_rim(void **state)
 {
     const ds3d_vertex faces[2][3] = {
@@ -228,7 +228,7 @@ static void test_a_back_face_makes_no_rim(void **state)
     for (unsigned first = 0; first < 2; first++) {
         canvas *c = canvas_start(0, 4);
         for (unsigned k = first; k < first + 2; k++)
-            canvas_add(c, faces[k % 2], 3, SOLID)->flags = k % 2 ? DS3D_POLYGON_BACK : 0;
+            canvas_add(c, faces[k % 2], 3, SOLID | k % 2 << 24)->flags = k % 2 ? DS3D_POLYGON_BACK : 0;
         canvas_draw(c);
         assert_true(canvas_count(c, 0, c->height) > 10000);
         assert_in_range(count_reddish(c), 0, 30 * 4 / 8); /* ties in depth, on the edge itself */

@@ -105,7 +105,8 @@ static int32_t ds3di_find_level(const ds3di_shape *shape, uint32_t param, const 
 typedef struct {
     ds3di_image levels[2];
     int32_t share;
-    int32_t level; /* the first one's. Set it to -1 for a shape's first segment; the others then reuse what they can. */
+    int32_t level; /* the first one's */
+    bool made;     /* clear it for a shape's first segment; the others then reuse what they can */
 } ds3di_images;
 
 static void ds3di_choose_images(const ds3d_renderer *renderer, uint32_t number, const uint32_t *steps, uint32_t w,
@@ -119,8 +120,9 @@ static void ds3di_choose_images(const ds3d_renderer *renderer, uint32_t number, 
         picture->rgba && ds3di_uses_levels(renderer) ? ds3di_find_level(shape, param, picture, steps, w) : 0;
 
     images->share = level % 256;
-    if (images->level == level / 256)
+    if (images->made && images->level == level / 256)
         return;
+    images->made = true;
     images->level = level / 256;
     images->levels[0] = images->levels[1] =
         ds3di_make_image(shape, param, picture, images->level, ds3di_filters(renderer));

@@ -146,7 +146,8 @@ DS3DI_INLINE bool ds3di_is_fold(const ds3d_renderer *renderer, const ds3di_mesh_
 {
     const ds3d_polygon *ours = &renderer->polygons[edge->name / 16], *theirs = &renderer->polygons[other->name / 16];
     return other->ends[0] == edge->ends[0] && other->ends[1] == edge->ends[1] &&
-           (ours->flags ^ theirs->flags) & DS3D_POLYGON_BACK && ours->attributes == theirs->attributes &&
+           (ours->flags ^ theirs->flags) & DS3D_POLYGON_BACK &&
+           renderer->enlarged->mesh.facets[other->name / 16].kind == DS3DI_FACET_OPAQUE &&
            renderer->enlarged->mesh.facets[edge->name / 16].kind == DS3DI_FACET_OPAQUE;
 }
 

@@ -186,7 +186,7 @@ static void ds3di_draw_segment(const ds3d_renderer *renderer, const ds3di_scalar
             ds3di_max(limits[p], first), ds3di_min(limits[p + 1], end), 1023, 0, false, true, side};
         span.parts[p] = part;
     }
-    images.level = -1;
+    images.made = false;
     ds3di_choose_images(renderer, number, segment->st_steps, (uint32_t)segment->w, &images);
     ds3di_draw_span(renderer, band, number, &span, y, true, &images);
 }

@@ -270,7 +270,8 @@ DS3DI_INLINE size_t ds3di_simd(shade_segments_as)(const ds3d_renderer *renderer,
     const size_t first = row, limit = shaded_at + DS3DI_CHUNK_PIXELS - ds3di_chunk_pixels(chunk);
     ds3di_images images;
 
-    images.level = -1;
+    images.made = false;
+    images.level = 0;
     do {
         if ((shader & ~(uint32_t)DS3DI_WHITE) == (DS3DI_TEXTURED | DS3DI_ONE_COLOR | DS3DI_ONE_W) && row > first &&
             ds3di_simd(repeats_segment)(band, row)) {
