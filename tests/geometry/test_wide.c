@@ -41,6 +41,21 @@ static const rule rules[] = {
     {"a narrow viewport is not widened",
      {BEGIN(0, SOLID), DO(VIEWPORT, 0xBF7F0000), TRIANGLE_AT(4000), TRIANGLE_AT(5120), SHOW, WIDE(POLYGONS, 0, 0, 1),
       WIDE(CORNERS, 0, 0, 4), WIDE(X, 0, 1, 128 + EXTRA)}},
+    {"a viewport that lacks its last column is widened, at its own scale",
+     {BEGIN(0, SOLID), DO(VIEWPORT, 0xBFFE0000), VERTEX(0, 0, 0), VERTEX(5120, 0, 0), VERTEX(0, 320, 0), SHOW,
+      WIDE(CORNERS, 0, 0, 3), WIDE(FINE_X, 0, 0, 255 * SUBPIXELS / 2 + EXTRA * SUBPIXELS),
+      WIDE(FINE_X, 0, 1, 255 * SUBPIXELS * 9 / 8 + EXTRA * SUBPIXELS)}},
+    {"so is one that lacks its first",
+     {BEGIN(0, SOLID), DO(VIEWPORT, 0xBFFF0001), TRIANGLE_AT(-5120), SHOW,
+      WIDE(FINE_X, 0, 0, (1 + EXTRA) * SUBPIXELS - 255 * SUBPIXELS / 8)}},
+    {"its planes are at the wide sides, 191.5 and 192.5 of 382.5 columns from its middle; s rounds outwards",
+     {BEGIN(0, SOLID), DO(VIEWPORT, 0xBFFE0000), VERTEX(0, 320, 0), VERTEX(0, 0, 0), DO(TEXCOORD, 1000),
+      VERTEX(-12288, 0, 0), DO(TEXCOORD, 0), VERTEX(0, 320, 0), VERTEX(0, 0, 0), DO(TEXCOORD, 1000),
+      VERTEX(12288, 0, 0), SHOW, WIDE(FINE_X, 0, 2, 0), WIDE(S, 0, 2, 501), WIDE(FINE_X, 1, 2, 384 * SUBPIXELS),
+      WIDE(S, 1, 2, 504)}},
+    {"one that lacks two columns at a side is not",
+     {BEGIN(0, SOLID), DO(VIEWPORT, 0xBFFD0000), TRIANGLE_AT(5120), DO(VIEWPORT, 0xBFFF0002), TRIANGLE_AT(5120), SHOW,
+      WIDE(POLYGONS, 0, 0, 0)}},
     {"the depth mode follows", {DO(SWAP_BUFFERS, 2), VBLANK, SHOW, WIDE(FRAME_FLAGS, 0, 0, DS3D_FRAME_W_DEPTH)}},
     {"too many polygons give the native frame, once",
      {BEGIN(0, SOLID), TRIANGLE_AT(0), REPEAT(2048, 3), TRIANGLE_AT(5120), SHOW, WIDE(EXTRA_COLUMNS, 0, 0, 0),
@@ -125,7 +140,7 @@ static unsigned count_lacking(const ds3d_frame *from, size_t index, const ds3d_f
     unsigned lacking = 0;
     for (const ds3d_vertex *v = from->vertices + a->first_vertex, *end = v + a->vertex_count; v < end; v++) {
         bool found = false;
-        if (v->s != 0 || (shift && v->x % (DS3D_WIDTH * SUBPIXELS) == 0))
+        if (v->s != 0 || (shift && (v->x <= SUBPIXELS || v->x >= (DS3D_WIDTH - 1) * SUBPIXELS)))
             continue;
         for (size_t i = b->first_vertex; i < b->first_vertex + b->vertex_count; i++)
             found |= in->vertices[i].x == v->x + shift && in->vertices[i].y == v->y;
@@ -153,6 +168,7 @@ static void test_shared_and_native_positions(void **state)
         for (int i = 0; i < 12; i++)
             points[i / 3][i % 3] = choose_signed(&from, 7000);
         run_rule(engine, &begin, NULL);
+        ds3d_write(engine, GXFIFO + 4 * VIEWPORT, 4, FULL_VIEWPORT + seed % 2 - (seed / 2 % 2 << 16), NULL);
         send_triangle(engine, points, first);
         send_triangle(engine, points, second);
         run_rule(engine, &show, NULL);

@@ -45,40 +45,55 @@ static void ds3di_copy_to_wide(ds3d_geometry *gx)
     ds3di_append_polygon(gx, wide, polygon->vertex_count, polygon->flags, ram->sort_keys[last]);
 }
 
-/* ds3di_screen_coordinate for a full viewport, continued past the screen's sides as far as the wide ones. */
-static int32_t ds3di_x_beyond_screen(const int32_t *clip, uint32_t extra_columns)
+/* Programs often give a viewport a column too few, at either side. */
+DS3DI_INLINE bool ds3di_is_widened(const ds3di_viewport *viewport)
 {
-    const int64_t w = (uint32_t)clip[3] & DS3DI_MAX_W, one = 1 << DS3D_SUBPIXEL_BITS, margin = extra_columns * one;
+    const uint32_t right = viewport->left + viewport->width;
+    return viewport->left <= 1 && right >= DS3D_WIDTH - 1 && right <= DS3D_WIDTH;
+}
+
+/* ds3di_screen_coordinate, continued past the viewport's sides as far as the wide ones. */
+static int32_t ds3di_x_beyond_viewport(const ds3d_geometry *gx, const int32_t *clip)
+{
+    const int64_t w = (uint32_t)clip[3] & DS3DI_MAX_W, one = 1 << DS3D_SUBPIXEL_BITS, margin = gx->extra_columns * one;
     const int halve = w > 0xFFFF;
     if (!w)
         return 0;
 
-    const int64_t scaled = ds3di_shr64(w + clip[0], halve) * (DS3D_WIDTH / 2) * one + margin * (w >> halve);
+    const int64_t scaled = ds3di_shr64(w + clip[0], halve) * gx->viewport.width * (one / 2) +
+                           (margin + gx->viewport.left * one) * (w >> halve);
     const int64_t x = scaled < 0 ? 0 : scaled / (w >> halve), right = DS3D_WIDTH * one + 2 * margin;
     return (int32_t)((x < right ? x : right) - margin);
 }
 
 /* The x of a vertex that the side planes did not make, from the screen's left side. */
-static int32_t ds3di_unclipped_x(const ds3di_clipper_vertex *item, uint32_t extra_columns)
+static int32_t ds3di_unclipped_x(const ds3d_geometry *gx, const ds3di_clipper_vertex *item)
 {
     const ds3di_clip_vertex *vertex = &item->vertex;
     const uint32_t w = ds3di_stored_w(vertex);
     if (!w || item->outcode & (ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT)))
-        return ds3di_x_beyond_screen(vertex->clip, extra_columns);
-    return (uint16_t)ds3di_screen_coordinate(w + (uint32_t)vertex->clip[0], w, 0, DS3D_WIDTH);
+        return ds3di_x_beyond_viewport(gx, vertex->clip);
+    return (uint16_t)ds3di_screen_coordinate(w + (uint32_t)vertex->clip[0], w, gx->viewport.left, gx->viewport.width);
+}
+
+/* The clip-space x that would give a vertex the same place if the viewport were the whole wide view. */
+static int32_t ds3di_squeezed_x(const ds3d_geometry *gx, const int32_t *clip)
+{
+    const int64_t width = gx->viewport.width, off_center = 2 * (int64_t)gx->viewport.left + width - DS3D_WIDTH;
+    return (int32_t)((clip[0] * width + clip[3] * off_center) / (DS3D_WIDTH + 2 * (int64_t)gx->extra_columns));
 }
 
 /* Squeezes x until the wide view fits the native planes, and clips there. That rounds, so positions come from the
  * unsqueezed x: `xs` gets one for each vertex of the pool that is left. A crossing lies exactly on its side. */
-static void ds3di_clip_wide_sides(ds3di_clipper *clipper, int32_t *xs, uint32_t extra_columns)
+static void ds3di_clip_wide_sides(const ds3d_geometry *gx, ds3di_clipper *clipper, int32_t *xs)
 {
-    const int32_t half = DS3D_WIDTH / 2, extra = (int32_t)extra_columns;
+    const int32_t extra = (int32_t)gx->extra_columns;
     const size_t old = clipper->made;
     clipper->outcode = 0;
     for (size_t i = 0; i < clipper->count; i++) {
         ds3di_clip_vertex *vertex = &clipper->list[i]->vertex;
-        xs[clipper->list[i] - clipper->pool] = ds3di_unclipped_x(clipper->list[i], extra_columns);
-        vertex->clip[0] = (int32_t)((int64_t)vertex->clip[0] * half / (half + extra));
+        xs[clipper->list[i] - clipper->pool] = ds3di_unclipped_x(gx, clipper->list[i]);
+        vertex->clip[0] = ds3di_squeezed_x(gx, vertex->clip);
         clipper->outcode |= clipper->list[i]->outcode = ds3di_find_outcode(vertex->clip);
     }
     ds3di_clip_axis(clipper, DS3DI_PLANE_RIGHT);
@@ -97,7 +112,7 @@ static void ds3di_clip_to_wide(ds3d_geometry *gx, const ds3di_clip_vertex *const
     ds3di_fill_clipper(&clipper, vertices, outcodes, ds3di_primitive_vertices(gx->assembly.primitive), shared);
     ds3di_clip_axis(&clipper, DS3DI_PLANE_FAR);
     ds3di_clip_axis(&clipper, DS3DI_PLANE_TOP);
-    ds3di_clip_wide_sides(&clipper, xs, gx->extra_columns);
+    ds3di_clip_wide_sides(gx, &clipper, xs);
     if (!clipper.count)
         return;
 
@@ -125,7 +140,7 @@ DS3DI_NOINLINE void ds3di_widen_polygon(ds3d_geometry *gx, const ds3di_clip_vert
 
     const uint32_t sides = ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT);
     const uint32_t outcodes = ds3di_find_outcodes(vertices, gx->backend);
-    if (!ds3di_beyond_any(outcodes) || gx->viewport.left != 0 || gx->viewport.width != DS3D_WIDTH) {
+    if (!ds3di_beyond_any(outcodes) || !ds3di_is_widened(&gx->viewport)) {
         if (!drop_reason)
             ds3di_copy_to_wide(gx);
         return;
