@@ -8,6 +8,7 @@ from pathlib import Path
 from support import FIXTURES, GREEN, RACER, RED, CommandTest, frame, png, read_png
 
 SPRITES = FIXTURES / "bench" / "sprites.gxtrace.zst"
+FADE = Path(__file__).resolve().with_name("wide-fade.txt")  # a grey floor, and a black quad over it in three steps
 WHITE = 0x1F3F3F3F
 
 # A quad over the middle half of the screen, in each direction.
@@ -107,6 +108,14 @@ class Enlarging(CommandTest):
         row = 150 * 4 * 342
         left = self.raw(RACER, "--extra-columns", "43")[row : row + 4 * 40]
         self.assertGreater(len({left[at : at + 4] for at in range(0, len(left), 4)}), 5)
+
+    def test_a_fade_darkens_the_extra_columns_as_it_does_the_screen(self):
+        self.ds3d("assemble", FADE, "-o", "fade.gxtrace")
+        floors = [
+            self.rows("fade.gxtrace", 684, "--frame", k, "--scale", "2", "--extra-columns", "43")[380] for k in "012"
+        ]
+        self.assertEqual([len(set(row)) for row in floors], [1, 1, 1])
+        self.assertTrue(floors[0][0] & 63 > floors[1][0] & 63 > floors[2][0] & 63 == 0)
 
     def test_whole_pixels_move_vertices(self):
         self.assertFalse(self.raw(RACER, "--scale", "2") == self.raw(RACER, "--scale", "2", "--whole-pixels"))

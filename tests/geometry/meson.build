@@ -1,7 +1,7 @@
 rig_deps = [support_dep, engine_dep, cmocka_dep]
 rig = static_library('geometry_rig', 'rig.c', dependencies: rig_deps)
 
-foreach name : ['bus', 'commands', 'load', 'observer', 'paths', 'restore', 'states', 'wide']
+foreach name : ['bus', 'commands', 'covers', 'load', 'observer', 'paths', 'restore', 'states', 'wide']
   program = executable('test_' + name, f'test_@name@.c', link_with: rig, dependencies: rig_deps)
   test('geometry ' + name, program, workdir: meson.current_source_dir(), suite: 'geometry', timeout: 300)
 endforeach

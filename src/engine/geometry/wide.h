@@ -1,13 +1,15 @@
 /* Widescreen: a second polygon list, for display only, whose side planes lie further out. finish.h passes in each
- * polygon once the native list has stored or dropped it. It is copied, or clipped again, into the wide RAM, which
- * ds3d_get_wide_frame gives out.
+ * polygon once the native list has stored or dropped it. It is copied, stretched or clipped again, into the wide RAM,
+ * which ds3d_get_wide_frame gives out.
  *
  * Nothing here changes anything that the CPU, an observer or ds3d_save can show. In the wide RAM, `overflowed` means
  * that the list lacks polygons. */
 #ifndef DS3DI_GEOMETRY_WIDE_H
 #define DS3DI_GEOMETRY_WIDE_H
 
+#include "backdrops.h"
 #include "clipping.h"
+#include "covers.h"
 #include "polygons.h"
 #include "swap.h"
 
@@ -27,8 +29,8 @@ static ds3d_vertex *ds3di_wide_room(ds3di_polygon_ram *wide, uint32_t count)
     return wide->overflowed ? NULL : &wide->vertices[wide->bank][wide->filling.vertex_count];
 }
 
-/* Adds the native polygon that was stored last. */
-static void ds3di_copy_to_wide(ds3d_geometry *gx)
+/* Adds the native polygon that was stored last, in its own place or `stretched` over the whole width. */
+static void ds3di_copy_to_wide(ds3d_geometry *gx, bool stretched)
 {
     ds3di_polygon_ram *ram = &gx->ram, *wide = ds3di_wide_ram(gx);
     const uint32_t last = ram->filling.polygon_count - 1;
@@ -40,7 +42,7 @@ static void ds3di_copy_to_wide(ds3d_geometry *gx)
 
     for (uint32_t i = 0; i < polygon->vertex_count; i++) {
         to[i] = from[i];
-        to[i].x = ds3di_shifted_x(gx, from[i].x);
+        to[i].x = stretched ? ds3di_stretched_x(from[i].x, gx->extra_columns) : ds3di_shifted_x(gx, from[i].x);
     }
     ds3di_append_polygon(gx, wide, polygon->vertex_count, polygon->flags, ram->sort_keys[last]);
 }
@@ -140,9 +142,10 @@ DS3DI_NOINLINE void ds3di_widen_polygon(ds3d_geometry *gx, const ds3di_clip_vert
 
     const uint32_t sides = ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT);
     const uint32_t outcodes = ds3di_find_outcodes(vertices, gx->backend);
-    if (!ds3di_beyond_any(outcodes) || !ds3di_is_widened(&gx->viewport)) {
+    const bool widened = ds3di_is_widened(&gx->viewport), cover = widened && ds3di_is_cover(gx, vertices);
+    if (cover || !widened || !ds3di_beyond_any(outcodes)) {
         if (!drop_reason)
-            ds3di_copy_to_wide(gx);
+            ds3di_copy_to_wide(gx, cover);
         return;
     }
     if (drop_reason == DS3D_DROP_RAM_FULL || ds3di_is_trivially_outside(outcodes & ~(15 * sides)) ||
@@ -190,6 +193,8 @@ static void ds3di_swap_wide(ds3d_geometry *gx)
     ds3di_polygon_ram *wide = ds3di_wide_ram(gx);
     if (gx->rendering_power)
         gx->shows_wide = !wide->overflowed;
+    ds3di_center_hidden_backdrops(wide->filling.polygons, wide->filling.polygon_count, wide->vertices[wide->bank],
+                                  gx->extra_columns);
     wide->swap_parameter = gx->ram.swap_parameter;
     wide->overflowed = false;
     ds3di_complete_swap(wide, gx->rendering_power);
