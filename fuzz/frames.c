@@ -8,7 +8,7 @@ enum { MOST_FRAMES = 3, MOST_CORNERS = 10, DEEPEST = 0xFFFFFF };
 
 typedef struct draft {
     ds3d_frame frame;
-    ds3d_polygon polygons[DS3D_MAX_POLYGONS];
+    ds3d_polygon polygons[DS3D_MAX_WIDE_POLYGONS];
     ds3d_vertex vertices[DS3D_MAX_VERTICES];
 } draft;
 
@@ -49,13 +49,14 @@ static void add_polygon(draft *self, choices *from)
     self->polygons[frame->polygon_count++] = polygon;
 }
 
-/* Copies of the last polygon, on the same vertices, up to the limit. Each may have a small texture of its own. */
+/* Copies of the last polygon, on the same vertices, up to a wide frame's limit. Each may have a small texture of its
+ * own. */
 static void add_copies(draft *self, choices *from)
 {
     ds3d_frame *frame = &self->frame;
-    const uint32_t count = 1U << choose_up_to(from, 11), step = choose_up_to(from, 3);
+    const uint32_t count = 1U << choose_up_to(from, 12), step = choose_up_to(from, 3);
 
-    for (uint32_t i = 0; i < count && frame->polygon_count < DS3D_MAX_POLYGONS; i++) {
+    for (uint32_t i = 0; i < count && frame->polygon_count < DS3D_MAX_WIDE_POLYGONS; i++) {
         ds3d_polygon copy = self->polygons[frame->polygon_count - 1];
         copy.texture = step ? (copy.texture + step) & ~texture_image(0, 7, 7) : copy.texture;
         copy.attributes ^= attr_id(step);
@@ -96,8 +97,14 @@ static bool spoil(ds3d_frame *frame, ds3d_polygon *polygons, ds3d_vertex *vertic
     ds3d_vertex *vertex = &vertices[choose_up_to(from, frame->vertex_count - 1)];
 
     switch (choose_up_to(from, 6)) {
-    case 0: frame->polygon_count = DS3D_MAX_POLYGONS + 1 + choose_up_to(from, 255); return false;
-    case 1: frame->vertex_count = DS3D_MAX_VERTICES + 1 + choose_up_to(from, 255); return false;
+    case 0:
+        frame->polygon_count =
+            (frame->extra_columns ? DS3D_MAX_WIDE_POLYGONS : DS3D_MAX_POLYGONS) + 1 + choose_up_to(from, 255);
+        return false;
+    case 1:
+        frame->vertex_count =
+            (frame->extra_columns ? DS3D_MAX_WIDE_VERTICES : DS3D_MAX_VERTICES) + 1 + choose_up_to(from, 255);
+        return false;
     case 2: frame->polygons = NULL; return false;
     case 3: frame->vertices = NULL; return false;
     case 4: return (vertex->depth = choose_word(from)) <= DEEPEST;
@@ -115,6 +122,15 @@ static bool widen(ds3d_frame *frame, const ds3d_config *config, choices *from)
     return frame->extra_columns <= (config->scale > 1 || config->extra_columns ? DS3D_MAX_EXTRA_COLUMNS : 0);
 }
 
+static bool is_within_limits(const ds3d_frame *frame)
+{
+    uint32_t corners = 0;
+
+    for (uint32_t i = 0; i < frame->polygon_count; i++)
+        corners += frame->polygons[i].vertex_count;
+    return frame->extra_columns ? corners <= DS3D_MAX_WIDE_VERTICES : frame->polygon_count <= DS3D_MAX_POLYGONS;
+}
+
 static void show(screens *pair, const draft *self, choices *from)
 {
     static block polygon_memory, vertex_memory;
@@ -128,7 +144,7 @@ static void show(screens *pair, const draft *self, choices *from)
     const bool valid = frame.polygon_count == 0 || !one_in(from, 8) || spoil(&frame, polygons, vertices, from);
     const unsigned rows = pair->rows;
     pair->rows = frame.polygon_count > 100 ? 1 : rows;
-    REQUIRE(screens_show(pair, &frame) == (valid && fits));
+    REQUIRE(screens_show(pair, &frame) == (valid && fits && is_within_limits(&frame)));
     pair->rows = rows;
 }
 

@@ -161,6 +161,11 @@ typedef struct ds3d_registers {
  * each polygon than the 6,144 of vertex RAM. */
 #define DS3D_MAX_VERTICES (6144 + 2 * DS3D_MAX_POLYGONS)
 
+/* The limits of a wide frame, which is one with `extra_columns`. Its polygons' `vertex_count` must not add up to more
+ * than the second either, which only polygons that share vertices could do. */
+#define DS3D_MAX_WIDE_POLYGONS (2 * DS3D_MAX_POLYGONS)
+#define DS3D_MAX_WIDE_VERTICES (2 * DS3D_MAX_VERTICES)
+
 /* Bits of ds3d_frame.flags. */
 typedef enum ds3d_frame_flag { DS3D_FRAME_W_DEPTH = 1 } ds3d_frame_flag;
 
@@ -168,8 +173,8 @@ typedef enum ds3d_frame_flag { DS3D_FRAME_W_DEPTH = 1 } ds3d_frame_flag;
 typedef struct ds3d_frame {
     uint32_t size;
     uint32_t flags;
-    uint32_t polygon_count;       /* up to DS3D_MAX_POLYGONS */
-    uint32_t vertex_count;        /* up to DS3D_MAX_VERTICES */
+    uint32_t polygon_count;       /* up to DS3D_MAX_POLYGONS, or DS3D_MAX_WIDE_POLYGONS */
+    uint32_t vertex_count;        /* up to DS3D_MAX_VERTICES, or DS3D_MAX_WIDE_VERTICES */
     const ds3d_polygon *polygons; /* in drawing order */
     const ds3d_vertex *vertices;
     ds3d_registers registers;
@@ -379,9 +384,10 @@ DS3D_API unsigned ds3d_vblank(ds3d_geometry *geometry, const ds3d_observer *obse
  * does invalidates it before the next ds3d_vblank. Loading, resetting or moving the engine does. */
 DS3D_API void ds3d_get_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
 
-/* The same frame for a wide screen, with the geometry that lies in the configuration's `extra_columns`. Only a
- * viewport of the full width is widened. It gives the native frame, whose `extra_columns` is 0, if the wide one would
- * exceed a frame's limits. */
+/* The same frame for a wide screen, with the geometry that lies in the configuration's `extra_columns`. A viewport is
+ * widened if it lacks at most a column at each side, and fades, bars and plain backdrops are stretched to the wide
+ * sides. It has every polygon of the native frame, and up to DS3D_MAX_POLYGONS more: an array for a copy of it needs
+ * DS3D_MAX_WIDE_POLYGONS and DS3D_MAX_WIDE_VERTICES. */
 DS3D_API void ds3d_get_wide_frame(const ds3d_geometry *geometry, ds3d_frame *frame);
 
 DS3D_API void ds3d_inspect(const ds3d_geometry *geometry, ds3d_inspection *out);

@@ -158,7 +158,7 @@ static void test_a_struct_without_its_size_is_whole(void **state)
     ds3d_get_wide_frame(geometry, &frame);
     assert_int_equal(frame.extra_columns, 8);
     assert_int_equal(frame.registers.clear_depth, 0x7FFF);
-    frame.polygon_count = DS3D_MAX_POLYGONS + 1;
+    frame.polygon_count = DS3D_MAX_WIDE_POLYGONS + 1;
     assert_int_equal(ds3d_begin_frame(renderer, &frame), DS3D_FRAME_INVALID);
     ds3d_inspect(geometry, &inspection);
     assert_int_equal(inspection.clip[15], 4096);

@@ -18,8 +18,8 @@ typedef struct canvas {
     ds3d_texture_pack pack;
     bool fastest_only; /* to save time on large pictures */
     ds3d_frame frame;
-    ds3d_polygon polygons[DS3D_MAX_POLYGONS];
-    ds3d_vertex vertices[DS3D_MAX_VERTICES];
+    ds3d_polygon polygons[DS3D_MAX_WIDE_POLYGONS];
+    ds3d_vertex vertices[DS3D_MAX_WIDE_VERTICES];
     uint8_t texture[4 * DS3D_TEXTURE_SLOT_SIZE], palette[8 * DS3D_PALETTE_SLOT_SIZE];
 
     /* What canvas_draw leaves. */

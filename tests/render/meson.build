@@ -1,7 +1,7 @@
 canvas_deps = [support_dep, engine_dep, cmocka_dep]
 canvas = static_library('render_canvas', 'canvas.c', dependencies: canvas_deps)
 
-foreach name : ['spans', 'pixels', 'texels', 'enlarged', 'filtering', 'meshes', 'packs']
+foreach name : ['spans', 'pixels', 'texels', 'enlarged', 'filtering', 'meshes', 'packs', 'widescreen']
   program = executable('test_render_' + name, f'test_@name@.c', link_with: canvas, dependencies: canvas_deps)
   test('render ' + name, program, suite: 'render', timeout: 300)
 endforeach

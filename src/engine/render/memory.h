@@ -30,6 +30,7 @@ static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width, bool enl
     const size_t vector_bytes = 4 * (DS3DI_MARGIN + 2 * line * DS3DI_BLOCK_LINES),
                  scalar_bytes = pixels * (2 * sizeof(ds3di_pixel) + 1);
     ds3di_band *band = (ds3di_band *)ds3di_arena_take(arena, sizeof(ds3di_band));
+    void *active = ds3di_arena_take(arena, sizeof(uint16_t) * (ds3di_most_polygons(enlarged) + 1));
     void *ring = ds3di_arena_take(arena, vector_bytes > scalar_bytes ? vector_bytes : scalar_bytes);
     uint8_t *scalar_stencil = (uint8_t *)ds3di_arena_take(arena, 2 * width);
     void *segments = enlarged ? ds3di_arena_take(arena, sizeof(ds3di_segment_lanes)) : NULL;
@@ -51,9 +52,41 @@ static ds3di_band *ds3di_lay_out_band(ds3di_arena *arena, size_t width, bool enl
     band->vector.seeds = planes.seeds;
     band->vector.segments = (ds3di_segment_lanes *)segments;
     band->vector.seeded = (uint8_t *)seeded;
+    band->active = (uint16_t *)active;
     band->spare_row = (uint32_t *)spare_row;
     band->next_row = -1;
     return band;
+}
+
+/* All that grows with a frame's polygons. Any enlarged renderer takes a wide frame, which can have more of them. VFIELD
+ * relies on materials being aligned. */
+static void ds3di_lay_out_lists(ds3di_arena *arena, ds3d_renderer *renderer, bool enlarged)
+{
+    const size_t most = ds3di_most_polygons(enlarged);
+    const int table_bits = ds3di_table_bits((uint32_t)most);
+    void *vertices = ds3di_arena_take(arena, sizeof(ds3d_vertex) * (ds3di_most_vertices(enlarged) + 16));
+    void *polygons = ds3di_arena_take(arena, sizeof(ds3d_polygon) * most);
+    void *materials = ds3di_arena_take(arena, sizeof(ds3di_material) * most);
+    void *setups = ds3di_arena_take(arena, sizeof(ds3di_polygon_setup) * most);
+    void *rows = ds3di_arena_take(arena, 2 * sizeof(int16_t) * most);
+    void *indices = ds3di_arena_take(arena, sizeof(uint16_t) * most);
+    void *block_rows = ds3di_arena_take(arena, 2 * sizeof(int16_t) * most / DS3DI_BLOCK_POLYGONS);
+    void *material_table = ds3di_arena_take(arena, sizeof(uint16_t) << table_bits);
+    void *entries = ds3di_arena_take(arena, sizeof(ds3di_cache_entry) << table_bits);
+
+    if (!renderer)
+        return;
+    renderer->vertices = (ds3d_vertex *)vertices;
+    renderer->polygons = (ds3d_polygon *)polygons;
+    renderer->plan.materials = (ds3di_material *)materials;
+    renderer->plan.setups = (ds3di_polygon_setup *)setups;
+    renderer->plan.first_row = (int16_t *)rows;
+    renderer->plan.end_row = (int16_t *)rows + most;
+    renderer->plan.polygon = (uint16_t *)indices;
+    renderer->plan.block_rows = (int16_t(*)[2])block_rows;
+    renderer->plan.material_table = (uint16_t *)material_table;
+    renderer->cache.entries = (ds3di_cache_entry *)entries;
+    renderer->cache.entry_bits = table_bits;
 }
 
 static ds3d_renderer *ds3di_lay_out_renderer(ds3di_arena *arena, const ds3d_config *config)
@@ -62,11 +95,14 @@ static ds3d_renderer *ds3di_lay_out_renderer(ds3di_arena *arena, const ds3d_conf
                  height = (size_t)DS3D_HEIGHT * config->scale_y;
     const bool keeps_planes = config->flags & DS3D_KEEP_PLANES, enlarges = width != DS3D_WIDTH || height != DS3D_HEIGHT;
     ds3d_renderer *renderer = (ds3d_renderer *)ds3di_arena_take(arena, sizeof(ds3d_renderer));
+    ds3di_lay_out_lists(arena, renderer, enlarges);
+
     ds3di_enlargement *enlarged = enlarges ? (ds3di_enlargement *)ds3di_arena_take(arena, sizeof *enlarged) : NULL;
     void *pairs = enlarges && config->flags & DS3D_FILTER_TEXTURES
                       ? ds3di_arena_take(arena, sizeof(uint32_t) * DS3DI_PAIR_WORDS)
                       : NULL;
     void *picture = ds3di_arena_take(arena, 4 * width * height);
+    void *row_rendered = ds3di_arena_take(arena, height);
     void *kept_depths = keeps_planes ? ds3di_arena_take(arena, 4 * width * height) : NULL;
     void *kept_ids = keeps_planes ? ds3di_arena_take(arena, 2 * width * height) : NULL;
 
@@ -84,6 +120,7 @@ static ds3d_renderer *ds3di_lay_out_renderer(ds3di_arena *arena, const ds3d_conf
         renderer->enlarged = enlarged;
         renderer->picture = renderer->own_picture = (uint32_t *)picture;
         renderer->pitch = width;
+        renderer->row_rendered = (uint8_t *)row_rendered;
         renderer->kept_depths = (uint32_t *)kept_depths;
         renderer->kept_ids = (uint16_t *)kept_ids;
     }

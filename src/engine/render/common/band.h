@@ -87,7 +87,7 @@ typedef struct {
 typedef struct {
     ds3di_vector_band vector;
     ds3di_scalar_band scalar;
-    uint16_t active[DS3D_MAX_POLYGONS + 1]; /* the numbers of the polygons that reach the present strip */
+    uint16_t *active; /* the numbers of the polygons that reach the present strip */
     uint32_t active_count;
     uint32_t *spare_row; /* a row is finished here first if the picture's width is no multiple of 32; else null */
     int32_t next_row;    /* the next to finish; -1 if what the ring holds is of no use */

@@ -71,8 +71,8 @@ enum {
 
 enum { DS3DI_FULL_RAMP = 127 << 24 }; /* one of full coverage, which has no pixels yet */
 
-/* Idle lanes read and write a few edges past the last. */
-enum { DS3DI_SHAPE_EDGES = DS3DI_MOST_EDGES + 32 };
+/* A dot has four edges where its polygon may have two. Idle lanes read and write a few edges past the last. */
+enum { DS3DI_SHAPE_EDGES = DS3DI_MOST_EDGES + 2 * DS3D_MAX_WIDE_POLYGONS + 32 };
 
 /* What is drawn for a polygon. Its edges are consecutive, and each of its two chains runs from the top down. */
 typedef struct {
@@ -118,9 +118,9 @@ enum { DS3DI_DEPTH_NOISE = 4 };
 
 /* What only an enlarged renderer has. */
 typedef struct {
-    ds3di_shape shapes[DS3D_MAX_POLYGONS];    /* by number in the plan */
-    ds3d_vertex corners[DS3DI_SHAPE_EDGES];   /* each shape's, in its polygon's order, from its first edge on */
-    uint32_t edge_corners[DS3DI_SHAPE_EDGES]; /* the pair (a, b) */
+    ds3di_shape shapes[DS3D_MAX_WIDE_POLYGONS]; /* by number in the plan */
+    ds3d_vertex corners[DS3DI_SHAPE_EDGES];     /* each shape's, in its polygon's order, from its first edge on */
+    uint32_t edge_corners[DS3DI_SHAPE_EDGES];   /* the pair (a, b) */
     uint32_t edge_traits[2][DS3DI_SHAPE_EDGES];
 
     /* What a back end makes of those. */

@@ -54,19 +54,22 @@ typedef struct {
     uint16_t earlier;     /* the one before it in its bucket */
 } ds3di_mesh_edge;
 
-enum { DS3DI_MOST_EDGES = DS3D_MAX_POLYGONS * DS3DI_MAX_POLYGON_VERTICES, DS3DI_EDGE_BUCKETS = 32768 };
+enum { DS3DI_MOST_EDGES = DS3D_MAX_WIDE_VERTICES, DS3DI_EDGE_BUCKETS = 32768 };
+
+DS3DI_STATIC_ASSERT(native_edges_fit, DS3D_MAX_POLYGONS *DS3DI_MAX_POLYGON_VERTICES <= DS3D_MAX_WIDE_VERTICES);
+DS3DI_STATIC_ASSERT(edge_names_fit, 16 * DS3D_MAX_WIDE_POLYGONS <= 0x10000);
 
 /* The first three arrays go by a polygon's index in the frame. */
 typedef struct {
-    ds3di_facet facets[DS3D_MAX_POLYGONS];
+    ds3di_facet facets[DS3D_MAX_WIDE_POLYGONS];
 
     /* A *cluster* is a set of thin polygons and the others that they lie against. The box is in x and y, and the amount
      * is twice the area. */
-    ds3di_group clusters[DS3D_MAX_POLYGONS];
+    ds3di_group clusters[DS3D_MAX_WIDE_POLYGONS];
 
     /* An *island* is a set of polygons over which one texture runs without a break. The box is in s and t, and the
      * amount counts them. */
-    ds3di_group islands[DS3D_MAX_POLYGONS];
+    ds3di_group islands[DS3D_MAX_WIDE_POLYGONS];
 
     ds3di_mesh_edge edges[DS3DI_MOST_EDGES + 1]; /* from 1 on; 0 stands for none */
     uint16_t followers[DS3DI_MOST_EDGES + 1];    /* those that have an earlier one */

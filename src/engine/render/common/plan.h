@@ -116,14 +116,19 @@ enum {
 /* A strip passes over a block of this many polygons at once if none reaches it. Sorting keeps a block's rows close. */
 enum { DS3DI_BLOCK_POLYGONS = 16 };
 
+/* The logarithm of the size of a hash table that so many polygons leave half empty. */
+DS3DI_INLINE int ds3di_table_bits(uint32_t polygons) { return polygons > DS3D_MAX_POLYGONS ? 13 : 12; }
+
+/* The arrays have room for as many polygons as the renderer takes (../memory.h). */
 typedef struct {
-    ds3di_material materials[DS3D_MAX_POLYGONS];
-    ds3di_polygon_setup setups[DS3D_MAX_POLYGONS]; /* in drawing order; the next three arrays go with it */
-    int16_t first_row[DS3D_MAX_POLYGONS], end_row[DS3D_MAX_POLYGONS]; /* it is active on [first, end) of the picture */
-    uint16_t polygon[DS3D_MAX_POLYGONS];                              /* its index in the frame */
-    int16_t block_rows[DS3D_MAX_POLYGONS / DS3DI_BLOCK_POLYGONS][2];  /* each block's first and end row */
-    uint16_t material_table[2 * DS3D_MAX_POLYGONS];                   /* a hash table of material indices + 1 */
-    uint8_t rows[DS3DI_TALLEST + 2];                                  /* DS3DI_ROW_ bits */
+    ds3di_material *materials;
+    ds3di_polygon_setup *setups;     /* in drawing order; the next three arrays go with it */
+    int16_t *first_row, *end_row;    /* it is active on [first, end) of the picture */
+    uint16_t *polygon;               /* its index in the frame */
+    int16_t (*block_rows)[2];        /* each block's first and end row */
+    uint16_t *material_table;        /* a hash table of material indices + 1, */
+    int material_bits;               /* and the logarithm of how much of it this frame uses */
+    uint8_t rows[DS3DI_TALLEST + 2]; /* DS3DI_ROW_ bits */
     uint32_t setup_count, material_count;
     bool has_shadows, has_opaque_shadows;
     bool has_late_rows;            /* with DS3D_DRAW_OVERLOAD, a console would run out of time */

@@ -9,10 +9,10 @@
 #include "tables.h"
 
 struct ds3d_renderer {
-    uint32_t decoded[DS3DI_CACHE_TEXELS];         /* the cache's images */
-    ds3d_vertex vertices[DS3D_MAX_VERTICES + 16]; /* the frame's; idle lanes read a few past a polygon's own */
-    ds3d_polygon polygons[DS3D_MAX_POLYGONS];
+    uint32_t decoded[DS3DI_CACHE_TEXELS]; /* the cache's images */
     ds3di_vector_tables tables;
+    ds3d_vertex *vertices; /* the frame's; idle lanes read a few past a polygon's own */
+    ds3d_polygon *polygons;
     ds3di_plan plan;
     ds3d_frame frame; /* without its pointers */
     ds3di_cache cache;
@@ -20,17 +20,16 @@ struct ds3d_renderer {
     ds3d_config config;
     int32_t width, height; /* of the picture */
     ds3di_band *bands[DS3D_MAX_BANDS];
-    ds3di_enlargement *enlarged;         /* null for the console's own picture */
-    bool pack_changed;                   /* since the last frame was planned */
-    uint32_t *picture, *own_picture;     /* where rows go, which is the second unless the host gave a buffer */
-    size_t pitch;                        /* of `picture`, in pixels */
-    uint32_t *kept_depths;               /* with DS3D_KEEP_PLANES, a depth for each pixel; otherwise null */
-    uint16_t *kept_ids;                  /* likewise, the opaque ID + 256 * the translucent one */
-    uint8_t row_rendered[DS3DI_TALLEST]; /* whether each row of `picture` shows the present inputs */
+    ds3di_enlargement *enlarged;     /* null for the console's own picture */
+    bool pack_changed;               /* since the last frame was planned */
+    uint32_t *picture, *own_picture; /* where rows go, which is the second unless the host gave a buffer */
+    size_t pitch;                    /* of `picture`, in pixels */
+    uint32_t *kept_depths;           /* with DS3D_KEEP_PLANES, a depth for each pixel; otherwise null */
+    uint16_t *kept_ids;              /* likewise, the opaque ID + 256 * the translucent one */
+    uint8_t *row_rendered;           /* whether each row of `picture` shows the present inputs */
 };
 
-/* The renderer starts on a cache line. VFIELD needs materials to be aligned, and a vertex is loaded as one QUAD. */
-DS3DI_STATIC_ASSERT(materials_are_aligned, offsetof(struct ds3d_renderer, plan) % 64 == 0);
+/* A vertex is loaded as one QUAD. */
 DS3DI_STATIC_ASSERT(vertex_is_four_words, sizeof(ds3d_vertex) == 16);
 
 DS3DI_INLINE bool ds3di_w_depth(const ds3d_renderer *renderer) { return renderer->frame.flags & DS3D_FRAME_W_DEPTH; }

@@ -19,7 +19,7 @@ typedef struct {
 enum {
     DS3DI_SURVEY_BITS = 9, /* these three are the logarithms of a table's size */
     DS3DI_ARRIVAL_BITS = 10,
-    DS3DI_VIEW_BITS = 12, /* twice as many as a frame can have */
+    DS3DI_VIEW_BITS = 12, /* twice as many as a native frame can have */
     DS3DI_ORIGINALS = 512,
     DS3DI_ORIGINAL_CHAINS = 1024,
     DS3DI_MOST_SAMPLES = 256,
@@ -96,7 +96,7 @@ typedef struct {
 
 typedef struct {
     ds3d_texture_pack pack;
-    ds3di_replacement replacements[DS3D_MAX_POLYGONS]; /* by material */
+    ds3di_replacement replacements[DS3D_MAX_WIDE_POLYGONS]; /* by material */
     ds3di_pack_key survey_keys[1 << DS3DI_SURVEY_BITS], arrival_keys[1 << DS3DI_ARRIVAL_BITS],
         view_keys[1 << DS3DI_VIEW_BITS];
     ds3di_survey surveys[1 << DS3DI_SURVEY_BITS];

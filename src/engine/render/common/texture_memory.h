@@ -25,8 +25,7 @@ typedef struct {
 /* The cache holds texels in DS3D_FORMAT_6665. */
 enum {
     DS3DI_CACHE_TEXELS = 416 * 1024,
-    DS3DI_LARGEST_CACHED = 256 * 1024, /* decoding more could cost more than drawing with it */
-    DS3DI_CACHE_ENTRIES = 4096         /* a power of two, with room for two frames' textures */
+    DS3DI_LARGEST_CACHED = 256 * 1024 /* decoding more could cost more than drawing with it */
 };
 
 #define DS3DI_UNCACHED UINT32_MAX
@@ -42,7 +41,8 @@ typedef struct {
 } ds3di_cache_entry;
 
 typedef struct {
-    ds3di_cache_entry entries[DS3DI_CACHE_ENTRIES]; /* a hash table with linear probing */
+    ds3di_cache_entry *entries; /* a hash table with linear probing, with room for two frames' textures */
+    int entry_bits;             /* the logarithm of its size */
     uint32_t entry_count, texel_count;
     uint32_t texels_in_use; /* by the present frame */
     bool overflowed;        /* an image has found no room since the cache was emptied */

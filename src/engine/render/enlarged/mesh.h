@@ -208,6 +208,7 @@ DS3DI_INLINE void ds3di_add_facet(ds3d_renderer *renderer, uint32_t index, ds3di
 
 DS3DI_NOINLINE void ds3di_find_mesh(ds3d_renderer *renderer)
 {
+    const int32_t buckets = ds3di_min(16 * (int32_t)renderer->frame.polygon_count, DS3DI_EDGE_BUCKETS);
     ds3di_mesh_counts counts = {0, 0};
     ds3di_mesh *mesh = &renderer->enlarged->mesh;
 
@@ -215,7 +216,7 @@ DS3DI_NOINLINE void ds3di_find_mesh(ds3d_renderer *renderer)
         renderer->vertices[k].x &= (uint16_t)DS3DI_WHOLE_PIXEL_BITS;
         renderer->vertices[k].y &= (uint16_t)DS3DI_WHOLE_PIXEL_BITS;
     }
-    for (mesh->bucket_bits = 6; 1U << mesh->bucket_bits < 16 * renderer->frame.polygon_count;)
+    for (mesh->bucket_bits = 6; 1 << mesh->bucket_bits < buckets;)
         mesh->bucket_bits++;
     memset(mesh->buckets, 0, sizeof *mesh->buckets << mesh->bucket_bits);
     for (uint32_t index = 0; index < renderer->frame.polygon_count; index++)

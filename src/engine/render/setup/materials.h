@@ -140,9 +140,9 @@ DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polyg
 DS3DI_INLINE uint32_t ds3di_find_material(ds3d_renderer *renderer, const ds3d_polygon *polygon)
 {
     ds3di_plan *plan = &renderer->plan;
-    uint32_t at = ds3di_hash_words(polygon->texture, polygon->attributes + polygon->palette, 12);
+    uint32_t at = ds3di_hash_words(polygon->texture, polygon->attributes + polygon->palette, plan->material_bits);
 
-    for (; plan->material_table[at]; at = (at + 1) % (2 * DS3D_MAX_POLYGONS)) {
+    for (; plan->material_table[at]; at = ds3di_bits(at + 1, 0, plan->material_bits)) {
         const ds3di_material *known = &plan->materials[plan->material_table[at] - 1];
         if (known->attr == polygon->attributes && known->param == polygon->texture &&
             known->pltt_base == polygon->palette)

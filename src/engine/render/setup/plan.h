@@ -59,17 +59,17 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
         traits |= ds3di_has_one_color(vertices, last) ? 0 : (uint32_t)DS3DI_TRAIT_VARYING;
 
     ds3di_polygon_setup *setup = &plan->setups[number];
+    plan->first_row[number] = (int16_t)top;
+    plan->end_row[number] = (int16_t)ds3di_max(bottom, top + 1);
+    plan->polygon[number] = (uint16_t)index;
+    setup->id_fog = plan->materials[material].id_fog;
     setup->first_vertex = polygon->first_vertex;
-    setup->vertex_count = polygon->vertex_count;
-    setup->top_vertex = (uint8_t)(least & 15);
     setup->top = (uint16_t)top;
     setup->bottom = (uint16_t)bottom;
     setup->material = (uint16_t)material;
     setup->traits = (uint16_t)(traits | (polygon->flags & DS3D_POLYGON_BACK ? (uint32_t)DS3DI_TRAIT_BACK : 0));
-    setup->id_fog = plan->materials[material].id_fog;
-    plan->first_row[number] = (int16_t)top;
-    plan->end_row[number] = (int16_t)ds3di_max(bottom, top + 1);
-    plan->polygon[number] = (uint16_t)index;
+    setup->vertex_count = (uint8_t)(last + 1); /* bytes go last: storing one makes a compiler load each pointer again */
+    setup->top_vertex = (uint8_t)(least & 15);
 }
 
 /* The same in an enlarged picture, but for its rows. It leaves out the same polygons. */
@@ -171,7 +171,8 @@ static void ds3di_plan_frame(ds3d_renderer *renderer)
     if (ds3di_rear_bitmap(&renderer->frame.registers))
         ds3di_refresh_vram(&renderer->vram, DS3D_TEXTURE_SPACE, DS3DI_REAR_COLORS, 2 * DS3D_TEXTURE_SLOT_SIZE, 0);
 
-    memset(plan->material_table, 0, sizeof plan->material_table);
+    plan->material_bits = ds3di_table_bits(renderer->frame.polygon_count);
+    memset(plan->material_table, 0, sizeof *plan->material_table << plan->material_bits);
     plan->setup_count = plan->material_count = 0;
     plan->has_shadows = plan->has_opaque_shadows = plan->has_late_rows = false;
     if (renderer->config.flags & DS3D_DRAW_OVERLOAD && !renderer->frame.extra_columns)

@@ -34,9 +34,9 @@ static void ds3di_group_rows(const ds3di_plan *plan, ds3di_row_group *groups)
 {
     for (uint32_t number = 0; number < plan->setup_count; number++) {
         const int32_t first = plan->first_row[number], end = plan->end_row[number];
+        const uint32_t kind = plan->materials[plan->setups[number].material].kind;
         for (int32_t base = first / 32 * 32; base < end; base += 32)
-            ds3di_note_polygon(&groups[base / 32], ds3di_row_bits(first - base, end - base),
-                               plan->materials[plan->setups[number].material].kind);
+            ds3di_note_polygon(&groups[base / 32], ds3di_row_bits(first - base, end - base), kind);
     }
 }
 

@@ -141,10 +141,10 @@ static void ds3di_add_cache_entry(ds3d_renderer *renderer, ds3di_cache_entry *en
 static ds3di_cache_entry *ds3di_use_texture(ds3d_renderer *renderer, uint32_t param, uint32_t palette, bool *changed)
 {
     ds3di_cache *cache = &renderer->cache;
-    uint32_t at = ds3di_hash_words(param &= DS3DI_IMAGE_BITS, palette, 12);
+    uint32_t at = ds3di_hash_words(param &= DS3DI_IMAGE_BITS, palette, cache->entry_bits);
 
     while (cache->entries[at].param && (cache->entries[at].param != param || cache->entries[at].palette != palette))
-        at = (at + 1) % DS3DI_CACHE_ENTRIES;
+        at = ds3di_bits(at + 1, 0, cache->entry_bits);
 
     ds3di_cache_entry *entry = &cache->entries[at];
     if (!entry->param)
@@ -159,7 +159,7 @@ static ds3di_cache_entry *ds3di_use_texture(ds3d_renderer *renderer, uint32_t pa
 
 static void ds3di_empty_cache(ds3di_cache *cache)
 {
-    memset(cache->entries, 0, sizeof cache->entries);
+    memset(cache->entries, 0, sizeof *cache->entries << cache->entry_bits);
     cache->entry_count = cache->texel_count = 0;
     cache->overflowed = false;
 }
@@ -170,7 +170,7 @@ static void ds3di_tidy_cache(ds3di_cache *cache)
 {
     const bool mostly_stale = cache->texels_in_use < cache->texel_count / 4 * 3;
 
-    if (cache->entry_count >= DS3DI_CACHE_ENTRIES - DS3D_MAX_POLYGONS || (cache->overflowed && mostly_stale))
+    if (cache->entry_count >= (1U << cache->entry_bits) / 2 || (cache->overflowed && mostly_stale))
         ds3di_empty_cache(cache);
     cache->texels_in_use = 0;
 }
