@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint8_t states[2][1 << 20];
+static uint8_t states[2][1 << 21];
 
 ds3d_geometry *new_wide_engine(unsigned backend, uint32_t flags, uint32_t extra_columns)
 {

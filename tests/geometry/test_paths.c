@@ -184,6 +184,7 @@ static unsigned compare_widths(uint64_t seed, uint32_t flags, unsigned way, uint
         ds3d_get_frame(narrow, &native);
         ds3d_get_wide_frame(wide[0], &widened);
         assert_int_equal(widened.extra_columns, extra_columns);
+        assert_true(widened.polygon_count >= native.polygon_count);
         fuller += widened.polygon_count > native.polygon_count;
     }
     free(narrow);

@@ -52,15 +52,41 @@ static int tear_down(void **state)
     return 0;
 }
 
+static void read_state(const char *name)
+{
+    FILE *file = fopen(name, "rb");
+    assert_non_null(file);
+    length = fread(bytes, 1, sizeof bytes, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+/* Both lists of this state have a triangle in view and one beside the screen. Its writer flagged a wide list that had
+ * overflowed, in the word before the list, and the native list then stands in for it. */
+static void test_a_stored_wide_state_loads(void **state)
+{
+    enum { LIST_BYTES = 12 + 16 * (2 + 6) };
+    static const rule whole = {"whole",
+                               {TICK(999), WIDE(POLYGONS, 0, 0, 2), WIDE(X, 1, 0, 259 + EXTRA), DO(SWAP_BUFFERS),
+                                TICK(999), VBLANK, WIDE(POLYGONS, 0, 0, 2), WIDE(X, 1, 0, EXTRA - 4)}};
+    static const rule lacking = {"lacking",
+                                 {TICK(999), WIDE(POLYGONS, 0, 0, 1), WIDE(X, 0, 0, 128 + EXTRA), DO(SWAP_BUFFERS),
+                                  TICK(999), VBLANK, WIDE(POLYGONS, 0, 0, 1), WIDE(X, 0, 0, 128 + EXTRA)}};
+    (void)state;
+    read_state("version-2-wide.state");
+    assert_int_equal(ds3d_load(other, bytes, length), DS3D_LOADED);
+    run_rule(other, &whole, NULL);
+    bytes[length - (4 + LIST_BYTES)] = 0;
+    bytes[length - (4 + LIST_BYTES) - (4 + LIST_BYTES)] = 1;
+    assert_int_equal(ds3d_load(other, bytes, length), DS3D_LOADED);
+    run_rule(other, &lacking, NULL);
+}
+
 static void test_every_version_loads(void **state)
 {
     static const char *const names[] = {"version-1.state", "version-2.state"};
     (void)state;
     for (size_t k = 0; k < COUNT(names); k++) {
-        FILE *file = fopen(names[k], "rb");
-        assert_non_null(file);
-        length = fread(bytes, 1, sizeof bytes, file);
-        assert_int_equal(fclose(file), 0);
+        read_state(names[k]);
         assert_int_equal(bytes[4], k + 1);
         assert_int_equal(ds3d_load(other, bytes, length), DS3D_LOADED);
         assert_true(same_state(saved, other));
@@ -195,7 +221,7 @@ static void test_saving_wide_needs_room(void **state)
     assert_int_equal(ds3d_save_wide(saved, bytes, length - 1), 0);
     assert_int_equal(ds3d_save_wide(saved, bytes, length), length);
     assert_true(ds3d_save_wide(NULL, NULL, 0) >=
-                length + 4 * sizeof(ds3d_vertex) * (DS3D_MAX_POLYGONS + DS3D_MAX_VERTICES));
+                ds3d_save(NULL, NULL, 0) + 2 * sizeof(ds3d_vertex) * (DS3D_MAX_WIDE_POLYGONS + DS3D_MAX_WIDE_VERTICES));
 }
 
 static void test_states_pass_between_timed_and_untimed(void **state)
@@ -220,6 +246,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(test_every_version_loads, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_a_stored_wide_state_loads, set_up_wide, tear_down),
         cmocka_unit_test_setup_teardown(test_saving_needs_room, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_short_and_newer_states_are_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_only_optional_sections_are_skipped, set_up, tear_down),

@@ -9,6 +9,9 @@ enum { EXTRA = 64, SUBPIXELS = 1 << DS3D_SUBPIXEL_BITS, FAR_CLIPS = 1 << 12, KEE
 
 #define TRIANGLE_AT(x) VERTEX(x, 0, 0), VERTEX((x) + 320, 0, 0), VERTEX(x, 320, 0)
 
+/* A quad beside the screen, which the top and the bottom both cut. */
+#define SIX_CORNERS VERTEX(4200, 0, 0), VERTEX(5000, -5000, 0), VERTEX(5800, 0, 0), VERTEX(5000, 5000, 0)
+
 static const rule rules[] = {
     {"a new engine shows an empty wide frame", {WIDE(POLYGONS, 0, 0, 0), WIDE(EXTRA_COLUMNS, 0, 0, EXTRA)}},
     {"a polygon in view is shifted",
@@ -69,13 +72,20 @@ static const rule rules[] = {
      {BEGIN(0, SOLID), VERTEX(-4096, -28672, 0), VERTEX(7168, -28672, 0), VERTEX(7168, 4096, 0), SHOW,
       FRAME(POLYGONS, 0, 0, 0), WIDE(POLYGONS, 0, 0, 0)}},
     {"the depth mode follows", {DO(SWAP_BUFFERS, 2), VBLANK, SHOW, WIDE(FRAME_FLAGS, 0, 0, DS3D_FRAME_W_DEPTH)}},
-    {"too many polygons give the native frame, once",
-     {BEGIN(0, SOLID), TRIANGLE_AT(0), REPEAT(2048, 3), TRIANGLE_AT(5120), SHOW, WIDE(EXTRA_COLUMNS, 0, 0, 0),
-      WIDE(POLYGONS, 0, 0, 1), WIDE(X, 0, 0, 128), REPEAT(2048, 3), TRIANGLE_AT(5120), SHOW,
-      WIDE(EXTRA_COLUMNS, 0, 0, EXTRA), WIDE(POLYGONS, 0, 0, 2048)}},
-    {"too many vertices give the native frame",
-     {BEGIN(1, SOLID), REPEAT(2000, 4), VERTEX(4200, 0, 0), VERTEX(5000, -5000, 0), VERTEX(5800, 0, 0),
-      VERTEX(5000, 5000, 0), SHOW, WIDE(EXTRA_COLUMNS, 0, 0, 0)}},
+    {"a full native list has as many polygons beside it",
+     {BEGIN(0, SOLID), REPEAT(2048, 6), TRIANGLE_AT(0), TRIANGLE_AT(5120), SHOW, WIDE(EXTRA_COLUMNS, 0, 0, EXTRA),
+      WIDE(POLYGONS, 0, 0, 4096), WIDE(NUMBER, 4095, 0, 4095), WIDE(X, 4095, 0, 352)}},
+    {"more than that leave room for all that the console draws",
+     {BEGIN(0, SOLID), REPEAT(5000, 3), TRIANGLE_AT(5120), REPEAT(2048, 3), TRIANGLE_AT(0), SHOW,
+      WIDE(POLYGONS, 0, 0, 4096), WIDE(X, 2047, 0, 352), WIDE(X, 2048, 0, 128 + EXTRA), TRIANGLE_AT(5120), SHOW,
+      WIDE(POLYGONS, 0, 0, 1)}},
+    {"so do their vertices, of which 8,192 fit, and what crosses the screen's side is still widened",
+     {BEGIN(1, SOLID), REPEAT(2000, 4), SIX_CORNERS, BEGIN(0, SOLID), REPEAT(2048, 3), VERTEX(0, 0, 0),
+      VERTEX(4000, 0, 0), VERTEX(0, 320, 0), SHOW, WIDE(POLYGONS, 0, 0, 8192 / 6 + 2048), BEGIN(1, SOLID),
+      REPEAT(2000, 4), SIX_CORNERS, BEGIN(0, SOLID), TRIANGLE_AT(4000), SHOW, WIDE(X, 0, 1, 263 + EXTRA)}},
+    {"what finds the native RAM full is left out, and what lies beside the screen still shows",
+     {BEGIN(0, SOLID), REPEAT(2049, 3), TRIANGLE_AT(0), TRIANGLE_AT(4000), TRIANGLE_AT(5120), SHOW,
+      WIDE(POLYGONS, 0, 0, 2049), WIDE(X, 2048, 0, 352)}},
     {"after a load, the list that is shown is the native one, shifted",
      {BEGIN(0, SOLID), TRIANGLE_AT(4000), TRIANGLE_AT(5120), SHOW, RELOAD, WIDE(EXTRA_COLUMNS, 0, 0, EXTRA),
       WIDE(POLYGONS, 0, 0, 1), WIDE(CORNERS, 0, 0, 4), WIDE(Y, 0, 0, 96)}},

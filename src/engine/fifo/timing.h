@@ -154,17 +154,18 @@ DS3DI_INLINE void ds3di_spend_work(ds3d_geometry *gx, uint32_t code)
 /* The setup of the polygon that the last vertex completed. It started before that vertex's work. */
 DS3DI_INLINE void ds3di_start_setup(ds3d_geometry *gx, bool stored)
 {
-    const ds3di_polygon_list *list = &gx->ram.filling;
+    const ds3di_polygon_ram *ram = &gx->ram;
     const bool strip = ds3di_is_strip(gx->assembly.primitive);
     ds3di_clock *clock = &gx->clock;
     int length = 8;
 
     clock->open_slots = 0;
     if (DS3DI_UNLIKELY(clock->crossings)) {
-        length +=
-            stored ? 8 + 8 * list->polygons[list->polygon_count - 1].vertex_count + 24 * (int)clock->crossings : 0;
+        length += stored ? 8 + 8 * ram->filling_polygons[ram->filling.polygon_count - 1].vertex_count +
+                               24 * (int)clock->crossings
+                         : 0;
         clock->crossings = 0;
-    } else if (stored && list->polygons[list->polygon_count - 1].vertex_count == 4) {
+    } else if (stored && ram->filling_polygons[ram->filling.polygon_count - 1].vertex_count == 4) {
         length = 35;
         clock->open_slots = strip ? 0xC : 0xE;
     } else if (stored) {

@@ -6,7 +6,7 @@
 
 #include "../geometry/frame.h"
 #include "../geometry/swap.h"
-#include "../geometry/wide.h"
+#include "../geometry/wide_list.h"
 #include "../render/load/meter.h"
 #include "registers.h"
 #include "scheduler.h"

@@ -1,6 +1,6 @@
 /* Undoes the stretching of backdrops (covers.h) that lie behind a picture of the screen's size. A console shows little
- * or nothing of those, so their colours were not chosen to be seen. Either may be sent first, so wide.h passes in the
- * whole wide list, at its swap. */
+ * or nothing of those, so their colours were not chosen to be seen. Either may be sent first, so wide_list.h passes in
+ * the whole wide list, at its swap. */
 #ifndef DS3DI_GEOMETRY_BACKDROPS_H
 #define DS3DI_GEOMETRY_BACKDROPS_H
 
@@ -37,20 +37,21 @@ DS3DI_INLINE uint64_t ds3di_distance_key(const ds3d_polygon *polygon, const ds3d
     return (uint64_t)vertices[polygon->first_vertex].depth << 16 | polygon->number;
 }
 
-static void ds3di_center_hidden_backdrops(const ds3d_polygon *polygons, uint32_t count, ds3d_vertex *vertices,
-                                          uint32_t extra_columns)
+static void ds3di_center_hidden_backdrops(ds3di_list list, uint32_t extra_columns)
 {
+    const ds3d_polygon *end = list.polygons + list.head->polygon_count;
+    ds3d_vertex *vertices = list.vertices;
     const int32_t left = (int32_t)extra_columns, right = left + DS3D_WIDTH;
     uint64_t picture = UINT64_MAX;
 
-    for (const ds3d_polygon *polygon = polygons; polygon < polygons + count; polygon++)
+    for (const ds3d_polygon *polygon = list.polygons; polygon < end; polygon++)
         if (ds3di_tex_format(polygon->texture) != DS3DI_TEXTURE_NONE &&
             ds3di_fills_box(polygon, vertices, left, right) && ds3di_distance_key(polygon, vertices) < picture)
             picture = ds3di_distance_key(polygon, vertices);
     if (picture == UINT64_MAX)
         return;
 
-    for (const ds3d_polygon *polygon = polygons; polygon < polygons + count; polygon++) {
+    for (const ds3d_polygon *polygon = list.polygons; polygon < end; polygon++) {
         if (ds3di_tex_format(polygon->texture) != DS3DI_TEXTURE_NONE ||
             !ds3di_fills_box(polygon, vertices, 0, right + left) || ds3di_distance_key(polygon, vertices) < picture)
             continue;

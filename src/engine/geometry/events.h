@@ -56,7 +56,7 @@ DS3DI_NOINLINE void ds3di_report_polygon(const ds3d_geometry *gx, const ds3d_obs
     if (gx->assembly.shape == DS3DI_TRIANGLE_STRIP) /* `shape` is that of the next polygon by now */
         event.flags = DS3D_EVENT_ODD_TRIANGLE;
     if (!drop_reason) {
-        event.polygon = &gx->ram.filling.polygons[gx->ram.filling.polygon_count - 1];
+        event.polygon = &gx->ram.filling_polygons[gx->ram.filling.polygon_count - 1];
         event.vertices = &gx->ram.vertices[gx->ram.bank][event.polygon->first_vertex];
     }
     if (observer->notify)

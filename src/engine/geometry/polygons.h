@@ -159,13 +159,12 @@ DS3DI_INLINE uint32_t ds3di_sort_key(uint32_t flags, uint32_t row_range)
 }
 
 /* Adds a polygon to the list, whose vertices have been written at the end of the bank already. */
-DS3DI_INLINE void ds3di_append_polygon(const ds3d_geometry *gx, ds3di_polygon_ram *ram, uint32_t count, uint32_t flags,
+DS3DI_INLINE void ds3di_append_polygon(const ds3d_geometry *gx, ds3di_list list, uint32_t count, uint32_t flags,
                                        uint32_t sort_key)
 {
-    ds3di_polygon_list *list = &ram->filling;
-    const uint32_t number = list->polygon_count, first_vertex = list->vertex_count;
-    ds3d_polygon *polygon = &list->polygons[number];
-    list->polygon_count = number + 1;
+    const uint32_t number = list.head->polygon_count, first_vertex = list.head->vertex_count;
+    ds3d_polygon *polygon = &list.polygons[number];
+    list.head->polygon_count = number + 1;
     polygon->attributes = gx->attributes;
     polygon->first_vertex = (uint16_t)first_vertex;
     polygon->vertex_count = (uint8_t)count;
@@ -173,19 +172,19 @@ DS3DI_INLINE void ds3di_append_polygon(const ds3d_geometry *gx, ds3di_polygon_ra
     polygon->texture = gx->teximage_param;
     polygon->palette = (uint16_t)gx->pltt_base;
     polygon->number = (uint16_t)number;
-    list->vertex_count = first_vertex + count;
-    ram->sort_keys[number] = sort_key;
+    list.head->vertex_count = first_vertex + count;
+    list.sort_keys[number] = sort_key;
 }
 
-DS3DI_INLINE void ds3di_append_visible(const ds3d_geometry *gx, ds3di_polygon_ram *ram,
-                                       const ds3di_visible_polygon *visible, const ds3d_vertex *projected)
+DS3DI_INLINE void ds3di_append_visible(const ds3d_geometry *gx, ds3di_list list, const ds3di_visible_polygon *visible,
+                                       const ds3d_vertex *projected)
 {
     const uint32_t row_range = ds3di_row_range(projected, visible->padded);
     uint32_t flags = gx->group_flag | visible->back * (uint32_t)DS3D_POLYGON_BACK;
     if (DS3DI_UNLIKELY(row_range >> 8 > DS3D_HEIGHT ||
                        (visible->outcode && ds3di_has_zero_w(visible->vertices, visible->count))))
         flags |= DS3D_POLYGON_HIDDEN;
-    ds3di_append_polygon(gx, ram, visible->count, flags, ds3di_sort_key(gx->group_flag, row_range));
+    ds3di_append_polygon(gx, list, visible->count, flags, ds3di_sort_key(gx->group_flag, row_range));
 }
 
 /* Returns a DS3D_DROP_ reason, or 0. */
@@ -207,7 +206,7 @@ DS3DI_INLINE uint32_t ds3di_store_polygon(ds3d_geometry *gx, const ds3di_visible
     if (DS3DI_UNLIKELY(any_w > ds3di_dot_limit(gx)) && ds3di_is_dropped_dot(gx, visible, projected))
         return DS3D_DROP_ONE_DOT;
 
-    ds3di_append_visible(gx, ram, visible, projected);
+    ds3di_append_visible(gx, DS3DI_FILLING(ram), visible, projected);
     ram->ram_vertices += visible->count - (assembly->linked && !visible->clipped ? 2 : 0);
     assembly->linked = topology->strip && !visible->clipped;
     if (assembly->linked) {

@@ -29,18 +29,17 @@ static void ds3di_forget_translucent_rows(uint32_t *keys, size_t count)
         keys[i] = keys[i] < first_translucent ? keys[i] : first_translucent;
 }
 
-/* Two stable counting passes: by top Y, then by group. Uses up the keys. */
-static void ds3di_sort_polygons(ds3di_polygon_ram *ram)
+/* Sorts in two stable counting passes: by top Y, then by group. Uses up the keys, and leaves the vertices where they
+ * are. `by_rows` is scratch, with a word for each polygon. */
+static void ds3di_show_list(ds3di_list shown, ds3di_list filling, uint32_t *by_rows, uint32_t swap_parameter)
 {
-    const size_t count = ram->filling.polygon_count;
-    const uint32_t *keys = ram->sort_keys;
-    const ds3d_polygon *from = ram->filling.polygons;
-    ds3d_polygon *to = ram->shown.polygons;
-    uint32_t *by_rows = ram->sort_order;
+    const size_t count = filling.head->polygon_count;
+    const uint32_t *keys = filling.sort_keys;
     uint32_t by_top[256] = {0}, by_group[512] = {0};
 
-    if (ds3di_swap_keeps_order(ram->swap_parameter))
-        ds3di_forget_translucent_rows(ram->sort_keys, count);
+    *shown.head = *filling.head;
+    if (ds3di_swap_keeps_order(swap_parameter))
+        ds3di_forget_translucent_rows(filling.sort_keys, count);
     DS3DI_UNROLL
     for (size_t i = 0; i < count; i++) {
         by_top[keys[i] & 0xFF]++;
@@ -54,12 +53,12 @@ static void ds3di_sort_polygons(ds3di_polygon_ram *ram)
     DS3DI_UNROLL
     for (size_t i = 0; i < count; i++) {
         const uint32_t group_and_number = by_rows[i];
-        to[by_group[group_and_number & 0xFFFF]++] = from[group_and_number >> 16];
+        shown.polygons[by_group[group_and_number & 0xFFFF]++] = filling.polygons[group_and_number >> 16];
     }
 }
 
 /* Leaves the polygons themselves alone, since a frame that was fetched earlier may still be in use. */
-static void ds3di_empty_list(ds3di_polygon_list *list, bool w_depth)
+static void ds3di_empty_list(ds3di_list_head *list, bool w_depth)
 {
     list->polygon_count = 0;
     list->vertex_count = 0;
@@ -76,10 +75,7 @@ static void ds3di_reset_ram(ds3di_polygon_ram *ram)
 static void ds3di_complete_swap(ds3di_polygon_ram *ram, bool reaches_renderer)
 {
     if (reaches_renderer) {
-        ds3di_sort_polygons(ram);
-        ram->shown.polygon_count = ram->filling.polygon_count;
-        ram->shown.vertex_count = ram->filling.vertex_count;
-        ram->shown.w_depth = ram->filling.w_depth;
+        ds3di_show_list(DS3DI_SHOWN(ram), DS3DI_FILLING(ram), ram->sort_order, ram->swap_parameter);
         ram->bank ^= 1;
     }
     ds3di_empty_list(&ram->filling, ds3di_swap_selects_w(ram->swap_parameter));

@@ -146,23 +146,55 @@ enum { DS3DI_VERTEX_RAM = 6144, DS3DI_POLYGON_COUNT_BITS = 0xFFF };
 typedef struct {
     uint32_t polygon_count, vertex_count;
     bool w_depth;
-    ds3d_polygon polygons[DS3D_MAX_POLYGONS];
-} ds3di_polygon_list;
+} ds3di_list_head;
 
 /* Polygon and vertex RAM: the list that commands fill, and the one that the renderer has. */
 typedef struct {
-    uint32_t bank;                          /* the vertex bank being filled; the other belongs to `shown` */
-    uint32_t ram_vertices;                  /* RAM_COUNT's figure, in which a shared vertex counts once */
-    uint32_t unstored;                      /* polygons that RAM_COUNT counts besides those of `filling`, mod 4096 */
-    bool overflowed;                        /* DISP3DCNT bit 13 */
-    bool swap_waits;                        /* SWAP_BUFFERS has stopped the engine until the vertical blank */
-    uint32_t swap_parameter;                /* its two bits, while it waits */
-    ds3di_polygon_list filling;             /* in the order sent */
-    ds3di_polygon_list shown;               /* in drawing order */
-    uint32_t sort_keys[DS3D_MAX_POLYGONS];  /* derived, for `filling`: see ds3di_sort_key */
-    uint32_t sort_order[DS3D_MAX_POLYGONS]; /* scratch */
-    ds3d_vertex vertices[2][DS3D_MAX_VERTICES + 4]; /* projection writes whole groups of four */
+    uint32_t bank;           /* the vertex bank being filled; the other belongs to `shown` */
+    uint32_t ram_vertices;   /* RAM_COUNT's figure, in which a shared vertex counts once */
+    uint32_t unstored;       /* polygons that RAM_COUNT counts besides those of `filling`, mod 4096 */
+    bool overflowed;         /* DISP3DCNT bit 13 */
+    bool swap_waits;         /* SWAP_BUFFERS has stopped the engine until the vertical blank */
+    uint32_t swap_parameter; /* its two bits, while it waits */
+    ds3di_list_head filling, shown;
+    ds3d_polygon filling_polygons[DS3D_MAX_POLYGONS]; /* in the order sent */
+    ds3d_polygon shown_polygons[DS3D_MAX_POLYGONS];   /* in drawing order */
+    uint32_t sort_keys[DS3D_MAX_POLYGONS];            /* derived, for `filling`: see ds3di_sort_key */
+    uint32_t sort_order[DS3D_MAX_POLYGONS];           /* scratch */
+    ds3d_vertex vertices[2][DS3D_MAX_VERTICES + 4];   /* projection writes whole groups of four */
 } ds3di_polygon_ram;
+
+/* The same lists for widescreen (wide_list.h). */
+typedef struct {
+    uint32_t bank;
+    ds3di_list_head filling, shown;
+    ds3d_polygon filling_polygons[DS3D_MAX_WIDE_POLYGONS], shown_polygons[DS3D_MAX_WIDE_POLYGONS];
+    uint32_t sort_keys[DS3D_MAX_WIDE_POLYGONS], sort_order[DS3D_MAX_WIDE_POLYGONS];
+    ds3d_vertex vertices[2][DS3D_MAX_WIDE_VERTICES];
+} ds3di_wide_lists;
+
+/* Where a list's parts lie, for code that serves both of those. The two macros take a pointer to either. */
+typedef struct {
+    ds3di_list_head *head;
+    ds3d_polygon *polygons;
+    ds3d_vertex *vertices;
+    uint32_t *sort_keys; /* null in a list that is shown */
+} ds3di_list;
+
+DS3DI_INLINE ds3di_list ds3di_make_list(ds3di_list_head *head, ds3d_polygon *polygons, ds3d_vertex *vertices,
+                                        uint32_t *sort_keys)
+{
+    ds3di_list list;
+    list.head = head;
+    list.polygons = polygons;
+    list.vertices = vertices;
+    list.sort_keys = sort_keys;
+    return list;
+}
+
+#define DS3DI_FILLING(ram)                                                                                             \
+    ds3di_make_list(&(ram)->filling, (ram)->filling_polygons, (ram)->vertices[(ram)->bank], (ram)->sort_keys)
+#define DS3DI_SHOWN(ram) ds3di_make_list(&(ram)->shown, (ram)->shown_polygons, (ram)->vertices[(ram)->bank ^ 1], NULL)
 
 /* ---- The command queue and its clock ---- */
 
@@ -219,7 +251,6 @@ struct ds3d_geometry {
     bool immediate; /* derived: untimed, powered and not stopped, so that commands can bypass the empty queue */
     bool geometry_power, rendering_power;
     uint32_t extra_columns; /* if there are any, this is part of a ds3di_wide_geometry */
-    bool shows_wide;        /* the wide list that is shown is complete */
 
     ds3di_position position; /* the current vertex */
     uint32_t given_texcoord; /* the pair (s, t), as TEXCOORD gave it */
@@ -245,10 +276,10 @@ struct ds3d_geometry {
     ds3di_load_meter meter;
 };
 
-/* An engine with extra columns has a second RAM (wide.h). */
+/* An engine with extra columns has a second RAM. */
 typedef struct {
     ds3d_geometry native;
-    ds3di_polygon_ram ram;
+    ds3di_wide_lists ram;
 } ds3di_wide_geometry;
 
 /* polygons.h copies a ds3di_screen_point over the start of a ds3d_vertex. */

@@ -1,51 +1,12 @@
-/* Widescreen: a second polygon list, for display only, whose side planes lie further out. finish.h passes in each
- * polygon once the native list has stored or dropped it. It is copied, stretched or clipped again, into the wide RAM,
- * which ds3d_get_wide_frame gives out.
- *
- * Nothing here changes anything that the CPU, an observer or ds3d_save can show. In the wide RAM, `overflowed` means
- * that the list lacks polygons. */
+/* Widescreen: gives each polygon the form that it has in a view whose side planes lie further out. finish.h passes it
+ * in once the native list has stored or dropped it. It is copied, stretched (covers.h) or clipped again, into the wide
+ * list (wide_list.h). Nothing here changes anything that the CPU, an observer or ds3d_save can show. */
 #ifndef DS3DI_GEOMETRY_WIDE_H
 #define DS3DI_GEOMETRY_WIDE_H
 
-#include "backdrops.h"
 #include "clipping.h"
 #include "covers.h"
-#include "polygons.h"
-#include "swap.h"
-
-DS3DI_INLINE ds3di_polygon_ram *ds3di_wide_ram(ds3d_geometry *gx) { return &((ds3di_wide_geometry *)gx)->ram; }
-
-/* A viewport that reaches far past the screen can lie further right than a vertex can hold. */
-DS3DI_INLINE uint16_t ds3di_shifted_x(const ds3d_geometry *gx, int32_t native_x)
-{
-    return (uint16_t)ds3di_min(native_x + (int32_t)(gx->extra_columns << DS3D_SUBPIXEL_BITS), UINT16_MAX);
-}
-
-/* Where the next polygon's vertices go; null if it does not fit. */
-static ds3d_vertex *ds3di_wide_room(ds3di_polygon_ram *wide, uint32_t count)
-{
-    wide->overflowed |=
-        wide->filling.polygon_count == DS3D_MAX_POLYGONS || wide->filling.vertex_count + count > DS3D_MAX_VERTICES;
-    return wide->overflowed ? NULL : &wide->vertices[wide->bank][wide->filling.vertex_count];
-}
-
-/* Adds the native polygon that was stored last, in its own place or `stretched` over the whole width. */
-static void ds3di_copy_to_wide(ds3d_geometry *gx, bool stretched)
-{
-    ds3di_polygon_ram *ram = &gx->ram, *wide = ds3di_wide_ram(gx);
-    const uint32_t last = ram->filling.polygon_count - 1;
-    const ds3d_polygon *polygon = &ram->filling.polygons[last];
-    const ds3d_vertex *from = &ram->vertices[ram->bank][polygon->first_vertex];
-    ds3d_vertex *to = ds3di_wide_room(wide, polygon->vertex_count);
-    if (!to)
-        return;
-
-    for (uint32_t i = 0; i < polygon->vertex_count; i++) {
-        to[i] = from[i];
-        to[i].x = stretched ? ds3di_stretched_x(from[i].x, gx->extra_columns) : ds3di_shifted_x(gx, from[i].x);
-    }
-    ds3di_append_polygon(gx, wide, polygon->vertex_count, polygon->flags, ram->sort_keys[last]);
-}
+#include "wide_list.h"
 
 /* Programs often give a viewport a column too few, at either side. */
 DS3DI_INLINE bool ds3di_is_widened(const ds3di_viewport *viewport)
@@ -103,101 +64,62 @@ static void ds3di_clip_wide_sides(const ds3d_geometry *gx, ds3di_clipper *clippe
         xs[i] = (clipper->pool[i].vertex.clip[0] > 0 ? DS3D_WIDTH + extra : -extra) * (1 << DS3D_SUBPIXEL_BITS);
 }
 
-static void ds3di_clip_to_wide(ds3d_geometry *gx, const ds3di_clip_vertex *const *vertices, uint32_t outcodes,
-                               size_t shared, bool back)
+/* Returns whether the wide list has gained the polygon. */
+static bool ds3di_clip_to_wide(ds3d_geometry *gx, const ds3di_clip_vertex *const *vertices, uint32_t outcodes,
+                               size_t shared, bool is_native)
 {
+    const uint32_t sides = ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT);
     ds3di_clipper clipper;
     const ds3di_clip_vertex *left[DS3DI_PADDED_VERTICES];
     int32_t xs[sizeof clipper.pool / sizeof clipper.pool[0]];
     ds3d_vertex projected[DS3DI_PADDED_VERTICES];
 
+    if (ds3di_is_trivially_outside(outcodes & ~(15 * sides)) ||
+        ds3di_drops_at_far_plane(outcodes, shared, gx->attributes))
+        return false;
+    const int64_t facing = ds3di_find_facing(vertices);
+    if (ds3di_is_culled(facing, gx->attributes))
+        return false;
+
+    ds3di_light_polygon(gx, vertices, gx->backend);
     ds3di_fill_clipper(&clipper, vertices, outcodes, ds3di_primitive_vertices(gx->assembly.primitive), shared);
     ds3di_clip_axis(&clipper, DS3DI_PLANE_FAR);
     ds3di_clip_axis(&clipper, DS3DI_PLANE_TOP);
     ds3di_clip_wide_sides(gx, &clipper, xs);
     if (!clipper.count)
-        return;
+        return false;
 
-    const ds3di_visible_polygon visible = ds3di_clipped_polygon(&clipper, left, back);
+    const ds3di_visible_polygon visible = ds3di_clipped_polygon(&clipper, left, facing > 0);
     ds3di_project_polygon(gx, projected, &visible, ds3di_any_w(&visible), shared,
                           ds3di_projecting_backend(gx, &visible));
     for (size_t i = 0; i < visible.count; i++)
         projected[i].x = ds3di_shifted_x(gx, i < shared ? projected[i].x : xs[clipper.list[i] - clipper.pool]);
-    if (ds3di_is_dropped_dot(gx, &visible, projected))
-        return;
 
-    ds3d_vertex *room = ds3di_wide_room(ds3di_wide_ram(gx), visible.count);
-    if (room) {
-        memcpy(room, projected, visible.count * sizeof *projected);
-        ds3di_append_visible(gx, ds3di_wide_ram(gx), &visible, projected);
-    }
+    ds3d_vertex *room = ds3di_wide_room(gx, visible.count, is_native);
+    if (!room || ds3di_is_dropped_dot(gx, &visible, projected))
+        return false;
+    memcpy(room, projected, visible.count * sizeof *projected);
+    ds3di_append_visible(gx, DS3DI_FILLING(ds3di_wide_ram(gx)), &visible, projected);
+    return true;
 }
 
-/* Follows ds3di_cull_and_store, which gave `drop_reason`. `shared` is how many vertices it found linked. */
+/* Follows ds3di_cull_and_store, which gave `drop_reason`. `shared` is how many vertices it found linked.
+ *
+ * What the console has no room for is left out here too. What lies beside the screen still shows after that, or the
+ * sides would come and go in a scene near the limit. */
 DS3DI_NOINLINE void ds3di_widen_polygon(ds3d_geometry *gx, const ds3di_clip_vertex *const *vertices, size_t shared,
                                         uint32_t drop_reason)
 {
-    if (drop_reason == DS3D_DROP_FACING)
+    if (drop_reason == DS3D_DROP_FACING || drop_reason == DS3D_DROP_RAM_FULL)
         return;
 
-    const uint32_t sides = ds3di_plane_mask(DS3DI_PLANE_RIGHT) | ds3di_plane_mask(DS3DI_PLANE_LEFT);
     const uint32_t outcodes = ds3di_find_outcodes(vertices, gx->backend);
     const bool widened = ds3di_is_widened(&gx->viewport), cover = widened && ds3di_is_cover(gx, vertices);
-    if (cover || !widened || !ds3di_beyond_any(outcodes)) {
-        if (!drop_reason)
-            ds3di_copy_to_wide(gx, cover);
+    if (widened && !cover && ds3di_beyond_any(outcodes) &&
+        ds3di_clip_to_wide(gx, vertices, outcodes, shared, !drop_reason))
         return;
-    }
-    if (drop_reason == DS3D_DROP_RAM_FULL || ds3di_is_trivially_outside(outcodes & ~(15 * sides)) ||
-        ds3di_drops_at_far_plane(outcodes, shared, gx->attributes))
-        return;
-
-    const int64_t facing = ds3di_find_facing(vertices);
-    if (!ds3di_is_culled(facing, gx->attributes)) {
-        ds3di_light_polygon(gx, vertices, gx->backend);
-        ds3di_clip_to_wide(gx, vertices, outcodes, shared, facing > 0);
-    }
-}
-
-static void ds3di_reset_wide(ds3d_geometry *gx)
-{
-    ds3di_reset_ram(ds3di_wide_ram(gx));
-    gx->shows_wide = true;
-}
-
-static void ds3di_copy_list_to_wide(const ds3d_geometry *gx, ds3di_polygon_list *list, ds3d_vertex *vertices,
-                                    const ds3di_polygon_list *native, const ds3d_vertex *native_vertices)
-{
-    memcpy(list, native, offsetof(ds3di_polygon_list, polygons) + native->polygon_count * sizeof(ds3d_polygon));
-    for (uint32_t i = 0; i < native->vertex_count; i++) {
-        vertices[i] = native_vertices[i];
-        vertices[i].x = ds3di_shifted_x(gx, native_vertices[i].x);
-    }
-}
-
-/* Fills a wide RAM that has been reset with copies of the native lists, after loading a state that has only those.
- * What they hold stays cut at the screen's sides, and every polygon that follows is widened. */
-static void ds3di_seed_wide(ds3d_geometry *gx)
-{
-    const ds3di_polygon_ram *ram = &gx->ram;
-    ds3di_polygon_ram *wide = ds3di_wide_ram(gx);
-    ds3di_copy_list_to_wide(gx, &wide->shown, wide->vertices[wide->bank ^ 1], &ram->shown,
-                            ram->vertices[ram->bank ^ 1]);
-    ds3di_copy_list_to_wide(gx, &wide->filling, wide->vertices[wide->bank], &ram->filling, ram->vertices[ram->bank]);
-    memcpy(wide->sort_keys, ram->sort_keys, ram->filling.polygon_count * sizeof *ram->sort_keys);
-}
-
-/* Comes before the native swap, which forgets the parameter. */
-static void ds3di_swap_wide(ds3d_geometry *gx)
-{
-    ds3di_polygon_ram *wide = ds3di_wide_ram(gx);
-    if (gx->rendering_power)
-        gx->shows_wide = !wide->overflowed;
-    ds3di_center_hidden_backdrops(wide->filling.polygons, wide->filling.polygon_count, wide->vertices[wide->bank],
-                                  gx->extra_columns);
-    wide->swap_parameter = gx->ram.swap_parameter;
-    wide->overflowed = false;
-    ds3di_complete_swap(wide, gx->rendering_power);
+    if (!drop_reason)
+        ds3di_copy_to_wide(gx, cover);
 }
 
 #endif

@@ -9,7 +9,7 @@
 #include "../geometry/matrices.h"
 #include "../geometry/swap.h"
 #include "../geometry/vertices.h"
-#include "../geometry/wide.h"
+#include "../geometry/wide_list.h"
 #include "../render/load/meter.h"
 
 static void ds3di_reset_geometry(ds3d_geometry *gx, uint32_t backend, bool timed, uint32_t extra_columns)

@@ -11,7 +11,7 @@
 #include "../geometry/matrices.h"
 #include "../geometry/polygons.h"
 #include "../geometry/vertices.h"
-#include "../geometry/wide.h"
+#include "../geometry/wide_list.h"
 #include "../render/load/meter.h"
 #include "stream.h"
 
@@ -196,17 +196,19 @@ static void ds3di_move_clock(ds3di_stream *stream, ds3d_geometry *gx)
         gx->clock = moved;
 }
 
-/* Whether each saved polygon's vertices and number are in range. Bytes 10-11 of one are `first_vertex`, byte 12 is
- * `vertex_count`, and bytes 14-15 are `number`. */
+/* Whether each saved polygon's vertices and number are in range, and there are vertices enough for each to have its
+ * own. Bytes 10-11 of one are `first_vertex`, byte 12 is `vertex_count`, and bytes 14-15 are `number`. */
 static bool ds3di_polygons_fit(const uint8_t *bytes, uint32_t polygon_count, uint32_t vertex_count)
 {
+    uint32_t edges = 0;
     for (uint32_t i = 0; i < polygon_count; i++, bytes += sizeof(ds3d_polygon)) {
         const uint32_t first = ds3di_state_word(bytes + 8) >> 16, count = bytes[12];
         if (count < 2 || count > DS3DI_MAX_POLYGON_VERTICES || first + count > vertex_count ||
             ds3di_state_word(bytes + 12) >> 16 >= polygon_count)
             return false;
+        edges += count;
     }
-    return true;
+    return edges <= vertex_count;
 }
 
 /* A list is saved as its structs lie in memory, and so are the registers from `disp3dcnt` on. */
@@ -215,38 +217,27 @@ DS3DI_STATIC_ASSERT(saved_polygon, sizeof(ds3d_polygon) == 16 && offsetof(ds3d_p
 DS3DI_STATIC_ASSERT(saved_halfwords, offsetof(ds3d_registers, edge_color) - offsetof(ds3d_registers, disp3dcnt) == 12);
 
 /* Each polygon can have two vertices beyond the `ram_vertices` that RAM_COUNT would show. */
-static void ds3di_move_list(ds3di_stream *stream, ds3di_polygon_list *list, ds3d_vertex *vertices,
-                            uint32_t ram_vertices)
+static void ds3di_move_list(ds3di_stream *stream, ds3di_list list, bool wide, uint32_t ram_vertices)
 {
     static const ds3di_record polygon = {
         4, {{4}, {4}, {2, 2}, {1, 1, 2}}, {UINT32_MAX, UINT32_MAX, 0xFFFF1FFF, 0xFFFF07FF}};
     static const ds3di_record vertex = {4, {{2, 2}, {4}, {2, 2}, {2, 2}}, {INT32_MAX, 0xFFFFFF, INT32_MAX, UINT32_MAX}};
-    const uint32_t polygon_count = ds3di_move_word(stream, &list->polygon_count, DS3D_MAX_POLYGONS);
-    const uint32_t most_vertices = (uint32_t)ds3di_min((int32_t)(ram_vertices + 2 * polygon_count), DS3D_MAX_VERTICES);
-    const uint32_t vertex_count = ds3di_move_word(stream, &list->vertex_count, most_vertices);
+    const uint32_t polygon_count = ds3di_move_word(stream, &list.head->polygon_count, ds3di_most_polygons(wide));
+    const int32_t most_vertices =
+        ds3di_min((int32_t)(ram_vertices + 2 * polygon_count), (int32_t)ds3di_most_vertices(wide));
+    const uint32_t vertex_count = ds3di_move_word(stream, &list.head->vertex_count, (uint32_t)most_vertices);
 
-    ds3di_move_flag(stream, &list->w_depth);
+    ds3di_move_flag(stream, &list.head->w_depth);
     const uint8_t *unchecked =
-        ds3di_move_records(stream, list->polygons, polygon_count * sizeof(ds3d_polygon), &polygon);
+        ds3di_move_records(stream, list.polygons, polygon_count * sizeof(ds3d_polygon), &polygon);
     if (unchecked)
         ds3di_require(stream, ds3di_polygons_fit(unchecked, polygon_count, vertex_count));
-    ds3di_move_records(stream, vertices, vertex_count * sizeof *vertices, &vertex);
-}
+    ds3di_move_records(stream, list.vertices, vertex_count * sizeof(ds3d_vertex), &vertex);
 
-static void ds3di_move_shown_list(ds3di_stream *stream, ds3di_polygon_ram *ram, uint32_t ram_vertices)
-{
-    ds3di_move_list(stream, &ram->shown, ram->vertices[ram->bank ^ 1], ram_vertices);
-}
-
-static void ds3di_move_filling_list(ds3di_stream *stream, ds3di_polygon_ram *ram, uint32_t ram_vertices)
-{
-    ds3di_move_list(stream, &ram->filling, ram->vertices[ram->bank], ram_vertices);
-    if (stream->pass != DS3DI_LOADING)
-        return;
-    for (uint32_t i = 0; i < ram->filling.polygon_count; i++) {
-        const ds3d_polygon *polygon = &ram->filling.polygons[i];
-        const ds3d_vertex *vertices = &ram->vertices[ram->bank][polygon->first_vertex];
-        ram->sort_keys[i] = ds3di_sort_key(polygon->flags, ds3di_row_range(vertices, polygon->vertex_count));
+    for (uint32_t i = 0; stream->pass == DS3DI_LOADING && list.sort_keys && i < polygon_count; i++) {
+        const ds3d_polygon *loaded = &list.polygons[i];
+        list.sort_keys[i] =
+            ds3di_sort_key(loaded->flags, ds3di_row_range(&list.vertices[loaded->first_vertex], loaded->vertex_count));
     }
 }
 
@@ -255,7 +246,7 @@ static void ds3di_move_filling(ds3di_stream *stream, ds3di_polygon_ram *ram)
     ds3di_move_flag(stream, &ram->overflowed);
     if (ds3di_move_flag(stream, &ram->swap_waits))
         ds3di_move_word(stream, &ram->swap_parameter, 3);
-    ds3di_move_filling_list(stream, ram, ds3di_move_word(stream, &ram->ram_vertices, DS3DI_VERTEX_RAM));
+    ds3di_move_list(stream, DS3DI_FILLING(ram), false, ds3di_move_word(stream, &ram->ram_vertices, DS3DI_VERTEX_RAM));
 }
 
 static void ds3di_move_load(ds3di_stream *stream, ds3d_geometry *gx)
@@ -270,25 +261,29 @@ static void ds3di_move_load(ds3di_stream *stream, ds3d_geometry *gx)
         gx->meter.rdlines = rdlines;
 }
 
-/* The optional section of ds3d_save_wide. Returns whether its lists are as wide as the engine's, and loads them only
- * then. Every engine checks them, so that a state is valid for all or for none: checking stores nothing, so the native
- * RAM can stand in for a wide one that may not be there. */
-static bool ds3di_move_wide(ds3di_stream *stream, ds3d_geometry *gx)
+enum { DS3DI_HAS_WIDE_FILLING = 1, DS3DI_HAS_WIDE_SHOWN = 2 };
+
+/* The optional section of ds3d_save_wide. It loads the lists only if they are as wide as the engine's, and returns
+ * DS3DI_HAS_WIDE_ bits for those that it then finds whole, as all that are saved here are. Every engine checks them, so
+ * that a state is valid for all or for none: checking stores nothing, so the native RAM can stand in for a wide one
+ * that may not be there. */
+static unsigned ds3di_move_wide(ds3di_stream *stream, ds3d_geometry *gx)
 {
     const uint32_t extra_columns = ds3di_move_value(stream, gx->extra_columns, DS3D_MAX_EXTRA_COLUMNS);
     const bool fits = extra_columns && extra_columns == gx->extra_columns;
     ds3di_require(stream, extra_columns > 0);
     if (!fits && stream->pass != DS3DI_CHECKING) {
         stream->at = stream->end;
-        return false;
+        return 0;
     }
 
-    ds3di_polygon_ram *ram = fits ? ds3di_wide_ram(gx) : &gx->ram;
-    ds3di_move_flag(stream, &ram->overflowed);
-    ds3di_move_filling_list(stream, ram, DS3D_MAX_VERTICES);
-    ds3di_move_flag(stream, &gx->shows_wide);
-    ds3di_move_shown_list(stream, ram, DS3D_MAX_VERTICES);
-    return fits;
+    const uint32_t filling_lacks = ds3di_move_value(stream, 0, 1);
+    ds3di_move_list(stream, fits ? DS3DI_FILLING(ds3di_wide_ram(gx)) : DS3DI_FILLING(&gx->ram), true,
+                    DS3D_MAX_WIDE_VERTICES);
+    const uint32_t shown_is_whole = ds3di_move_value(stream, 1, 1);
+    ds3di_move_list(stream, fits ? DS3DI_SHOWN(ds3di_wide_ram(gx)) : DS3DI_SHOWN(&gx->ram), true,
+                    DS3D_MAX_WIDE_VERTICES);
+    return (1 - filling_lacks) * DS3DI_HAS_WIDE_FILLING | shown_is_whole * DS3DI_HAS_WIDE_SHOWN;
 }
 
 /* The sections that every state has are numbered from 0, and the wide one comes after them. */
@@ -309,7 +304,7 @@ static void ds3di_move_section(ds3di_stream *stream, ds3d_geometry *gx, int sect
     case 6: ds3di_move_queue(stream, &gx->queue); break;
     case 7: ds3di_move_clock(stream, gx); break;
     case 8: ds3di_move_filling(stream, &gx->ram); break;
-    case 9: ds3di_move_shown_list(stream, &gx->ram, DS3DI_VERTEX_RAM); break;
+    case 9: ds3di_move_list(stream, DS3DI_SHOWN(&gx->ram), false, DS3DI_VERTEX_RAM); break;
     case 10: ds3di_move_load(stream, gx); break;
     default: ds3di_move_wide(stream, gx); break;
     }

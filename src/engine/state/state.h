@@ -14,7 +14,7 @@ enum {
     DS3DI_SECTION_HEADER = 8, /* a tag, the length of what follows */
     DS3DI_LIST_BOUND = 16 * (DS3D_MAX_POLYGONS + DS3D_MAX_VERTICES),
     DS3DI_STATE_BOUND = 16384 + 2 * DS3DI_LIST_BOUND, /* the rest is under 9 KB */
-    DS3DI_WIDE_STATE_BOUND = DS3DI_STATE_BOUND + 2 * DS3DI_LIST_BOUND
+    DS3DI_WIDE_STATE_BOUND = DS3DI_STATE_BOUND + 2 * 16 * (DS3D_MAX_WIDE_POLYGONS + DS3D_MAX_WIDE_VERTICES)
 };
 
 /* With a null `out`, only measures. The saving pass stores nothing in the engine. */
@@ -64,7 +64,7 @@ static bool ds3di_read_sections(ds3d_geometry *gx, const uint8_t *in, size_t len
 {
     const int sections = ds3di_state_word(in + 4) == 1 ? DS3DI_VERSION_1_SECTIONS : DS3DI_SECTIONS;
     int section = 0;
-    bool has_wide_lists = false;
+    unsigned wide_lists = 0;
 
     for (size_t at = DS3DI_STATE_HEADER; at < length;) {
         const uint8_t *tag = in + at;
@@ -75,7 +75,7 @@ static bool ds3di_read_sections(ds3d_geometry *gx, const uint8_t *in, size_t len
         ds3di_stream stream = {pass, NULL, in, at, at + ds3di_state_word(tag + 4), false};
         at = stream.end;
         if (memcmp(tag, ds3di_section_tags[DS3DI_WIDE_SECTION], 4) == 0)
-            has_wide_lists |= ds3di_move_wide(&stream, gx);
+            wide_lists |= ds3di_move_wide(&stream, gx);
         else if (tag[0] >= 'a' && tag[0] <= 'z')
             continue;
         else if (section < sections && memcmp(tag, ds3di_section_tags[section], 4) == 0)
@@ -85,8 +85,12 @@ static bool ds3di_read_sections(ds3d_geometry *gx, const uint8_t *in, size_t len
         if (stream.damaged || stream.at != stream.end)
             return false;
     }
-    if (pass == DS3DI_LOADING && gx->extra_columns && !has_wide_lists)
-        ds3di_seed_wide(gx);
+    if (pass == DS3DI_LOADING && gx->extra_columns) {
+        if (!(wide_lists & DS3DI_HAS_WIDE_FILLING))
+            ds3di_seed_wide_list(gx, DS3DI_FILLING(ds3di_wide_ram(gx)), DS3DI_FILLING(&gx->ram));
+        if (!(wide_lists & DS3DI_HAS_WIDE_SHOWN))
+            ds3di_seed_wide_list(gx, DS3DI_SHOWN(ds3di_wide_ram(gx)), DS3DI_SHOWN(&gx->ram));
+    }
     return section == sections;
 }
 
