@@ -68,11 +68,66 @@ static void test_a_wide_frame_has_limits_of_its_own(void **state)
     assert_int_equal(begin(c), DS3D_FRAME_INVALID);
 }
 
+enum { REAR_COLORS = 2 * DS3D_TEXTURE_SLOT_SIZE, REAR_DEPTHS = 3 * DS3D_TEXTURE_SLOT_SIZE };
+enum { FLAT, HILL, TILES, RAMP, HALVES, HIDDEN_RAMP };
+
+/* From 0 to 31. */
+static unsigned level_at(unsigned pattern, unsigned x, unsigned y)
+{
+    switch (pattern) {
+    case FLAT: return 9;
+    case HILL: return (x < 128 ? x : 256 - x) / 5 + y / 64;
+    case TILES: return (x ^ y) & 32 ? 31 : 0;
+    case RAMP: return x / 8;
+    case HALVES: return x < 128 ? 0 : 31;
+    default: return y < DS3D_HEIGHT ? 0 : x / 8;
+    }
+}
+
+static void test_only_a_bitmap_without_a_seam_repeats(void **state)
+{
+    static const struct {
+        const char *rule;
+        unsigned colors, depths;
+        bool repeats;
+    } cases[] = {{"one colour", FLAT, FLAT, true},
+                 {"a panorama", HILL, HILL, true},
+                 {"tiles", TILES, FLAT, true},
+                 {"a picture", RAMP, FLAT, false},
+                 {"two halves", HALVES, FLAT, false},
+                 {"a seam in the depths", FLAT, RAMP, false},
+                 {"a seam that scrolling would show", HIDDEN_RAMP, FLAT, false}};
+
+    (void)state;
+    for (size_t i = 0; i < 2 * COUNT(cases); i++) {
+        const unsigned colors = cases[i / 2].colors, depths = cases[i / 2].depths, scroll = i % 2 * 100;
+        canvas *c = start_wide(DISP_REAR_BITMAP);
+        c->frame.registers.clear_color = 31 << 16 | BLUE;
+        c->frame.registers.clear_depth = 0;
+        c->frame.registers.clrimage_offset = (uint16_t)scroll;
+        for (unsigned at = 0; at < 256 * 256; at++) {
+            put_halfword(c->texture, REAR_COLORS + 2 * at, OPAQUE | level_at(colors, at % 256, at / 256));
+            put_halfword(c->texture, REAR_DEPTHS + 2 * at, 1000 * level_at(depths, at % 256, at / 256));
+        }
+        canvas_add_box(c, (const int[]){0, 100, 256 + 2 * EXTRA, 110}, 0xFFF000, GREEN, SOLID);
+        canvas_draw(c);
+
+        for (unsigned x = 0; x < c->width; x++) {
+            const unsigned column = x / SCALE - EXTRA, red = level_at(colors, (column + scroll) % 256, 0);
+            const bool shows = column < 256 || cases[i / 2].repeats;
+            assert_rule(cases[i / 2].rule, canvas_pixel(c, x, 0),
+                        shows ? PIXEL(2 * red + (red > 0), 0, 0, 31) : PIXEL(0, 0, 63, 31));
+            assert_rule(cases[i / 2].rule, canvas_pixel(c, x, 105 * SCALE) == PIXEL(0, 63, 0, 31), !shows);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_the_most_polygons_are_all_drawn),
         cmocka_unit_test(test_a_wide_frame_has_limits_of_its_own),
+        cmocka_unit_test(test_only_a_bitmap_without_a_seam_repeats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -130,6 +130,7 @@ typedef struct {
     int material_bits;               /* and the logarithm of how much of it this frame uses */
     uint8_t rows[DS3DI_TALLEST + 2]; /* DS3DI_ROW_ bits */
     uint32_t setup_count, material_count;
+    int32_t beside_bitmap; /* pixels at each side that the rear-plane bitmap leaves plain, at the greatest depth */
     bool has_shadows, has_opaque_shadows;
     bool has_late_rows;            /* with DS3D_DRAW_OVERLOAD, a console would run out of time */
     uint16_t reached[DS3D_HEIGHT]; /* then as in ds3d_budget */

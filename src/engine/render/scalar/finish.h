@@ -12,7 +12,7 @@ static void ds3di_clear_scalar_row(const ds3d_renderer *renderer, const ds3di_sc
 {
     const ds3d_registers *registers = &renderer->frame.registers;
     const ds3di_pixel plain = ds3di_plain_rear_pixel(registers);
-    const int32_t width = renderer->width;
+    const int32_t width = renderer->width, beside = renderer->plan.beside_bitmap;
     ds3di_pixel *upper = band->upper + ds3di_scalar_row(renderer, y);
 
     memset(band->lower + ds3di_scalar_row(renderer, y), 0, (size_t)width * sizeof plain);
@@ -20,7 +20,9 @@ static void ds3di_clear_scalar_row(const ds3d_renderer *renderer, const ds3di_sc
         upper[x] = plain;
     if (!ds3di_rear_bitmap(registers))
         return;
-    for (int32_t x = 0; x < width; x++) {
+    for (int32_t x = 0; x < beside; x++)
+        upper[x].depth = upper[width - 1 - x].depth = (int32_t)ds3di_rear_depth(0x7FFF);
+    for (int32_t x = beside; x < width - beside; x++) {
         const uint32_t offset =
             512 * (((uint32_t)y / renderer->config.scale_y + ds3di_rear_scroll(registers, 1)) % 256) +
             2 * ((ds3di_native_columns(renderer)[x] + ds3di_rear_scroll(registers, 0)) % 256);

@@ -12,6 +12,7 @@
 #include "../texture/vram.h"
 #include "../vector/kernels.h"
 #include "materials.h"
+#include "panorama.h"
 #include "stencil.h"
 
 /* 16 y + k for vertex k, so that the least key gives both the top row and the first vertex on it. */
@@ -161,6 +162,14 @@ static void ds3di_plan_late_rows(ds3d_renderer *renderer)
     memcpy(renderer->plan.reached, budget.reached, sizeof budget.reached);
 }
 
+static void ds3di_plan_rear_bitmap(ds3d_renderer *renderer)
+{
+    const int32_t extra_pixels = (int32_t)(renderer->config.extra_columns * renderer->config.scale);
+
+    ds3di_refresh_vram(&renderer->vram, DS3D_TEXTURE_SPACE, DS3DI_REAR_COLORS, 2 * DS3D_TEXTURE_SLOT_SIZE, 0);
+    renderer->plan.beside_bitmap = extra_pixels && !ds3di_is_panorama(&renderer->vram) ? extra_pixels : 0;
+}
+
 /* Plans the renderer's copy of the frame, reading the texture memory that it uses. */
 static void ds3di_plan_frame(ds3d_renderer *renderer)
 {
@@ -169,7 +178,7 @@ static void ds3di_plan_frame(ds3d_renderer *renderer)
     ds3di_start_reading_vram(&renderer->vram, renderer->config.flags & DS3D_REPORTS_DIRTY);
     ds3di_tidy_cache(&renderer->cache);
     if (ds3di_rear_bitmap(&renderer->frame.registers))
-        ds3di_refresh_vram(&renderer->vram, DS3D_TEXTURE_SPACE, DS3DI_REAR_COLORS, 2 * DS3D_TEXTURE_SLOT_SIZE, 0);
+        ds3di_plan_rear_bitmap(renderer);
 
     plan->material_bits = ds3di_table_bits(renderer->frame.polygon_count);
     memset(plan->material_table, 0, sizeof *plan->material_table << plan->material_bits);

@@ -27,6 +27,18 @@ static void ds3di_simd(clear_row)(const ds3d_registers *registers, const ds3di_v
     }
 }
 
+/* Puts the plain colour, from the row's left margin, and the greatest depth on both sides of a bitmap. */
+static void ds3di_simd(clear_beside_bitmap)(const ds3d_renderer *renderer, uint32_t *depths, uint32_t *colors)
+{
+    const size_t count = (size_t)renderer->plan.beside_bitmap, right = (size_t)renderer->width - count;
+    const uint32_t depth = ds3di_rear_depth(0x7FFF) << DS3DI_DEPTH_SHIFT, color = colors[-1];
+
+    for (size_t x = 0; x < count; x++) {
+        depths[x] = depths[right + x] = depth;
+        colors[x] = colors[right + x] = color;
+    }
+}
+
 /* Puts row y of the scrolled bitmaps over a cleared row. The margins keep the plain rear plane. */
 static void ds3di_simd(draw_rear_bitmap)(const ds3d_renderer *renderer, const ds3di_vector_band *band, int32_t y)
 {
@@ -35,8 +47,9 @@ static void ds3di_simd(draw_rear_bitmap)(const ds3d_renderer *renderer, const ds
     const uint8_t *source =
         renderer->vram.bytes + 512 * (((size_t)y / renderer->config.scale_y + ds3di_rear_scroll(registers, 1)) % 256);
     const VEC id = VSPLAT(ds3di_id_fog_bits(ds3di_clear_id(registers), false));
+    const size_t beside = (size_t)renderer->plan.beside_bitmap, end = (size_t)renderer->width - beside;
 
-    for (size_t x = 0; x < (size_t)renderer->width; x += LANES) {
+    for (size_t x = beside / LANES * LANES; x < end; x += LANES) {
         uint32_t columns[LANES];
         VSTORE(columns,
                VAND(V(add_epi32)(VSPLAT(ds3di_rear_scroll(registers, 0)), VLOAD(ds3di_native_columns(renderer) + x)),
@@ -49,6 +62,9 @@ static void ds3di_simd(draw_rear_bitmap)(const ds3d_renderer *renderer, const ds
         VSTORE(band->upper.depth + row + x, VOR(depth, VSPLAT(511 << DS3DI_DEPTH_SHIFT)));
         VSTORE(band->upper.color + row + x, VOR(VOR(color, id), VAND(halfword, VSPLAT(DS3DI_COLOR_FOG))));
     }
+    if (beside)
+        ds3di_simd(clear_beside_bitmap)(renderer, band->upper.depth + row, band->upper.color + row);
+
     /* The last vector may have overrun into the right margin. */
     memcpy(band->upper.depth + row + renderer->width, band->upper.depth + row - DS3DI_MARGIN,
            sizeof(uint32_t) * DS3DI_MARGIN);
