@@ -1,4 +1,5 @@
 /* What docs/enlarging.md promises of single polygons. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "canvas.h"
@@ -21,6 +22,26 @@ static void test_a_quarter_pixel_is_one_pixel_at_4x(void **state)
             assert_int_equal(canvas_count(c, 0, c->height), side * side);
         }
     }
+}
+
+static void test_on_whole_pixels_a_frame_changes_only_by_them(void **state)
+{
+    static const unsigned results[] = {DS3D_FRAME_CHANGED, DS3D_FRAME_UNCHANGED, DS3D_FRAME_UNCHANGED,
+                                       DS3D_FRAME_CHANGED};
+    static const uint16_t xs[] = {10 * SUB + 1, 10 * SUB + 1, 11 * SUB - 1, 11 * SUB};
+    canvas *c = canvas_start(0, 2);
+
+    (void)state;
+    c->config.flags |= DS3D_WHOLE_PIXELS;
+    void *memory = malloc(ds3d_renderer_size(&c->config));
+    ds3d_renderer *renderer = ds3d_renderer_init(memory, ds3d_renderer_size(&c->config), &c->config);
+    canvas_add_box(c, (const int[]){0, 0, 10, 10}, 0, WHITE, SOLID);
+    for (size_t i = 0; i < COUNT(xs); i++) {
+        c->vertices[2].x = xs[i];
+        assert_int_equal(ds3d_begin_frame(renderer, &c->frame), results[i]);
+        ds3d_render_rows(renderer, 0, 0, ds3d_picture_height(renderer));
+    }
+    free(memory);
 }
 
 static void test_lines_and_dots_keep_their_thickness(void **state)
@@ -328,6 +349,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_quarter_pixel_is_one_pixel_at_4x),
+        cmocka_unit_test(test_on_whole_pixels_a_frame_changes_only_by_them),
         cmocka_unit_test(test_lines_and_dots_keep_their_thickness),
         cmocka_unit_test(test_a_wireframe_keeps_its_thickness),
         cmocka_unit_test(test_antialiasing_gives_the_covered_share),

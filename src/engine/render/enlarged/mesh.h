@@ -212,10 +212,6 @@ DS3DI_NOINLINE void ds3di_find_mesh(ds3d_renderer *renderer)
     ds3di_mesh_counts counts = {0, 0};
     ds3di_mesh *mesh = &renderer->enlarged->mesh;
 
-    for (uint32_t k = 0; renderer->config.flags & DS3D_WHOLE_PIXELS && k < renderer->frame.vertex_count; k++) {
-        renderer->vertices[k].x &= (uint16_t)DS3DI_WHOLE_PIXEL_BITS;
-        renderer->vertices[k].y &= (uint16_t)DS3DI_WHOLE_PIXEL_BITS;
-    }
     for (mesh->bucket_bits = 6; 1 << mesh->bucket_bits < buckets;)
         mesh->bucket_bits++;
     memset(mesh->buckets, 0, sizeof *mesh->buckets << mesh->bucket_bits);

@@ -17,6 +17,21 @@ static bool ds3di_copy_if_changed(void *ours, const void *theirs, size_t size)
     return true;
 }
 
+/* The same for vertices, which it moves to the console's whole pixels. */
+static bool ds3di_copy_whole_pixels(ds3d_vertex *ours, const ds3d_vertex *theirs, uint32_t count)
+{
+    bool changed = false;
+
+    for (uint32_t k = 0; k < count; k++) {
+        ds3d_vertex vertex = theirs[k];
+        vertex.x &= (uint16_t)DS3DI_WHOLE_PIXEL_BITS;
+        vertex.y &= (uint16_t)DS3DI_WHOLE_PIXEL_BITS;
+        changed = changed || memcmp(&ours[k], &vertex, sizeof vertex) != 0;
+        ours[k] = vertex;
+    }
+    return changed;
+}
+
 static bool ds3di_copy_frame(ds3d_renderer *renderer, const ds3d_frame *frame)
 {
     ds3d_frame *ours = &renderer->frame;
@@ -25,7 +40,11 @@ static bool ds3di_copy_frame(ds3d_renderer *renderer, const ds3d_frame *frame)
 
     changed |= ds3di_copy_if_changed(&ours->registers, &frame->registers, sizeof frame->registers);
     changed |= ds3di_copy_if_changed(renderer->polygons, frame->polygons, frame->polygon_count * sizeof(ds3d_polygon));
-    changed |= ds3di_copy_if_changed(renderer->vertices, frame->vertices, frame->vertex_count * sizeof(ds3d_vertex));
+    if (renderer->enlarged && renderer->config.flags & DS3D_WHOLE_PIXELS)
+        changed |= ds3di_copy_whole_pixels(renderer->vertices, frame->vertices, frame->vertex_count);
+    else
+        changed |=
+            ds3di_copy_if_changed(renderer->vertices, frame->vertices, frame->vertex_count * sizeof(ds3d_vertex));
     ours->flags = frame->flags;
     ours->extra_columns = frame->extra_columns;
     ours->polygon_count = frame->polygon_count;
