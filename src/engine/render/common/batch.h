@@ -86,7 +86,8 @@ typedef struct {
     uint32_t linear_length[DS3DI_BATCH_ROWS]; /* of a DS3DI_SLOW span: n if it is linear, otherwise 0 */
 
     /* The depth word is z_base + x * z_whole + (x * z_fraction >> 16 << 7), with x = f in W mode and i - first in Z
-     * mode. z_base has the low seven bits of the middle part's pixels. */
+     * mode. z_base has the low seven bits of the middle part's pixels. In an enlarged picture z_fraction is a curve,
+     * and the word is z_base + (i * (z_whole + (i * z_fraction >> DS3DI_CURVE_BITS)) & ~127). */
     uint32_t z_base[DS3DI_BATCH_ROWS], z_whole[DS3DI_BATCH_ROWS], z_fraction[DS3DI_BATCH_ROWS];
 
     /* With two layers only. Each word is a pair: the opening part's value, and the closing part's. */

@@ -15,18 +15,17 @@ typedef struct {
     int axis;
 } ds3di_gradient;
 
-DS3DI_INLINE int32_t ds3di_texel_of(const ds3d_vertex *vertex, int which) { return which ? vertex->t : vertex->s; }
-
-/* Twice the signed area of a figure's largest triangle, given two quantities at its three corners. */
-DS3DI_INLINE int64_t ds3di_span_of(int32_t a0, int32_t a1, int32_t a2, int32_t b0, int32_t b1, int32_t b2)
-{
-    return (int64_t)(a1 - a0) * (b2 - b0) - (int64_t)(a2 - a0) * (b1 - b0);
-}
-
-static ds3di_gradient ds3di_find_gradient(const ds3di_figure *figure, int which)
+/* Twice the signed area of a figure's largest triangle. */
+DS3DI_INLINE int64_t ds3di_figure_area(const ds3di_figure *figure)
 {
     const ds3d_vertex *a = figure->corners, *c = a + figure->facet.apex, *b = c - 1;
-    const int64_t area = ds3di_span_of(a->x, b->x, c->x, a->y, b->y, c->y);
+    return ds3di_span_of(a->x, b->x, c->x, a->y, b->y, c->y);
+}
+
+/* `area` is the figure's, here and below. */
+static ds3di_gradient ds3di_find_gradient(const ds3di_figure *figure, int64_t area, int which)
+{
+    const ds3d_vertex *a = figure->corners, *c = a + figure->facet.apex, *b = c - 1;
     const int64_t across =
         ds3di_span_of(ds3di_texel_of(a, which), ds3di_texel_of(b, which), ds3di_texel_of(c, which), a->y, b->y, c->y);
     const int64_t down =
@@ -96,9 +95,9 @@ static void ds3di_fit_card(const ds3di_gradient *gradient, int32_t last, int32_t
 
 /* Narrows `texels` for the coordinate `which`, if the figure is a card or 2D art. */
 static void ds3di_follow_console(const ds3d_renderer *renderer, ds3di_figure *figure, const ds3di_group *island,
-                                 int which, int32_t *texels)
+                                 int64_t area, int which, int32_t *texels)
 {
-    const ds3di_gradient gradient = ds3di_find_gradient(figure, which);
+    const ds3di_gradient gradient = ds3di_find_gradient(figure, area, which);
     const int32_t first = gradient.rise > 0 ? island->least[which] : island->greatest[which];
     const int32_t last = gradient.rise > 0 ? island->greatest[which] : island->least[which];
 
@@ -119,7 +118,7 @@ static int32_t ds3di_find_density(const ds3d_renderer *renderer, const ds3di_fig
 {
     const ds3d_vertex *a = figure->corners, *c = a + figure->facet.apex, *b = c - 1;
     const int64_t texels = ds3di_abs64(ds3di_span_of(a->s, b->s, c->s, a->t, b->t, c->t));
-    const int64_t pixels = ds3di_abs64(ds3di_span_of(a->x, b->x, c->x, a->y, b->y, c->y));
+    const int64_t pixels = ds3di_abs64(ds3di_figure_area(figure));
 
     return ds3di_log2((uint64_t)texels * (DS3DI_NATIVE_PIXEL / 16) * (DS3DI_NATIVE_PIXEL / 16)) -
            ds3di_log2((uint64_t)pixels * renderer->config.scale * renderer->config.scale_y) -
@@ -147,6 +146,8 @@ static void ds3di_fit_texture(const ds3d_renderer *renderer, uint32_t index, ds3
     const uint32_t param = renderer->polygons[index].texture;
     const bool at_rim = island->amount > 2 && !figure->on_grid &&
                         ds3di_edges_that_are(&figure->facet, DS3DI_SHARED) != (1U << figure->count) - 1;
+    const bool follows_console = !figure->dot && (island->amount <= 2 || figure->on_grid);
+    const int64_t area = follows_console ? ds3di_figure_area(figure) : 0;
     int32_t texels[2][2]; /* by coordinate: the least and the greatest */
 
     for (int which = 0; which < 2; which++) {
@@ -155,8 +156,8 @@ static void ds3di_fit_texture(const ds3d_renderer *renderer, uint32_t index, ds3
         range[1] = ds3di_max(ds3di_shr(island->greatest[which] - 1, 4), range[0]);
         if (figure->dot)
             range[0] = range[1] = ds3di_shr(ds3di_texel_of(figure->corners, which), 4);
-        else if ((island->amount <= 2 || figure->on_grid) && ds3di_group_size(island, which) < 0xFFFF)
-            ds3di_follow_console(renderer, figure, island, which, range);
+        else if (follows_console && ds3di_group_size(island, which) < 0xFFFF)
+            ds3di_follow_console(renderer, figure, island, area, which, range);
         if (at_rim)
             ds3di_keep_to_own_texels(figure, which, ds3di_filters(renderer), range);
         for (int k = 0; k < 2 && !ds3di_tex_repeats(param, which); k++)

@@ -17,11 +17,20 @@ DS3DI_INLINE int32_t ds3di_along(uint32_t position, int axis) { return (int32_t)
 
 DS3DI_INLINE uint32_t ds3di_next_vertex(uint32_t k, uint32_t count) { return k + 1 < count ? k + 1 : 0; }
 
-/* Twice the area of a triangle, which is positive if it runs clockwise on the screen. */
+/* A vertex's s (0) or t. */
+DS3DI_INLINE int32_t ds3di_texel_of(const ds3d_vertex *vertex, int which) { return which ? vertex->t : vertex->s; }
+
+/* Twice the signed area of a triangle in the plane of two quantities, given both at its three corners. */
+DS3DI_INLINE int64_t ds3di_span_of(int32_t a0, int32_t a1, int32_t a2, int32_t b0, int32_t b1, int32_t b2)
+{
+    return (int64_t)(a1 - a0) * (b2 - b0) - (int64_t)(a2 - a0) * (b1 - b0);
+}
+
+/* The same on the screen, where it is positive if the triangle runs clockwise. */
 DS3DI_INLINE int64_t ds3di_signed_area(uint32_t a, uint32_t b, uint32_t c)
 {
-    return (int64_t)(ds3di_along(b, 0) - ds3di_along(a, 0)) * (ds3di_along(c, 1) - ds3di_along(a, 1)) -
-           (int64_t)(ds3di_along(c, 0) - ds3di_along(a, 0)) * (ds3di_along(b, 1) - ds3di_along(a, 1));
+    return ds3di_span_of(ds3di_along(a, 0), ds3di_along(b, 0), ds3di_along(c, 0), ds3di_along(a, 1), ds3di_along(b, 1),
+                         ds3di_along(c, 1));
 }
 
 DS3DI_INLINE bool ds3di_is_textured(const ds3d_renderer *renderer, const ds3d_polygon *polygon)

@@ -91,11 +91,10 @@ static int32_t ds3di_depth_slope(const ds3d_renderer *renderer, uint32_t index)
     const ds3di_mesh *mesh = &renderer->enlarged->mesh;
     const ds3d_vertex *a = &renderer->vertices[renderer->polygons[index].first_vertex];
     const ds3d_vertex *c = a + mesh->facets[index].apex, *b = c - 1;
-    const int64_t area =
-        ds3di_abs64(ds3di_signed_area(ds3di_position_of(a), ds3di_position_of(b), ds3di_position_of(c)));
-    const int64_t to_b = (int64_t)b->depth - a->depth, to_c = (int64_t)c->depth - a->depth;
-    const int64_t rise = ds3di_abs64(to_b * (c->y - a->y) - to_c * (b->y - a->y)) +
-                         ds3di_abs64(to_b * (c->x - a->x) - to_c * (b->x - a->x));
+    const int64_t area = ds3di_abs64(ds3di_span_of(a->x, b->x, c->x, a->y, b->y, c->y));
+    const int32_t to_b = (int32_t)b->depth - (int32_t)a->depth, to_c = (int32_t)c->depth - (int32_t)a->depth;
+    const int64_t rise = ds3di_abs64(ds3di_span_of(0, to_b, to_c, a->y, b->y, c->y)) +
+                         ds3di_abs64(ds3di_span_of(0, to_b, to_c, a->x, b->x, c->x));
     const int64_t slope = rise * DS3DI_NATIVE_PIXEL / (area + 1), range = ds3di_abs64(to_b) + ds3di_abs64(to_c);
 
     return (int32_t)(slope < range ? slope : range);

@@ -32,8 +32,8 @@ enum { DS3DI_EDGE_PROBES = 8 };
 DS3DI_INLINE bool ds3di_runs_on(uint32_t param, int axis, const ds3d_vertex *const *ours,
                                 const ds3d_vertex *const *theirs, bool *tiled)
 {
-    const int32_t gap = axis ? ours[0]->t - theirs[1]->t : ours[0]->s - theirs[1]->s;
-    const int32_t other_gap = axis ? ours[1]->t - theirs[0]->t : ours[1]->s - theirs[0]->s;
+    const int32_t gap = ds3di_texel_of(ours[0], axis) - ds3di_texel_of(theirs[1], axis);
+    const int32_t other_gap = ds3di_texel_of(ours[1], axis) - ds3di_texel_of(theirs[0], axis);
     const uint32_t period =
         ds3di_tex_repeats(param, axis) ? 16 * ds3di_tex_size(param, axis) << ds3di_tex_mirrors(param, axis) : 0;
 

@@ -11,7 +11,7 @@
 #include "../common/replacements.h"
 
 /* Errors are in levels of 63. A game rounds each colour to five bits, which alone is worth up to 2. */
-enum { DS3DI_CLOSE_FIT = 2, DS3DI_LOOSEST_FIT = 3, DS3DI_NO_FIT = 4 };
+enum { DS3DI_CLOSE_FIT = 2, DS3DI_NO_FIT = 4 };
 
 /* In 64ths. A greater gain would make more of a picture's faint colours than a fade does. */
 enum { DS3DI_UNIT_GAIN = 64, DS3DI_GREATEST_GAIN = 128 };

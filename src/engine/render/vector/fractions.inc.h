@@ -14,6 +14,7 @@ DS3DI_INLINE VEC ds3di_simd(clamp)(VEC value, VEC least, VEC greatest)
 
 DS3DI_INLINE VEC ds3di_simd(distance)(VEC a, VEC b) { return V(abs_epi32)(V(sub_epi32)(a, b)); }
 DS3DI_INLINE VEC ds3di_simd(doubled)(VEC value) { return V(add_epi32)(value, value); }
+DS3DI_INLINE VEC ds3di_simd(negated_where)(VEC mask, VEC value) { return V(sub_epi32)(VXOR(value, mask), mask); }
 
 /* dividend * 2^bits / divisor, rounded down, which must not pass 2^20. The four roundings then add up to less than a
  * half, so the estimate is right or one too large. */

@@ -12,8 +12,6 @@ typedef struct {
     VEC normal[2], furthest[2], slant;
 } ds3di_simd(shape_edge);
 
-DS3DI_INLINE VEC ds3di_simd(negated_where)(VEC mask, VEC value) { return V(sub_epi32)(VXOR(value, mask), mask); }
-
 DS3DI_INLINE VEC ds3di_simd(overhang)(const ds3di_simd(shape_edge) * edge, int axis, VEC unit)
 {
     const VEC full =

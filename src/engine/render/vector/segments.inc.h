@@ -29,7 +29,7 @@ DS3DI_INLINE VEC ds3di_simd(along_row)(const ds3di_simd(segment_rows) * rows, VE
 {
     const VEC x0 = VLOAD(rows->left->x + rows->from), x1 = VLOAD(rows->right->x + rows->from);
     const VEC backwards = V(cmpgt_epi32)(x0, x1), distance = V(sub_epi32)(ds3di_simd(pixel_center)(column), x0);
-    return ds3di_simd(outer_fraction)(V(sub_epi32)(VXOR(distance, backwards), backwards),
+    return ds3di_simd(outer_fraction)(ds3di_simd(negated_where)(backwards, distance),
                                       V(max_epi32)(ds3di_simd(distance)(x0, x1), VSPLAT(1)));
 }
 
@@ -82,8 +82,7 @@ DS3DI_INLINE void ds3di_simd(set_up_perspective)(ds3di_segment_lanes *out, const
 
 /* ---- Values, given how far across the row both ends are ---- */
 
-/* The writers take a depth word as z_base + (i * (z_whole + (i * z_fraction >> DS3DI_CURVE_BITS)) & ~127). `low_bits`
- * go into z_base. */
+/* ../common/batch.h has the depth word's formula. `low_bits` go into z_base. */
 DS3DI_INLINE void ds3di_simd(set_up_depths)(ds3di_vector_band *band, const ds3di_simd(segment_rows) * rows,
                                             const VEC *ends, VEC steps, VEC inverse, VEC low_bits, bool bends)
 {
