@@ -294,6 +294,28 @@ static void test_a_turned_sprite_stays_inside_its_atlas(void **state)
     }
 }
 
+/* Three quads make an L, in the picture and in the texture. The edges round its notch slant, and so overhang. */
+static void test_the_notch_of_an_island_does_not_bleed_in(void **state)
+{
+    canvas *c = canvas_start(DISP_TEXTURES, 6);
+
+    (void)state;
+    for (int part = 1; part < 4; part++) {
+        const int x = 8 + part % 2 * 8, y = 8 + part / 2 * 8;
+        canvas_add_box(c, (const int[]){x, y, x + 8, y + 8}, 0, WHITE, SOLID)->texture = fill_numbered(c, 2);
+    }
+    for (ds3d_vertex *v = c->vertices; v < c->vertices + c->frame.vertex_count; v++) {
+        const int x = v->x / SUB, y = v->y / SUB;
+        *v = (ds3d_vertex){(uint16_t)(v->x + 25 * y), (uint16_t)(v->y + 25 * x), 0, ONE, WHITE,
+                           (int16_t)(16 * x),         (int16_t)(16 * y)};
+    }
+    canvas_draw(c);
+    assert_true(canvas_count(c, 0, c->height) > 3 * 48 * 48);
+    for (unsigned at = 0; at < 200 * 200; at++)
+        if (canvas_pixel(c, at % 200, at / 200) != PIXEL(0, 0, 0, 31))
+            assert_true(column_shown(c, at % 200, at / 200) >= 16 || row_shown(c, at % 200, at / 200) >= 16);
+}
+
 static void test_extra_columns(void **state)
 {
     (void)state;
@@ -361,6 +383,7 @@ int main(void)
         cmocka_unit_test(test_a_back_face_makes_no_rim),
         cmocka_unit_test(test_an_edge_on_face_is_no_line),
         cmocka_unit_test(test_a_turned_sprite_stays_inside_its_atlas),
+        cmocka_unit_test(test_the_notch_of_an_island_does_not_bleed_in),
         cmocka_unit_test(test_extra_columns),
         cmocka_unit_test(test_a_pack_replaces_a_texture_by_its_hash),
     };
