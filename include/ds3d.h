@@ -516,7 +516,8 @@ typedef enum ds3d_frame_result {
 } ds3d_frame_result;
 
 /* Checks and copies a frame and the texture memory that it uses. A frame need not be rendered afterwards. It is invalid
- * if a count, index or depth is out of range, or if it is wide and the renderer draws the console's own picture. */
+ * if a count, index or depth is out of range, or if it is wide and the renderer draws the console's own picture. In
+ * extra columns, the rear-plane bitmap repeats only if it has no seam. */
 DS3D_API unsigned ds3d_begin_frame(ds3d_renderer *renderer, const ds3d_frame *frame);
 
 /* Reads texture memory again in mid-frame, for the rows that are rendered from now on. */
