@@ -7,6 +7,7 @@ check "build for AArch64" scripts/build-portable "$WORK/aarch64" aarch64-linux-g
 check_beside "NEON replays the committed traces" \
     qemu-aarch64 "$WORK/aarch64/runner" simde "$WORK"/traces/{features,bench,timed,hardware}/*
 check_beside "NEON agrees with scalar on random scenes" qemu-aarch64 "$WORK/aarch64/agreement" 1000 20
+check_beside "so does the compositor" qemu-aarch64 "$WORK/aarch64/composer" 40
 
 replay_reference() {
     local trace

@@ -41,14 +41,14 @@ engine() { "$@" "${WARNINGS[@]}" -I "$DS3D_INCLUDE" tests/portability/engine.c; 
 link_programs() {
     local folder=$1 build=$2 program
     shift 2
-    for program in runner recorder enlarger; do
+    for program in runner recorder enlarger composer; do
         "$@" "$build/programs/$program.o" "$build"/common/*.o "$folder/ds3d.o" -o "$folder/$program"
     done
 }
 
 # same_bits FOLDER BACKENDS TRACES [EMULATOR...]: replays traces on each back end. Then it records a timed and an
 # untimed scene, whose saved states and pictures must equal those of the main build byte for byte, as must
-# enlarged pictures.
+# enlarged pictures. Last, the compositor's back ends must agree.
 same_bits() {
     local folder=$1 backends=$2 backend
     local -n traces=$3
@@ -60,6 +60,7 @@ same_bits() {
     cmp "$folder/output" "$OUT/recordings"
     "$@" "$folder"/enlarger* >"$folder/output"
     diff "$folder/output" "$OUT/enlarged"
+    "$@" "$folder"/composer* 3 >"$folder/output"
 }
 
 # native BACKENDS TRACES COMPILER FLAG...: only the engine is built this way, and linked with one set of programs.

@@ -28,8 +28,10 @@ tidy_header() {
 tidy_engine() {
     local companion
     scripts/single_header.py "$WORK/ds3d.h"
+    scripts/single_header.py --compose "$WORK/ds3d_compose.h"
     tidy_header "$WORK/ds3d.h" -DDS3D_IMPLEMENTATION
-    for companion in include/ds3d_*.h; do
+    tidy_header "$WORK/ds3d_compose.h" -DDS3D_IMPLEMENTATION
+    for companion in include/ds3d_{bus,g3,record}.h; do
         tidy_header "$companion" -DDS3D_RECORD_IMPLEMENTATION
     done
 }

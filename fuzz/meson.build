@@ -17,6 +17,7 @@ foreach target : ['backends', 'bus', 'commands', 'frames', 'states', 'textures']
     link_args: fuzzer_link_args,
   )
 endforeach
+executable('fuzz_compose', 'compose.c', c_args: hot_loop_args, dependencies: compose_dep, link_args: fuzzer_link_args)
 executable('fuzz_traces', 'traces.c', c_args: cli_args, dependencies: [inspect_dep, engine_dep], link_args: fuzzer_link_args)
 
 foreach target : ['containers', 'lz', 'palettes', 'trace_textures']

@@ -147,6 +147,7 @@ SEEDS: dict[str, Callable[[], list[bytes]]] = {
     "backends": lambda: noise(96, 3000),
     "bus": lambda: noise(64, 3000),
     "commands": commands,
+    "compose": lambda: [*noise(96, 3000), b"\xff" + bytes(16) + b"\0\0\1\0" + b"\xf7" * (32 + 2 * 258)],
     "containers": samples("containers"),
     "frames": lambda: noise(96, 1024),
     "game_files": game_files,

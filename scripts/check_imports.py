@@ -17,15 +17,18 @@ INCLUDE = re.compile(r'^\s*#\s*(?:include|define DS3DI_KERNELS) "([^"]+)"', re.M
 # For the first folder here that holds a file, the folders that it may include from, and those in them that it may not.
 BORDERS: dict[str, tuple[list[str], list[str]]] = {
     "include": (["include"], []),
-    "src/engine": (["src/engine", "include/ds3d.h", "include/ds3d_bus.h"], []),
+    "src/engine": (["src/engine", "include/ds3d.h", "include/ds3d_bus.h", "include/ds3d_compose.h"], []),
     "src": (["src", "include"], ["src/engine"]),
     "examples": (["examples", "include"], []),
     "bench": (["bench", "src", "include", "tests/support"], ["src/cli", "src/engine"]),
     "integrations": (["integrations", "src", "include"], ["src/cli", "src/engine"]),
 }
 
-# The way into the engine, under DS3D_IMPLEMENTATION. The engine's files include the declarations in return.
-IMPLEMENTATION = (Path("include/ds3d.h"), Path("src/engine/engine.h"))
+# The ways into the engine, under DS3D_IMPLEMENTATION. The engine's files include the declarations in return.
+IMPLEMENTATIONS = [
+    (Path("include/ds3d.h"), Path("src/engine/engine.h")),
+    (Path("include/ds3d_compose.h"), Path("src/engine/compose/compose.h")),
+]
 
 
 def imports(root: Path) -> Iterator[tuple[Path, Path]]:
@@ -55,7 +58,7 @@ def where_they_part(file: Path, included: Path) -> tuple[Path, Path]:
 def faults(root: Path) -> Iterator[str]:
     graph: graphlib.TopologicalSorter[Path] = graphlib.TopologicalSorter()
     for file, included in imports(root):
-        if (file, included) == IMPLEMENTATION:
+        if (file, included) in IMPLEMENTATIONS:
             continue
         if crosses_border(file, included):
             yield f"{file} must not include {included}"

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 HEADER = Path(__file__).resolve().parent.parent / "include" / "ds3d.h"
+COMPOSITOR = HEADER.with_name("ds3d_compose.h")
 GUARD = re.compile(r"\A/\*(?:(?!\*/).)*\*/\n#ifndef (\w+)\n#define \1\n", re.DOTALL)
 DIRECTIVE = re.compile(
     r'^#(?:include "(?P<file>.+)"|include (?P<kernels>DS3DI_KERNELS)|define DS3DI_KERNELS "(?P<named>.+)"'
@@ -31,7 +32,7 @@ class Inliner:
             raise SystemExit(f"{path.resolve()}: include it before compiling {self.kernels} for each back end")
 
         def replace(line: re.Match[str]) -> str:
-            if line["file"]:
+            if line["file"] and line["file"] != HEADER.name:  # the compositor's header stays beside the engine's
                 return self.inline(path.parent / line["file"], for_each_backend)
             if line["kernels"]:
                 return self.inline(path.parent / self.kernels, True)
@@ -46,10 +47,15 @@ class Inliner:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path, help="the file to write, such as ../my-emulator/ds3d.h")
-    output = parser.parse_args().output
-    if output.resolve() == HEADER:
+    parser.add_argument("--compose", action="store_true", help=f"write {COMPOSITOR.name}, to go beside that file")
+    arguments = parser.parse_args()
+    output = arguments.output
+    if output.resolve() in (HEADER, COMPOSITOR):
         parser.error(f"{output} is the source of the header: name another file")
-    text = Inliner().inline(HEADER)
+    inliner = Inliner()
+    text = inliner.inline(HEADER)
+    if arguments.compose:
+        text = inliner.inline(COMPOSITOR)
     partial = output.with_name(output.name + ".partial")
     try:
         partial.write_bytes(text.encode())

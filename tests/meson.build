@@ -1,5 +1,6 @@
 subdir('cli')
 subdir('compatibility')
+subdir('compose')
 subdir('embedding')
 subdir('enlarged')
 subdir('gx')

@@ -10,3 +10,12 @@ support_lib = static_library(
   dependencies: trace_dep,
 )
 support_dep = declare_dependency(link_with: support_lib, include_directories: tests_include, dependencies: trace_dep)
+
+# The compositor's host and its trial, likewise.
+compose_lib = static_library(
+  'ds3d_compose_support',
+  files('../compose/host.c', '../compose/trial.c'),
+  c_args: hot_loop_args,
+  dependencies: support_dep,
+)
+compose_dep = declare_dependency(link_with: compose_lib, dependencies: [support_dep, engine_dep])

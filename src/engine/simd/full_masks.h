@@ -16,8 +16,10 @@
 #define DS3DI_AVX512_broadcast_i32x4 ~, _mm512_maskz_broadcast_i32x4 DS3DI_ALL_16
 #define DS3DI_AVX512_cvtepi32_ps ~, _mm512_maskz_cvtepi32_ps DS3DI_ALL_16
 #define DS3DI_AVX512_cvtepu8_epi32 ~, _mm512_maskz_cvtepu8_epi32 DS3DI_ALL_16
+#define DS3DI_AVX512_cvtepu16_epi32 ~, _mm512_maskz_cvtepu16_epi32 DS3DI_ALL_16
 #define DS3DI_AVX512_cvttps_epi32 ~, _mm512_maskz_cvttps_epi32 DS3DI_ALL_16
 #define DS3DI_AVX512_max_epi32 ~, _mm512_maskz_max_epi32 DS3DI_ALL_16
+#define DS3DI_AVX512_max_epu32 ~, _mm512_maskz_max_epu32 DS3DI_ALL_16
 #define DS3DI_AVX512_min_epi32 ~, _mm512_maskz_min_epi32 DS3DI_ALL_16
 #define DS3DI_AVX512_min_epu32 ~, _mm512_maskz_min_epu32 DS3DI_ALL_16
 #define DS3DI_AVX512_permutexvar_epi32 ~, _mm512_maskz_permutexvar_epi32 DS3DI_ALL_16

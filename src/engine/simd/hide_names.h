@@ -1,4 +1,4 @@
-/* Sets aside the host's macros that share a name with the vector layer's, until restore_names.h at the end of engine.h.
+/* Sets aside the host's macros that share a name with the vector layer's, until restore_names.h gives them back.
  * A new short name in names.h goes in both files; tests/portability/check-names fails if it is missing. */
 #ifndef DS3DI_SIMD_HIDE_NAMES_H
 #define DS3DI_SIMD_HIDE_NAMES_H
@@ -63,6 +63,8 @@
 #undef VIOTA
 #pragma push_macro("VGATHER")
 #undef VGATHER
+#pragma push_macro("VHALFWORDS")
+#undef VHALFWORDS
 #pragma push_macro("VBYTES")
 #undef VBYTES
 #pragma push_macro("VTABLE")

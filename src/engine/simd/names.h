@@ -51,6 +51,7 @@
 #define VLOAD_RECORDS VOP(load_records) /* four words for each lane, as four vectors */
 #define VTRANSPOSE VOP(transpose)       /* of four vectors, within each QUAD */
 #define VBYTES VOP(bytes)               /* bytes[lane] */
+#define VHALFWORDS VOP(halfwords)       /* halfwords[lane] */
 #define VTABLE VOP(table)               /* sixteen bytes, as the table of V(shuffle_epi8) */
 #define VNARROW VOP(narrow)             /* the lanes of two vectors, as halfwords */
 

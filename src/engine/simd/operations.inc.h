@@ -244,6 +244,20 @@ DS3DI_INLINE VEC ds3di_simd(vec_quotient)(VECF dividend, VECF divisor)
 /* A byte for each lane. Reads sixteen. */
 DS3DI_INLINE VEC ds3di_simd(vec_bytes)(const uint8_t *bytes) { return V(cvtepu8_epi32)(QLOAD(bytes)); }
 
+/* A halfword for each lane. */
+DS3DI_INLINE VEC ds3di_simd(vec_halfwords)(const uint16_t *halfwords)
+{
+#if LANES == 16
+    return V(cvtepu16_epi32)(_mm256_loadu_si256((const __m256i *)(const void *)halfwords));
+#elif LANES == 8
+    return V(cvtepu16_epi32)(QLOAD(halfwords));
+#else
+    int64_t four;
+    memcpy(&four, halfwords, sizeof four);
+    return Q(unpacklo_epi16)(Q(set_epi64x)(0, four), VZERO);
+#endif
+}
+
 /* out[k] gets word k of a, b, c and d, within each QUAD. */
 DS3DI_INLINE void ds3di_simd(vec_transpose)(VEC *out, VEC a, VEC b, VEC c, VEC d)
 {

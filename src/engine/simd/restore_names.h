@@ -1,7 +1,5 @@
-/* Removes the vector layer's short names, and gives the host back the macros that hide_names.h set aside. */
-#ifndef DS3DI_SIMD_RESTORE_NAMES_H
-#define DS3DI_SIMD_RESTORE_NAMES_H
-
+/* Removes the vector layer's short names, and gives the host back the macros that hide_names.h set aside. It ends
+ * the engine, and then the compositor, for which names.h brings the names back. */
 #include "hide_names.h"
 
 #pragma pop_macro("LANES")
@@ -33,6 +31,7 @@
 #pragma pop_macro("VPAIR")
 #pragma pop_macro("VIOTA")
 #pragma pop_macro("VGATHER")
+#pragma pop_macro("VHALFWORDS")
 #pragma pop_macro("VBYTES")
 #pragma pop_macro("VTABLE")
 #pragma pop_macro("VPREFIX")
@@ -63,4 +62,5 @@
 #pragma pop_macro("VQUOTIENT")
 #pragma pop_macro("VFLOOR")
 
-#endif
+#undef DS3DI_SIMD_HIDE_NAMES_H
+#undef DS3DI_SIMD_NAMES_H

@@ -87,6 +87,7 @@ DS3DI_TWIN_BINARY(maddubs_epi16, Q(maddubs_epi16))
 DS3DI_TWIN_BINARY(unpacklo_epi32, Q(unpacklo_epi32))
 DS3DI_TWIN_BINARY(unpackhi_epi32, Q(unpackhi_epi32))
 DS3DI_TWIN_BINARY(max_epu16, Q(max_epu16))
+DS3DI_TWIN_BINARY(max_epu32, Q(max_epu32))
 DS3DI_TWIN_BINARY(max_epi16, Q(max_epi16))
 DS3DI_TWIN_BINARY(max_epi32, Q(max_epi32))
 DS3DI_TWIN_BINARY(cmpeq_epi32, Q(cmpeq_epi32))
@@ -181,6 +182,12 @@ DS3DI_INLINE ds3di_twin ds3di_twin_load_tail(const uint32_t *from, bool tail)
 DS3DI_INLINE ds3di_twin ds3di_twin_bytes(const uint8_t *bytes)
 {
     const uint16x8_t halves = vmovl_u8(vld1_u8(bytes));
+    return ds3di_twin_of((QUAD)vmovl_u16(vget_low_u16(halves)), (QUAD)vmovl_high_u16(halves));
+}
+
+DS3DI_INLINE ds3di_twin ds3di_twin_halfwords(const uint16_t *halfwords)
+{
+    const uint16x8_t halves = vld1q_u16(halfwords);
     return ds3di_twin_of((QUAD)vmovl_u16(vget_low_u16(halves)), (QUAD)vmovl_high_u16(halves));
 }
 
