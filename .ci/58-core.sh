@@ -33,6 +33,7 @@ if has_shared "real programs in the core"; then
     DS3D_SHARED=$SHARED check_beside "real programs in the core" run_tests test_programs
 fi
 check_beside "the test ROMs in the core" run_tests test_roms
+check_beside "the core's screens" run_tests test_screens
 check_beside "save states in the core" run_tests test_states
 check_beside "ds3d record" run_tests test_recording
 check_beside "RetroArch" run_tests test_retroarch

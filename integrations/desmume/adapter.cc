@@ -1,32 +1,22 @@
-/* Joins ds3d to DeSmuME: register accesses, the three signals, time, and the 3D layer. docs/embedding.md walks through
- * this file. */
+/* Joins ds3d to DeSmuME: register accesses, the three signals and time. docs/embedding.md walks through this file. */
 #include "adapter.h"
 
 #include <cstdlib>
 #include <vector>
 
-#include "GPU.h"
 #include "MMU.h"
 #include "NDSSystem.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "display.h"
 #include "libretro/extension.h"
 #include "recording.h"
 #include "screen.h"
-
-extern unsigned GPU_LR_FRAMEBUFFER_NATIVE_WIDTH, GPU_LR_FRAMEBUFFER_NATIVE_HEIGHT, scale;
 
 bool ds3d_active;
 adapter_state adapter;
 
 static core_settings settings;
-static core_screen screen;
-
-/* The frame that the 2D engines are drawing. */
-static struct {
-    bool unseen, captured;
-    unsigned kind; /* for retro_ds3d_last_frame */
-} frame;
 
 /* ---- Signals and time ---- */
 
@@ -113,74 +103,7 @@ bool ds3d_on_dma_burst(uint32_t source, uint32_t count)
     return true;
 }
 
-/* ---- The 3D layer ---- */
-
-unsigned adapter_scale_y() { return GPU_LR_FRAMEBUFFER_NATIVE_HEIGHT / DS3D_HEIGHT; }
-
-static ds3d_vram mapped_vram()
-{
-    ds3d_vram vram = {};
-
-    for (int slot = 0; slot < 4; slot++)
-        vram.texture[slot] = MMU.texInfo.textureSlotAddr[slot];
-    for (int slot = 0; slot < 6; slot++)
-        vram.palette[slot] = MMU.texInfo.texPalSlot[slot];
-    return vram;
-}
-
-/* The layer is drawn when line 0 needs it, so it follows from a state alone, and is drawn only if something uses it.
- * A frame that is captured is never skipped, since the game can read the result and later frames show it. */
-static void start_frame(const GPUEngineA *engine)
-{
-    ds3d_frame latched = {sizeof latched};
-
-    ds3d_get_frame(ds3d_bus_geometry(adapter.bus), &latched);
-    const bool has_rear_bitmap = latched.registers.disp3dcnt >> 14 & 1;
-    frame.kind = latched.polygon_count > 0 || has_rear_bitmap ? DS3D_CORE_DREW_3D : DS3D_CORE_DREW_NO_3D;
-    frame.captured = engine->dispCapCnt.val >> 31;
-    GPU->UpdateVRAM3DUsageProperties();
-
-    if (recording_runs() || frame.captured || (engine->is3DEnabled && !frame.unseen)) {
-        const ds3d_vram vram = mapped_vram();
-        if (ds3d_bus_begin_frame(adapter.bus, screen.renderer, &vram) == DS3D_FRAME_CHANGED)
-            screen_render(&screen);
-        /* A replay draws every row whole, so the CRC of a damaged picture would fail its check. */
-        if (!settings.draws_overload)
-            ds3d_bus_end_frame(adapter.bus, screen.renderer);
-    }
-}
-
-/* Display capture reads the layer from a second buffer. With no enlarged layer on screen it takes native pixels. */
-static void convert_for_capture(const GPUEngineA *engine, unsigned line)
-{
-    const size_t width = DS3D_WIDTH * scale, rows = adapter_scale_y(), first_row = line * rows;
-    uint16_t *out = engine->Get3DFramebufferRGBA5551() + first_row * width;
-
-    for (unsigned row = 0; row < rows; row++)
-        ds3d_copy_row(screen.renderer, first_row + row, 0, DS3D_FORMAT_RGB555, out + row * width);
-    if (!engine->isCustomRenderingNeeded)
-        for (unsigned x = 0; x < DS3D_WIDTH; x++)
-            out[x] = out[x * scale];
-}
-
-bool ds3d_on_line(unsigned line)
-{
-    const GPUEngineA *engine = GPU->GetEngineMain();
-
-    if (line == 0)
-        start_frame(engine);
-    if (frame.captured && engine->dispCapCnt.srcA == 1)
-        convert_for_capture(engine, line);
-    return frame.unseen && !frame.captured;
-}
-
-bool ds3d_before_frame(bool skipped)
-{
-    if (!ds3d_active)
-        return skipped;
-    frame.kind = DS3D_CORE_STOPPED;
-    return frame.unseen = skipped || settings_hide_frame();
-}
+/* ---- Life cycle and options ---- */
 
 /* Catching up here, and not only when a state is saved, makes saving change nothing at all. */
 void ds3d_after_frame()
@@ -191,23 +114,17 @@ void ds3d_after_frame()
     recording_end_frame(adapter.bus);
 }
 
-/* ---- Life cycle and options ---- */
-
-static void point_at_layer()
-{
-    ds3d_set_output(screen.renderer, (uint32_t *)GPU->GetEngineMain()->Get3DFramebufferRGBA6665(), DS3D_WIDTH * scale);
-}
-
 void adapter_resume()
 {
     pass_on(ds3d_bus_run(adapter.bus, adapter_now()));
     catch_up();
-    point_at_layer();
 }
 
 static ds3d_bus *new_bus()
 {
-    const ds3d_config config = {sizeof config, DS3D_BACKEND_BEST, settings.timed ? (uint32_t)DS3D_TIMED : 0};
+    ds3d_config config = display_size();
+
+    config.flags = settings.timed ? (uint32_t)DS3D_TIMED : 0;
     const size_t size = ds3d_bus_size(&config, DS3D_LONGEST_DMA);
 
     return ds3d_bus_init(allocate(size), size, &config, DS3D_LONGEST_DMA);
@@ -216,10 +133,10 @@ static ds3d_bus *new_bus()
 /* Timing belongs to an engine's configuration, and a state loads into any engine. */
 static void change_timing()
 {
-    std::vector<uint8_t> state(ds3d_bus_save(adapter.bus, adapter_now(), nullptr, 0));
+    std::vector<uint8_t> state(ds3d_bus_save_wide(adapter.bus, adapter_now(), nullptr, 0));
 
     recording_stop(adapter.bus);
-    ds3d_bus_save(adapter.bus, adapter_now(), state.data(), state.size());
+    ds3d_bus_save_wide(adapter.bus, adapter_now(), state.data(), state.size());
     free(adapter.bus);
     adapter.bus = new_bus();
     ds3d_bus_load(adapter.bus, adapter_now(), state.data(), state.size());
@@ -230,16 +147,7 @@ void ds3d_on_init()
 {
     settings = settings_start();
     ds3d_active = settings.uses_ds3d;
-
-    const ds3d_config wanted = {sizeof wanted, DS3D_BACKEND_BEST, 0, 1, 0, scale};
-    if (ds3d_active && ds3d_config_error(&wanted)) {
-        report("ds3d cannot draw at %ux, since %s; it draws at %dx", scale, ds3d_config_error(&wanted), DS3D_MAX_SCALE);
-        scale = DS3D_MAX_SCALE;
-        GPU_LR_FRAMEBUFFER_NATIVE_WIDTH = DS3D_WIDTH * scale;
-        GPU_LR_FRAMEBUFFER_NATIVE_HEIGHT = DS3D_HEIGHT * scale;
-    }
-    if (ds3d_active && settings.scale_y)
-        GPU_LR_FRAMEBUFFER_NATIVE_HEIGHT = DS3D_HEIGHT * settings.scale_y;
+    display_choose_size(&settings);
     adapter.bus = ds3d_active ? new_bus() : nullptr;
 }
 
@@ -262,10 +170,8 @@ void ds3d_on_options()
         return;
     if (settings.timed != before.timed)
         change_timing();
-    if (screen_is_outdated(&before, &settings)) {
-        screen_open(&screen, scale, adapter_scale_y(), &settings);
-        point_at_layer();
-    }
+    if (screen_is_outdated(&before, &settings))
+        display_open(&settings);
     if (settings.frames_to_record > 0 && settings.frames_to_record != before.frames_to_record)
         recording_start_file(adapter.bus, settings.frames_to_record);
     settings_take_back_recording(&settings);
@@ -276,10 +182,10 @@ void ds3d_on_game(const char *path)
     if (!ds3d_active)
         return;
     recording_stop(adapter.bus);
-    screen_close(&screen);
+    display_close();
     settings_name_game(path);
     if (path) {
-        screen_open(&screen, scale, adapter_scale_y(), &settings);
+        display_open(&settings);
         ds3d_on_reset();
     }
 }
@@ -291,6 +197,7 @@ void ds3d_on_reset()
     ds3d_bus_reset(adapter.bus, adapter_now());
     adapter.deadline = DS3D_NO_DEADLINE;
     adapter.dma_waits = false;
+    display_resume(nullptr, 0);
     adapter_resume();
 }
 
@@ -299,5 +206,3 @@ int64_t ds3d_fixed_clock() { return settings.fixed_clock ? (int64_t)(adapter_now
 /* ---- For `ds3d record` ---- */
 
 int retro_ds3d_record(const ds3d_record_output *output) { return ds3d_active && recording_start(adapter.bus, output); }
-
-unsigned retro_ds3d_last_frame(void) { return frame.kind; }

@@ -17,10 +17,7 @@ extern adapter_state adapter;
 /* In bus cycles. */
 uint64_t adapter_now();
 
-/* The scale downwards. DeSmuME's own `scale` is that across. */
-unsigned adapter_scale_y();
-
-/* After DeSmuME has reset itself or loaded a state, which clears its copy of the signals and its 3D layer. */
+/* After DeSmuME has reset itself or loaded a state, which clears its copy of the signals. */
 void adapter_resume();
 
 #endif

@@ -1,14 +1,19 @@
-/* All that hooks.patch makes DeSmuME call. adapter.cc and states.cc define it. */
+/* All that hooks.patch makes DeSmuME call. adapter.cc, display.cc and states.cc define it. */
 #ifndef DESMUME_DS3D_HOOKS_H
 #define DESMUME_DS3D_HOOKS_H
 
 #include "ds3d_bus.h"
+#include "ds3d_compose.h"
 #include "settings.h"
 
 class EMUFILE;
+class GPUEngineBase;
 
 /* Whether ds3d is the 3D engine. If not, no hook changes anything. */
 extern bool ds3d_active;
+
+/* Whether ds3d also composes the screens, straight into the front end's buffer. */
+extern bool ds3d_composes;
 
 /* ---- The bus (MMU.cpp) ---- */
 
@@ -24,6 +29,15 @@ bool ds3d_on_dma_request();
 /* Sends a DMA's words to GXFIFO in one call. Returns false, and sends none, unless they lie in main RAM. */
 bool ds3d_on_dma_burst(uint32_t source, uint32_t count);
 
+/* A write by either processor or a DMA, to an address as DeSmuME has mapped it: VRAM lies bank after bank from there.
+ */
+void ds3d_on_bank_write(uint32_t offset, unsigned width);
+static inline void ds3d_on_mapped_write(uint32_t address, unsigned width)
+{
+    if (address - 0x06000000 < 4 * DS3D_BANK_SIZE)
+        ds3d_on_bank_write(address - 0x06000000, width);
+}
+
 /* ---- Time (NDSSystem.cpp) ---- */
 
 /* The bit of nds.freezeBus that stops the ARM9 during a stall. The ARM7 runs on. */
@@ -32,19 +46,35 @@ enum { DS3D_FREEZES_ARM9 = 1 << 8 };
 void ds3d_on_deadline();
 void ds3d_on_vblank();
 
-/* Comes before the 2D engines draw a line, and returns whether they may skip it. */
-bool ds3d_on_line(unsigned line);
+/* In the place of DeSmuME's own drawing of a line. */
+void ds3d_on_line(unsigned y);
+
+/* ---- The 2D layers (GPU.cpp, through host_layers.h) ---- */
+
+struct drawn_layers {
+    uint16_t pixels[DS3D_LAYERS][DS3D_WIDTH];
+    uint8_t obj_attributes[DS3D_WIDTH], window[DS3D_WIDTH];
+};
+
+/* Draws the line's layers and windows into `drawn`, points `line` at them, and gives it the registers of the effects.
+ */
+void ds3d_draw_layers(GPUEngineBase *gpu, ds3d_line *line, drawn_layers *drawn);
 
 /* ---- The libretro interface (libretro.cpp, rtc.cpp) ---- */
 
 void ds3d_on_init();
+void ds3d_after_init(); /* once DeSmuME has made its 2D engines */
 void ds3d_on_deinit();
 void ds3d_on_options();
 void ds3d_on_game(const char *path); /* null when it is unloaded */
 void ds3d_on_reset();
 
-/* Around each frame. The first gets the frame skipper's verdict, and returns whether nobody will see the frame. */
-bool ds3d_before_frame(bool skipped);
+/* Touches a pixel of the lower screen as it is shown. Returns false, and touches nothing, in the extra columns. */
+bool ds3d_touch(unsigned x, unsigned y);
+
+/* Around each frame. The first gets the frame skipper's verdict and the screens' places, which are null for one that
+ * the layout leaves out. It returns whether nobody will see the frame. */
+bool ds3d_before_frame(bool skipped, uint16_t *upper, uint16_t *lower, size_t pitch);
 void ds3d_after_frame();
 
 /* The seconds that the console's clock has run since it was set, or -1 if it shows the system's time. */

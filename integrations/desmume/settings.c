@@ -41,10 +41,21 @@ static unsigned number_option(const char *key, unsigned most, unsigned otherwise
     return number >= 1 && number <= most ? (unsigned)number : otherwise;
 }
 
+/* For a shape such as 16:9: as many as bring a screen nearest to it. */
+static unsigned extra_columns(const char *shape)
+{
+    char *rest;
+    const double across = strtod(shape, &rest), down = *rest == ':' ? strtod(rest + 1, NULL) : 0;
+    const double columns = down > 0 ? (DS3D_HEIGHT * across / down - DS3D_WIDTH) / 2 + 0.5 : 0;
+
+    return columns >= 1 && columns < DS3D_MAX_EXTRA_COLUMNS + 1 ? (unsigned)columns : 0;
+}
+
 core_settings settings_read(void)
 {
     return (core_settings){
         .uses_ds3d = strcmp(option("ds3d_engine"), "desmume") != 0,
+        .composes = strcmp(option("ds3d_compositor"), "desmume") != 0,
         .timed = strcmp(option("ds3d_timing"), "disable") != 0,
         .filters = strcmp(option("ds3d_filter"), "enable") == 0,
         .uses_pack = strcmp(option("ds3d_texture_pack"), "enable") == 0,
@@ -53,6 +64,7 @@ core_settings settings_read(void)
         .threads = number_option("ds3d_threads", DS3D_MAX_BANDS, 1),
         .frames_to_record = (unsigned)strtoul(option("ds3d_record"), NULL, 10),
         .scale_y = number_option("ds3d_vertical_scale", DS3D_MAX_SCALE, 0),
+        .extra_columns = extra_columns(option("ds3d_widescreen")),
         .outline = number_option("ds3d_outline", DS3D_MAX_SCALE, 0),
     };
 }
@@ -78,6 +90,14 @@ bool settings_hide_frame(void)
     int wanted = VIDEO_WANTED;
 
     return environ_cb(RETRO_ENVIRONMENT_GET_AUDIO_VIDEO_ENABLE, &wanted) && !(wanted & VIDEO_WANTED);
+}
+
+bool settings_state_is_shared(void)
+{
+    int context = RETRO_SAVESTATE_CONTEXT_NORMAL;
+
+    return environ_cb(RETRO_ENVIRONMENT_GET_SAVESTATE_CONTEXT, &context) &&
+           context == RETRO_SAVESTATE_CONTEXT_ROLLBACK_NETPLAY;
 }
 
 void settings_name_game(const char *path)

@@ -2,19 +2,16 @@
  * load, after which there is no way back. docs/core.md has its layout. */
 #include <bitset>
 #include <cstring>
-#include <vector>
+#include <memory>
 
-#include "GPU.h"
 #include "adapter.h"
 #include "base/report.h"
+#include "display.h"
 #include "emufile.h"
 #include "saves.h"
 #include "stock_state.h"
 
-enum { CHUNK_VERSION = 2, STATE_FORMAT = 12, EMULATOR_VERSION = 91100 };
-enum { CAPTURE_BANKS = 4, BANK_BYTES = 0x20000 };
-
-extern unsigned scale;
+enum { CHUNK_VERSION = 3, STATE_FORMAT = 12, EMULATOR_VERSION = 91100 };
 
 /* How a state starts. The core runs on little-endian machines only. */
 struct state_header {
@@ -23,53 +20,40 @@ struct state_header {
     uint32_t first_chunk, chunk_length;
 };
 
-/* The enlarged copies of the banks in `captured_banks` follow it, and then a state of ds3d_bus. DeSmuME keeps such a
- * copy of each picture that it captures, but leaves it out of its own chunks. */
+/* The compositor's shadows follow it, and then a state of ds3d_bus. */
 struct chunk_header {
     uint32_t version, dma_waits;
     uint64_t now, deadline;
-    uint16_t scale, scale_y; /* the second is 0 if they are equal, as they always are in version 1 */
-    uint32_t captured_banks;
+    uint16_t scale, scale_y; /* 0 since version 3 */
+    uint32_t shadow_bytes;   /* before that, a bit for each bank that follows in DeSmuME's enlarged form */
 };
 
-/* A chunk's header with no captures. Unless the scales differ it is of version 1, so that earlier cores load it. */
-static chunk_header present_header()
+static size_t shadow_bytes(const chunk_header &header)
 {
-    const uint16_t scale_y = adapter_scale_y() == scale ? 0 : adapter_scale_y();
-
-    return {
-        scale_y ? CHUNK_VERSION : 1U, adapter.dma_waits, adapter_now(), adapter.deadline, (uint16_t)scale, scale_y, 0};
+    const size_t scales = (size_t)header.scale * (header.scale_y ? header.scale_y : header.scale);
+    return header.version < 3 ? std::bitset<4>(header.shadow_bytes).count() * DS3D_BANK_SIZE * scales : header.shadow_bytes;
 }
 
-static size_t enlarged_bank_bytes(const chunk_header &header)
-{
-    return (size_t)BANK_BYTES * header.scale * (header.scale_y ? header.scale_y : header.scale);
-}
-
-static bool is_enlarged() { return scale > 1 || adapter_scale_y() > 1; }
-
-static uint8_t *enlarged_bank(size_t bank)
-{
-    return (uint8_t *)GPU->GetCustomVRAMBuffer() + bank * enlarged_bank_bytes(present_header());
-}
-
+/* The 12 MiB that DeSmuME asks for have room for the wide lists. */
 size_t ds3d_extra_state_bytes()
 {
-    return ds3d_active && is_enlarged() ? CAPTURE_BANKS * enlarged_bank_bytes(present_header()) : 0;
+    return display_compositor() && !settings_state_is_shared() ? ds3d_compositor_save(display_compositor(), nullptr, 0) : 0;
 }
 
+/* A state for netplay has nothing that depends on the screens' size. */
 void ds3d_write_chunk(EMUFILE *file)
 {
-    chunk_header header = present_header();
-    std::vector<uint8_t> state(ds3d_bus_save(adapter.bus, header.now, nullptr, 0));
+    const size_t room = ds3d_extra_state_bytes();
+    const auto save_bus = room ? ds3d_bus_save_wide : ds3d_bus_save;
+    chunk_header header = {CHUNK_VERSION, adapter.dma_waits, adapter_now(), adapter.deadline, 0, 0, 0};
+    const size_t size = room + save_bus(adapter.bus, header.now, nullptr, 0);
+    const std::unique_ptr<uint8_t[]> bytes(new uint8_t[size]); /* not cleared, since most of it stays unused */
 
-    for (size_t bank = 0; bank < CAPTURE_BANKS && is_enlarged(); bank++)
-        header.captured_banks |= GPU->GetVRAM3DUsageProperties().isBlockUsed[bank] << bank;
+    if (room)
+        header.shadow_bytes = (uint32_t)ds3d_compositor_save(display_compositor(), bytes.get(), room);
     file->fwrite(&header, sizeof header);
-    for (size_t bank = 0; bank < CAPTURE_BANKS; bank++)
-        if (header.captured_banks >> bank & 1)
-            file->fwrite(enlarged_bank(bank), enlarged_bank_bytes(header));
-    file->fwrite(state.data(), ds3d_bus_save(adapter.bus, header.now, state.data(), state.size()));
+    file->fwrite(bytes.get(), header.shadow_bytes + save_bus(adapter.bus, header.now, bytes.get() + header.shadow_bytes,
+                                                             size - header.shadow_bytes));
 }
 
 /* Returns why DeSmuME must not be given this state, or null. */
@@ -97,10 +81,9 @@ static const char *load_bus(const uint8_t *chunk, size_t size, chunk_header *hea
     if (header->version > CHUNK_VERSION)
         return too_new;
 
-    const size_t banks = std::bitset<CAPTURE_BANKS>(header->captured_banks).count();
-    const size_t start = sizeof *header + banks * enlarged_bank_bytes(*header);
-    if (header->scale > DS3D_MAX_SCALE || header->scale_y > DS3D_MAX_SCALE || start > size)
+    if (header->scale > DS3D_MAX_SCALE || header->scale_y > DS3D_MAX_SCALE || shadow_bytes(*header) > size - sizeof *header)
         return damaged;
+    const size_t start = sizeof *header + shadow_bytes(*header);
     const unsigned result = ds3d_bus_load(adapter.bus, header->now, chunk + start, size - start);
     if (result != DS3D_LOADED)
         return result == DS3D_STATE_TOO_NEW ? too_new : damaged;
@@ -109,18 +92,13 @@ static const char *load_bus(const uint8_t *chunk, size_t size, chunk_header *hea
     return nullptr;
 }
 
-/* At another scale, captured pictures show at the console's size until they are captured again. */
-static void load_captures(const chunk_header &header, const uint8_t *bytes)
+/* Without them the game goes on all the same, and captures show at the console's size until they are made again. */
+static void load_shadows(const chunk_header &header, const uint8_t *bytes)
 {
-    if (header.scale != scale || header.scale_y != present_header().scale_y)
-        return;
-    for (size_t bank = 0; bank < CAPTURE_BANKS; bank++) {
-        if (header.captured_banks >> bank & 1) {
-            memcpy(enlarged_bank(bank), bytes, enlarged_bank_bytes(header));
-            bytes += enlarged_bank_bytes(header);
-            GPU->GetVRAM3DUsageProperties().isBlockUsed[bank] = true;
-        }
-    }
+    const bool has_shadows = header.version >= 3 && header.shadow_bytes > 0;
+
+    if (display_resume(has_shadows ? bytes : nullptr, header.shadow_bytes) != DS3D_LOADED)
+        report("the state's enlarged captures are damaged, and are left out");
 }
 
 static bool load_host(const void *data, size_t size)
@@ -147,9 +125,8 @@ bool ds3d_load_state(const void *data, size_t size)
         return report("the state does not load: %s", refusal);
 
     const bool loaded = load_host(data, header.length);
-    if (has_chunk) {
-        load_captures(chunk, (const uint8_t *)data + sizeof header + sizeof chunk);
-    } else if (ds3d_active && loaded) {
+    load_shadows(chunk, (const uint8_t *)data + sizeof header + sizeof chunk);
+    if (!has_chunk && ds3d_active && loaded) {
         take_over_stock_state(adapter.bus, adapter_now());
         adapter.dma_waits = true;
         adapter.deadline = DS3D_NO_DEADLINE;

@@ -3,11 +3,12 @@
 import functools
 import os
 import random
+import struct
 import unittest
 from array import array
 from pathlib import Path
 
-from libretro import Console
+from libretro import FOR_NETPLAY, Console
 from pictures import PICTURES
 from support import read_png
 
@@ -17,6 +18,8 @@ MODES = [{**timing, "desmume_cpu_mode": cpu} for timing in TIMINGS for cpu in ("
 
 # Both screens have had a list by then.
 FIRST_FRAME = 2
+
+MEMORY_CHUNK, SOUND_CHUNK, TIME_CHUNK = 4, 8, 130
 
 RGB565 = [(v & 31) << 11 | (v >> 5 & 31) << 6 | (v >> 9 & 1) << 5 | v >> 10 for v in range(1 << 15)]
 
@@ -51,6 +54,31 @@ def middles(screens, scale, down=None):
     return b"".join(pixels[y * width + scale // 2 : (y + 1) * width : scale].tobytes() for y in rows)
 
 
+def machine_of(console):
+    """The chunks of a state for netplay, which has all of the guest's memory and registers. It leaves out that of the
+    sound unit, which has bytes that DeSmuME never sets, and the time of saving."""
+    state, chunks, at = console.save(FOR_NETPLAY)[0], {}, 32
+    while (header := struct.unpack_from("<2I", state, at))[0] != 0xFFFFFFFF:
+        chunks[header[0]] = state[at + 8 : at + 8 + header[1]]
+        at += 8 + header[1]
+    assert b"WRAM" in chunks[MEMORY_CHUNK] and b"LCDM" in chunks[MEMORY_CHUNK]
+    del chunks[SOUND_CHUNK], chunks[TIME_CHUNK]
+    return chunks
+
+
+def vram_of(console):
+    memory = machine_of(console)[MEMORY_CHUNK]
+    return memory[memory.index(b"LCDM\1\0\0\0") :]
+
+
+def is_sharp(pixels, scale, columns=256):
+    """Whether whole lines of a screen have more than the console's pixels in blocks."""
+    row = 2 * columns * scale
+    return any(
+        pixels[at : at + scale * row] != pixels[at : at + row] * scale for at in range(0, len(pixels), scale * row)
+    )
+
+
 class CoreTest(unittest.TestCase):
     def assert_same(self, screens, wanted, frame):
         """As far as `wanted` goes, which may be the upper screen alone."""
@@ -63,6 +91,16 @@ class CoreTest(unittest.TestCase):
     def assert_plays(self, console, name, frames):
         for _ in range(frames):
             self.assert_same(console.run(), expected(name, console.frame - 1), console.frame - 1)
+
+    def assert_composes_as_desmume(self, path, frames, **options):
+        """Screens and guest memory. Returns how many different pictures there were."""
+        seen = set()
+        with Console(path, **options) as ours, Console(path, ds3d_compositor="desmume", **options) as theirs:
+            for frame in range(frames):
+                self.assert_same(ours.run(), theirs.run(), frame)
+                seen.add(hash(ours.screens))
+            self.assertTrue(vram_of(ours) == vram_of(theirs))
+        return len(seen)
 
     def assert_states_change_nothing(self, path, first, count, seed, **options):
         """At random frames it saves, or loads any earlier state; last, a new core loads one."""

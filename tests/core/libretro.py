@@ -10,6 +10,7 @@ CORE = Path(os.environ["DS3D_CORE"])
 
 SET_MESSAGE, GET_SYSTEM_DIRECTORY, SET_PIXEL_FORMAT, GET_VARIABLE, SET_VARIABLES = 6, 9, 10, 15, 16
 GET_VARIABLE_UPDATE, GET_SAVE_DIRECTORY, GET_AUDIO_VIDEO_ENABLE, SET_VARIABLE = 17, 31, 0x10000 | 47, 70
+GET_SAVESTATE_CONTEXT, FOR_NETPLAY = 0x10000 | 72, 3
 JOYPAD, POINTER = 1, 6
 BUTTONS = "B Y SELECT START UP DOWN LEFT RIGHT A X L R".split()
 
@@ -47,7 +48,7 @@ class Console:
         self.script = read_script(script) if script else lambda frame: []
         self.options, self.messages, self.frame, self.shown, self.held = {}, [], 0, True, []
         self.set(**{"desmume_pointer_type": "touch", "ds3d_clock": "fixed", **options})
-        self.changed = False
+        self.changed, self.state_context, self.columns = False, 0, 256  # the last is a screen's width, for touches
         self.core = c.CDLL(shutil.copy(core, self.folder / "core.so"))
         self.core.retro_serialize_size.restype = c.c_size_t
         for name in ("retro_load_game", "retro_serialize", "retro_unserialize"):
@@ -93,6 +94,8 @@ class Console:
             at(data, c.c_char_p)[0] = self.folder_name
         elif request == GET_AUDIO_VIDEO_ENABLE:
             at(data, c.c_int)[0] = self.shown
+        elif request == GET_SAVESTATE_CONTEXT:
+            at(data, c.c_int)[0] = self.state_context
         elif request == SET_MESSAGE:
             self.messages.append(at(data, c.c_char_p)[0].decode())
         else:
@@ -107,7 +110,7 @@ class Console:
         if device == JOYPAD:
             return which < len(BUTTONS) and [BUTTONS[which]] in self.held
         for _, x, y in (words for words in self.held if words[0] == "touch" and device == POINTER):
-            return [int(x) * 256 - 32640, int((int(y) + 0.5) * 32768 / 192), 1][which]
+            return [int((int(x) - 127.5) * 65536 / self.columns), int((int(y) + 0.5) * 32768 / 192), 1][which]
         return 0
 
     def run(self, shown=True):
@@ -127,7 +130,8 @@ class Console:
         while self.frame < frame:
             self.run(shown=False)
 
-    def save(self):
+    def save(self, context=0):
+        self.state_context = context
         state = c.create_string_buffer(self.core.retro_serialize_size())
         assert self.core.retro_serialize(state, c.c_size_t(len(state)))
         return state.raw, self.frame

@@ -2,7 +2,9 @@
 
 A picture is a list of rows of RGB555 values. An opaque rectangle covers its left column and top row, and not its right
 column and bottom row (docs/hardware/rendering.md, 5.2). Each function takes the number of a ROM's list, and gives the
-upper screen, or both."""
+upper screen, its first rows, or both screens."""
+
+import functools
 
 WIDTH, HEIGHT = 256, 192
 
@@ -54,6 +56,38 @@ def split_list(n):
     return painted(strips, rgb(n, 4, 8))
 
 
+# The ROMs that capture have a wedge below this row, which no picture here has.
+WEDGE = 176
+
+
+def mixed(one, one_weight, other, other_weight):
+    """In sixteenths, rounded down."""
+    return sum(((one >> at & 31) * one_weight + (other >> at & 31) * other_weight) // 16 << at for at in (0, 5, 10))
+
+
+@functools.cache
+def motion_blur(n):
+    """A line is shown before it is captured, so list n is not in it yet."""
+    if n == 0:
+        return painted([], 0)[:WEDGE]
+    blurred = functools.cache(lambda new, old: mixed(new, 4, old, 12))
+    return [list(map(blurred, *rows)) for rows in zip(tiles(n - 1), motion_blur(n - 1))]
+
+
+def pause_screen(n):
+    """A colour loses half of itself, rounded down."""
+    if n <= 2:
+        return tiles(n)[:WEDGE]
+    return [[colour - mixed(colour, 8, 0, 0) for colour in row] for row in tiles(2)[:WEDGE]]
+
+
+def draw_over(n):
+    rows = tiles(0)[:WEDGE]
+    for k in range(1, n + 1):
+        rows[8 + 4 * (k % 32)][32:96] = [rows[4][4 + 16 * (k % 16)] ^ 0x7FFF] * 64
+    return rows
+
+
 PICTURES = {
     "cpu_writes": tiles,
     "fifo_dma": tiles,
@@ -63,4 +97,7 @@ PICTURES = {
     "scroll": scroll,
     "both_screens": both_screens,
     "split_list": split_list,
+    "motion_blur": motion_blur,
+    "pause_screen": pause_screen,
+    "draw_over": draw_over,
 }

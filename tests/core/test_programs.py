@@ -2,9 +2,10 @@
 
 import os
 import subprocess
+from collections import deque
 from pathlib import Path
 
-from core_support import MODES, CoreTest, at_scale
+from core_support import MODES, CoreTest, at_scale, is_sharp, machine_of
 from libretro import Console
 from support import CommandTest, read_png
 
@@ -18,6 +19,10 @@ def rom(name):
 
 def script(name):
     return Path(__file__).resolve().parent / "inputs" / f"{name}.txt"
+
+
+def halves(screens):
+    return screens[: len(screens) // 2], screens[len(screens) // 2 :]
 
 
 class RecordTest(CommandTest):
@@ -40,6 +45,32 @@ class RecordTest(CommandTest):
             self.assertEqual(read_png("s.png")[12][50] == (0, 255, 0, 255), plays)
 
 
+class ScreenTest(CoreTest):
+    def test_each_looks_as_in_desmumes_own_compositor(self):
+        for name in NAMES:
+            with self.subTest(name):
+                self.assertGreater(self.assert_composes_as_desmume(rom(name), 1000, script=script(name)), 50)
+
+    def test_at_4x_both_screens_are_sharp_in_every_frame_and_the_guest_cannot_tell(self):
+        """The engines change screens in every frame. So each picture stands for two, the second time from a capture,
+        which shows where the console's picture stays and then changes. Bands of one colour need show no detail."""
+        for name in ("bitbox", "space-adventure"):
+            path, keys, sharp, held = rom(name), script(name), 0, 0
+            with Console(path, script=keys, **at_scale(4)) as console, Console(path, script=keys) as native:
+                recent = [deque(maxlen=3), deque(maxlen=3)]
+                for frame in range(1000):
+                    for last, large, small in zip(recent, halves(console.run()), halves(native.run())):
+                        if any(small[at : at + 512] != small[at : at + 2] * 256 for at in range(0, len(small), 512)):
+                            self.assertTrue(is_sharp(large, 4), (name, frame))
+                            sharp += 1
+                        last.append((large, small))
+                        if len(last) == 3 and last[0][1] == last[1][1] != small:
+                            self.assertTrue(last[0][0] == last[1][0], (name, frame))
+                            held += 1
+                self.assertTrue(sharp > 1000 and held > 500, (name, sharp, held))
+                self.assertTrue(machine_of(console) == machine_of(native), name)
+
+
 class StateTest(CoreTest):
     def test_saving_and_loading_at_random_frames_changes_no_later_frame(self):
         for seed, (name, mode) in enumerate((name, mode) for name in NAMES for mode in MODES):
@@ -56,10 +87,11 @@ class StateTest(CoreTest):
                 self.assertTrue(console.load(*console.save()))
                 self.assert_same(console.run(), undisturbed.run(), frame)
 
-    def test_nor_does_it_when_enlarged(self):
+    def test_nor_does_it_when_enlarged_and_wide(self):
+        options = {"ds3d_widescreen": "16:9", **at_scale(2)}
         for name in ("bitbox", "space-adventure"):
             with self.subTest(name):
-                self.assert_states_change_nothing(rom(name), 500, 60, 1, script=script(name), **at_scale(2))
+                self.assert_states_change_nothing(rom(name), 500, 60, 1, script=script(name), **options)
 
     def test_states_of_debians_own_core_go_on_as_if_ds3d_had_run_all_along(self):
         """From the fourth frame on. Until then the screens show a list that the state lacks, or DeSmuME's vertices."""

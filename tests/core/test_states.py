@@ -40,11 +40,6 @@ class StateTest(CoreTest):
                     for frame in range(5, 8):
                         self.assert_same(middles(second.run(), *loading), expected("both_screens", frame), frame)
 
-    def test_only_unequal_scales_need_the_second_version(self):
-        for scales, version, scale_word in ((2,), 1, 2), ((2, 2), 1, 2), ((2, 3), 2, 0x30002):
-            with Console(rom("no_3d"), **at_scale(*scales)) as console:
-                self.assertEqual(struct.unpack_from("<I20xI", console.save()[0], CHUNK_AT), (version, scale_word))
-
     def test_run_ahead_shows_each_frame_one_sooner_even_enlarged(self):
         for name, scale in [("stalled_dma", 1), ("both_screens", 1), ("both_screens", 2)]:
             with self.subTest(name, scale=scale):
@@ -71,6 +66,24 @@ class StateTest(CoreTest):
             self.assertTrue(console.load(state, 5))
             self.assert_plays(console, "stalled_dma", 4)
 
+    def test_so_do_those_with_enlarged_captures(self):
+        """Saved after 5 frames of both_screens at scales of 2 and 3. Only the later one has the compositor's shadows."""
+        for version in 2, 3:
+            state = subprocess.check_output(["zstd", "-dc", Path(__file__).with_name(f"version-{version}.state.zst")])
+            with Console(rom("both_screens"), **at_scale(2, 3)) as console:
+                self.assertTrue(console.load(state, 5))
+                for frame in range(5, 8):
+                    self.assert_same(middles(console.run(), 2, 3), expected("both_screens", frame), frame)
+                self.assertEqual(console.messages, [])
+
+    def test_damaged_shadows_are_left_out(self):
+        with Console(rom("pause_screen"), **at_scale(2)) as console:
+            console.run_to(6)
+            state, frame = console.save()
+            self.assertTrue(console.load(changed(state, CHUNK_AT + 32, 0), frame))
+            self.assertIn("enlarged captures are damaged", console.messages.pop())
+            self.assert_same(middles(console.run(), 2), expected("pause_screen", frame), frame)
+
     def test_a_state_that_cannot_load_says_why_and_leaves_the_game_running(self):
         with Console(rom("fifo_dma")) as console:
             console.run_to(3)
@@ -81,10 +94,10 @@ class StateTest(CoreTest):
                 (state[:100000], "cut short"),
                 (changed(state, 20, 91400), "another DeSmuME"),
                 (changed(state, 28, 1000), "another DeSmuME"),
-                (changed(state, CHUNK_AT, 3), "a later version of ds3d"),
+                (changed(state, CHUNK_AT, 4), "a later version of ds3d"),
                 (changed(state, CHUNK_AT + 24, 0x90001), "3D state is damaged"),
-                (changed(state, CHUNK_AT + 28, 15), "3D state is damaged"),
-                (changed(state, CHUNK_AT + 32 + 12, 0), "3D state is damaged"),
+                (changed(state, CHUNK_AT + 28, 1 << 30), "3D state is damaged"),
+                (changed(state, CHUNK_AT + 32 + 32 + 12, 0), "3D state is damaged"),
             ]
             for damaged, cause in cases:
                 self.assertFalse(console.load(damaged, frame))

@@ -2,14 +2,8 @@
  * shows the capture in the next frame: from bank C as a bitmap background, and from bank D as sprites. */
 #include "console.h"
 
-enum {
-    DISPCAPCNT = 0x04000064,
-    DISPCNT_B = 0x04001000,
-    BG2CNT_B = 0x0400100C,
-    BG2PA_B = 0x04001020,
-    OAM_B = 0x07000400
-};
-enum { BANK_C = 2, BANK_D = 3, TO_CPU = 0x80, TO_ENGINE_B = 0x84 };
+enum { DISPCNT_B = 0x04001000, BG2CNT_B = 0x0400100C, BG2PA_B = 0x04001020, OAM_B = 0x07000400 };
+enum { BANK_C = 2, BANK_D = 3, TO_ENGINE_B = 0x84 };
 
 static void set_up_engine_b(void)
 {
@@ -32,7 +26,7 @@ static void aim(bool upper)
     IO8(VRAMCNT_A + captured) = TO_CPU;
     IO8(VRAMCNT_A + shown) = TO_ENGINE_B;
     IO32(DISPCNT_B) = upper ? 0x11025 : 0x10405;
-    IO32(DISPCAPCNT) = 0x80300000 | (uint32_t)upper << 24 | captured << 16;
+    IO32(DISPCAPCNT) = CAPTURE_SCREEN | (uint32_t)upper << 24 | captured << 16;
 }
 
 void run(void)

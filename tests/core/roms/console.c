@@ -53,6 +53,21 @@ void start_dma(const uint32_t *words, unsigned count, unsigned mode)
     IO32(DMA0_CONTROL) = 0x84400000 | mode << 27 | count;
 }
 
+void send_tiles_and_wedge(unsigned n)
+{
+    unsigned count;
+    const uint32_t *list = pack_tiles(n, &count);
+
+    PORT(BEGIN_VTXS) = TRIANGLES;
+    PORT(COLOR) = RGB(31, 31, 31);
+    PORT(VTX_16) = corner_at(0, 178);
+    PORT(VTX_16) = (uint16_t)(-ONE / 2);
+    PORT(VTX_XY) = corner_at(0, 190);
+    PORT(VTX_XY) = corner_at(256, 190);
+    PORT(VTX_XZ) = 0; /* back to the tiles' depth */
+    start_dma(list, count, DMA_WHEN_FIFO_LOW);
+}
+
 bool dma_runs(void) { return IO32(DMA0_CONTROL) >> 31; }
 
 /* start.s calls it. */

@@ -2,7 +2,7 @@
  * CPU, uploads a new row of texels and a new palette, and maps them back. */
 #include "console.h"
 
-enum { BANK_B = 0x06820000, BANK_F = 0x06890000, TO_CPU = 0x80, TO_SLOT_1 = 0x8B, SIDE = 32 };
+enum { BANK_B = 0x06820000, BANK_F = 0x06890000, TO_SLOT_1 = 0x8B, SIDE = 32 };
 
 static void upload_row(unsigned t, unsigned value)
 {
