@@ -52,6 +52,7 @@ int main(int argc, char **argv)
         add_geometry_benchmarks(ds3d_usable_backend(rank));
         add_rendering_benchmarks(ds3d_usable_backend(rank));
         add_pack_benchmarks(ds3d_usable_backend(rank));
+        add_composing_benchmarks(ds3d_usable_backend(rank));
     }
     add_conversion_benchmarks();
     bench_run_all();

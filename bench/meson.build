@@ -1,4 +1,5 @@
 bench_sources = files(
+  'composing.c',
   'conversion.c',
   'feed.c',
   'frames.c',

@@ -20,6 +20,7 @@ void add_llvmpipe_benchmark(const recording *trace); /* only in a build with OSM
 void add_geometry_benchmarks(unsigned backend);
 void add_rendering_benchmarks(unsigned backend);
 void add_pack_benchmarks(unsigned backend);
+void add_composing_benchmarks(unsigned backend);
 void add_conversion_benchmarks(void);
 
 #endif

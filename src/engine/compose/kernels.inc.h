@@ -24,6 +24,12 @@ static void ds3di_simd(widen_row)(const uint16_t *pixels, size_t count, uint32_t
     }
 }
 
+static void ds3di_simd(fill_words)(uint32_t word, size_t count, uint32_t *out)
+{
+    for (size_t x = 0; x < count; x += LANES)
+        VSTORE(out + x, VSPLAT(word));
+}
+
 static void ds3di_simd(repeat_words)(const uint32_t *words, size_t count, size_t scale, uint32_t *out)
 {
     if (scale == 1) {

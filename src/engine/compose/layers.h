@@ -16,7 +16,7 @@ static void ds3di_start_source(ds3di_line_source *source, const uint16_t *pixels
         memcpy(source->native, pixels, DS3D_WIDTH * sizeof *pixels);
     else
         memset(source->native, 0, DS3D_WIDTH * sizeof *pixels);
-    memset(source->shadowed, false, sizeof source->shadowed);
+    memset(source->shadowed, 0, sizeof source->shadowed);
     source->run_count = 0;
 }
 
@@ -25,11 +25,9 @@ static void ds3di_enlarge_line(const ds3d_compositor *self, const uint32_t *nati
 {
     const size_t side = ds3di_enlarged_column(self, 0);
 
-    for (size_t x = 0; x < side; x++)
-        out[x] = native[DS3DI_LEFT_SIDE];
+    DS3DI_FOR_ROW(self, ds3di_fill_words, native[DS3DI_LEFT_SIDE], side, out);
     DS3DI_FOR_ROW(self, ds3di_repeat_words, native, DS3D_WIDTH, self->scale, out + side);
-    for (size_t x = self->width - side; x < self->width; x++)
-        out[x] = native[DS3DI_RIGHT_SIDE];
+    DS3DI_FOR_ROW(self, ds3di_fill_words, native[DS3DI_RIGHT_SIDE], side, out + self->width - side);
 }
 
 static void ds3di_read_layer(ds3d_compositor *self, const ds3d_line *line, int layer)
@@ -48,23 +46,26 @@ static void ds3di_read_layer(ds3d_compositor *self, const ds3d_line *line, int l
     ds3di_continue_layer(self, line, layer);
 }
 
-static void ds3di_tag_layer(ds3d_compositor *self, const ds3d_line *line, int layer)
+/* With no window, only the sprites' tags differ along a line. */
+static void ds3di_tag_layer(ds3d_compositor *self, const ds3d_line *line, int layer, const ds3di_tag_rule *rule,
+                            uint32_t *tags)
 {
-    ds3di_line_source *source = &self->sources[layer];
-    const ds3di_tag_rule rule = ds3di_read_tag_rule(line, layer);
+    const bool varies = line->window || layer == DS3D_OBJ;
 
-    DS3DI_FOR_ROW(self, ds3di_tag_row, &rule, source->attributes, self->window, DS3DI_LINE_LENGTH, source->native_tags);
+    DS3DI_FOR_ROW(self, ds3di_tag_row, rule, self->sources[layer].attributes, self->window,
+                  varies ? (size_t)DS3DI_LINE_LENGTH : 16, tags);
+    if (!varies)
+        DS3DI_FOR_ROW(self, ds3di_fill_words, tags[0], DS3DI_LINE_LENGTH, tags);
 }
 
+/* Its colour goes along with its tags, which makes them its entries. */
 static void ds3di_start_with_backdrop(ds3d_compositor *self, const ds3d_line *line)
 {
-    ds3di_line_source *source = &self->sources[DS3DI_BACKDROP];
-    const uint32_t color = ds3di_is_blanked(line) ? self->effects.kept : 2 * ds3di_spread(line->backdrop);
+    ds3di_tag_rule rule = ds3di_read_tag_rule(line, DS3DI_BACKDROP);
 
-    memset(source->attributes, 3, DS3DI_LINE_LENGTH);
-    ds3di_tag_layer(self, line, DS3DI_BACKDROP);
-    for (size_t x = 0; x < DS3DI_LINE_LENGTH; x++)
-        self->native_top[x] = source->native_tags[x] | color;
+    rule.always |= ds3di_is_blanked(line) ? self->effects.kept : 2 * ds3di_spread(line->backdrop);
+    memset(self->sources[DS3DI_BACKDROP].attributes, 3, DS3DI_LINE_LENGTH);
+    ds3di_tag_layer(self, line, DS3DI_BACKDROP, &rule, self->native_top);
     memset(self->native_under, 0, sizeof self->native_under);
 }
 
@@ -83,21 +84,22 @@ static void ds3di_stack_layers(ds3d_compositor *self, const ds3d_line *line)
     for (int layer = 0; layer < DS3D_LAYERS; layer++) {
         ds3di_line_source *source = &self->sources[layer];
         const ds3di_tagged_row row = {source->native_pixels, source->native_tags, 0};
+        const ds3di_tag_rule rule = ds3di_read_tag_rule(line, layer);
         const bool is_3d = ds3di_is_3d_layer(line, layer);
 
         if (!ds3di_layer_is_on(line, layer))
             continue;
-        if (is_3d) {
+        if (is_3d)
             memset(source->attributes, line->bgcnt[layer] & 3, DS3DI_LINE_LENGTH);
-        } else {
-            ds3di_read_layer(self, line, layer);
-            DS3DI_FOR_ROW(self, ds3di_widen_row, source->native, DS3DI_LINE_LENGTH, source->native_pixels);
-        }
-        ds3di_tag_layer(self, line, layer);
-        if (is_3d || source->run_count > 0)
-            self->fine[self->fine_count++] = source;
         else
-            DS3DI_FOR_ROW(self, ds3di_stack_row, &row, DS3DI_LINE_LENGTH, self->native_top, self->native_under);
+            ds3di_read_layer(self, line, layer);
+        ds3di_tag_layer(self, line, layer, &rule, source->native_tags);
+        if (is_3d || source->run_count > 0) {
+            self->fine[self->fine_count++] = source;
+            continue;
+        }
+        DS3DI_FOR_ROW(self, ds3di_widen_row, source->native, DS3DI_LINE_LENGTH, source->native_pixels);
+        DS3DI_FOR_ROW(self, ds3di_stack_row, &row, DS3DI_LINE_LENGTH, self->native_top, self->native_under);
     }
 }
 

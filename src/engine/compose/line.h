@@ -76,7 +76,7 @@ static void ds3di_capture_row(ds3d_compositor *self, const ds3di_line_job *job, 
 
     const uint32_t *taken = (capture->takes_3d ? ds3di_3d_row(self, &job->line, row) : mixed) + first;
     if (capture->blends) {
-        const uint32_t *other = ds3di_source_row(self, second, row) + first;
+        const uint32_t *other = capture->weights.second ? ds3di_source_row(self, second, row) + first : taken;
         DS3DI_FOR_ROW(self, ds3di_blend_sources, taken, other, &capture->weights, count, self->blended);
         taken = self->blended;
     }
@@ -105,8 +105,7 @@ static void ds3di_make_row(ds3d_compositor *self, const ds3di_line_job *job, siz
         ds3di_capture_row(self, job, row, mixed, 0, self->width, ds3di_shadow_row(self, capture->origin, row));
     } else {
         ds3di_capture_row(self, job, row, mixed, ds3di_enlarged_column(self, 0), capture->width * self->scale,
-                          ds3di_shadow_row(self, capture->origin, row) +
-                              ds3di_enlarged_column(self, capture->origin % DS3D_WIDTH));
+                          ds3di_shadow_block(self, capture->origin, row));
     }
 }
 

@@ -5,10 +5,10 @@
 #include "../render/memory.h"
 #include "types.h"
 
-/* ds3di_repeat_words may write a little past a row's end. */
+/* A fill may write a little past a row's end. */
 static uint32_t *ds3di_take_row(ds3di_arena *arena, size_t width)
 {
-    return (uint32_t *)ds3di_arena_take(arena, (width + 8) * sizeof(uint32_t));
+    return (uint32_t *)ds3di_arena_take(arena, (width + 16) * sizeof(uint32_t));
 }
 
 /* Returns null if the arena has no block. The shadows and their marks are written before they are read. */

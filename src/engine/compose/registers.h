@@ -120,6 +120,13 @@ static ds3di_capture ds3di_read_capture(const ds3d_compositor *self, const ds3d_
     capture.weights.first = ds3di_coefficient(word, 0);
     capture.weights.second = ds3di_coefficient(word, 8);
     capture.weights.bias = self->five_bits ? 0 : 32;
+
+    /* Games often copy a picture by a blend of all of it with nothing. Only the 3D layer has pixels that this clears.
+     */
+    if (capture.blends && capture.weights.second == 0) {
+        capture.takes_bank = capture.takes_fifo = false;
+        capture.blends = capture.takes_3d || capture.weights.first < 32;
+    }
     return capture;
 }
 

@@ -12,12 +12,18 @@ static void ds3di_widen_row_scalar(const uint16_t *pixels, size_t count, uint32_
         out[x] = 2 * ds3di_spread(pixels[x]) | (pixels[x] & 0x8000 ? DS3DI_ALPHA : 0);
 }
 
-/* Each word `scale` times. The vector form writes up to seven words more. */
+/* The vector forms of these two write up to fifteen words more. */
+static void ds3di_fill_words_scalar(uint32_t word, size_t count, uint32_t *out)
+{
+    for (size_t x = 0; x < count; x++)
+        out[x] = word;
+}
+
+/* Each word `scale` times. */
 static void ds3di_repeat_words_scalar(const uint32_t *words, size_t count, size_t scale, uint32_t *out)
 {
     for (size_t x = 0; x < count; x++)
-        for (size_t k = 0; k < scale; k++)
-            *out++ = words[x];
+        ds3di_fill_words_scalar(words[x], scale, out + x * scale);
 }
 
 /* `attributes` are as a sprite's, for any layer. */

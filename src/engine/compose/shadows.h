@@ -110,7 +110,7 @@ static void ds3di_find_runs(ds3d_compositor *self, const ds3d_line *line, ds3di_
             next[-1].end = run.end;
         else
             source->runs[source->run_count++] = run;
-        memset(source->shadowed + x, true, count);
+        memset(source->shadowed + x, 1, count);
         for (; bitmap.attributes && x < run.end; x++)
             if (!(source->native[x] & 0x8000))
                 source->attributes[x] = bitmap.attributes;
@@ -127,22 +127,26 @@ DS3DI_INLINE bool ds3di_has_sides(const ds3d_compositor *self, const ds3di_shado
            self->has_sides[run->origin / DS3D_WIDTH];
 }
 
-static void ds3di_fill_halfwords(uint16_t *out, size_t count, uint16_t halfword)
+/* It goes four at a time, and so writes up to three more. */
+DS3DI_INLINE void ds3di_fill_halfwords(uint16_t *out, size_t count, uint16_t halfword)
 {
-    for (size_t i = 0; i < count; i++)
-        out[i] = halfword;
+    const uint64_t four = ds3di_four_times(halfword);
+
+    for (size_t i = 0; i < count; i += 4)
+        memcpy(out + i, &four, sizeof four);
 }
 
 /* Once for a line: the pixels that have no shadow, which are the same in each of its rows. */
 static void ds3di_enlarge_unshadowed(const ds3d_compositor *self, const ds3di_line_source *source)
 {
-    const size_t side = ds3di_enlarged_column(self, 0);
+    const size_t side = ds3di_enlarged_column(self, 0), scale = self->scale;
+    uint16_t *out = source->halfwords;
 
-    ds3di_fill_halfwords(source->halfwords, side, source->native[DS3DI_LEFT_SIDE]);
-    ds3di_fill_halfwords(source->halfwords + self->width - side, side, source->native[DS3DI_RIGHT_SIDE]);
-    for (size_t x = 0; x < DS3D_WIDTH; x++)
-        if (!source->shadowed[x])
-            ds3di_fill_halfwords(source->halfwords + side + x * self->scale, self->scale, source->native[x]);
+    ds3di_fill_halfwords(out, side, source->native[DS3DI_LEFT_SIDE]);
+    if (!ds3di_all_are(source->shadowed, DS3D_WIDTH, 1))
+        for (size_t x = 0; x < DS3D_WIDTH; x++)
+            ds3di_fill_halfwords(out + side + x * scale, scale, source->native[x]);
+    ds3di_fill_halfwords(out + self->width - side, side, source->native[DS3DI_RIGHT_SIDE]);
 }
 
 /* One coordinate within a bitmap, with 24 fraction bits, at the middle of an enlarged pixel. The console's own sample
@@ -169,17 +173,19 @@ static void ds3di_sample_run(const ds3d_compositor *self, const ds3di_line_sourc
     uint64_t y =
         (uint64_t)ds3di_fine_coordinate(self, mapping->y + mapping->pc * run->first, mapping->pc, mapping->pd, row);
     uint16_t *out = source->halfwords + ds3di_enlarged_column(self, (size_t)run->first);
+    const uint16_t *block = NULL; /* the shadow of the last sample's pixel */
+    uint64_t last_x = ~x, last_y = 0;
 
     for (int32_t column = run->first; column < run->end; column++) {
         for (size_t k = 0; k < scale; k++, x += x_step, y += y_step) {
-            const uint32_t origin = ds3di_shadowed_origin(self, &bitmap, (uint32_t)(x >> 24), (uint32_t)(y >> 24));
-            const size_t across = (size_t)((x & fraction) * scale >> 24),
-                         down = (size_t)((y & fraction) * scale_y >> 24);
-
-            *out++ =
-                origin == DS3DI_NO_ORIGIN
-                    ? source->native[column]
-                    : ds3di_shadow_row(self, origin, down)[ds3di_enlarged_column(self, origin % DS3D_WIDTH) + across];
+            if (((x ^ last_x) | (y ^ last_y)) > fraction) {
+                const uint32_t origin = ds3di_shadowed_origin(self, &bitmap, (uint32_t)(x >> 24), (uint32_t)(y >> 24));
+                block = origin == DS3DI_NO_ORIGIN ? NULL : ds3di_shadow_block(self, origin, 0);
+                last_x = x;
+                last_y = y;
+            }
+            *out++ = block ? block[((y & fraction) * scale_y >> 24) * self->width + ((x & fraction) * scale >> 24)]
+                           : source->native[column];
         }
     }
 }
@@ -195,10 +201,9 @@ static void ds3di_read_shadows(const ds3d_compositor *self, const ds3di_line_sou
 
         const size_t side = ds3di_has_sides(self, run) ? ds3di_enlarged_column(self, 0) : 0;
         const size_t left = run->first == 0 ? side : 0, right = run->end == DS3D_WIDTH ? side : 0;
-        const size_t from = ds3di_enlarged_column(self, run->origin % DS3D_WIDTH) - left;
         const size_t count = left + (size_t)(run->end - run->first) * self->scale + right;
         memcpy(source->halfwords + ds3di_enlarged_column(self, (size_t)run->first) - left,
-               ds3di_shadow_row(self, run->origin, row) + from, count * sizeof *source->halfwords);
+               ds3di_shadow_block(self, run->origin, row) - left, count * sizeof *source->halfwords);
     }
 }
 

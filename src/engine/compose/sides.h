@@ -22,17 +22,19 @@ static void ds3di_note_looks(ds3d_compositor *self, const ds3d_line *line)
         looks[0].patterned = looks[0].holed = 0;
     }
     for (int layer = 0; layer < DS3D_LAYERS; layer++) {
-        uint16_t any = 0, all = 0xFFFF;
+        const uint64_t opaque = ds3di_four_times(0x8000);
+        uint64_t any = 0, all = UINT64_MAX, four;
 
         if (!ds3di_layer_is_on(line, layer) || ds3di_is_3d_layer(line, layer))
             continue;
-        for (size_t x = 0; x < DS3D_WIDTH; x++) {
-            any |= line->layers[layer][x];
-            all &= line->layers[layer][x];
+        for (size_t x = 0; x < DS3D_WIDTH; x += 4) {
+            memcpy(&four, line->layers[layer] + x, sizeof four);
+            any |= four;
+            all &= four;
         }
-        if (any & 0x8000 && any != all)
+        if (any & opaque && (any != all || any != ds3di_four_times((uint16_t)any)))
             looks[0].patterned |= (uint8_t)(1 << layer);
-        if (!(all & 0x8000))
+        if (~all & opaque)
             looks[0].holed |= (uint8_t)(1 << layer);
     }
 }

@@ -2,6 +2,7 @@
 #ifndef DS3DI_COMPOSE_TYPES_H
 #define DS3DI_COMPOSE_TYPES_H
 
+#include "../base/bytes.h"
 #include "pixels.h"
 
 /* A *native line* has the screen's 256 pixels, then one that stands for all of the extra columns on the left, one for
@@ -33,7 +34,7 @@ typedef struct {
 typedef struct {
     uint16_t native[DS3DI_LINE_LENGTH];
     uint8_t attributes[DS3DI_LINE_LENGTH + 16]; /* as a sprite's */
-    bool shadowed[DS3DI_LINE_LENGTH];
+    uint8_t shadowed[DS3D_WIDTH];               /* 1 where a run lies */
     size_t run_count;
     ds3di_shadow_run runs[DS3D_WIDTH];
     uint32_t native_pixels[DS3DI_LINE_LENGTH], native_tags[DS3DI_LINE_LENGTH];
@@ -91,13 +92,23 @@ DS3DI_INLINE uint16_t *ds3di_shadow_row(const ds3d_compositor *self, uint32_t or
     return self->shadows + origin / DS3D_WIDTH * ds3di_shadow_pixels(self) + row * self->width;
 }
 
+/* Where that pixel's own shadow starts in the row. */
+DS3DI_INLINE uint16_t *ds3di_shadow_block(const ds3d_compositor *self, uint32_t origin, size_t row)
+{
+    return ds3di_shadow_row(self, origin, row) + ds3di_enlarged_column(self, origin % DS3D_WIDTH);
+}
+
+DS3DI_INLINE uint64_t ds3di_four_times(uint16_t halfword) { return halfword * UINT64_C(0x0001000100010001); }
+
+DS3DI_INLINE bool ds3di_all_are(const uint8_t *bytes, size_t count, uint8_t value)
+{
+    return bytes[0] == value && ds3di_same_bytes(bytes, bytes + 1, count - 1);
+}
+
 DS3DI_INLINE bool ds3di_row_is_captured(const ds3d_compositor *self, uint32_t bank_row)
 {
-    const uint8_t *captured = self->captured + (size_t)bank_row * DS3D_WIDTH;
-
-    if (!(self->captured_banks >> bank_row / 256 & 1))
-        return false;
-    return captured[0] || memcmp(captured, captured + 1, DS3D_WIDTH - 1) != 0;
+    return self->captured_banks >> bank_row / 256 & 1 &&
+           !ds3di_all_are(self->captured + (size_t)bank_row * DS3D_WIDTH, DS3D_WIDTH, 0);
 }
 
 #endif
