@@ -130,6 +130,12 @@ bool is_zstd_magic(uint32_t magic)
     return magic == ZSTD_MAGICNUMBER || (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
 }
 
+bool input_is_state(blob first_bytes)
+{
+    return blob_starts_with(first_bytes, "MELN") || blob_starts_with(first_bytes, "DeSm") ||
+           blob_starts_with(first_bytes, "#RZI") || blob_starts_with(first_bytes, "RAST");
+}
+
 /* Returns the cause of a failure, or null. */
 static const char *start_reading(trace_input *input)
 {

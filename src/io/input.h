@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "base/blob.h"
 #include "trace/reader.h"
 
 /* The largest window that the zstd command makes or takes without special options. */
@@ -19,6 +20,10 @@ trace_input *input_borrow(FILE *file, const char *path, bool is_repeat);
 
 /* Whether a file that starts with this word is Zstandard-compressed. */
 bool is_zstd_magic(uint32_t magic);
+
+/* Whether a file that starts with these bytes is an emulator's save state, plain or in RetroArch's wrapping. Four bytes
+ * are enough. A Zstandard-compressed file can hold one too. */
+bool input_is_state(blob first_bytes);
 
 /* For a caller that stops before the end, and before it keeps a result. The records that it has read could be damaged
  * without showing it, so this takes a compressed trace to its checksum. Returns false if the reader has failed. */
