@@ -187,7 +187,8 @@ static void test_a_backdrop_behind_a_whole_picture_stays_centred(void **state)
                           cases[i / 2].picture_z);
         }
         const ds3d_frame frame = show(engine);
-        assert_true(area_of(&frame) == (cases[i / 2].wanted + cases[i / 2].picture_width) * DS3D_HEIGHT);
+        const int columns = cases[i / 2].wanted + cases[i / 2].picture_width;
+        assert_true(area_of(&frame) == columns * DS3D_HEIGHT);
         free(engine);
     }
 }
