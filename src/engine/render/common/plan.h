@@ -126,8 +126,7 @@ typedef struct {
     int16_t *first_row, *end_row;    /* it is active on [first, end) of the picture */
     uint16_t *polygon;               /* its index in the frame */
     int16_t (*block_rows)[2];        /* each block's first and end row */
-    uint16_t *material_table;        /* a hash table of material indices + 1, */
-    int material_bits;               /* and the logarithm of how much of it this frame uses */
+    uint16_t *material_table;        /* a hash table of material indices + 1, of which a frame uses what it needs */
     uint8_t rows[DS3DI_TALLEST + 2]; /* DS3DI_ROW_ bits */
     uint32_t setup_count, material_count;
     int32_t beside_bitmap; /* pixels at each side that the rear-plane bitmap leaves plain, at the greatest depth */

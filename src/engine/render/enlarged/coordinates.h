@@ -23,7 +23,7 @@ DS3DI_INLINE int64_t ds3di_figure_area(const ds3di_figure *figure)
 }
 
 /* `area` is the figure's, here and below. */
-static ds3di_gradient ds3di_find_gradient(const ds3di_figure *figure, int64_t area, int which)
+DS3DI_INLINE ds3di_gradient ds3di_find_gradient(const ds3di_figure *figure, int64_t area, int which)
 {
     const ds3d_vertex *a = figure->corners, *c = a + figure->facet.apex, *b = c - 1;
     const int64_t across =
@@ -94,8 +94,8 @@ static void ds3di_fit_card(const ds3di_gradient *gradient, int32_t last, int32_t
 }
 
 /* Narrows `texels` for the coordinate `which`, if the figure is a card or 2D art. */
-static void ds3di_follow_console(const ds3d_renderer *renderer, ds3di_figure *figure, const ds3di_group *island,
-                                 int64_t area, int which, int32_t *texels)
+DS3DI_INLINE void ds3di_follow_console(const ds3d_renderer *renderer, ds3di_figure *figure, const ds3di_group *island,
+                                       int64_t area, int which, int32_t *texels)
 {
     const ds3di_gradient gradient = ds3di_find_gradient(figure, area, which);
     const int32_t first = gradient.rise > 0 ? island->least[which] : island->greatest[which];
@@ -150,6 +150,7 @@ static void ds3di_fit_texture(const ds3d_renderer *renderer, uint32_t index, ds3
     const int64_t area = follows_console ? ds3di_figure_area(figure) : 0;
     int32_t texels[2][2]; /* by coordinate: the least and the greatest */
 
+    DS3DI_UNROLL
     for (int which = 0; which < 2; which++) {
         int32_t *range = texels[which];
         range[0] = ds3di_shr(island->least[which], 4);

@@ -136,13 +136,13 @@ DS3DI_NOINLINE void ds3di_add_material(ds3d_renderer *renderer, const ds3d_polyg
     plan->has_opaque_shadows |= material->kind == DS3DI_KIND_SHADOW && ds3di_polygon_alpha(attr) == 31;
 }
 
-/* The index of a polygon's material, which is added if it is new. */
-DS3DI_INLINE uint32_t ds3di_find_material(ds3d_renderer *renderer, const ds3d_polygon *polygon)
+/* The index of a polygon's material, which is added if it is new. `table_bits` is the frame's ds3di_table_bits. */
+DS3DI_INLINE uint32_t ds3di_find_material(ds3d_renderer *renderer, const ds3d_polygon *polygon, int table_bits)
 {
     ds3di_plan *plan = &renderer->plan;
-    uint32_t at = ds3di_hash_words(polygon->texture, polygon->attributes + polygon->palette, plan->material_bits);
+    uint32_t at = ds3di_hash_words(polygon->texture, polygon->attributes + polygon->palette, table_bits);
 
-    for (; plan->material_table[at]; at = ds3di_bits(at + 1, 0, plan->material_bits)) {
+    for (; plan->material_table[at]; at = ds3di_bits(at + 1, 0, table_bits)) {
         const ds3di_material *known = &plan->materials[plan->material_table[at] - 1];
         if (known->attr == polygon->attributes && known->param == polygon->texture &&
             known->pltt_base == polygon->palette)

@@ -32,11 +32,10 @@ DS3DI_INLINE bool ds3di_has_one_color(const ds3d_vertex *vertices, int32_t last)
     return differences == 0;
 }
 
-/* Adds a set-up for the frame's polygon `index`, unless it is not drawn. */
-static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
+/* Adds a set-up for the frame's polygon `index`, which has these vertices, unless it is not drawn. */
+DS3DI_INLINE void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index, const ds3d_polygon *polygon,
+                                     const ds3d_vertex *vertices)
 {
-    const ds3d_polygon *polygon = &renderer->polygons[index];
-    const ds3d_vertex *vertices = &renderer->vertices[polygon->first_vertex];
     const int32_t last = polygon->vertex_count - 1;
     ds3di_plan *plan = &renderer->plan;
 
@@ -54,7 +53,8 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     if (polygon->flags & DS3D_POLYGON_HIDDEN || bottom > DS3D_HEIGHT || top == DS3D_HEIGHT)
         return;
 
-    const uint32_t material = ds3di_find_material(renderer, polygon), number = plan->setup_count++;
+    const uint32_t material = ds3di_find_material(renderer, polygon, ds3di_table_bits(DS3D_MAX_POLYGONS)),
+                   number = plan->setup_count++;
     uint32_t traits = plan->materials[material].traits;
     if (!(traits & DS3DI_TRAIT_VARYING))
         traits |= ds3di_has_one_color(vertices, last) ? 0 : (uint32_t)DS3DI_TRAIT_VARYING;
@@ -73,8 +73,17 @@ static void ds3di_plan_polygon(ds3d_renderer *renderer, uint32_t index)
     setup->top_vertex = (uint8_t)(least & 15);
 }
 
-/* The same in an enlarged picture, but for its rows. It leaves out the same polygons. */
-DS3DI_INLINE void ds3di_plan_shape(ds3d_renderer *renderer, uint32_t index)
+DS3DI_NOINLINE void ds3di_plan_polygons(ds3d_renderer *renderer)
+{
+    const ds3d_polygon *polygons = renderer->polygons;
+    const ds3d_vertex *vertices = renderer->vertices;
+
+    for (uint32_t index = 0, count = renderer->frame.polygon_count; index < count; index++)
+        ds3di_plan_polygon(renderer, index, &polygons[index], &vertices[polygons[index].first_vertex]);
+}
+
+/* ds3di_plan_polygon for an enlarged picture, but for its rows. It leaves out the same polygons. */
+DS3DI_INLINE void ds3di_plan_shape(ds3d_renderer *renderer, uint32_t index, int table_bits)
 {
     ds3d_polygon polygon = renderer->polygons[index];
     ds3di_plan *plan = &renderer->plan;
@@ -83,7 +92,7 @@ DS3DI_INLINE void ds3di_plan_shape(ds3d_renderer *renderer, uint32_t index)
         !ds3di_make_shape(renderer, index, &polygon.attributes))
         return;
 
-    const uint32_t material = ds3di_find_material(renderer, &polygon), number = plan->setup_count++;
+    const uint32_t material = ds3di_find_material(renderer, &polygon, table_bits), number = plan->setup_count++;
     const uint32_t traits =
         plan->materials[material].traits |
         ds3di_choose_shape_shader(renderer, &plan->materials[material], renderer->vertices[polygon.first_vertex].color,
@@ -104,10 +113,12 @@ DS3DI_INLINE void ds3di_plan_shape(ds3d_renderer *renderer, uint32_t index)
 
 DS3DI_NOINLINE void ds3di_plan_shapes(ds3d_renderer *renderer)
 {
+    const int table_bits = ds3di_table_bits(renderer->frame.polygon_count);
+
     ds3di_find_mesh(renderer);
     renderer->enlarged->edge_count = 0;
     for (uint32_t index = 0; index < renderer->frame.polygon_count; index++)
-        ds3di_plan_shape(renderer, index);
+        ds3di_plan_shape(renderer, index, table_bits);
     DS3DI_DISPATCH_WIDE(renderer->config.backend, ds3di_make_edges, renderer);
     ds3di_find_shape_rows(renderer);
 }
@@ -180,8 +191,7 @@ static void ds3di_plan_frame(ds3d_renderer *renderer)
     if (ds3di_rear_bitmap(&renderer->frame.registers))
         ds3di_plan_rear_bitmap(renderer);
 
-    plan->material_bits = ds3di_table_bits(renderer->frame.polygon_count);
-    memset(plan->material_table, 0, sizeof *plan->material_table << plan->material_bits);
+    memset(plan->material_table, 0, sizeof *plan->material_table << ds3di_table_bits(renderer->frame.polygon_count));
     plan->setup_count = plan->material_count = 0;
     plan->has_shadows = plan->has_opaque_shadows = plan->has_late_rows = false;
     if (renderer->config.flags & DS3D_DRAW_OVERLOAD && !renderer->frame.extra_columns)
@@ -189,8 +199,7 @@ static void ds3di_plan_frame(ds3d_renderer *renderer)
     if (renderer->enlarged)
         ds3di_plan_shapes(renderer);
     else
-        for (uint32_t index = 0; index < renderer->frame.polygon_count; index++)
-            ds3di_plan_polygon(renderer, index);
+        ds3di_plan_polygons(renderer);
     ds3di_plan_blocks(plan);
     ds3di_plan_stencil(plan, renderer->height);
     ds3di_fill_register_tables(&renderer->tables, &renderer->frame.registers);
