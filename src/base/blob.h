@@ -19,6 +19,22 @@ static inline blob blob_copy(const uint8_t *data, size_t size) { return (blob){a
 /* Whether `size` bytes from `at` on lie inside it. */
 static inline bool blob_holds(blob all, size_t at, size_t size) { return at <= all.size && size <= all.size - at; }
 
+/* A part that it holds, in the same memory. */
+static inline blob blob_part(blob all, size_t at, size_t size) { return (blob){all.data + at, size}; }
+static inline blob blob_from(blob all, size_t at) { return blob_part(all, at, all.size - at); }
+
+static inline bool blob_equals(blob a, blob b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+/* Whether it is all 0x00 or all 0xFF, or empty. */
+static inline bool blob_is_padding(blob all)
+{
+    return all.size == 0 ||
+           ((all.data[0] == 0 || all.data[0] == 0xFF) && memcmp(all.data, all.data + 1, all.size - 1) == 0);
+}
+
 static inline bool blob_starts_with(blob all, const char *tag)
 {
     return all.size >= strlen(tag) && memcmp(all.data, tag, strlen(tag)) == 0;

@@ -10,6 +10,7 @@ int command_demo(int argc, const char **argv);
 int command_gltf(int argc, const char **argv);
 int command_inspect(int argc, const char **argv);
 int command_lint(int argc, const char **argv);
+int command_patch(int argc, const char **argv);
 int command_record(int argc, const char **argv);
 int command_render(int argc, const char **argv);
 int command_restamp(int argc, const char **argv);

@@ -22,6 +22,7 @@ static const subcommand commands[] = {
     {"view", "write a web page in which to play, inspect and edit a trace", command_view},
     {"demo", "list the example scenes, render one, or save it as a trace", command_demo},
     {"texture", "take textures out to PNG, encode them, and put them back", command_texture},
+    {"patch", "apply a BPS patch to a ROM, and check both", command_patch},
     {"backends", "list the back ends that run on this machine", command_backends},
     {0},
 };

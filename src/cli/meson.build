@@ -11,6 +11,7 @@ cli_sources = files(
   'inspect.c',
   'lint.c',
   'main.c',
+  'patch.c',
   'subcommands.c',
   'record.c',
   'render.c',

@@ -1,6 +1,7 @@
-/* Reads a file or a pipe to its end, up to a limit. */
+/* Reads a file or a pipe to its end, or maps a file, up to a limit. */
 #include "whole_file.h"
 
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "base/memory.h"
@@ -35,16 +36,51 @@ bool read_whole_stream(FILE *file, const char *path, size_t limit, blob *out)
     return good;
 }
 
-bool read_whole_file(const char *path, size_t limit, blob *out)
+bool map_whole_stream(FILE *file, const char *path, size_t limit, mapped_file *out)
+{
+    struct stat status;
+    const bool can_map = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) && ftell(file) == 0 &&
+                         (uint64_t)status.st_size <= limit;
+    void *bytes = can_map ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fileno(file), 0) : MAP_FAILED;
+
+    out->is_mapped = can_map && bytes != MAP_FAILED;
+    if (!out->is_mapped)
+        return read_whole_stream(file, path, limit, &out->bytes);
+    out->bytes = (blob){bytes, (size_t)status.st_size};
+    return true;
+}
+
+static bool load(const char *path, size_t limit, bool may_map, mapped_file *out)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
 
-    *out = (blob){NULL, 0};
+    *out = (mapped_file){{NULL, 0}, false};
     if (!file)
         return report_errno(path);
 
-    const bool good = read_whole_stream(file, path, limit, out);
+    const bool good =
+        may_map ? map_whole_stream(file, path, limit, out) : read_whole_stream(file, path, limit, &out->bytes);
     if (file != stdin)
         fclose(file);
     return good;
+}
+
+bool read_whole_file(const char *path, size_t limit, blob *out)
+{
+    mapped_file file;
+    const bool good = load(path, limit, false, &file);
+
+    *out = file.bytes;
+    return good;
+}
+
+bool map_whole_file(const char *path, size_t limit, mapped_file *out) { return load(path, limit, true, out); }
+
+void unmap_whole_file(mapped_file *self)
+{
+    if (self->is_mapped)
+        munmap(self->bytes.data, self->bytes.size);
+    else
+        free(self->bytes.data);
+    *self = (mapped_file){{NULL, 0}, false};
 }

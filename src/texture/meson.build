@@ -1,7 +1,7 @@
 # docs/texture-encoders.md describes the folders. Each includes only those that are listed before it.
 # The encoders give the same bytes everywhere only if each floating-point operation is rounded on its own.
 texture_args = ['-D_XOPEN_SOURCE=700'] + cc.get_supported_arguments('-fno-fast-math', '-ffp-contract=off')
-texture_libraries = [base_dep, gx_dep, trace_dep]
+texture_libraries = [base_dep, gx_dep, trace_dep, dependency('zlib')]
 texture_lib = static_library(
   'ds3d_texture',
   files('format/color.c', 'format/texture.c'),
@@ -13,6 +13,9 @@ texture_lib = static_library(
   files('catalog/buffer.c', 'catalog/catalog.c', 'catalog/names.c', 'catalog/pairing.c'),
   files('containers/container.c', 'containers/lz.c', 'containers/narc.c', 'containers/nitro.c'),
   files('containers/nitro_grow.c', 'containers/palette_file.c', 'containers/raw.c'),
+  files('containers/blz.c', 'containers/huffman.c', 'containers/layers.c', 'containers/packing.c'),
+  files('containers/run_length.c'),
+  files('rom/bps.c', 'rom/rom.c', 'rom/walk.c'),
   files('traces/number_set.c', 'traces/trace_edit.c', 'traces/trace_walk.c'),
   files('replace/identify_palette.c', 'replace/replace.c', 'replace/shared_bytes.c'),
   c_args: texture_args,
@@ -25,11 +28,11 @@ texture_dep = declare_dependency(
 )
 
 # The only layer that opens files and prints messages. The fuzz targets do without it.
-texture_files_libraries = [texture_dep, io_dep, dependency('zlib')]
+texture_files_libraries = [texture_dep, io_dep]
 texture_files_lib = static_library(
   'ds3d_texture_files',
   files('files/lookup.c', 'files/overwrite.c', 'files/png_export.c', 'files/save.c', 'files/source.c'),
-  files('files/trace_source.c'),
+  files('files/rom_file.c', 'files/trace_source.c'),
   dependencies: texture_files_libraries,
 )
 texture_files_dep = declare_dependency(link_with: texture_files_lib, dependencies: texture_files_libraries)

@@ -10,3 +10,5 @@ foreach name : ['encode', 'export', 'files', 'manual', 'palette_files', 'palette
     timeout: 300,
   )
 endforeach
+
+test('search', executable('test_search', 'test_search.c', dependencies: [base_dep, support_dep, cmocka_dep]), suite: 'texture')

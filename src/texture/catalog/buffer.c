@@ -1,7 +1,67 @@
-/* Gathers and scatters the bytes of a location; see buffer.h. */
+/* Reaches the contents of buffers, and gathers and scatters the bytes of a location; see buffer.h. */
 #include "buffer.h"
 
+#include <stdio.h>
+
 #include "base/minmax.h"
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the wrappers */
+blob buffer_view(buffer *self)
+{
+    if (self->contents.data || !self->parent)
+        return self->contents;
+
+    const blob stored = blob_part(buffer_view(self->parent), self->at, self->stored_size);
+    if (self->unpack)
+        self->contents = self->unpack(stored);
+    return self->unpack ? self->contents : stored;
+}
+
+blob buffer_hold(buffer *self)
+{
+    const blob view = buffer_view(self);
+
+    if (!self->contents.data)
+        self->contents = blob_copy(view.data, view.size);
+    return self->contents;
+}
+
+static bool is_within(const buffer *inner, const buffer *outer)
+{
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner != NULL;
+}
+
+void buffer_leave(buffer *self, const buffer *next)
+{
+    for (; self && self->parent && !is_within(next, self); self = self->parent) {
+        if (!self->changed) {
+            free(self->contents.data);
+            self->contents.data = NULL;
+        }
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the wrappers */
+place buffer_place(const buffer *self)
+{
+    place out = self->parent ? buffer_place(self->parent) : (place){""};
+    const size_t length = strlen(out.text), room = sizeof out.text - length;
+    const char *comma = length ? ", " : "";
+
+    if (self->wrapping == WRAP_ROM)
+        snprintf(out.text + length, room, "%s%s", self->label, self->unpack ? ", unpacked" : "");
+    else if (self->wrapping == WRAP_NARC)
+        snprintf(out.text + length, room, "%smember %u", comma, self->member);
+    else if (self->wrapping == WRAP_EMBEDDED)
+        snprintf(out.text + length, room, "%sat 0x%zX", comma, self->at);
+    else if (self->wrapping == WRAP_PACKED)
+        snprintf(out.text + length, room, "%sunpacked", comma);
+    return out;
+}
+
+/* ---- Locations ---- */
 
 static bool ends_at(extent range, const buffer *in, size_t at)
 {
@@ -31,9 +91,9 @@ bool locations_overlap(const location *a, const location *b)
     return false;
 }
 
-static uint8_t *layer_of(const buffer *in, buffer_layer which)
+static const uint8_t *layer_of(buffer *in, buffer_layer which)
 {
-    return !in ? NULL : which == MARKS ? in->marks : in->contents.data;
+    return !in ? NULL : which == MARKS ? in->marks : buffer_view(in).data;
 }
 
 blob location_read(const location *self, buffer_layer which)
@@ -58,8 +118,9 @@ void location_write(const location *self, buffer_layer which, blob from)
         if (range.buffer && which == MARKS && !range.buffer->marks)
             range.buffer->marks = ALLOCATE(uint8_t, range.buffer->contents.size);
 
-        uint8_t *to = layer_of(range.buffer, which);
-        if (to && memcmp(to + range.at, from.data + done, size) != 0) {
+        const uint8_t *old = layer_of(range.buffer, which);
+        if (old && memcmp(old + range.at, from.data + done, size) != 0) {
+            uint8_t *to = which == MARKS ? range.buffer->marks : buffer_hold(range.buffer).data;
             memcpy(to + range.at, from.data + done, size);
             range.buffer->changed |= which == CONTENTS;
         }

@@ -70,7 +70,7 @@ static bool scan_container(catalog *self, buffer *in, unsigned depth, failure *w
     if (!lz_unpack(in->contents, self->budget + 1, &plain, why))
         return false;
 
-    buffer *inner = catalog_add_buffer(self, plain, in, WRAP_LZ);
+    buffer *inner = catalog_add_buffer(self, plain, in, WRAP_PACKED);
     return spend(self, plain.size, why) && scan_container(self, inner, depth + 1, why);
 }
 

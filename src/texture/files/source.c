@@ -78,7 +78,7 @@ static bool unpack_file(texture_source *self, piece which, buffer **unpacked)
     const size_t used = self->spec.is_packed ? lz_unpack(file->contents, LZ_MAX_SIZE, &plain, &why) : 0;
     const bool is_whole = used > 0 && file->contents.size - used < 32; /* padding may follow */
 
-    *unpacked = is_whole ? catalog_add_buffer(&self->catalog, plain, file, WRAP_LZ) : file;
+    *unpacked = is_whole ? catalog_add_buffer(&self->catalog, plain, file, WRAP_PACKED) : file;
     if (!is_whole)
         free(plain.data);
     if (is_whole || !self->spec.is_packed || which != TEXELS)
