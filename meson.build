@@ -47,7 +47,7 @@ if meson.is_subproject()
 endif
 
 subdir('src')
-ds3d_exe = executable('ds3d', cli_sources, dependencies: [cli_dep, gltf_dep, text_dep, scenes_dep], install: true)
+ds3d_exe = executable('ds3d', cli_sources, dependencies: [cli_dep, gltf_dep, hacking_dep, text_dep, scenes_dep], install: true)
 
 subdir('integrations/desmume')
 subdir('scripts')

@@ -6,14 +6,17 @@
 
 #include "MMU.h"
 #include "NDSSystem.h"
+#include "armcpu.h"
 #include "base/memory.h"
 #include "base/report.h"
 #include "display.h"
 #include "libretro/extension.h"
+#include "origins.h"
 #include "recording.h"
 #include "screen.h"
 
 bool ds3d_active;
+uint32_t ds3d_dma_source;
 adapter_state adapter;
 
 static core_settings settings;
@@ -66,6 +69,18 @@ void ds3d_on_vblank() { take_signals(ds3d_bus_vblank(adapter.bus, adapter_now())
 
 /* ---- The bus ---- */
 
+static uint32_t present_instruction() { return NDS_ARM9.instruct_adr | NDS_ARM9.CPSR.bits.T; }
+
+static void note_origin(uint32_t value)
+{
+    if (ds3d_dma_source)
+        origins_note_dma(ds3d_dma_source, &value, 1);
+    else
+        origins_note_instruction(present_instruction(), value);
+}
+
+void ds3d_on_ram_write(uint32_t address, bool by_arm9) { origins_note_ram_write(address, by_arm9 ? present_instruction() : 0); }
+
 uint32_t ds3d_on_read(uint32_t address, unsigned width)
 {
     return ds3d_bus_read(adapter.bus, adapter_now(), address, width);
@@ -73,13 +88,18 @@ uint32_t ds3d_on_read(uint32_t address, unsigned width)
 
 void ds3d_on_write(uint32_t address, unsigned width, uint32_t value)
 {
+    if (ds3d_keeps_origins)
+        note_origin(value);
     take_signals(ds3d_bus_write(adapter.bus, adapter_now(), address, width, value));
 }
 
 void ds3d_on_power(uint32_t powcnt1)
 {
-    if (ds3d_active && !adapter.loading)
-        take_signals(ds3d_bus_set_power(adapter.bus, adapter_now(), powcnt1));
+    if (!ds3d_active || adapter.loading)
+        return;
+    if (ds3d_keeps_origins)
+        note_origin(powcnt1);
+    take_signals(ds3d_bus_set_power(adapter.bus, adapter_now(), powcnt1));
 }
 
 bool ds3d_on_dma_request()
@@ -99,7 +119,11 @@ bool ds3d_on_dma_burst(uint32_t source, uint32_t count)
 
     if (!ds3d_active || source >> 24 != 2 || offset + bytes > _MMU_MAIN_MEM_MASK + 1 || meets_tcm)
         return false;
-    take_signals(ds3d_bus_write_fifo(adapter.bus, adapter_now(), (const uint32_t *)(MMU.MAIN_MEM + offset), count));
+
+    const uint32_t *words = (const uint32_t *)(MMU.MAIN_MEM + offset);
+    if (ds3d_keeps_origins)
+        origins_note_dma(source, words, count);
+    take_signals(ds3d_bus_write_fifo(adapter.bus, adapter_now(), words, count));
     return true;
 }
 

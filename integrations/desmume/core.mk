@@ -10,7 +10,7 @@ include Makefile.libretro
 
 ADAPTER_OBJECTS := $(patsubst $(ADAPTER)/%.cc,ds3d_%.o,$(wildcard $(ADAPTER)/*.cc))
 ADAPTER_LIBRARIES := $(addprefix $(DS3D)/build/,integrations/desmume/libds3d_desmume.a src/io/libds3d_io.a \
-    src/base/libds3d_base.a src/engine/libds3d_engine.a)
+    src/trace/libds3d_trace.a src/base/libds3d_base.a src/engine/libds3d_engine.a)
 LIBS += $(ADAPTER_OBJECTS) $(ADAPTER_LIBRARIES) $(shell pkg-config --libs libpng)
 
 $(TARGET): $(ADAPTER_OBJECTS) $(ADAPTER_LIBRARIES)

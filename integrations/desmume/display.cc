@@ -12,6 +12,7 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "libretro/extension.h"
+#include "origins.h"
 #include "recording.h"
 #include "screen.h"
 
@@ -47,6 +48,19 @@ static ds3d_vram mapped_vram()
     return vram;
 }
 
+/* WRAMCNT lies between the VRAMCNT of banks G and H. */
+static unsigned begin_frame(const ds3d_vram *vram)
+{
+    const uint8_t *io = MMU.ARM9_REG + 0x240;
+    const uint8_t vramcnt[] = {io[0], io[1], io[2], io[3], io[4], io[5], io[6], io[8], io[9]};
+
+    origins_before_frame();
+    const unsigned result = ds3d_bus_begin_frame(adapter.bus, screen.renderer, vram);
+    if (ds3d_keeps_origins)
+        origins_after_frame(adapter.bus, vramcnt, MMU.MAIN_MEM);
+    return result;
+}
+
 /* A capture and a recording need the console's own picture as well as an enlarged one. */
 static void render_layer()
 {
@@ -54,7 +68,7 @@ static void render_layer()
     ds3d_frame latched = {sizeof latched};
 
     frame.rendered = true;
-    if (ds3d_bus_begin_frame(adapter.bus, screen.renderer, &vram) == DS3D_FRAME_CHANGED)
+    if (begin_frame(&vram) == DS3D_FRAME_CHANGED)
         screen_render(&screen, screen.renderer);
     if (screen.exact != screen.renderer && (frame.captured || recording_runs())) {
         ds3d_get_frame(ds3d_bus_geometry(adapter.bus), &latched);

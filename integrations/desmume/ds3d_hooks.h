@@ -29,6 +29,9 @@ bool ds3d_on_dma_request();
 /* Sends a DMA's words to GXFIFO in one call. Returns false, and sends none, unless they lie in main RAM. */
 bool ds3d_on_dma_burst(uint32_t source, uint32_t count);
 
+/* The address from which a DMA has read the value that it is writing, and 0 at other times. */
+extern uint32_t ds3d_dma_source;
+
 /* A write by either processor or a DMA, to an address as DeSmuME has mapped it: VRAM lies bank after bank from there.
  */
 void ds3d_on_bank_write(uint32_t offset, unsigned width);

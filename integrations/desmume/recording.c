@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/report.h"
+#include "origins.h"
 #include "settings.h"
 
 static struct recording {
@@ -25,6 +26,7 @@ bool recording_stop(ds3d_bus *bus)
 {
     bool whole = ds3d_bus_record(bus, NULL);
 
+    origins_stop();
     if (recording.file) {
         whole = (fclose(recording.file) == 0 || report_errno(recording.path)) && whole;
         if (whole && recording.frames > 0)
@@ -37,12 +39,21 @@ bool recording_stop(ds3d_bus *bus)
     return whole;
 }
 
+static bool start(ds3d_bus *bus, const ds3d_record_output *output)
+{
+    const ds3d_record_output chosen = settings_read().records_memory ? origins_start(bus, output) : *output;
+
+    recording.running = ds3d_bus_record(bus, &chosen);
+    if (!recording.running)
+        origins_stop();
+    return recording.running;
+}
+
 bool recording_start(ds3d_bus *bus, const ds3d_record_output *output)
 {
     const bool whole = recording_stop(bus);
 
-    recording.running = output && ds3d_bus_record(bus, output);
-    return whole && (recording.running || !output);
+    return (!output || start(bus, output)) && whole;
 }
 
 void recording_start_file(ds3d_bus *bus, uint32_t frames)
@@ -60,7 +71,7 @@ void recording_start_file(ds3d_bus *bus, uint32_t frames)
         return;
     }
     const ds3d_record_output output = {.size = sizeof output, .write = write_to_file, .user = recording.file};
-    recording.running = ds3d_bus_record(bus, &output);
+    start(bus, &output);
     recording.frames_wanted = frames;
 }
 

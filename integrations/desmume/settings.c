@@ -61,6 +61,7 @@ core_settings settings_read(void)
         .uses_pack = strcmp(option("ds3d_texture_pack"), "enable") == 0,
         .draws_overload = strcmp(option("ds3d_draw_overload"), "enable") == 0,
         .fixed_clock = strcmp(option("ds3d_clock"), "fixed") == 0,
+        .records_memory = strcmp(option("ds3d_record_memory"), "disable") != 0,
         .threads = number_option("ds3d_threads", DS3D_MAX_BANDS, 1),
         .frames_to_record = (unsigned)strtoul(option("ds3d_record"), NULL, 10),
         .scale_y = number_option("ds3d_vertical_scale", DS3D_MAX_SCALE, 0),

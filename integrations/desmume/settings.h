@@ -23,11 +23,12 @@ extern "C" {
     {"ds3d_draw_overload", "Show what an overloaded console would not draw (an estimate); disable|enable"},            \
     {"ds3d_compositor", "Compositor at 256x192, for comparison (restart); ds3d|desmume"},                              \
     {"ds3d_record", "Record the next frames of 3D; off|1|10|60|600|3600"},                                             \
+    {"ds3d_record_memory", "Recordings keep the game's memory and addresses; enable|disable"},                         \
     {"ds3d_clock", "Date and time; system|fixed"}
 /* clang-format on */
 
 typedef struct core_settings {
-    bool uses_ds3d, composes, timed, filters, uses_pack, draws_overload, fixed_clock;
+    bool uses_ds3d, composes, timed, filters, uses_pack, draws_overload, fixed_clock, records_memory;
     unsigned threads, frames_to_record;
     unsigned scale_y, extra_columns, outline; /* as in ds3d_config, where 0 is the default */
 } core_settings;

@@ -34,16 +34,17 @@ static size_t shadow_bytes(const chunk_header &header)
     return header.version < 3 ? std::bitset<4>(header.shadow_bytes).count() * DS3D_BANK_SIZE * scales : header.shadow_bytes;
 }
 
-/* The 12 MiB that DeSmuME asks for have room for the wide lists. */
-size_t ds3d_extra_state_bytes()
+static size_t shadow_room()
 {
     return display_compositor() && !settings_state_is_shared() ? ds3d_compositor_save(display_compositor(), nullptr, 0) : 0;
 }
 
+size_t ds3d_extra_state_bytes() { return shadow_room() ? shadow_room() + ds3d_save_wide(nullptr, nullptr, 0) : 0; }
+
 /* A state for netplay has nothing that depends on the screens' size. */
 void ds3d_write_chunk(EMUFILE *file)
 {
-    const size_t room = ds3d_extra_state_bytes();
+    const size_t room = shadow_room();
     const auto save_bus = room ? ds3d_bus_save_wide : ds3d_bus_save;
     chunk_header header = {CHUNK_VERSION, adapter.dma_waits, adapter_now(), adapter.deadline, 0, 0, 0};
     const size_t size = room + save_bus(adapter.bus, header.now, nullptr, 0);

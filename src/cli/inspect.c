@@ -8,18 +8,17 @@
 #include "commands.h"
 #include "io/options.h"
 #include "print/frame.h"
+#include "print/json.h"
 #include "replay/inspection.h"
 
 static const char *frame_text, *pixel_text, *polygon_text;
 static int as_json;
 
 typedef struct inspect_job {
-    replay replay;
-    inspector *inspector;
+    inspection seen;
     uint64_t number;
     inspect_request request;
     inspect_pixel pixel;
-    inspect_frame frame;
 } inspect_job;
 
 static bool parse_pixel(inspect_pixel *pixel)
@@ -58,31 +57,31 @@ static bool plan_job(inspect_job *job)
     return true;
 }
 
-static bool print_frame(inspect_job *job)
+static void describe_job(const inspect_sink *to, const void *subject)
 {
-    inspector_get_frame(job->inspector, &job->frame);
-    if (job->request.polygon != INSPECT_NONE && job->request.polygon >= job->frame.drawn.polygon_count)
+    const inspect_job *job = subject;
+    describe_request(to, &job->seen.frame, &job->request);
+}
+
+static bool print_frame(const inspect_job *job)
+{
+    const inspect_frame *frame = &job->seen.frame;
+
+    if (job->request.polygon != INSPECT_NONE && job->request.polygon >= frame->drawn.polygon_count)
         return report("--polygon: there is no polygon %" PRIu32 "; frame %" PRIu64 " has %" PRIu32 ", counting from 0",
-                      job->request.polygon, job->number, job->frame.drawn.polygon_count);
+                      job->request.polygon, job->number, frame->drawn.polygon_count);
     if (as_json)
-        return inspect_print_json(&job->frame, &job->request);
-    inspect_print_text(&job->frame, &job->request);
+        return print_json(describe_job, job);
+    inspect_print_text(frame, &job->request);
     return true;
 }
 
 static bool run_job(inspect_job *job, const char *path)
 {
-    const ds3d_config config = {.size = sizeof config, .bands = 1};
-
-    if (!plan_job(job) || !replay_open(&job->replay, path, &config))
-        return false;
-    job->inspector = inspector_new(job->replay.player);
-    const bool printed =
-        job->inspector ? inspect_replay(&job->replay, job->inspector, job->number, pixel_text ? &job->pixel : NULL) &&
-                             print_frame(job)
-                       : report("out of memory");
-    inspector_free(job->inspector);
-    return replay_close(&job->replay) && printed;
+    const bool printed = plan_job(job) &&
+                         inspection_open(&job->seen, path, job->number, pixel_text ? &job->pixel : NULL) &&
+                         print_frame(job);
+    return inspection_close(&job->seen) && printed;
 }
 
 int command_inspect(int argc, const char **argv)

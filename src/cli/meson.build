@@ -3,6 +3,7 @@ cli_dep = declare_dependency(dependencies: [io_dep, frontend_dep, dependency('ja
 cli_sources = files(
   'assemble.c',
   'backends.c',
+  'cheat.c',
   'check.c',
   'cut.c',
   'demo.c',

@@ -13,7 +13,7 @@
 enum { MOST_FRAMES = 1000000 };
 
 static const char *trace_path, *screenshot_path, *core_path, *from_text, *count_text, *script_path, *state_path;
-static const char **option_texts;
+static const char **option_texts, **cheat_paths;
 static int untimed, interpreted;
 
 static bool run_core(const session_plan *plan, const char *core)
@@ -28,8 +28,10 @@ static bool run_core(const session_plan *plan, const char *core)
         ARRAY_APPEND(options, *given);
     ARRAY_APPEND(options, NULL);
 
-    const bool good =
-        frontend_start(&(frontend_game){core, plan->rom_path, state_path, options.at}) && session_record(plan);
+    bool good = frontend_start(&(frontend_game){core, plan->rom_path, state_path, options.at});
+    for (const char **path = cheat_paths; good && path && *path; path++)
+        good = frontend_add_cheat(*path);
+    good = good && session_record(plan);
     frontend_stop();
     free((void *)options.at);
     return good;
@@ -40,10 +42,14 @@ static bool check_outputs(const char *rom_path, const char *core)
     const char *const outputs[] = {trace_path, screenshot_path}, *const inputs[] = {rom_path, core, state_path,
                                                                                     script_path};
 
-    for (size_t out = 0; out < 2; out++)
+    for (size_t out = 0; out < 2; out++) {
         for (size_t in = 0; in < sizeof inputs / sizeof *inputs; in++)
             if (outputs[out] && inputs[in] && !output_spares(outputs[out], inputs[in]))
                 return false;
+        for (const char **path = cheat_paths; outputs[out] && path && *path; path++)
+            if (!output_spares(outputs[out], *path))
+                return false;
+    }
     return !trace_path || !screenshot_path || output_differ(trace_path, screenshot_path);
 }
 
@@ -81,6 +87,7 @@ int command_record(int argc, const char **argv)
         OPTION_TEXT("screenshot", '\0', &screenshot_path, "FILE", "a PNG of both screens in the last of those frames"),
         OPTION_TEXT("input", '\0', &script_path, "FILE", "lines such as '60-63 A' and '330-337 touch 128 140'"),
         OPTION_TEXT("state", '\0', &state_path, "FILE", "start from this save state, and count frames from there"),
+        {"cheat", '\0', POPT_ARG_ARGV, (void *)&cheat_paths, 0, "run the Action Replay code in this file", "FILE"},
         OPTION_FLAG("untimed", &untimed, "3D commands take no time"),
         OPTION_FLAG("interpreter", &interpreted, "interpret the game's code, and do not compile it"),
         {"option", '\0', POPT_ARG_ARGV, (void *)&option_texts, 0, "set one of the core's options", "KEY=VALUE"},

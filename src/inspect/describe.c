@@ -1,9 +1,7 @@
 #include "describe.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "load.h"
+#include "origins.h"
 
 void put_offset(const inspect_sink *to, const char *key, inspect_offset offset)
 {
@@ -28,10 +26,7 @@ static void put_command(const inspect_sink *to, const char *key, const inspect_l
 
 static void put_hex(const inspect_sink *to, const char *key, uint32_t word)
 {
-    char text[16];
-
-    snprintf(text, sizeof text, "0x%08" PRIX32, word);
-    put_text(to, key, text);
+    put_text(to, key, inspect_address_phrase(word).text);
 }
 
 static void put_channels(const inspect_sink *to, const char *key, uint32_t color, unsigned count, unsigned bits)
@@ -128,8 +123,10 @@ void describe_command(const inspect_sink *to, const inspect_list *list, inspect_
 void describe_register(const inspect_sink *to, const inspect_frame *frame, const gx_register *which, unsigned entry)
 {
     const uint32_t value = inspect_register_value(&frame->drawn.registers, which, entry);
+    const inspect_place place = inspect_register_place(frame->registers, which, entry);
 
-    put_offset(to, "command", inspect_register_place(frame->registers, which, entry).name);
+    put_offset(to, "command", place.name);
+    put_origin(to, guest_origin_at(frame->guest, place.value));
     put_hex(to, "word", value);
     put_fields(to, &which->layout, &value);
 }
@@ -223,6 +220,11 @@ static void put_settings(const inspect_sink *to, const inspect_list *list, const
     put_fields(to, gx_command_layout(GX_TEXIMAGE_PARAM), &surface->texture);
     put_command(to, "palette_command", list, surface->palette_command);
     put_index(to, "palette_address", texture.has_palette ? texture.palette_address : INSPECT_NONE);
+    if (namer && texture.format)
+        put_vram_place(to, "bank", "cpu_address", guest_locate_vram(namer->guest, DS3D_TEXTURE_SPACE, texture.address));
+    if (namer && texture.has_palette)
+        put_vram_place(to, "palette_bank", "palette_cpu_address",
+                       guest_locate_vram(namer->guest, DS3D_PALETTE_SPACE, texture.palette_address));
     put_end(to);
 }
 
@@ -376,13 +378,14 @@ static void put_registers(const inspect_sink *to, const inspect_frame *frame)
     put_end(to);
 }
 
-static void put_commands(const inspect_sink *to, const char *key, const inspect_list *list, inspect_index first,
+static void put_commands(const inspect_sink *to, const char *key, const inspect_frame *frame, inspect_index first,
                          inspect_index end)
 {
     put_array(to, key);
     for (inspect_index i = first; i < end; i++) {
         put_object(to, NULL);
-        describe_command(to, list, i);
+        describe_command(to, frame->list, i);
+        put_origin(to, inspect_command_origin(frame->guest, frame->list, i));
         put_end(to);
     }
     put_end(to);
@@ -417,7 +420,7 @@ static void put_dropped(const inspect_sink *to, const inspect_list *list, inspec
 void describe_request(const inspect_sink *to, const inspect_frame *frame, const inspect_request *request)
 {
     const inspect_list *list = frame->list;
-    inspect_namer namer = {.vram = frame->vram};
+    inspect_namer namer = {.vram = frame->vram, .guest = frame->guest};
 
     describe_frame(to, frame);
     if (request->load) {
@@ -434,8 +437,8 @@ void describe_request(const inspect_sink *to, const inspect_frame *frame, const 
     if (request->registers)
         put_registers(to, frame);
     if (request->commands) {
-        put_commands(to, "earlier_commands", list, 0, list->inherited);
-        put_commands(to, "commands", list, list->inherited, (inspect_index)list->commands.count);
+        put_commands(to, "earlier_commands", frame, 0, list->inherited);
+        put_commands(to, "commands", frame, list->inherited, (inspect_index)list->commands.count);
     }
     if (request->polygons || request->pixel || request->polygon != INSPECT_NONE)
         put_polygons(to, frame, request->polygon, &namer);

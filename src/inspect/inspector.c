@@ -183,6 +183,7 @@ void inspector_get_frame(const inspector *self, inspect_frame *frame)
     frame->list = list;
     frame->registers = &self->progress.latched;
     frame->vram = &self->player->vram;
+    frame->guest = NULL;
 
     for (size_t i = 0; i < DS3D_MAX_POLYGONS; i++)
         by_number[i] = INSPECT_NONE;

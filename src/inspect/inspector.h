@@ -10,6 +10,7 @@
 
 #include "polygon.h"
 #include "stopwatch.h"
+#include "trace/guest.h"
 #include "trace/player.h"
 
 enum { INSPECT_VERTEX_RAM = 6144, INSPECT_NAME_BYTES = 256 };
@@ -73,6 +74,7 @@ typedef struct inspect_frame {
     const inspect_list *list;
     const inspect_register_places *registers;
     const ds3d_vram *vram;
+    const trace_guest *guest; /* null, unless the caller has one to put here */
 
     /* For each polygon of `drawn`, its index in the list; INSPECT_NONE if it came with a saved state. */
     inspect_index sent[DS3D_MAX_POLYGONS];

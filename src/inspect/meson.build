@@ -6,6 +6,7 @@ inspect_sources = files(
   'load.c',
   'locator.c',
   'namer.c',
+  'origins.c',
   'pixel.c',
   'polygon.c',
   'stopwatch.c',

@@ -4,12 +4,14 @@
 
 #include "gx/commands.h"
 #include "ds3d.h"
+#include "trace/guest.h"
 
 enum { INSPECT_NAMES_KEPT = 509 };
 
-/* All zero but for `vram`, which must not change, is a new one. */
+/* All zero but for `vram`, which must not change, is a new one. With a guest, a texture's bank is known too. */
 typedef struct inspect_namer {
     const ds3d_vram *vram;
+    const trace_guest *guest;
     uint64_t keys[INSPECT_NAMES_KEPT], hashes[INSPECT_NAMES_KEPT];
 } inspect_namer;
 

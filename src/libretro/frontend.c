@@ -12,6 +12,7 @@
 #include "base/failure.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "cheat_file.h"
 #include "core_options.h"
 #include "game_files.h"
 #include "io/output.h"
@@ -29,6 +30,7 @@
     EACH(retro_load_game)                                                                                              \
     EACH(retro_unload_game)                                                                                            \
     EACH(retro_unserialize)                                                                                            \
+    EACH(retro_cheat_set)                                                                                              \
     EACH(retro_run)                                                                                                    \
     EACH(retro_ds3d_record)                                                                                            \
     EACH(retro_ds3d_last_frame)
@@ -306,6 +308,23 @@ void frontend_stop(void)
     free(core.crash_message);
     free(core.screens.bytes);
     core = (struct frontend){0};
+}
+
+bool frontend_add_cheat(const char *path)
+{
+    static unsigned count;
+    blob text;
+    byte_array digits = {0};
+    failure why;
+
+    if (!read_whole_file(path, (size_t)CHEAT_LIMIT_MIB << 20, &text))
+        return false;
+    const bool good = cheat_file_parse(text, &digits, &why) || report("%s: %s", path, why.cause);
+    if (good)
+        core.retro_cheat_set(count++, true, (const char *)digits.at);
+    free(digits.at);
+    free(text.data);
+    return good;
 }
 
 /* ---- Running ---- */

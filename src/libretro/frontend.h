@@ -23,6 +23,9 @@ bool frontend_read_script(const char *path, input_script *script);
 bool frontend_start(const frontend_game *game);
 void frontend_stop(void);
 
+/* Reads an Action Replay code from a file, and has the core run it in every frame from now on. */
+bool frontend_add_cheat(const char *path);
+
 /* Runs a frame, and returns retro_ds3d_last_frame. One that is not shown is quicker, and changes no later frame. */
 unsigned frontend_run(pad_state pad, bool shown);
 

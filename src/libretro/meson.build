@@ -10,7 +10,7 @@ core_folders = [
 frontend_libraries = [io_dep, libretro_dep, dependency('zlib'), dependency('dl')]
 frontend_lib = static_library(
   'ds3d_frontend',
-  files('core_options.c', 'find_core.c', 'frontend.c', 'game_files.c', 'script.c', 'session.c'),
+  files('cheat_file.c', 'core_options.c', 'find_core.c', 'frontend.c', 'game_files.c', 'script.c', 'session.c'),
   c_args: core_folders,
   dependencies: frontend_libraries,
 )

@@ -1,12 +1,9 @@
-/* Prints an inspected frame on standard output, as text or as JSON, for `ds3d inspect`. */
+/* Prints an inspected frame on standard output as text, for `ds3d inspect`. */
 #ifndef PRINT_FRAME_H
 #define PRINT_FRAME_H
 
 #include "inspect/describe.h"
 
 void inspect_print_text(const inspect_frame *frame, const inspect_request *request);
-
-/* Returns false, after reporting it, if memory is short. */
-bool inspect_print_json(const inspect_frame *frame, const inspect_request *request);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "frame.h"
 #include "inspect/namer.h"
+#include "inspect/origins.h"
 #include "load_chart.h"
 
 typedef struct printer {
@@ -63,11 +64,21 @@ static void print_fields(const gx_layout *layout, const uint32_t *parameters)
     }
 }
 
+/* As a comment, so that the line can still be pasted into the text form. */
+static void end_line(guest_origin origin)
+{
+    printf("%s%s\n", origin.sender ? "  # by " : "", inspect_origin_phrase(origin).text);
+}
+
+static void end_command(const inspect_frame *frame, inspect_index command)
+{
+    end_line(inspect_command_origin(frame->guest, frame->list, command));
+}
+
 static void print_word(const gx_layout *layout, uint32_t word)
 {
     printf("%-15s 0x%08" PRIX32 " ", layout->name, word);
     print_fields(layout, &word);
-    putchar('\n');
 }
 
 static void print_rows(const int32_t *values, size_t count, size_t columns, int indent)
@@ -94,26 +105,34 @@ static void print_budget(const inspect_frame *frame)
     print_share("cycles", frame->list->cycles, INSPECT_FRAME_CYCLES);
 }
 
+static void print_table(const inspect_frame *frame, const gx_register *which)
+{
+    printf("%-15s", which->layout.name);
+    for (unsigned entry = 0; entry < which->count; entry++) {
+        const uint32_t value = inspect_register_value(&frame->drawn.registers, which, entry);
+        printf(" %s", gx_format_field(which->layout.fields, &value).text);
+    }
+}
+
 static void print_registers(const inspect_frame *frame)
 {
     printf("\nRendering registers (%s depth)\n", frame->drawn.flags & DS3D_FRAME_W_DEPTH ? "W" : "Z");
     for (const gx_register *which = gx_registers; which < gx_registers + GX_REGISTERS; which++) {
-        printf("  %-10s ", label(inspect_register_place(frame->registers, which, 0).name).text);
-        if (which->count == 1) {
+        const inspect_place place = inspect_register_place(frame->registers, which, 0);
+
+        printf("  %-10s ", label(place.name).text);
+        if (which->count == 1)
             print_word(&which->layout, inspect_register_value(&frame->drawn.registers, which, 0));
-            continue;
-        }
-        printf("%-15s", which->layout.name);
-        for (unsigned entry = 0; entry < which->count; entry++) {
-            const uint32_t value = inspect_register_value(&frame->drawn.registers, which, entry);
-            printf(" %s", gx_format_field(which->layout.fields, &value).text);
-        }
-        putchar('\n');
+        else
+            print_table(frame, which);
+        end_line(guest_origin_at(frame->guest, place.value));
     }
 }
 
-static void print_command(const inspect_list *list, const inspect_command *command)
+static void print_command(const inspect_frame *frame, inspect_index index)
 {
+    const inspect_list *list = frame->list;
+    const inspect_command *command = &list->commands.at[index];
     const gx_layout *layout = gx_command_layout(command->code);
     const uint32_t *parameters = inspect_parameters(list, command);
     const bool is_matrix = gx_changes_matrix(command->code), has_rows = is_matrix && layout->parameter_count >= 9;
@@ -130,23 +149,33 @@ static void print_command(const inspect_list *list, const inspect_command *comma
         printf(" 0x%08" PRIX32 " ", parameters[0]);
     if (!has_rows)
         print_fields(layout, parameters);
-    putchar('\n');
+    end_command(frame, index);
     if (has_rows)
         print_rows((const int32_t *)parameters, layout->parameter_count, layout->parameter_count == 16 ? 4 : 3, 12);
 }
 
-static void print_commands(const inspect_list *list)
+static void print_commands(const inspect_frame *frame)
 {
+    const inspect_list *list = frame->list;
+
     if (list->inherited)
         puts("\nCommands of earlier frames that were still in force");
     for (inspect_index i = 0; i < list->inherited; i++)
-        print_command(list, &list->commands.at[i]);
+        print_command(frame, i);
     printf("\nCommands (%zu)\n", list->commands.count - list->inherited);
     for (inspect_index i = list->inherited; i < list->commands.count; i++)
-        print_command(list, &list->commands.at[i]);
+        print_command(frame, i);
 }
 
 /* ---- Polygons ---- */
+
+static void print_bank(const printer *self, const char *what, unsigned space, uint32_t offset)
+{
+    const guest_vram_place place = guest_locate_vram(self->frame->guest, space, offset);
+
+    if (place.bank)
+        printf("  %s in bank %c at 0x%08" PRIX32, what, place.bank, place.address);
+}
 
 static void print_surface(const printer *self, const inspect_surface *surface)
 {
@@ -155,16 +184,25 @@ static void print_surface(const printer *self, const inspect_surface *surface)
 
     printf("  %-10s ", label_of(list, surface->attributes_command).text);
     print_word(gx_command_layout(GX_POLYGON_ATTR), surface->attributes);
+    end_command(self->frame, surface->attributes_command);
     printf("  %-10s ", label_of(list, surface->texture_command).text);
     if (texture.format)
         print_word(gx_command_layout(GX_TEXIMAGE_PARAM), surface->texture);
     else
-        printf("%-15s 0x%08" PRIX32 "  no texture\n", "TEXIMAGE_PARAM", surface->texture);
-    if (texture.has_palette)
-        printf("  %-10s %-15s 0x%08" PRIX32 "  palette address 0x%05" PRIX32 "\n",
+        printf("%-15s 0x%08" PRIX32 "  no texture", "TEXIMAGE_PARAM", surface->texture);
+    end_command(self->frame, surface->texture_command);
+    if (texture.has_palette) {
+        printf("  %-10s %-15s 0x%08" PRIX32 "  palette address 0x%05" PRIX32,
                label_of(list, surface->palette_command).text, "PLTT_BASE", surface->palette, texture.palette_address);
-    if (texture.format)
-        printf("  %-10s %s\n", "texture", inspect_name_texture(self->namer, surface->texture, surface->palette).text);
+        end_command(self->frame, surface->palette_command);
+    }
+    if (!texture.format)
+        return;
+    printf("  %-10s %s", "texture", inspect_name_texture(self->namer, surface->texture, surface->palette).text);
+    print_bank(self, "texels", DS3D_TEXTURE_SPACE, texture.address);
+    if (texture.has_palette)
+        print_bank(self, "palette", DS3D_PALETTE_SPACE, texture.palette_address);
+    putchar('\n');
 }
 
 static void print_origin(const inspect_list *list, inspect_index command)
@@ -185,8 +223,10 @@ static void print_chain(const inspect_list *list, inspect_index last)
     putchar('\n');
 }
 
-static void print_vertices(const inspect_list *list, const inspect_polygon *polygon)
+static void print_vertices(const inspect_frame *frame, const inspect_polygon *polygon)
 {
+    const inspect_list *list = frame->list;
+
     for (const inspect_vertex *vertex = polygon->vertices; vertex < polygon->vertices + polygon->vertex_count;
          vertex++) {
         const ds3d_source_vertex *source = &vertex->source;
@@ -195,7 +235,8 @@ static void print_vertices(const inspect_list *list, const inspect_polygon *poly
         print_tuple("position", (const int32_t[]){source->position[0], source->position[1], source->position[2]}, 3,
                     12);
         print_tuple("clip", source->clip, 4, 12);
-        printf("\n%23scolor %s", "", rgb555(source->color).text);
+        end_command(frame, vertex->command);
+        printf("%23scolor %s", "", rgb555(source->color).text);
         print_origin(list, vertex->color_command);
         print_texcoord(source->s, source->t);
         print_origin(list, vertex->texcoord_command);
@@ -271,7 +312,7 @@ static void print_polygon(const printer *self, inspect_index index)
     putchar('\n');
     print_surface(self, &surface);
     if (sent)
-        print_vertices(self->list, sent);
+        print_vertices(self->frame, sent);
     print_screen_vertices(self->frame->drawn.vertices + drawn->first_vertex, drawn->vertex_count);
     if (!sent)
         return;
@@ -298,7 +339,7 @@ static void print_dropped(const printer *self)
         print_origin(list, polygon->command);
         printf(": %s (%s)\n", inspect_drop_name(polygon->drop_reason), inspect_drop_phrase(polygon->drop_reason));
         print_surface(self, &surface);
-        print_vertices(list, polygon);
+        print_vertices(self->frame, polygon);
     }
     if (count == 0)
         puts("\nNo polygon was dropped.");
@@ -338,7 +379,7 @@ void inspect_print_text(const inspect_frame *frame, const inspect_request *reque
     if (request->registers)
         print_registers(frame);
     if (request->commands)
-        print_commands(frame->list);
+        print_commands(frame);
     for (inspect_index i = 0; i < frame->drawn.polygon_count; i++)
         if (request->polygons || i == chosen)
             print_polygon(&self, i);

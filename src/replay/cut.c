@@ -12,7 +12,7 @@
 #include "io/trace_output.h"
 #include "trace/writer.h"
 
-enum { MOST_SEGMENTS = 3, BLOCK_BYTES = 256 };
+enum { MOST_SEGMENTS = 3 };
 
 /* The records from one swap to the next, after the state at the first. */
 typedef struct segment {
@@ -33,6 +33,7 @@ typedef struct cutter {
     size_t segment_count;
     ds3d_observer observer;
     bool swapped;
+    trace_guest guest;
 } cutter;
 
 static void notice_swap(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
@@ -41,9 +42,32 @@ static void notice_swap(void *user, const ds3d_event *event, const ds3d_geometry
     ((cutter *)user)->swapped |= event->kind == DS3D_EVENT_COMMAND && event->command == GX_SWAP_BUFFERS;
 }
 
-static void keep(const cutter *self, const trace_record *record)
+static guest_origin origin_at(void *guest, uint64_t offset, uint32_t value)
 {
-    trace_write(self->segments[self->segment_count - 1]->stream, record);
+    (void)value;
+    return guest_origin_at(guest, offset);
+}
+
+static void write_optional(FILE *out, const char *tag, const uint8_t *bytes, size_t count)
+{
+    trace_record record = {.kind = TRACE_OPTIONAL, .bytes = bytes, .byte_count = count};
+
+    memcpy(record.tag, tag, sizeof record.tag);
+    if (count > 0)
+        trace_write(out, &record);
+}
+
+/* Records are split and left out here, so each gets its own origins. */
+static void keep(cutter *self, const trace_record *record)
+{
+    FILE *out = self->segments[self->segment_count - 1]->stream;
+    byte_array runs = {0};
+
+    if (self->guest.has_origins && !guest_add_runs(&runs, record, origin_at, &self->guest))
+        exit_out_of_memory();
+    write_optional(out, "orig", runs.at, runs.count);
+    free(runs.at);
+    trace_write(out, record);
 }
 
 static bool add_segment(cutter *self)
@@ -108,6 +132,7 @@ static bool pass_writes(cutter *self, const trace_record *record)
             continue;
         part.word_count = (size_t)(write.words - part.words);
         keep(self, &part);
+        part.offset += 4 * part.word_count;
         part.words = write.words;
         if (!follow_swap(self))
             return false;
@@ -116,12 +141,14 @@ static bool pass_writes(cutter *self, const trace_record *record)
 }
 
 /* Whether to keep a record that comes before the first frame's drawing. Uploads are left out, because write_prelude
- * writes texture memory as it then stands. */
-static bool is_needed(const cutter *self, trace_kind kind)
+ * writes texture memory as it then stands, and the guest's likewise. */
+static bool is_needed(const cutter *self, const trace_record *record)
 {
+    const trace_kind kind = record->kind;
+
     if (trace_is_input(kind))
         return kind != TRACE_CLCK && kind != TRACE_TEXM && kind != TRACE_PALM && kind != TRACE_DRAW;
-    return self->replay->player->frames == self->first && !trace_layouts[kind].judges_frame;
+    return self->replay->player->frames == self->first && !trace_layouts[kind].judges_frame && !guest_takes(record);
 }
 
 static bool pass_record(cutter *self, const trace_record *record)
@@ -131,7 +158,7 @@ static bool pass_record(cutter *self, const trace_record *record)
     if (trace_latches(record)) {
         keep_last_segments(self, 2);
         keep(self, &(trace_record){.kind = TRACE_LTCH});
-    } else if (is_needed(self, record->kind)) {
+    } else if (is_needed(self, record)) {
         keep(self, record);
     }
     trace_player_pass(self->replay->player, record);
@@ -152,24 +179,30 @@ static bool pass_prelude(cutter *self, trace_record *record)
     return replay_lacks_frame(self->replay, self->first);
 }
 
-static bool is_zero(const uint8_t *block)
+static void write_memory(FILE *out, trace_kind kind, const uint8_t *memory, size_t size)
 {
-    static const uint8_t zeros[BLOCK_BYTES];
-    return memcmp(block, zeros, BLOCK_BYTES) == 0;
+    for (size_t at = 0, count; (count = trace_next_change(memory, NULL, size, &at)) > 0; at += count)
+        trace_write(out, &(trace_record){.kind = kind,
+                                         .words = &(uint32_t){(uint32_t)at},
+                                         .word_count = 1,
+                                         .bytes = memory + at,
+                                         .byte_count = count});
 }
 
-static void write_memory(FILE *out, trace_kind kind, const uint8_t *memory, uint32_t size)
+/* Last come the origins that are for writes after the prelude. */
+static void write_guest(FILE *out, const trace_guest *guest)
 {
-    for (uint32_t start = 0, end = 0; start < size; start = end = end + BLOCK_BYTES) {
-        while (end < size && !is_zero(memory + end))
-            end += BLOCK_BYTES;
-        if (end > start)
-            trace_write(out, &(trace_record){.kind = kind,
-                                             .words = &start,
-                                             .word_count = 1,
-                                             .bytes = memory + start,
-                                             .byte_count = end - start});
-    }
+    byte_array records = {0};
+
+    if ((guest->ram && !guest_add_changes(&records, "mram", guest->ram, NULL)) ||
+        (guest->writers && !guest_add_changes(&records, "wrot", guest->writers, NULL)))
+        exit_out_of_memory();
+    if (records.count > 0)
+        fwrite(records.at, 1, records.count, out);
+    free(records.at);
+    write_optional(out, "vmap", guest->vramcnt, guest->has_mapping ? GUEST_BANKS : 0);
+    if (guest->runs.at)
+        write_optional(out, "orig", guest->runs.at + guest->next_run, guest->runs.count - guest->next_run);
 }
 
 static trace_kind kind_of(const trace_store *store)
@@ -216,6 +249,7 @@ static bool write_prelude(const cutter *self, FILE *out)
     }
     write_memory(out, TRACE_TEXM, player->texture, TRACE_TEXTURE_BYTES);
     write_memory(out, TRACE_PALM, player->palette, TRACE_PALETTE_BYTES);
+    write_guest(out, &self->guest);
     return true;
 }
 
@@ -241,6 +275,7 @@ static bool cut(cutter *self, const char *output_path)
     trace_record record;
     trace_output output;
 
+    input_reader(self->replay->input)->guest = &self->guest;
     self->seeker = replay_run_ahead(self->replay, self->first, NULL);
     self->replay->player->observer = &self->observer;
     if (!(trace_seeker_skipped(&self->seeker) ? add_state(self) : add_segment(self)) || !pass_prelude(self, &record) ||
@@ -257,6 +292,8 @@ bool replay_cut(const replay *played, uint64_t first, uint64_t count, const char
     const bool done = cut(&self, output_path);
 
     played->player->observer = NULL;
+    input_reader(played->input)->guest = NULL;
+    guest_free(&self.guest);
     keep_last_segments(&self, 0);
     trace_seeker_free(&self.seeker);
     return done;

@@ -35,9 +35,35 @@ bool inspect_replay(const replay *played, inspector *seen, uint64_t frame, inspe
     free(forward);
     play_inspected(played, &seeker, seen, pixel);
     trace_seeker_free(&seeker);
+    input_reader(played->input)->guest = NULL; /* the rest is of later frames */
     if (played->player->frames <= frame)
         return replay_lacks_frame(played, frame);
     return input_finish(played->input) &&
            (!inspector_failure(seen) ||
             report("%s: frame %" PRIu64 ": %s", input_name(played->input), frame, inspector_failure(seen)));
+}
+
+bool inspection_open(inspection *self, const char *path, uint64_t frame, inspect_pixel *pixel)
+{
+    const ds3d_config config = {.size = sizeof config, .bands = 1};
+
+    if (!replay_open(&self->replay, path, &config))
+        return false;
+    self->inspector = require_allocated(inspector_new(self->replay.player));
+    input_reader(self->replay.input)->guest = &self->guest;
+    if (!inspect_replay(&self->replay, self->inspector, frame, pixel))
+        return false;
+    inspector_get_frame(self->inspector, &self->frame);
+    self->frame.guest = &self->guest;
+    return true;
+}
+
+bool inspection_close(inspection *self)
+{
+    if (!self->inspector)
+        return true;
+    inspector_free(self->inspector);
+    self->inspector = NULL;
+    guest_free(&self->guest);
+    return replay_close(&self->replay);
 }

@@ -1,4 +1,4 @@
-trace_sources = files('check.c', 'cpu.c', 'crc32.c', 'expect.c', 'format.c', 'player.c', 'reader.c')
+trace_sources = files('check.c', 'cpu.c', 'crc32.c', 'expect.c', 'format.c', 'guest.c', 'player.c', 'reader.c')
 trace_sources += files('seeker.c', 'source.c', 'tape.c', 'writer.c')
 
 # -O3 vectorises the loops that compare frames.

@@ -284,7 +284,7 @@ static bool next_held(trace_reader *reader, trace_record *record)
     return true;
 }
 
-bool trace_read(trace_reader *reader, trace_record *record)
+static bool next_record(trace_reader *reader, trace_record *record)
 {
     if (!trace_reader_is_sound(reader))
         return false;
@@ -300,4 +300,14 @@ bool trace_read(trace_reader *reader, trace_record *record)
     const bool read = read_record(reader, record);
     reader->cut_short = false;
     return read;
+}
+
+bool trace_read(trace_reader *reader, trace_record *record)
+{
+    if (!next_record(reader, record))
+        return false;
+    if (!reader->guest)
+        return true;
+    guest_note(reader->guest, record);
+    return !reader->guest->failed || refuse(reader, record->offset, "out of memory for the guest's records");
 }

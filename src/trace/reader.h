@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 #include "format.h"
+#include "guest.h"
 #include "source.h"
 #include "tape.h"
 
@@ -28,6 +29,8 @@ typedef struct trace_reader {
      * one, but `offset` and `frames` can be ahead of them. */
     bool looks_ahead;
     trace_tape held;
+
+    trace_guest *guest; /* the caller may set this, and it then gets each record that is yielded */
 } trace_reader;
 
 void trace_reader_init(trace_reader *reader, trace_source source);

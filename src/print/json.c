@@ -1,11 +1,12 @@
-/* The JSON of `ds3d inspect`: a sink that has jansson write what inspect/describe.c puts into it. As one tree, a frame
- * would take ten times the memory of its text. So the outer levels are printed as they come, and only one command or
- * polygon at a time is a jansson value. */
+/* A sink that has jansson write what is put into it. As one tree, a frame would take ten times the memory of its text.
+ * So the outer levels are printed as they come, and only one command or polygon at a time is a jansson value. */
+#include "json.h"
+
 #include <jansson.h>
+#include <stdio.h>
 
 #include "base/array.h"
 #include "base/report.h"
-#include "frame.h"
 
 enum { OUTER_LEVELS = 2, INNER_LEVELS = 10 };
 
@@ -99,13 +100,13 @@ static void put_json(void *user, inspect_value_kind kind, const char *key, doubl
         self->inner[self->depth++ - OUTER_LEVELS] = value;
 }
 
-bool inspect_print_json(const inspect_frame *frame, const inspect_request *request)
+bool print_json(void (*describe)(const inspect_sink *to, const void *subject), const void *subject)
 {
     json_printer printer = {0};
     const inspect_sink sink = {put_json, &printer};
 
     put_object(&sink, NULL);
-    describe_request(&sink, frame, request);
+    describe(&sink, subject);
     put_end(&sink);
     putchar('\n');
     if (printer.depth > OUTER_LEVELS)
