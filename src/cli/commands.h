@@ -5,6 +5,7 @@
 int command_assemble(int argc, const char **argv);
 int command_backends(int argc, const char **argv);
 int command_cheat(int argc, const char **argv);
+int command_find(int argc, const char **argv);
 int command_check(int argc, const char **argv);
 int command_cut(int argc, const char **argv);
 int command_demo(int argc, const char **argv);

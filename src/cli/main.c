@@ -17,6 +17,7 @@ static const subcommand commands[] = {
     {"cut", "cut frames out of a trace, into one that stands alone", command_cut},
     {"text", "write a trace as text for editing", command_text},
     {"assemble", "make a trace from that text", command_assemble},
+    {"find", "tell where a frame's data lies in main RAM and in the ROM", command_find},
     {"cheat", "write the Action Replay code for an edit of a recorded frame", command_cheat},
     {"restamp", "copy a trace, with this version's results as its expectations", command_restamp},
     {"gltf", "export a frame's meshes and textures as glTF", command_gltf},

@@ -8,6 +8,8 @@ cli_sources = files(
   'cut.c',
   'demo.c',
   'engine_options.c',
+  'find.c',
+  'frame_choice.c',
   'gltf.c',
   'inspect.c',
   'lint.c',

@@ -38,19 +38,19 @@ static void note_upload(walk *self, const trace_record *record)
 
 /* Adds memory from an address on, which wraps within the space that starts at `base` (docs/hardware/textures.md,
  * Memory). */
-static void add_memory(walk *self, location *to, size_t base, size_t address, size_t size)
+static void add_memory(buffer *memory, location *to, size_t base, size_t address, size_t size)
 {
     const size_t space = base ? TRACE_PALETTE_BYTES : TRACE_TEXTURE_BYTES;
 
     for (size_t done = 0, count; done < size; done += count) {
         const size_t at = (address + done) % space;
         count = MIN(size - done, space - at);
-        location_add(to, &self->memory, base + at, count);
+        location_add(to, memory, base + at, count);
     }
 }
 
 /* A 4x4 block's index lies in slot 1, where codes themselves read as 0 (docs/hardware/textures.md, Format 5). */
-static void add_blocks(walk *self, drawn_texture *to)
+static void add_blocks(buffer *memory, drawn_texture *to)
 {
     size_t address = to->address;
 
@@ -60,9 +60,30 @@ static void add_blocks(walk *self, drawn_texture *to)
         if (slot == 1)
             location_add(&to->where[TEXELS], NULL, 0, size);
         else
-            add_memory(self, &to->where[TEXELS], 0, address, size);
-        add_memory(self, &to->where[INDICES], 0, SLOT + (slot / 2 * SLOT + address % SLOT) / 2, size / 2);
+            add_memory(memory, &to->where[TEXELS], 0, address, size);
+        add_memory(memory, &to->where[INDICES], 0, SLOT + (slot / 2 * SLOT + address % SLOT) / 2, size / 2);
     }
+}
+
+drawn_texture drawn_texture_locate(buffer *memory, uint32_t param, uint32_t base)
+{
+    const gx_texture fields = gx_locate_texture(param, base);
+    drawn_texture drawn = {
+        .desc = desc_of_param(param), .address = fields.address, .palette_address = fields.palette_address};
+
+    if (drawn.desc.format == FORMAT_4X4)
+        add_blocks(memory, &drawn);
+    else
+        add_memory(memory, &drawn.where[TEXELS], 0, drawn.address, piece_size(drawn.desc, TEXELS));
+    add_memory(memory, &drawn.where[PALETTE], TRACE_TEXTURE_BYTES, drawn.palette_address,
+               piece_size(drawn.desc, PALETTE));
+    return drawn;
+}
+
+void drawn_texture_free(drawn_texture *self)
+{
+    for (piece p = 0; p < PIECE_COUNT; p++)
+        free(self->where[p].extents.at);
 }
 
 static bool has_upload_after(const walk *self, const drawn_texture *drawn, uint64_t age)
@@ -80,31 +101,19 @@ static bool visit_texture(walk *self, uint32_t param, uint32_t base, uint64_t fr
     uint64_t *age = set_note(&self->visited, (uint64_t)base << 32 | (param & IMAGE_BITS));
     bool good = true;
 
-    if (*age == self->uploads)
+    if (*age == self->uploads || desc_of_param(param).format == FORMAT_NONE)
         return true;
 
-    const gx_texture fields = gx_locate_texture(param, base);
-    drawn_texture drawn = {.frame = frame,
-                           .desc = desc_of_param(param),
-                           .address = fields.address,
-                           .palette_address = fields.palette_address,
-                           .origins = self->origins};
-    if (drawn.desc.format == FORMAT_NONE)
-        return true;
-    if (drawn.desc.format == FORMAT_4X4)
-        add_blocks(self, &drawn);
-    else
-        add_memory(self, &drawn.where[TEXELS], 0, drawn.address, piece_size(drawn.desc, TEXELS));
-    add_memory(self, &drawn.where[PALETTE], TRACE_TEXTURE_BYTES, drawn.palette_address,
-               piece_size(drawn.desc, PALETTE));
+    drawn_texture drawn = drawn_texture_locate(&self->memory, param, base);
+    drawn.frame = frame;
+    drawn.origins = self->origins;
     if (*age == 0 || has_upload_after(self, &drawn, *age)) {
         drawn.hash = ds3d_hash_texture(&self->player->vram, param, base);
         drawn.is_repeat = !set_add(&self->named, drawn.hash);
         good = self->visitor->texture(self->visitor->user, &drawn);
     }
     *age = self->uploads;
-    for (piece p = 0; p < PIECE_COUNT; p++)
-        free(drawn.where[p].extents.at);
+    drawn_texture_free(&drawn);
     return good;
 }
 

@@ -23,6 +23,11 @@ typedef struct drawn_texture {
     const uint64_t *origins;           /* for each byte of that memory */
 } drawn_texture;
 
+/* Where a TEXIMAGE_PARAM with a format, and a PLTT_BASE, point in a buffer of VIDEO_BYTES. It has no hash or origins.
+ */
+drawn_texture drawn_texture_locate(buffer *memory, uint32_t param, uint32_t base);
+void drawn_texture_free(drawn_texture *self);
+
 typedef struct trace_visitor {
     /* Called when a texture is first drawn, and again after each upload to its bytes. False ends the walk. */
     bool (*texture)(void *user, const drawn_texture *drawn);

@@ -1,5 +1,5 @@
 /* The game of docs/rom-hacking.md: a signpost, a windmill and a dialogue box. Its data comes by each way that a real
- * game's does. The sign is a file of the ROM, the cameras and the box's list lie in the program, the meadow's colour is
+ * game's does. The sign is a file of the ROM, the cameras and the box's list lie in the program, the tower's colour is
  * a constant in the code, and the sails' matrix and list are made anew in each frame. */
 #include "console.h"
 
@@ -24,10 +24,10 @@ static const uint32_t box[] = {
     BEGIN_VTXS,
     QUADS,
     FOUR_CORNERS,
-    XY(-0.9, -0.45),
+    XY(-0.9, -0.55),
     XY(-0.9, -0.9),
     XY(0.9, -0.9),
-    XY(0.9, -0.45),
+    XY(0.9, -0.55),
 };
 
 /* ---- The sign ---- */
@@ -74,7 +74,7 @@ static void send_sign(void)
     for (int corner = 0; corner < 4; corner++) {
         const bool right = corner >= 2, low = corner == 1 || corner == 2;
         PORT(TEXCOORD) = two_halves(right * 128 * 16, low * 64 * 16);
-        PORT(VTX_16) = two_halves((right ? 1 : -7) * ONE / 4, low ? 0 : ONE);
+        PORT(VTX_16) = two_halves((right ? 1 : -7) * ONE / 4, (low ? 1 : 5) * ONE / 4);
         PORT(VTX_16) = ONE / 4;
     }
     PORT(TEXIMAGE_PARAM) = 0;
@@ -99,8 +99,7 @@ static void send_list(const uint32_t *words, unsigned count)
 static void send_ground_and_tower(void)
 {
     PORT(POLYGON_ATTR) = ATTR_FRONT | ATTR_BACK | attr_alpha(31);
-    PORT(BEGIN_VTXS) = QUADS;
-    PORT(VTX_XY) = 0;
+    PORT(VTX_XY) = 0; /* for the height of the vertices that follow */
     PORT(BEGIN_VTXS) = QUADS;
     for (int cell = 0; cell < 14 * 6; cell++) {
         const int x = cell % 14 - 7, z = cell / 14 - 3;
