@@ -9,21 +9,66 @@
 #include "io/options.h"
 #include "io/trace_output.h"
 #include "replay/inspection.h"
+#include "states/stand_in.h"
 
 static const char *output_path = "-", *frame_text;
 
-static bool export_frame(const replay *played, const inspector *seen)
+/* Plays the first frame, and keeps its `mesh` record, which it has if the trace was made from an emulator's state. */
+static bool inspect_first(const replay *played, inspector *seen, byte_array *mesh)
 {
-    static inspect_frame frame;
+    trace_record record;
+
+    while (played->player->frames == 0 && trace_read(input_reader(played->input), &record)) {
+        if (stand_in_is_mesh(&record) && !byte_array_add(mesh, record.bytes, record.byte_count))
+            return report("out of memory");
+        inspector_apply(seen, &record);
+    }
+    return played->player->frames > 0 ? input_finish(played->input) : replay_lacks_frame(played, 0);
+}
+
+/* Returns null, or why it wrote nothing. */
+static const char *write_frame(const replay *played, inspect_frame *frame, const byte_array *mesh, FILE *out)
+{
+    const inspect_list *own = frame->list;
+    stand_in shapes = {0};
+
+    if (stand_in_make(&shapes, frame, played->player->geometry, mesh->at, mesh->count)) {
+        frame->list = &shapes.list;
+        report("%s: its shapes are worked back from the picture's space, with %s, and may be stretched in depth",
+               input_name(played->input),
+               shapes.is_guessed ? "a usual projection, since it has none that fits" : "the game's last projection");
+    }
+
+    const char *failure = shapes.list.failure ? shapes.list.failure : gltf_export(frame, out);
+    frame->list = own;
+    stand_in_free(&shapes);
+    return failure;
+}
+
+static bool export_frame(const replay *played, const inspector *seen, const byte_array *mesh)
+{
+    inspect_frame frame;
     output_file file;
 
     if (!output_open(&file, output_path))
         return false;
     inspector_get_frame(seen, &frame);
 
-    const char *failure = gltf_export(&frame, file.stream);
+    const char *failure =
+        inspector_failure(seen) ? inspector_failure(seen) : write_frame(played, &frame, mesh, file.stream);
     return output_close(
         &file, !failure || report("%s: frame %" PRIu64 ": %s", input_name(played->input), frame.number, failure));
+}
+
+static bool inspect_and_export(const replay *played, inspector *seen, uint64_t number)
+{
+    byte_array mesh = {0};
+    const bool inspected =
+        number == 0 ? inspect_first(played, seen, &mesh) : inspect_replay(played, seen, number, NULL);
+    const bool exported = inspected && export_frame(played, seen, &mesh);
+
+    free(mesh.at);
+    return exported;
 }
 
 static bool export_from(const char *path)
@@ -38,8 +83,7 @@ static bool export_from(const char *path)
         return false;
 
     inspector *seen = inspector_new(played.player);
-    const bool exported =
-        seen ? inspect_replay(&played, seen, number, NULL) && export_frame(&played, seen) : report("out of memory");
+    const bool exported = seen ? inspect_and_export(&played, seen, number) : report("out of memory");
     inspector_free(seen);
     return replay_close(&played) && exported;
 }
@@ -52,7 +96,13 @@ int command_gltf(int argc, const char **argv)
         POPT_TABLEEND,
     };
     const command_syntax syntax = {
-        "ds3d gltf", "TRACE", "Exports a frame's meshes, colours and textures as binary glTF.", 1, 1, options,
+        "ds3d gltf",
+        "TRACE",
+        "Exports a frame's meshes, colours and textures as binary glTF.\n"
+        "A save state of melonDS or DeSmuME opens as a trace of one frame.",
+        1,
+        1,
+        options,
     };
 
     return export_from(options_parse(&syntax, argc, argv)[0]) ? STATUS_OK : STATUS_BAD_INPUT;

@@ -259,7 +259,8 @@ int command_render(int argc, const char **argv)
         "ds3d render",
         "TRACE",
         "Draws a trace's frames as PNG files or raw pixels.\n"
-        "The trace may be plain, Zstandard-compressed, or - for standard input.",
+        "The trace may be plain, Zstandard-compressed, or - for standard input.\n"
+        "A save state of melonDS or DeSmuME opens as a trace of one frame.",
         1,
         1,
         options,

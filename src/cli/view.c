@@ -28,7 +28,7 @@ int command_view(int argc, const char **argv)
         "ds3d view",
         "TRACE",
         "Writes one web page in which the trace can be played, inspected and edited.\n"
-        "The page needs no server or network.",
+        "The page needs no server or network. A save state of melonDS or DeSmuME opens too.",
         1,
         1,
         options,

@@ -6,6 +6,7 @@
 
 #include "gltf.h"
 #include "materials.h"
+#include "states/stand_in.h"
 
 enum { POINTS = 0, LINES = 1, TRIANGLES = 4, FLOAT = 5126, ARRAY_BUFFER = 34962 };
 
@@ -95,20 +96,32 @@ static void add_camera(exporter *self, const int32_t m[16])
                                 2 * atan(-(double)m[11] / m[5]), "aspectRatio", (double)m[5] / m[0], "znear", z_near)));
 }
 
-/* A mesh is named after the command that completed its first polygon. */
+/* A stand-in has a position matrix for each vertex, so its meshes go by texture instead. */
+static bool is_same_mesh(const ds3d_inspection *a, const ds3d_inspection *b)
+{
+    if (memcmp(a->projection, b->projection, sizeof a->projection) != 0)
+        return false;
+    if (stand_in_is_point(a->position) && stand_in_is_point(b->position))
+        return a->teximage_param == b->teximage_param && a->pltt_base == b->pltt_base;
+    return memcmp(a->position, b->position, sizeof a->position) == 0;
+}
+
+/* A mesh is named after the command that completed its first polygon, or after that polygon's place in a stand-in. */
 static void enter_mesh(exporter *self, const inspect_polygon *polygon)
 {
     const ds3d_inspection *state = state_at(self, polygon->state), *open = self->mesh_state;
     char name[24];
 
-    if (open && memcmp(open->position, state->position, sizeof open->position) == 0 &&
-        memcmp(open->projection, state->projection, sizeof open->projection) == 0)
+    if (open && is_same_mesh(open, state))
         return;
     close_primitive(self);
     json_decref(self->primitives);
     self->primitives = json_array();
     self->mesh_state = state;
-    snprintf(name, sizeof name, "@%" PRIu64, self->frame->list->commands.at[polygon->command].offset);
+    if (stand_in_is_point(state->position))
+        snprintf(name, sizeof name, "part %u", (unsigned)(polygon - self->frame->list->polygons.at));
+    else
+        snprintf(name, sizeof name, "@%" PRIu64, self->frame->list->commands.at[polygon->command].offset);
     add_node(self, name, "mesh",
              gltf_add(&self->document, "meshes", json_pack("{s:s,s:O}", "name", name, "primitives", self->primitives)));
     add_camera(self, state->projection);

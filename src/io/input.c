@@ -1,4 +1,5 @@
-/* Feeds a trace reader from a file through two buffers, one as stored and one decompressed, and words its errors. */
+/* Feeds a trace reader from a file through two buffers, one as stored and one decompressed, and words its errors.
+ * A save state is read whole, and the reader gets the trace that states/convert.h makes of it. */
 #include "input.h"
 
 #include <errno.h>
@@ -14,6 +15,8 @@
 #include "base/path.h"
 #include "base/report.h"
 #include "progress.h"
+#include "states/convert.h"
+#include "states/parsing.h"
 
 enum { NEAR_CUT_MIB = 16, BUFFER_BYTES = 1 << 17, SHORT_READ_BYTES = 1 << 14 };
 
@@ -35,6 +38,9 @@ struct trace_input {
     ZSTD_DCtx *zstd; /* null for a plain trace */
     bool inside_zstd_frame;
     char zstd_failure[120];
+
+    converted_state state; /* if the file is a save state */
+    trace_memory unread;   /* of that state's trace */
 
     buffer stored, unpacked; /* as the file has them, and for a compressed trace as the reader takes them */
 };
@@ -112,7 +118,7 @@ static size_t read_some(trace_input *input, buffer *from, uint8_t *out, size_t s
     return count;
 }
 
-static size_t read_bytes(void *user, void *out, size_t size, const char **failure)
+static size_t read_bytes(void *user, void *out, size_t size, const char **cause)
 {
     trace_input *input = user;
     buffer *from = input->zstd ? &input->unpacked : &input->stored;
@@ -121,7 +127,7 @@ static size_t read_bytes(void *user, void *out, size_t size, const char **failur
     for (size_t count = 1; done < size && count > 0; done += count)
         count = read_some(input, from, (uint8_t *)out + done, size - done);
     if (done < size)
-        *failure = from->failure;
+        *cause = from->failure;
     return done;
 }
 
@@ -130,14 +136,62 @@ bool is_zstd_magic(uint32_t magic)
     return magic == ZSTD_MAGICNUMBER || (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
 }
 
-bool input_is_state(blob first_bytes)
+bool input_is_state(blob first_bytes) { return state_has_magic(first_bytes); }
+
+/* ---- Save states ---- */
+
+static bool starts_as_state(trace_input *input)
 {
-    return blob_starts_with(first_bytes, "MELN") || blob_starts_with(first_bytes, "DeSm") ||
-           blob_starts_with(first_bytes, "#RZI") || blob_starts_with(first_bytes, "RAST");
+    buffer *first = input->zstd ? &input->unpacked : &input->stored;
+
+    if (input->zstd)
+        refill(input, first, supply_unpacked, SHORT_READ_BYTES);
+    return input_is_state((blob){first->bytes, first->size});
 }
 
-/* Returns the cause of a failure, or null. */
-static const char *start_reading(trace_input *input)
+/* Reads the whole file, and makes the trace that stands for it. */
+static bool convert_state(trace_input *input, failure *why)
+{
+    const char *cause = NULL;
+    blob file = {reallocate(NULL, STATE_LIMIT + 1), 0}; /* of which only the part that is read takes memory */
+    bool converted = false;
+
+    file.size = read_bytes(input, file.data, STATE_LIMIT + 1, &cause);
+    if (cause)
+        fail_with(why, "%s", cause);
+    else if (file.size > STATE_LIMIT)
+        fail_with(why, "the save state is past the limit of %d MiB", STATE_LIMIT_MIB);
+    else
+        converted = state_convert(file, &input->state, why);
+    free(file.data);
+    return converted;
+}
+
+static void report_lines(const char *name, const char *text)
+{
+    for (size_t length; *text; text += length + (text[length] != '\0')) {
+        length = strcspn(text, "\n");
+        report("%s: %.*s", name, (int)length, text);
+    }
+}
+
+/* From here on the reader gets a plain trace from memory. */
+static bool open_state(trace_input *input, failure *why)
+{
+    if (!convert_state(input, why))
+        return false;
+    if (!input->is_repeat)
+        report_lines(input->name, input->state.note);
+    ZSTD_freeDCtx(input->zstd);
+    input->zstd = NULL;
+    input->unread = (trace_memory){input->state.trace.data, input->state.trace.size};
+    input->reader.source = trace_memory_source(&input->unread);
+    return true;
+}
+
+/* ---- Opening and closing ---- */
+
+static bool start_reading(trace_input *input, failure *why)
 {
     struct stat status;
 
@@ -147,25 +201,27 @@ static const char *start_reading(trace_input *input)
     if (input->stored.size >= 4 && is_zstd_magic(trace_u32(input->stored.bytes))) {
         input->zstd = ZSTD_createDCtx();
         if (!input->zstd)
-            return strerror(ENOMEM);
+            return fail_with(why, "%s", strerror(ENOMEM));
         ZSTD_DCtx_setParameter(input->zstd, ZSTD_d_windowLogMax, INPUT_MAX_WINDOW_LOG);
     }
     trace_reader_init(&input->reader, (trace_source){read_bytes, input});
     input->reader.looks_ahead = true;
-    return input->stored.failure;
+    if (input->stored.failure)
+        return fail_with(why, "%s", input->stored.failure);
+    return !starts_as_state(input) || open_state(input, why);
 }
 
 trace_input *input_borrow(FILE *file, const char *path, bool is_repeat)
 {
     trace_input *input = allocate(sizeof *input);
+    failure why;
 
     input->name = strcmp(path, "-") == 0 ? "standard input" : path;
     input->file = file;
     input->is_repeat = is_repeat;
-    const char *failure = start_reading(input);
-    if (!failure)
+    if (start_reading(input, &why))
         return input;
-    report("%s: %s", input->name, failure);
+    report("%s: %s", input->name, why.cause);
     input_close(input);
     return NULL;
 }
@@ -258,6 +314,7 @@ bool input_close(trace_input *input)
         fclose(input->file);
     trace_reader_free(&input->reader);
     ZSTD_freeDCtx(input->zstd);
+    free(input->state.trace.data);
     free(input);
     return !failed;
 }

@@ -1,4 +1,5 @@
-/* A trace from a file or standard input, plain or Zstandard-compressed whatever its name. */
+/* A trace from a file or standard input, plain or Zstandard-compressed whatever its name. An emulator's save state
+ * opens as a trace of one frame, and what it lacks is reported. */
 #ifndef IO_INPUT_H
 #define IO_INPUT_H
 
@@ -15,7 +16,8 @@ typedef struct trace_input trace_input;
 /* Returns null, after reporting why, if the file cannot be opened. The path "-" is standard input. */
 trace_input *input_open(const char *path);
 
-/* The same for a file that is open, and stays so. With `is_repeat`, a cut has been reported already. */
+/* The same for a file that is open, and stays so. With `is_repeat`, a cut, or what a state lacks,
+ * has been reported already. */
 trace_input *input_borrow(FILE *file, const char *path, bool is_repeat);
 
 /* Whether a file that starts with this word is Zstandard-compressed. */

@@ -2,10 +2,9 @@
 #ifndef LIBRETRO_GAME_FILES_H
 #define LIBRETRO_GAME_FILES_H
 
-#include "base/blob.h"
-#include "base/failure.h"
+#include "states/parsing.h"
 
-enum { ROM_HEADER_BYTES = 0x160, STATE_LIMIT_MIB = 64 /* a state at scale 8 has 44 */ };
+enum { ROM_HEADER_BYTES = 0x160 };
 
 /* `start` is the file's first ROM_HEADER_BYTES, or all of a shorter one. A core would run any bytes at all. */
 bool rom_check(blob start, uint64_t file_size, failure *why);

@@ -6,5 +6,6 @@ import "./looking.js";
 import "./load.js";
 import "./editing.js";
 import "./files.js";
+import "./states.js";
 
 after(finish);

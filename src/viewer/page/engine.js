@@ -78,7 +78,8 @@ export const engine = {
 
   /**
    * @param {Uint8Array[]} pieces
-   * @returns {{ frameCount: number, ending: string }} `ending` says where the trace is cut short, or is empty.
+   * @returns {{ frameCount: number, ending: string, note: string }} `ending` says where the trace is cut short, and
+   * `note` what the save state lacks from which it was made. Either may be empty.
    */
   open(pieces) {
     const size = pieces.reduce((sum, piece) => sum + piece.length, 0);

@@ -7,6 +7,8 @@ import { pictureCanvas } from "./picture.js";
 /** `ds3d view` has the same limit. */
 const MAX_TRACE_BYTES = 2 ** 30;
 const FZSTD_UNEXPECTED_END = 5;
+/** How the save states start that `ds3d` opens. */
+const STATE_MAGICS = ["MELN", "DeSm", "#RZI", "RAST"];
 const TOO_LARGE = "the trace is past the page's limit of 1 GiB; 'ds3d cut' makes a shorter one";
 
 /** @param {Uint8Array} bytes */
@@ -40,7 +42,12 @@ function decompressed(bytes) {
 export const causeOf = (error) => (error instanceof Error ? error.message : String(error));
 
 /** @param {string} name @param {Uint8Array} bytes */
-export const openBytes = (name, bytes) => openTrace(name, decompressed(bytes));
+export function openBytes(name, bytes) {
+  const trace = decompressed(bytes);
+  if (STATE_MAGICS.includes(String.fromCharCode(...(trace.pieces[0]?.subarray(0, 4) ?? []))))
+    throw new Error("it is a save state: 'ds3d view STATE -o FILE.html' makes a page of it");
+  openTrace(name, trace);
+}
 
 /** @param {File | undefined} file */
 async function openFile(file) {

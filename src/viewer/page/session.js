@@ -1,5 +1,5 @@
 // What is open, chosen and edited. Panels change it through these functions, and watch it.
-import { clamp, tell } from "./dom.js";
+import { byId, clamp, tell } from "./dom.js";
 import { engine } from "./engine.js";
 
 /** How much has changed. Each includes those before it. */
@@ -96,9 +96,10 @@ export function goToFrame(target, milliseconds = SEEK_MILLISECONDS) {
  * @param {{ pieces: Uint8Array[], ending: string }} trace `ending` says why the pieces stop early, or is empty.
  */
 export function openTrace(name, trace) {
-  const { frameCount, ending } = engine.open(trace.pieces);
+  const { frameCount, ending, note } = engine.open(trace.pieces);
   const cut = trace.ending || ending;
   Object.assign(session, nothingChosen(), { name, frameCount });
+  Object.assign(byId("trace-note"), { textContent: note, hidden: !note });
   tell(cut && `${name}: ${cut}; the last whole frame is ${frameCount - 1}`);
   goToFrame(0);
 }

@@ -1,6 +1,7 @@
 /* The exports that open, play, edit and draw a trace. page/engine.js calls them. */
 #include <stdlib.h>
 
+#include "states/stand_in.h"
 #include "viewer.h"
 
 enum { SHOW_COLORS = -1, SHOW_OVERDRAW = -2 }; /* or a DS3D_PLANE_ */
@@ -8,6 +9,8 @@ enum { SHOW_COLORS = -1, SHOW_OVERDRAW = -2 }; /* or a DS3D_PLANE_ */
 viewer_state viewer;
 static render_target display; /* at the scale that the user has chosen */
 static render_target console; /* at scale 1, for histories and overdraw */
+static stand_in shapes;       /* of the frame, if it comes from an emulator's state */
+static bool has_shapes;
 
 void IMPORT(put)(void *user, inspect_value_kind kind, const char *key, double number, const char *text);
 const inspect_sink *const page = &(const inspect_sink){page_put, NULL};
@@ -20,6 +23,14 @@ static void close_timeline(timeline *closed)
     if (closed)
         timeline_close(closed);
     free(closed);
+}
+
+static void put_note(trace_memory note)
+{
+    char text[2048];
+
+    snprintf(text, sizeof text, "%.*s", (int)note.size, note.size ? (const char *)note.bytes : "");
+    put_text(page, "note", text);
 }
 
 /* Takes over the bytes. If they are no trace, the one that was open stays. */
@@ -39,6 +50,7 @@ void EXPORT(open)(uint8_t *bytes, size_t size)
         put_object(page, NULL);
         put_integer(page, "frameCount", opened->frame_count);
         put_text(page, "ending", opened->ending);
+        put_note(opened->note);
         put_end(page);
     }
 }
@@ -58,6 +70,8 @@ void EXPORT(fetch_frame)(void)
         for (size_t i = 0; i < DS3D_MAX_POLYGONS; i++)
             viewer.frame.sent[i] = INSPECT_NONE;
     }
+    has_shapes = stand_in_make(&shapes, &viewer.frame, source->player->geometry, source->mesh.bytes,
+                               viewer.frame.number == 0 ? source->mesh.size : 0);
 
     const inspect_list *list = viewer.frame.list;
     put_object(page, NULL);
@@ -103,24 +117,34 @@ void EXPORT(look_as_sent)(void)
         viewer.shown_ids[i] = drawn_id(&viewer.frame, i);
 }
 
-double EXPORT(pivot_depth)(void) { return camera_pivot_depth(viewer.frame.list); }
-double EXPORT(tilt)(void) { return camera_tilt(viewer.frame.list); }
+static const inspect_list *camera_list(void) { return has_shapes ? &shapes.list : viewer.frame.list; }
+
+static int32_t camera_id(inspect_index index)
+{
+    return has_shapes && shapes.is_from_mesh ? -1 - stand_in_number(&shapes, index) : (int32_t)index;
+}
+
+double EXPORT(pivot_depth)(void) { return camera_pivot_depth(camera_list()); }
+double EXPORT(tilt)(void) { return camera_tilt(camera_list()); }
 
 bool EXPORT(look_from)(double yaw, double pitch, double right, double up, double forward, double zoom, double depth,
                        double tilt)
 {
     static ds3d_geometry *engine;
     static camera_view view;
+    static inspect_frame seen;
 
     if (!engine)
         engine = malloc(ds3d_geometry_size(NULL));
-    if (!engine || !camera_can_move(&viewer.frame))
+    if (!engine || !(has_shapes || camera_can_move(&viewer.frame)))
         return false;
-    camera_look(&view, engine, &viewer.frame, &(camera_pose){yaw, pitch, right, up, forward, zoom, depth, tilt});
+    seen = viewer.frame;
+    seen.list = camera_list();
+    camera_look(&view, engine, &seen, &(camera_pose){yaw, pitch, right, up, forward, zoom, depth, tilt});
     viewer.shown = view.frame;
     viewer.shown_count = view.frame.polygon_count;
     for (size_t i = 0; i < viewer.shown_count; i++)
-        viewer.shown_ids[i] = (int32_t)view.sent[view.frame.polygons[i].number];
+        viewer.shown_ids[i] = camera_id(view.sent[view.frame.polygons[i].number]);
     return true;
 }
 

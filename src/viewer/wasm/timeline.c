@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "states/stand_in.h"
+
 enum {
     VRAM_BYTES = TRACE_TEXTURE_BYTES + TRACE_PALETTE_BYTES,
     LEAST_STRIDE = 4,            /* the fewest frames between two of the other checkpoints */
@@ -167,6 +169,16 @@ void timeline_patch(timeline *self, size_t offset, unsigned size, uint32_t value
 
 /* ---- The whole trace ---- */
 
+static void find_state_records(timeline *self, const trace_record *record)
+{
+    const trace_memory payload = {self->bytes + record->offset + TRACE_HEADER_BYTES, record->byte_count};
+
+    if (stand_in_is_mesh(record) && self->frame_count == 0)
+        self->mesh = payload;
+    else if (record->kind == TRACE_OPTIONAL && strcmp(record->tag, "note") == 0)
+        self->note = payload;
+}
+
 static bool count_frames(timeline *self)
 {
     trace_memory all = {self->bytes, self->size};
@@ -174,8 +186,10 @@ static bool count_frames(timeline *self)
     trace_record record;
 
     trace_reader_init(&reader, trace_memory_source(&all));
-    while (trace_read(&reader, &record))
+    while (trace_read(&reader, &record)) {
+        find_state_records(self, &record);
         self->frame_count += trace_ends_frame(&record);
+    }
     trace_reader_free(&reader);
     if (!trace_reader_is_sound(&reader))
         snprintf(reader.cut_short ? self->ending : self->error, sizeof self->error, "offset %" PRIu64 ": %s",

@@ -35,6 +35,8 @@ typedef struct timeline {
     unsigned part_count;
 
     checkpoint *checkpoints[TIMELINE_CHECKPOINTS + 1]; /* the last is shortly before the frame in view */
+    trace_memory note,
+        mesh; /* within `bytes`: the payloads of those records, in a trace made from an emulator's state */
     char error[256];
     char ending[256]; /* where and why the trace is cut short, or empty */
 } timeline;

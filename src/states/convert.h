@@ -1,0 +1,20 @@
+/* An emulator's save state goes in, and a trace of one frame comes out (docs/emulator-states.md). io/input.c calls it
+ * for every command. Nothing in this folder touches a file, or exits when memory is short. */
+#ifndef STATES_CONVERT_H
+#define STATES_CONVERT_H
+
+#include "base/blob.h"
+#include "base/failure.h"
+
+/* Whether a file that starts so is a state, plain or in RetroArch's wrapping. It looks at four bytes. */
+bool state_has_magic(blob first_bytes);
+
+typedef struct converted_state {
+    blob trace;      /* the caller frees it */
+    char note[1024]; /* what the state lacks, in lines; the trace has the same in a `note` record */
+} converted_state;
+
+/* After a failure there is nothing to free. */
+bool state_convert(blob file, converted_state *out, failure *why);
+
+#endif

@@ -1,0 +1,14 @@
+# Emulators' save states as traces. The page links only the stand-in, which needs no zlib.
+stand_in_sources = files('stand_in.c')
+states_libraries = [dependency('zlib'), cc.find_library('m'), base_dep, inspect_dep]
+states_lib = static_library(
+  'ds3d_states',
+  files('clip_list.c', 'convert.c', 'core_chunk.c', 'desmume.c', 'desmume_list.c', 'melonds.c', 'melonds_indices.c'),
+  files('melonds_list.c', 'retroarch.c', 'shown_list.c', 'state_trace.c'),
+  stand_in_sources,
+  c_args: '-D_XOPEN_SOURCE=700',
+  dependencies: states_libraries,
+)
+
+# It brings no engine.
+states_dep = declare_dependency(link_with: states_lib, dependencies: states_libraries)
