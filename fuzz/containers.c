@@ -5,6 +5,7 @@
 #include "fuzz.h"
 #include "texture/containers/container.h"
 #include "texture/containers/nitro.h"
+#include "texture/containers/repack.h"
 #include "texture/replace/identify_palette.h"
 
 enum { MOST_UNPACKED = 1 << 20, MOST_TEXELS = 32 * 32, MOST_COLORS = 64, MOST_COMPARED = 64 };

@@ -24,4 +24,5 @@ cli_sources = files(
 )
 cli_sources += viewer_sources
 cli_sources += files('texture.c', 'texture_encode.c', 'texture_export.c', 'texture_export_palette.c', 'texture_list.c')
+cli_sources += files('texture_coverage.c', 'texture_edit.c', 'texture_import.c', 'texture_json.c')
 cli_sources += files('texture_options.c', 'texture_replace.c', 'texture_replace_palette.c')

@@ -5,9 +5,10 @@
 #include "subcommands.h"
 
 static const subcommand subcommands[] = {
-    {"list", "show the textures and palettes in a container, a trace or raw data", command_texture_list},
+    {"list", "show the textures and palettes in a ROM, a container, a trace or raw data", command_texture_list},
     {"export", "write them as PNG files", command_texture_export},
     {"replace", "put an edited PNG back in place of one", command_texture_replace},
+    {"import", "put back all the edited PNGs of a folder", command_texture_import},
     {"export-palette", "write one palette as a GIMP, JASC, Photoshop, NCLR or raw file",
      command_texture_export_palette},
     {"replace-palette", "put such a file in place of one palette", command_texture_replace_palette},

@@ -76,11 +76,17 @@ static bool save(const encode_request *request, const texture *self, color_model
         good = good && spares_inputs(request, paths[p]);
     }
     good = good && output_save_all(items, PIECE_COUNT + 1);
+    if (good)
+        json_start(summary_stream());
+    json_open("outputs", "[]");
     for (piece p = 0; p < PIECE_COUNT; p++) {
-        if (good && items[p].path)
+        if (good && items[p].path && wants_json())
+            json_put(NULL, json_pack("{so sI}", "path", json_path(paths[p]), "size", (json_int_t)items[p].size));
+        else if (good && items[p].path)
             fprintf(summary_stream(), "%s: %zu bytes\n", paths[p], items[p].size);
         free(paths[p]);
     }
+    json_close();
     free(preview.data);
     free(decoded);
     return good;
@@ -90,11 +96,20 @@ static void describe(const texture *self, const encode_job *job)
 {
     const texture_desc desc = self->desc;
     const size_t slots = desc.format == FORMAT_4X4 ? 1 : 4;
+    const texture_error error = measure_error(self, job->pixels, job->options.model);
 
-    fprintf(summary_stream(), "%s, %ux%u, %zu palette colours%s, %zu bytes in all\n", name_of_format(desc.format),
-            desc.width, desc.height, palette_colors(self), desc.zero_transparent ? " (entry 0 transparent)" : "",
-            self->pieces[TEXELS].size + self->pieces[INDICES].size + self->pieces[PALETTE].size);
-    print_error(summary_stream(), measure_error(self, job->pixels, job->options.model));
+    if (wants_json()) {
+        json_put("texture", json_pack("{ss si si sI sb}", "format", name_of_format(desc.format), "width",
+                                      (int)desc.width, "height", (int)desc.height, "colors",
+                                      (json_int_t)palette_colors(self), "zero_transparent", desc.zero_transparent));
+        json_put("error", json_of_error(error));
+        json_finish();
+    } else {
+        fprintf(summary_stream(), "%s, %ux%u, %zu palette colours%s, %zu bytes in all\n", name_of_format(desc.format),
+                desc.width, desc.height, palette_colors(self), desc.zero_transparent ? " (entry 0 transparent)" : "",
+                self->pieces[TEXELS].size + self->pieces[INDICES].size + self->pieces[PALETTE].size);
+        print_error(summary_stream(), error);
+    }
     if (self->pieces[TEXELS].size > slots * DS3D_TEXTURE_SLOT_SIZE)
         report("note: the console's texture memory cannot hold this texture in one piece");
 }

@@ -22,9 +22,16 @@ static bool export_palette(const texture_source *source, const stored_palette *p
         (palette_file_write(palette_kind_of_name(path, KIND_RAW), colors, source->spec.model, &file, &why) ||
          report("%s: %s", path, why.cause)) &&
         (overwrite || is_expendable(path, file)) && output_save(path, file.data, file.size);
+    FILE *out = output_is_stdout(path) ? stderr : stdout;
 
-    if (good)
-        fprintf(output_is_stdout(path) ? stderr : stdout, "%s: %zu colours\n", path, colors.size / 2);
+    if (good && wants_json()) {
+        json_start(out);
+        json_put("output", json_path(path));
+        json_put("colors", json_integer((json_int_t)(colors.size / 2)));
+        json_finish();
+    } else if (good) {
+        fprintf(out, "%s: %zu colours\n", path, colors.size / 2);
+    }
     free(colors.data);
     free(file.data);
     return good;

@@ -1,4 +1,4 @@
-/* ds3d texture list: prints the textures and palettes of a container, a trace or raw data. */
+/* ds3d texture list: prints the textures and palettes of ROMs, containers, traces or raw data. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -21,7 +21,7 @@ static int name_width(const catalog *from)
 
 static void print_palettes_of(const catalog *from, const stored_texture *tex)
 {
-    for (size_t k = 0; k < tex->palettes.count && !from->is_raw; k++)
+    for (size_t k = 0; k < tex->palettes.count && nitro_file_of(tex); k++)
         printf("%s%s", from->palettes.at[tex->palettes.at[k]].name, k + 1 < tex->palettes.count ? ", " : " ");
     printf("(%s)", pairing_texts[tex->pairing]);
 }
@@ -51,11 +51,24 @@ static void print_desc(const stored_texture *tex, int width)
     printf("%-*s  %-6s  %-9s  %7zu  ", width, tex->name, name_of_format(tex->desc.format), size, tex->colors_needed);
 }
 
+static json_t *json_of_drawn(const catalog *one, const drawn_texture *drawn)
+{
+    json_t *made = json_of_texture(one, one->textures.at);
+
+    json_object_update_new(made, json_pack("{sI si si}", "frame", (json_int_t)drawn->frame, "address",
+                                           (int)drawn->address, "palette_address", (int)drawn->palette_address));
+    return made;
+}
+
 static bool print_drawn(void *count, const catalog *one, const drawn_texture *drawn)
 {
     const int width = (int)strlen(one->textures.at->name);
 
     progress_clear();
+    if (wants_json()) {
+        json_put(NULL, json_of_drawn(one, drawn));
+        return true;
+    }
     if (++*(size_t *)count == 1)
         print_heading(width, "USE");
     print_desc(one->textures.at, width);
@@ -66,8 +79,20 @@ static bool print_drawn(void *count, const catalog *one, const drawn_texture *dr
     return true;
 }
 
-static void print_texture(const catalog *from, const stored_texture *tex, int width)
+/* Prints where in its file a buffer is, unless it is the whole file, packed or not. */
+static void print_place(const char *before, const buffer *in)
 {
+    const buffer *outer = in;
+
+    while (outer->wrapping == WRAP_PACKED)
+        outer = outer->parent;
+    if (outer->parent)
+        printf("%s%s", before, buffer_place(in).text);
+}
+
+static void print_texture(const texture_source *source, const stored_texture *tex, int width)
+{
+    const catalog *from = &source->catalog;
     const stored_texture *sharer = earlier_sharer(from, tex);
 
     print_desc(tex, width);
@@ -78,48 +103,95 @@ static void print_texture(const catalog *from, const stored_texture *tex, int wi
         printf("; picture %ux%u", tex->picture_width, tex->picture_height);
     if (sharer)
         printf("; shares texels with %s", sharer->name);
+    if (nitro_file_of(tex))
+        print_place("; in ", nitro_file_of(tex));
+    else if (!from->is_raw)
+        printf("; raw in %s", describe_range(source, tex->where[TEXELS].extents.at[0]).text);
     putchar('\n');
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the wrappers */
-static void print_members(const buffer *in)
+/* Only the palettes of containers have names, and they come first. */
+static void print_catalog(const texture_source *source)
 {
-    if (in && in->parent)
-        print_members(in->parent);
-    if (in && in->wrapping == WRAP_NARC)
-        printf("  member %u", in->member);
-}
-
-static void print_catalog(const catalog *from)
-{
+    const catalog *from = &source->catalog;
     const int width = name_width(from);
 
-    print_heading(width, "PALETTE");
-    for (size_t k = 0; k < from->textures.count; k++)
-        print_texture(from, &from->textures.at[k], width);
-    if (from->is_raw || from->palettes.count == 0)
-        return;
-    printf("\n%-*s   ROOM\n", width, "PALETTE");
-    ARRAY_EACH (const stored_palette, palette, from->palettes) {
+    if (from->textures.count + from->palettes.count > 0)
+        print_heading(width, "PALETTE");
+    ARRAY_EACH (const stored_texture, tex, from->textures)
+        print_texture(source, tex, width);
+    for (size_t k = 0; k < from->palettes.count && from->palettes.at[k].name[0]; k++) {
+        const stored_palette *palette = &from->palettes.at[k];
+        if (k == 0)
+            printf("\n%-*s   ROOM\n", width, "PALETTE");
         printf("%-*s  %5zu", width, palette->name, palette->where.size / 2);
-        print_members(palette->where.extents.count ? palette->where.extents.at[0].buffer : NULL);
+        if (palette->where.size > 0)
+            print_place("  ", palette->where.extents.at[0].buffer);
         putchar('\n');
     }
 }
 
-int command_texture_list(int argc, const char **argv)
+/* The list of textures is open. */
+static void put_catalog(const catalog *from)
 {
-    const command_syntax syntax = {
-        "ds3d texture list", "FILE", "Shows the textures and palettes in a container, a trace or raw data.", 1, 1,
-        source_options};
-    const char **operands = options_parse(&syntax, argc, argv);
+    ARRAY_EACH (const stored_texture, tex, from->textures)
+        json_put(NULL, json_of_texture(from, tex));
+    json_close();
+    json_open("palettes", "[]");
+    ARRAY_EACH (const stored_palette, palette, from->palettes)
+        if (palette->name[0])
+            json_put(NULL,
+                     json_pack("{ss sI ss?}", "name", palette->name, "room", (json_int_t)(palette->where.size / 2),
+                               "place",
+                               palette->where.size ? buffer_place(palette->where.extents.at[0].buffer).text : NULL));
+    json_close();
+}
+
+static bool list_file(const char *path)
+{
     texture_source source;
     size_t count = 0;
-    const bool good = open_source_operand(&source, operands[0], MODEL_HARDWARE) &&
-                      (!source.trace || visit_drawn_textures(&source, print_drawn, &count));
+    bool good = open_source_operand(&source, path, MODEL_HARDWARE);
 
-    if (good && source.catalog.textures.count + source.catalog.palettes.count > 0)
-        print_catalog(&source.catalog);
+    json_open(NULL, "{}");
+    json_put("path", json_path(path));
+    if (good) {
+        json_open("textures", "[]");
+        good = !source.trace || visit_drawn_textures(&source, print_drawn, &count);
+        if (wants_json())
+            put_catalog(&source.catalog);
+        else
+            print_catalog(&source);
+        report_coverage(&source);
+    }
+    json_put("ok", json_boolean(good));
+    json_close();
     source_close(&source);
+    return good;
+}
+
+int command_texture_list(int argc, const char **argv)
+{
+    struct poptOption options[] = {
+        OPTION_TABLE(skipped_options, NULL),
+        OPTION_TABLE(json_options, NULL),
+        OPTION_TABLE(source_options, NULL),
+        POPT_TABLEEND,
+    };
+    const command_syntax syntax = {
+        "ds3d texture list", "FILE...", "Shows the textures and palettes in ROMs, containers, traces or raw data.", 1,
+        ANY_NUMBER,          options};
+    const char **paths = options_parse(&syntax, argc, argv);
+    bool good = true;
+
+    json_start(stdout);
+    json_open("files", "[]");
+    for (size_t k = 0; paths[k]; k++) {
+        if (paths[1] && !wants_json())
+            printf("%s%s:\n", k > 0 ? "\n" : "", paths[k]);
+        fflush(stdout);
+        good &= list_file(paths[k]);
+    }
+    json_finish();
     return good ? STATUS_OK : STATUS_BAD_INPUT;
 }

@@ -8,7 +8,6 @@
 #include "base/report.h"
 #include "io/progress.h"
 #include "texture.h"
-#include "texture/files/lookup.h"
 #include "texture/files/trace_source.h"
 
 static const char *model_text, *effort_text, *preview_text;
@@ -17,14 +16,20 @@ static int dither;
 struct poptOption model_options[] = {
     OPTION_TEXT("color-model", '\0', &model_text, "MODEL",
                 "hardware: colours as the console shows them (default); nominal: as other texture tools do"),
+    OPTION_TABLE(json_options, NULL),
+    POPT_TABLEEND,
+};
+
+struct poptOption search_options[] = {
+    OPTION_TEXT("effort", '\0', &effort_text, "N", "how long to search, 1 to 5 (default: 3)"),
+    OPTION_FLAG("dither", &dither, "spread each texel's error over its neighbours"),
+    OPTION_TABLE(model_options, NULL),
     POPT_TABLEEND,
 };
 
 struct poptOption encoder_options[] = {
-    OPTION_TEXT("effort", '\0', &effort_text, "N", "how long to search, 1 to 5 (default: 3)"),
-    OPTION_FLAG("dither", &dither, "spread each texel's error over its neighbours"),
     OPTION_TEXT("preview", '\0', &preview_text, "FILE.png", "also write the result as it will look"),
-    OPTION_TABLE(model_options, NULL),
+    OPTION_TABLE(search_options, NULL),
     POPT_TABLEEND,
 };
 
@@ -74,10 +79,10 @@ void print_error(FILE *out, texture_error error)
 
 /* ---- The source ---- */
 
-static const char **materials_paths;
+static const char **materials_paths, **with_paths;
 static const char *format_name, *size_text, *colors_text;
 static const char *offset_texts[PIECE_COUNT], *file_texts[PIECE_COUNT];
-static int zero_transparent, is_packed;
+static int zero_transparent, is_packed, lists_skipped;
 
 static const char *const offset_options[PIECE_COUNT] = {"--offset", "--index-offset", "--palette-offset"};
 
@@ -96,9 +101,21 @@ static struct poptOption raw_options[] = {
     POPT_TABLEEND,
 };
 
-struct poptOption source_options[] = {
+struct poptOption skipped_options[] = {
+    OPTION_FLAG("skipped", &lists_skipped, "also show each place that is damaged or holds no container"),
+    POPT_TABLEEND,
+};
+
+struct poptOption container_options[] = {
     {"materials", '\0', POPT_ARG_ARGV, (void *)&materials_paths, 0,
      "a model that says which palette each texture uses; give it once for each", "FILE"},
+    {"with", '\0', POPT_ARG_ARGV, (void *)&with_paths, 0,
+     "a trace or save state, whose textures are looked for as raw data; give it once for each", "TRACE"},
+    POPT_TABLEEND,
+};
+
+struct poptOption source_options[] = {
+    OPTION_TABLE(container_options, NULL),
     OPTION_TABLE(raw_options, "Raw data:"),
     POPT_TABLEEND,
 };
@@ -163,9 +180,12 @@ static bool read_raw_options(source_spec *spec)
 
 bool open_source_operand(texture_source *source, const char *path, color_model model)
 {
-    source_spec spec = {.materials_paths = materials_paths, .model = model, .is_raw = describes_raw_data()};
+    source_spec spec = {materials_paths, with_paths, .lists_unknown = lists_skipped || wants_json(), .model = model,
+                        .is_raw = describes_raw_data()};
 
     *source = (texture_source){0};
+    if (spec.is_raw && with_paths)
+        return report("--with finds raw textures by itself, and does not go with --format or --size");
     return (!spec.is_raw || read_raw_options(&spec)) && source_open(source, path, &spec);
 }
 

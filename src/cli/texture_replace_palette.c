@@ -1,8 +1,6 @@
 /* ds3d texture replace-palette: writes a copy of a file with a palette file's colours in place of one palette. */
 #include "base/report.h"
 #include "texture.h"
-#include "texture/files/save.h"
-#include "texture/replace/replace.h"
 
 typedef struct palette_request {
     texture_source source;
@@ -11,20 +9,46 @@ typedef struct palette_request {
     int shared, separate;
 } palette_request;
 
+/* A palette outside containers belongs to one texture. For any other, `stand_in` is the result. */
+static const stored_texture *user_of(const catalog *in, const stored_palette *palette, stored_texture *stand_in)
+{
+    const texture_range raw = textures_in(in, NULL);
+
+    ARRAY_EACH (const stored_texture, tex, raw)
+        if (usual_palette(in, tex) == palette)
+            return tex;
+    *stand_in = palette_stand_in(in, palette);
+    return stand_in;
+}
+
+static void describe(const palette_request *request, const char *name, const replace_result *result)
+{
+    FILE *out = start_account(&request->outputs);
+    const char *others = result->others.names;
+
+    json_put(NULL, json_pack("{so sI ss?}", "palette", json_path(name), "palette_bytes",
+                             (json_int_t)result->changed_bytes[PALETTE], "also_changed", others[0] ? others : NULL));
+    json_close();
+    if (!wants_json())
+        fprintf(out, "%s: changed %zu bytes of the palette%s%s\n", name, result->changed_bytes[PALETTE],
+                others[0] ? ", which may show in " : "", others);
+    finish_account(&request->outputs, &request->source);
+}
+
 static bool replace_palette(palette_request *request, const char *name, const char *path, blob colors)
 {
     texture_source *source = &request->source;
-    stored_texture none = palette_stand_in(&source->catalog, request->palette);
+    stored_texture stand_in;
     replace_result result;
     failure why;
 
     if (source->files[PALETTE] && !request->outputs.paths[PALETTE])
         return report("the palette is in a file of its own: give --palette-output, or name the output NAME_tex.bin");
-    if (request->separate && !source_separate(source, &none, &request->palette))
+    if (request->separate &&
+        !source_separate(source, user_of(&source->catalog, request->palette, &stand_in), request->palette))
         return false;
-    none = palette_stand_in(&source->catalog, request->palette);
 
-    const replace_job job = {.target = source->trace || source->catalog.is_raw ? source->catalog.textures.at : &none,
+    const replace_job job = {.target = user_of(&source->catalog, request->palette, &stand_in),
                              .palette = request->palette,
                              .change_shared = request->shared};
     if (!catalog_replace_palette(&source->catalog, &job, colors, &result, &why) ||
@@ -32,8 +56,7 @@ static bool replace_palette(palette_request *request, const char *name, const ch
         return report("%s: cannot replace %s with %s: %s", source->paths[TEXELS], name, path, why.cause);
     if (!outputs_save(&request->outputs, source, (blob){NULL, 0}))
         return false;
-    fprintf(outputs_summary_stream(&request->outputs), "%s: changed %zu bytes of the palette%s%s\n", name,
-            result.changed_bytes[PALETTE], result.others.names[0] ? ", which may show in " : "", result.others.names);
+    describe(request, name, &result);
     return true;
 }
 

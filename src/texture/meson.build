@@ -9,14 +9,14 @@ texture_lib = static_library(
   files('search4x4/assignment.c', 'search4x4/block.c', 'search4x4/block_tree.c', 'search4x4/exact_mix.c'),
   files('search4x4/new_pairs.c', 'search4x4/search.c'),
   files('encode/encode.c', 'encode/indexed_picture.c', 'encode/new_texture.c'),
-  files('edit/edit.c', 'edit/recolor.c', 'edit/restore_alpha.c'),
+  files('edit/edit.c', 'edit/rebase.c', 'edit/recolor.c', 'edit/restore_alpha.c'),
   files('catalog/buffer.c', 'catalog/catalog.c', 'catalog/names.c', 'catalog/pairing.c'),
   files('containers/container.c', 'containers/lz.c', 'containers/narc.c', 'containers/nitro.c'),
   files('containers/nitro_grow.c', 'containers/palette_file.c', 'containers/raw.c'),
   files('containers/blz.c', 'containers/huffman.c', 'containers/layers.c', 'containers/packing.c'),
-  files('containers/run_length.c'),
-  files('rom/bps.c', 'rom/rom.c', 'rom/walk.c'),
-  files('traces/number_set.c', 'traces/trace_edit.c', 'traces/trace_walk.c'),
+  files('containers/repack.c', 'containers/run_length.c'),
+  files('rom/bps.c', 'rom/rebuild.c', 'rom/rom.c', 'rom/walk.c'),
+  files('traces/drawn_search.c', 'traces/number_set.c', 'traces/trace_edit.c', 'traces/trace_walk.c'),
   files('replace/identify_palette.c', 'replace/replace.c', 'replace/shared_bytes.c'),
   c_args: texture_args,
   dependencies: texture_libraries,
@@ -32,7 +32,7 @@ texture_files_libraries = [texture_dep, io_dep]
 texture_files_lib = static_library(
   'ds3d_texture_files',
   files('files/lookup.c', 'files/overwrite.c', 'files/png_export.c', 'files/save.c', 'files/source.c'),
-  files('files/rom_file.c', 'files/trace_source.c'),
+  files('files/edit_source.c', 'files/import.c', 'files/rom_file.c', 'files/scan_source.c', 'files/trace_source.c'),
   dependencies: texture_files_libraries,
 )
 texture_files_dep = declare_dependency(link_with: texture_files_lib, dependencies: texture_files_libraries)

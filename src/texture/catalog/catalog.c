@@ -1,26 +1,39 @@
 /* Adds to a catalog, searches it, and loads textures from it; see catalog.h. */
 #include "catalog.h"
 
+void catalog_truncate(catalog *self, size_t textures, size_t palettes)
+{
+    while (self->textures.count > textures) {
+        const stored_texture *last = &self->textures.at[--self->textures.count];
+        free(last->where[TEXELS].extents.at);
+        free(last->where[INDICES].extents.at);
+        free(last->param.extents.at);
+        free(last->palettes.at);
+    }
+    while (self->palettes.count > palettes)
+        free(self->palettes.at[--self->palettes.count].where.extents.at);
+}
+
 void catalog_free(catalog *self)
 {
     for (size_t k = 0; k < self->buffers.count; k++) {
-        free(self->buffers.at[k]->contents.data);
+        if (!self->buffers.at[k]->is_borrowed)
+            free(self->buffers.at[k]->contents.data);
         free(self->buffers.at[k]->marks);
+        free(self->buffers.at[k]->label);
         free(self->buffers.at[k]);
     }
-    for (size_t k = 0; k < self->textures.count; k++) {
-        free(self->textures.at[k].where[TEXELS].extents.at);
-        free(self->textures.at[k].where[INDICES].extents.at);
-        free(self->textures.at[k].param.extents.at);
-        free(self->textures.at[k].palettes.at);
+    ARRAY_EACH (const skipped_data, one, self->skipped) {
+        free(one->place);
+        free(one->cause);
     }
-    for (size_t k = 0; k < self->palettes.count; k++)
-        free(self->palettes.at[k].where.extents.at);
+    catalog_truncate(self, 0, 0);
     free(self->buffers.at);
     free(self->textures.at);
     free(self->palettes.at);
     free(self->materials.at);
     free(self->other_uses.at);
+    free(self->skipped.at);
     *self = (catalog){0};
 }
 
@@ -33,7 +46,44 @@ buffer *catalog_add_buffer(catalog *self, blob contents, buffer *parent, wrappin
     return added;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the wrappers */
+buffer *catalog_keep(catalog *self, buffer *passing)
+{
+    if (!passing->parent)
+        return passing;
+    if (!passing->kept) {
+        buffer *parent = catalog_keep(self, passing->parent);
+        buffer *kept = catalog_add_buffer(self, (blob){NULL, passing->contents.size}, parent, passing->wrapping);
+        kept->at = passing->at;
+        kept->stored_size = passing->stored_size;
+        kept->unpack = passing->unpack;
+        kept->member = passing->member;
+        kept->label = passing->label ? format_text("%s", passing->label) : NULL;
+        passing->kept = kept;
+    }
+    return passing->kept;
+}
+
 /* ---- Textures and palettes ---- */
+
+/* Textures are in the order of their Nitro files, and those in none come last. */
+static unsigned rank_of(const buffer *nitro_file) { return nitro_file ? nitro_file->ordinal : UINT32_MAX; }
+
+texture_range textures_in(const catalog *self, const buffer *nitro_file)
+{
+    size_t first = 0, end = self->textures.count;
+
+    while (first < end) {
+        const size_t middle = (first + end) / 2;
+        if (rank_of(nitro_file_of(&self->textures.at[middle])) < rank_of(nitro_file))
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    while (end < self->textures.count && nitro_file_of(&self->textures.at[end]) == nitro_file)
+        end++;
+    return (texture_range){end > first ? &self->textures.at[first] : NULL, end - first};
+}
 
 static texture read_texels(texture_desc desc, const location *where)
 {

@@ -1,5 +1,5 @@
-/* The textures and palettes of a container, a trace or raw data: their names, where their bytes lie, and which go
- * together. The readers in containers/ and traces/ fill a catalog. The subcommands list it, and load textures from
+/* The textures and palettes of a container, a ROM, a trace or raw data: their names, where their bytes lie, and which
+ * go together. The readers in containers/ and traces/ fill a catalog. The subcommands list it, and load textures from
  * it; replace/ edits its buffers in place. */
 #ifndef TEXTURE_CATALOG_CATALOG_H
 #define TEXTURE_CATALOG_CATALOG_H
@@ -7,7 +7,7 @@
 #include "buffer.h"
 #include "texture/format/texture.h"
 
-enum { STORED_NAME_SIZE = 16, NAME_SIZE = 112, CATALOG_LIMIT_MIB = 1024 };
+enum { STORED_NAME_SIZE = 16, NAME_SIZE = 112, CATALOG_LIMIT_MIB = 1024, CATALOG_MOST_ENTRIES = 1000000 };
 
 /* A name as a container has it, which may hold any bytes. */
 typedef struct stored_name {
@@ -37,6 +37,7 @@ typedef struct stored_palette {
     bool is_surely_paired;  /* a material or a name pairs some texture with it */
     bool is_paired;         /* that, or a guess */
     bool has_unknown_users; /* in raw data, where nothing says what else uses it */
+    bool is_fixed;          /* a copy from a trace, since its place in the file is not known */
     size_t entry_at;        /* in a container: the offset of its dictionary entry in the buffer */
 } stored_palette;
 
@@ -60,7 +61,8 @@ typedef struct stored_texture {
 /* A model's material, which pairs a texture with a palette by their names. */
 typedef struct material {
     stored_name texture, palette;
-    size_t buffer_number; /* of the model; 0 for one in another file */
+    unsigned ordinal; /* of the model's buffer; 0 for one in another file */
+    unsigned number;  /* among the materials, while they are sorted */
 } material;
 
 /* Bytes of a trace's edited texture that another texture, with this hash, shows too. */
@@ -69,13 +71,23 @@ typedef struct other_use {
     extent bytes;
 } other_use;
 
+/* Bytes that gave no textures: a container that is damaged, or data in none. */
+typedef struct skipped_data {
+    char *place;
+    char *cause; /* null if they are in no container */
+    size_t at, size;
+} skipped_data;
+
 typedef struct catalog {
     ARRAY(buffer *) buffers; /* each after its parent */
     ARRAY(stored_texture) textures;
     ARRAY(stored_palette) palettes;
     ARRAY(material) materials;
     ARRAY(other_use) other_uses;
-    size_t budget; /* of bytes that may yet be unpacked */
+    ARRAY(skipped_data) skipped;         /* what is in no container only if `lists_unknown` is set */
+    size_t damaged_count, unknown_count; /* of places, listed or not */
+    bool lists_unknown;
+    size_t budget; /* of bytes that may be unpacked */
     bool is_trace, is_raw;
 } catalog;
 
@@ -84,6 +96,12 @@ void catalog_free(catalog *self);
 
 /* The catalog owns the contents from then on. A whole file has no parent. */
 buffer *catalog_add_buffer(catalog *self, blob contents, buffer *parent, wrapping wrapping);
+
+/* The catalog's copy of a buffer that a walk is passing, and of those around it. It holds no contents yet. */
+buffer *catalog_keep(catalog *self, buffer *passing);
+
+/* Removes all but the first textures and palettes. */
+void catalog_truncate(catalog *self, size_t textures, size_t palettes);
 
 /* The first palette that it is paired with, or null. */
 const stored_palette *usual_palette(const catalog *self, const stored_texture *tex);
@@ -105,8 +123,22 @@ static inline bool palette_suits(const stored_palette *palette, const stored_tex
 
 bool is_paired_with(const catalog *self, const stored_texture *tex, const stored_palette *palette);
 
-/* The buffer of the Nitro file that a texture is in. Not for a trace or raw data. */
-static inline buffer *nitro_file_of(const stored_texture *tex) { return tex->param.extents.at[0].buffer; }
+/* The buffer of the Nitro file that a texture is in; null for one that is raw or a trace's. */
+static inline buffer *nitro_file_of(const stored_texture *tex)
+{
+    return tex->param.size > 0 ? tex->param.extents.at[0].buffer : NULL;
+}
+
+/* The buffer that its first texel is in; null if a trace has it nowhere. */
+static inline buffer *buffer_of(const stored_texture *tex) { return tex->where[TEXELS].extents.at[0].buffer; }
+
+/* The textures of a Nitro file, or with null those that are in none. Only they can share bytes with each other. */
+typedef struct texture_range {
+    stored_texture *at;
+    size_t count;
+} texture_range;
+
+texture_range textures_in(const catalog *self, const buffer *nitro_file);
 
 /* Where a piece lies. With a null palette, that piece is empty. */
 const location *piece_location(const stored_texture *tex, const stored_palette *palette, piece which);

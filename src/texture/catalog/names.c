@@ -65,14 +65,15 @@ static void prefix_with_members(const name_entry *entry)
 {
     for (const buffer *in = entry->in; in; in = in->parent) {
         char prefix[16];
-        const size_t length =
-            in->wrapping == WRAP_NARC ? (size_t)snprintf(prefix, sizeof prefix, "%u-", in->member) : 0;
+        const size_t length = in->wrapping == WRAP_NARC || in->wrapping == WRAP_ROM
+                                  ? (size_t)snprintf(prefix, sizeof prefix, "%u-", in->member)
+                                  : 0;
         memmove(entry->name + length, entry->name, strlen(entry->name) + 1);
         memcpy(entry->name, prefix, length);
     }
 }
 
-/* A name that several members of an archive use gets the member's number in front. */
+/* A name that several members of an archive or files of a ROM use gets their numbers in front. */
 static void tell_members_apart(name_entry *entries, size_t count)
 {
     qsort(entries, count, sizeof *entries, compare_entries);

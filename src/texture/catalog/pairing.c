@@ -30,26 +30,92 @@ static void pair_by_name(const catalog *self, stored_texture *tex, const char *n
     }
 }
 
-/* Names recur from model to model in an archive, so only the nearest model that names the texture counts. */
-static void pair_by_materials(const catalog *self, stored_texture *tex, size_t buffer_number)
+/* ---- By materials ---- */
+
+/* A ROM has too many materials to go through for each texture, so they are sorted in this order. */
+static int compare_materials(const void *first, const void *second)
 {
-    size_t least = SIZE_MAX;
+    const material *a = first, *b = second;
+    int order = strcmp(a->texture.text, b->texture.text);
 
-    for (size_t k = 0; k < self->materials.count; k++) {
-        const material *said = &self->materials.at[k];
-        const size_t distance = MAX(said->buffer_number, buffer_number) - MIN(said->buffer_number, buffer_number);
-        if (distance > least || strcmp(said->texture.text, tex->stored.text) != 0)
-            continue;
-
-        const stored_palette *palette = find_palette(self, tex, said->palette.text);
-        if (!palette || !palette_holds(palette, tex))
-            continue;
-        if (distance < least)
-            tex->palettes.count = 0;
-        least = distance;
-        pair_by_name(self, tex, said->palette.text, PAIRED_BY_MATERIAL);
-    }
+    order = order ? order : strcmp(a->palette.text, b->palette.text);
+    order = order ? order : (a->ordinal > b->ordinal) - (a->ordinal < b->ordinal);
+    return order ? order : (a->number > b->number) - (a->number < b->number);
 }
+
+/* The number of the first material that does not sort before this one. */
+static size_t find_material(const catalog *self, const material *key)
+{
+    size_t first = 0, end = self->materials.count;
+
+    while (first < end) {
+        const size_t middle = (first + end) / 2;
+        if (compare_materials(&self->materials.at[middle], key) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+/* What the nearest model that pairs a texture with a palette says. */
+typedef struct evidence {
+    unsigned distance, number; /* in Nitro files, and of its material */
+    const stored_palette *palette;
+} evidence;
+
+static int compare_evidence(const void *first, const void *second)
+{
+    const evidence *a = first, *b = second;
+    return a->distance != b->distance ? (a->distance > b->distance) - (a->distance < b->distance)
+                                      : (a->number > b->number) - (a->number < b->number);
+}
+
+/* The candidates are a model that the user has given, which counts as near as the texture's own file and sorts first,
+ * and the models on either side of that file. The result has no palette if none of them names the pair. */
+static evidence find_evidence(const catalog *self, const stored_texture *tex, const stored_palette *palette)
+{
+    const unsigned own = nitro_file_of(tex)->ordinal;
+    const size_t after = find_material(self, &(material){tex->stored, palette->stored, own, 0});
+    const size_t candidates[] = {find_material(self, &(material){tex->stored, palette->stored, 0, 0}), after - 1,
+                                 after};
+    evidence best = {UINT32_MAX, 0, NULL};
+
+    for (size_t k = 0; k < 3; k++) {
+        const material *said = candidates[k] < self->materials.count ? &self->materials.at[candidates[k]] : NULL;
+        if (!said || strcmp(said->texture.text, tex->stored.text) != 0 ||
+            strcmp(said->palette.text, palette->stored.text) != 0)
+            continue;
+
+        const evidence one = {said->ordinal ? MAX(said->ordinal, own) - MIN(said->ordinal, own) : 0, said->number,
+                              palette};
+        best = compare_evidence(&one, &best) < 0 ? one : best;
+    }
+    return best;
+}
+
+/* Names recur from model to model, so only the nearest model that names the texture counts. */
+static void pair_by_materials(const catalog *self, stored_texture *tex)
+{
+    const size_t first = find_material(self, &(material){.texture = tex->stored});
+    ARRAY(evidence) found = {0};
+
+    if (first == self->materials.count || strcmp(self->materials.at[first].texture.text, tex->stored.text) != 0)
+        return;
+    for (size_t k = tex->first_palette; k < tex->end_palette; k++) {
+        const evidence one = find_evidence(self, tex, &self->palettes.at[k]);
+        if (one.palette && palette_holds(one.palette, tex))
+            ARRAY_APPEND(found, one);
+    }
+    if (found.count > 1)
+        qsort(found.at, found.count, sizeof *found.at, compare_evidence);
+    for (size_t k = 0; k < found.count && found.at[k].distance == found.at[0].distance; k++)
+        if (k == 0 || found.at[k].number != found.at[k - 1].number) /* two palettes can have one name */
+            pair_by_name(self, tex, found.at[k].palette->stored.text, PAIRED_BY_MATERIAL);
+    free(found.at);
+}
+
+/* ---- By names ---- */
 
 static void pair_by_names(const catalog *self, stored_texture *tex)
 {
@@ -134,13 +200,13 @@ static void guess(const catalog *self, stored_texture *tex)
 
 void pair_palettes(catalog *self)
 {
-    size_t buffer_number = 0;
-
+    for (size_t k = 0; k < self->materials.count; k++)
+        self->materials.at[k].number = (unsigned)k;
+    if (self->materials.count > 1)
+        qsort(self->materials.at, self->materials.count, sizeof *self->materials.at, compare_materials);
     for (size_t k = 0; k < self->textures.count; k++) {
         stored_texture *tex = &self->textures.at[k];
-        while (self->buffers.at[buffer_number] != nitro_file_of(tex))
-            buffer_number++;
-        pair_by_materials(self, tex, buffer_number);
+        pair_by_materials(self, tex);
         if (tex->palettes.count == 0)
             pair_by_names(self, tex);
         for (size_t p = 0; p < tex->palettes.count; p++)

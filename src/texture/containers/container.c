@@ -1,86 +1,117 @@
-/* Recognises containers and wrappers, and hands each to its reader; see container.h. */
+/* Hands each container that a walk meets to its reader; see container.h. */
 #include "container.h"
 
-#include "lz.h"
-#include "narc.h"
 #include "nitro.h"
 #include "texture/catalog/names.h"
 #include "texture/catalog/pairing.h"
 
-enum { MOST_WRAPPERS = 6 };
+/* Beyond this many, places are only counted. */
+enum { MOST_LISTED = 200000 };
 
-static bool is_nitro(blob file) { return blob_starts_with(file, "BTX0") || blob_starts_with(file, "BMD0"); }
-static bool is_container(blob file) { return is_nitro(file) || blob_starts_with(file, "NARC"); }
-
-/* Unpacks only the four bytes of a tag. */
-static bool is_packed_container(blob file)
+static void note_skipped(catalog *self, extent bytes, const char *cause)
 {
-    blob start;
-    failure ignored;
-    const bool is = lz_unpack(file, 4, &start, &ignored) && is_container(start);
-
-    free(start.data);
-    return is;
+    *(cause ? &self->damaged_count : &self->unknown_count) += 1;
+    if ((cause || self->lists_unknown) && self->skipped.count < MOST_LISTED)
+        ARRAY_APPEND(self->skipped, (skipped_data){format_text("%s", buffer_place(bytes.buffer).text),
+                                                   cause ? format_text("%s", cause) : NULL, bytes.at, bytes.size});
 }
 
-/* Counts unpacked bytes against the catalog's limit, since a small file can unpack to any size. */
-static bool spend(catalog *self, size_t size, failure *why)
+/* One damaged file must not keep the user from the rest of a ROM, and what is embedded may only look like a
+ * container. */
+static bool take_damage(void *user, const buffer *in, const char *cause)
 {
-    if (size > self->budget)
-        return fail_with(why, "it unpacks to more than the limit of %d MiB", CATALOG_LIMIT_MIB);
-    self->budget -= size;
-    return true;
-}
+    container_scan *self = user;
+    const place where = buffer_place(in);
 
-static bool scan_container(catalog *self, buffer *in, unsigned depth, failure *why);
-
-/* NOLINTNEXTLINE(misc-no-recursion): MOST_WRAPPERS bounds it */
-static bool scan_members(catalog *self, buffer *in, unsigned depth, failure *why)
-{
-    narc archive;
-
-    if (!narc_open(&archive, in->contents, why))
-        return false;
-    for (unsigned number = 0; number < archive.count; number++) {
-        const blob member = narc_member(&archive, number);
-        if (!is_container(member) && !is_packed_container(member))
-            continue;
-        if (!spend(self, member.size, why))
-            return false;
-
-        buffer *inner = catalog_add_buffer(self, blob_copy(member.data, member.size), in, WRAP_NARC);
-        inner->member = number;
-        if (!scan_container(self, inner, depth + 1, why))
-            return fail_with(why, "member %u: %s", number, why->cause);
+    for (const buffer *around = in; around; around = around->parent) {
+        if (around->wrapping == WRAP_ROM || around->wrapping == WRAP_EMBEDDED) {
+            note_skipped(self->into, (extent){(buffer *)in, 0, in->contents.size}, cause);
+            return true;
+        }
     }
+    return fail_with(self->why, "%s%s%s", where.text, where.text[0] ? ": " : "", cause);
+}
+
+/* Textures can overlap, so reading them all can take longer than the file's size suggests. */
+static bool pay_for_textures(container_scan *self, size_t first, size_t file_size)
+{
+    const catalog *into = self->into;
+    size_t total = 0;
+
+    for (size_t k = first; k < into->textures.count; k++)
+        total += into->textures.at[k].where[TEXELS].size;
+    if (MAX(MAX(into->textures.count, into->palettes.count), into->materials.count) > CATALOG_MOST_ENTRIES)
+        return fail_with(self->why, "it has more than the limit of %d textures, palettes or materials",
+                         CATALOG_MOST_ENTRIES);
+    return spend(&self->visitor, total - MIN(total, file_size));
+}
+
+/* The catalog's buffer borrows the walk's bytes while it is read. A damaged file leaves nothing in the catalog. */
+static bool take_nitro(container_scan *self, buffer *passing)
+{
+    catalog *into = self->into;
+    const catalog before = *into;
+    buffer *kept = catalog_keep(into, passing);
+    const blob held = kept->contents;
+    failure why;
+
+    kept->contents = passing->contents;
+    kept->ordinal = ++self->nitro_files;
+
+    const bool is_read = scan_nitro(into, kept, &why);
+    kept->contents = held;
+    if (!pay_for_textures(self, before.textures.count, held.size))
+        return false;
+    if (is_read)
+        return true;
+    catalog_truncate(into, before.textures.count, before.palettes.count);
+    into->materials.count = before.materials.count;
+    kept->ordinal = 0;
+    return take_damage(self, passing, why.cause);
+}
+
+static bool take_stretch(void *user, extent bytes, stretch_kind kind)
+{
+    container_scan *self = user;
+
+    if (kind == STRETCH_NITRO && !take_nitro(self, bytes.buffer))
+        return false;
+    if (kind == STRETCH_UNKNOWN)
+        note_skipped(self->into, bytes, NULL);
+    if (kind != STRETCH_FRAME && self->watch)
+        self->watch(self->watch_user, self->into, bytes);
     return true;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): likewise */
-static bool scan_container(catalog *self, buffer *in, unsigned depth, failure *why)
+void container_scan_start(container_scan *self, catalog *into, failure *why)
 {
-    blob plain;
+    *self = (container_scan){{take_stretch, take_damage, .user = self}, .into = into, .why = why};
+}
 
-    if (is_nitro(in->contents))
-        return scan_nitro(self, in, why);
-    if (depth >= MOST_WRAPPERS)
-        return fail_with(why, "it is wrapped more than %d deep", MOST_WRAPPERS);
-    if (blob_starts_with(in->contents, "NARC"))
-        return scan_members(self, in, depth, why);
-    if (!lz_unpack(in->contents, self->budget + 1, &plain, why))
-        return false;
-
-    buffer *inner = catalog_add_buffer(self, plain, in, WRAP_PACKED);
-    return spend(self, plain.size, why) && scan_container(self, inner, depth + 1, why);
+bool container_scan_file(container_scan *self, buffer *file)
+{
+    self->visitor.budget = self->into->budget;
+    if (file->contents.size == 0)
+        return fail_with(self->why, "the file is empty");
+    if (walk_layers(file, &self->visitor))
+        return true;
+    return self->visitor.is_exhausted &&
+           fail_with(self->why, "it unpacks to more than the limit of %d MiB", CATALOG_LIMIT_MIB);
 }
 
 bool catalog_scan(catalog *self, buffer *file, failure *why)
 {
-    if (is_container(file->contents) || is_packed_container(file->contents))
-        return scan_container(self, file, 0, why);
-    if (file->contents.size == 0)
-        return fail_with(why, "the file is empty");
-    return fail_with(why, "not an NSBTX, NSBMD or NARC file, plain or LZ-packed, nor a trace; "
+    container_scan scan;
+
+    container_scan_start(&scan, self, why);
+    if (!container_scan_file(&scan, file))
+        return false;
+    if (scan.nitro_files > self->damaged_count || self->textures.count > 0 || is_container(file->contents))
+        return true;
+    ARRAY_EACH (const skipped_data, one, self->skipped)
+        if (one->cause)
+            return fail_with(why, "%s: %s", one->place, one->cause);
+    return fail_with(why, "not an NSBTX, NSBMD or NARC file, plain or packed, nor a ROM or a trace; "
                           "for raw data, give --format and --size");
 }
 
@@ -91,7 +122,7 @@ bool catalog_add_materials(catalog *self, blob file, failure *why)
         catalog_scan(&other, catalog_add_buffer(&other, blob_copy(file.data, file.size), NULL, WRAP_NONE), why);
 
     for (size_t k = 0; read && k < other.materials.count; k++) {
-        other.materials.at[k].buffer_number = 0;
+        other.materials.at[k].ordinal = 0;
         ARRAY_APPEND(self->materials, other.materials.at[k]);
     }
     catalog_free(&other);
@@ -102,41 +133,4 @@ void catalog_finish(catalog *self)
 {
     pair_palettes(self);
     name_textures(self);
-}
-
-/* Makes the parent's new contents from its `old` ones, in the form in which the buffer was found. */
-static bool wrap(const buffer *self, blob old, blob *out, failure *why)
-{
-    narc archive;
-
-    if (self->wrapping == WRAP_NARC)
-        return narc_open(&archive, old, why) && narc_replace(&archive, self->member, self->contents, out, why);
-    if (self->contents.size > LZ_MAX_SIZE)
-        return fail_with(why, "it has grown past the 16 MiB that LZ data can hold");
-    *out = lz_pack(self->contents, lz_form_of(old));
-    return true;
-}
-
-static bool repack_buffer(buffer *self, failure *why)
-{
-    blob packed = {NULL, 0};
-
-    if (!self->changed || !self->parent)
-        return true;
-    if (!wrap(self, self->parent->contents, &packed, why)) {
-        free(packed.data);
-        return false;
-    }
-    free(self->parent->contents.data);
-    self->parent->contents = packed;
-    self->parent->changed = true;
-    return true;
-}
-
-bool catalog_repack(catalog *self, failure *why)
-{
-    for (size_t k = self->buffers.count; k-- > 0;)
-        if (!repack_buffer(self->buffers.at[k], why))
-            return false;
-    return true;
 }

@@ -48,48 +48,94 @@ blob narc_member(const narc *self, unsigned number)
     return (blob){self->file.data + self->members + start, member_end(self, number) - start};
 }
 
-/* Where the next member starts, or the file ends, if that is within the padding after `end`. */
-static size_t padded_end(const narc *self, size_t end)
-{
-    size_t padded = MIN((end + 3) / 4 * 4, self->file.size - self->members);
+/* ---- Replacing ---- */
 
-    for (unsigned other = 0; other < self->count; other++)
-        if (member_start(self, other) >= end)
-            padded = MIN(padded, member_start(self, other));
-    return padded;
+typedef struct placed_member {
+    size_t start, end; /* from the members' area on */
+    unsigned number;
+    const blob *contents; /* the new ones, or null */
+} placed_member;
+
+static int compare_places(const void *first, const void *second)
+{
+    const placed_member *a = first, *b = second;
+    return a->start != b->start ? (a->start > b->start) - (a->start < b->start) : (a->end > b->end) - (a->end < b->end);
 }
 
-bool narc_replace(const narc *self, unsigned number, blob contents, blob *out, failure *why)
+static bool check_sharing(const placed_member *all, size_t count, failure *why)
 {
-    /* Sizes are unsigned, so a member that shrinks has a `growth` that wraps around, and adding it subtracts. */
-    const size_t start = member_start(self, number), end = member_end(self, number);
-    const size_t old_room = padded_end(self, end) - start;
-    const size_t room = contents.size + (old_room - contents.size) % 4; /* later members keep their alignment */
-    const size_t at = self->members + start, rest = self->file.size - at - old_room, growth = room - old_room;
-
-    for (unsigned other = 0; other < self->count; other++)
-        if (other != number && MAX(start, member_start(self, other)) < MIN(end, member_end(self, other)))
-            return fail_with(why, "NARC members %u and %u share their bytes, so neither can change alone", number,
-                             other);
-    *out = (blob){ALLOCATE(uint8_t, at + room + rest), at + room + rest};
-    memcpy(out->data, self->file.data, at);
-    memset(out->data + at, 0xFF, room);
-    if (growth == 0)
-        memcpy(out->data + at, self->file.data + at, room);
-    memcpy(out->data + at, contents.data, contents.size);
-    memcpy(out->data + at + room, self->file.data + at + old_room, rest);
-
-    for (size_t other = 0; other < self->count; other++) {
-        if (member_start(self, other) >= end) {
-            add_to_u32(*out, self->table + 8 * other, growth);
-            add_to_u32(*out, self->table + 8 * other + 4, growth);
-        } else if (other != number && member_start(self, other) > start) { /* an empty one within it */
-            put_number(out->data + self->table + 8 * other, start, 4);
-            put_number(out->data + self->table + 8 * other + 4, start, 4);
-        }
+    for (const placed_member *one = all + 1, *furthest = all; one < all + count; one++) {
+        if (one->start < MIN(one->end, furthest->end) && (one->contents || furthest->contents))
+            return fail_with(why, "NARC members %u and %u share their bytes, so neither can change alone",
+                             MIN(one->number, furthest->number), MAX(one->number, furthest->number));
+        furthest = one->end > furthest->end ? one : furthest;
     }
-    put_number(out->data + self->table + 8 * (size_t)number + 4, start + contents.size, 4);
+    return true;
+}
+
+/* A member may fill the padding up to the next. Other bytes there are kept, beyond those that align it. */
+static size_t room_end(const narc *self, const placed_member *one, const placed_member *last)
+{
+    const placed_member *next = one + 1;
+    const size_t area = MIN(u32_at(self->file, self->members - 4) - BLOCK_HEAD, self->file.size - self->members);
+
+    while (next <= last && next->start < one->end) /* an empty one within it */
+        next++;
+
+    const size_t limit = MAX(next <= last ? next->start : area, one->end);
+    const bool is_free = blob_is_padding(blob_part(self->file, self->members + one->end, limit - one->end));
+    return is_free ? limit : MIN((one->end + 3) / 4 * 4, limit);
+}
+
+static void append(blob *out, blob bytes)
+{
+    memcpy(out->data + out->size, bytes.data, bytes.size);
+    out->size += bytes.size;
+}
+
+/* `out` has the room. Each member that outgrows its own pushes the rest by a multiple of 4. */
+static void write_members(const narc *self, const placed_member *all, blob *out)
+{
+    size_t done = self->members, growth = 0;
+
+    append(out, blob_part(self->file, 0, done));
+    for (const placed_member *one = all; one < all + self->count; one++) {
+        const size_t start = one->start + growth, size = one->contents ? one->contents->size : one->end - one->start;
+        put_number(out->data + self->table + 8 * (size_t)one->number, start, 4);
+        put_number(out->data + self->table + 8 * (size_t)one->number + 4, start + size, 4);
+        if (!one->contents)
+            continue;
+
+        const size_t room = room_end(self, one, all + self->count - 1) - one->start;
+        append(out, blob_part(self->file, done, self->members + one->start - done));
+        append(out, *one->contents);
+        done = self->members + (size > room ? one->start + room : MAX(one->start + size, one->end));
+        while (out->size < done + growth || (out->size - done) % 4 != 0)
+            out->data[out->size++] = 0xFF;
+        growth = out->size - done;
+    }
+    append(out, blob_from(self->file, done));
     add_to_u32(*out, FILE_SIZE_AT, growth);
     add_to_u32(*out, self->members - 4, growth);
-    return true;
+}
+
+bool narc_replace(const narc *self, const narc_change *changes, size_t count, blob *out, failure *why)
+{
+    placed_member *all = ALLOCATE(placed_member, self->count);
+    size_t most = self->file.size;
+
+    for (unsigned number = 0; number < self->count; number++)
+        all[number] = (placed_member){member_start(self, number), member_end(self, number), number, NULL};
+    for (size_t k = 0; k < count; k++) {
+        all[changes[k].number].contents = &changes[k].contents;
+        most += changes[k].contents.size + 3;
+    }
+    qsort(all, self->count, sizeof *all, compare_places);
+
+    const bool good = check_sharing(all, self->count, why);
+    *out = (blob){good ? reallocate(NULL, most) : NULL, 0};
+    if (good)
+        write_members(self, all, out);
+    free(all);
+    return good;
 }

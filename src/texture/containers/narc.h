@@ -1,5 +1,5 @@
-/* Reads the members of a NARC archive by number, and replaces one, for container.c. docs/nitro-containers.md has the
- * layout. */
+/* Reads the members of a NARC archive by number, for layers.c, and replaces some, for repack.c.
+ * docs/nitro-containers.md has the layout. */
 #ifndef TEXTURE_CONTAINERS_NARC_H
 #define TEXTURE_CONTAINERS_NARC_H
 
@@ -18,7 +18,12 @@ bool narc_open(narc *self, blob file, failure *why);
 /* The result points into the file. */
 blob narc_member(const narc *self, unsigned number);
 
-/* Makes a new file with other contents for one member. Later members move if they must, and all else stays. */
-bool narc_replace(const narc *self, unsigned number, blob contents, blob *out, failure *why);
+typedef struct narc_change {
+    unsigned number;
+    blob contents;
+} narc_change;
+
+/* Makes a new file with other contents for some members. Later members move if they must, and all else stays. */
+bool narc_replace(const narc *self, const narc_change *changes, size_t count, blob *out, failure *why);
 
 #endif

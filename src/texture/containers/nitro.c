@@ -174,7 +174,7 @@ static bool read_users(blob block, size_t section, size_t offset_at, dictionary 
     return true;
 }
 
-static bool scan_model(catalog *self, blob block, size_t model, failure *why)
+static bool scan_model(catalog *self, unsigned ordinal, blob block, size_t model, failure *why)
 {
     uint8_t textures[256] = {0}, palettes[256] = {0};
     dictionary texture_names, palette_names;
@@ -188,19 +188,18 @@ static bool scan_model(catalog *self, blob block, size_t model, failure *why)
         return false;
     for (size_t k = 0; k < 256; k++)
         if (textures[k] && palettes[k])
-            ARRAY_APPEND(self->materials,
-                         (material){name_at(block, &texture_names, textures[k] - 1U),
-                                    name_at(block, &palette_names, palettes[k] - 1U), self->buffers.count - 1});
+            ARRAY_APPEND(self->materials, (material){name_at(block, &texture_names, textures[k] - 1U),
+                                                     name_at(block, &palette_names, palettes[k] - 1U), ordinal, 0});
     return true;
 }
 
-static bool scan_mdl0(catalog *self, blob block, failure *why)
+static bool scan_mdl0(catalog *self, unsigned ordinal, blob block, failure *why)
 {
     dictionary models;
     bool good = read_dictionary(block, 8, 4, "models", &models, why);
 
     for (size_t number = 0; good && number < models.count; number++)
-        good = scan_model(self, block, u32_at(block, entry_at(&models, number)), why);
+        good = scan_model(self, ordinal, block, u32_at(block, entry_at(&models, number)), why);
     return good;
 }
 
@@ -233,7 +232,7 @@ bool scan_nitro(catalog *self, buffer *in, failure *why)
                                            .block = block,
                                            .is_last = start + block.size == u32_at(file, FILE_SIZE_AT)},
                                    why)) ||
-            (is_mdl0 && !scan_mdl0(self, block, why)))
+            (is_mdl0 && !scan_mdl0(self, in->ordinal, block, why)))
             return false;
         has_textures |= is_tex0;
         has_models |= is_mdl0;

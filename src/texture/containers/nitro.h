@@ -30,7 +30,7 @@ enum {
 bool scan_nitro(catalog *self, buffer *in, failure *why);
 
 /* Makes the container larger, so that a texture shares its texels with no other, and the palette, which may be null,
- * its bytes with no other name. No location is valid afterwards: repack, and scan the file again. */
+ * its bytes with no other name. The locations in the catalog follow. */
 bool catalog_separate(catalog *self, const stored_texture *tex, const stored_palette *palette, failure *why);
 
 #endif

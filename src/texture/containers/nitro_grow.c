@@ -69,20 +69,52 @@ static bool has_alias(const catalog *self, const stored_texture *tex, const stor
 
 static bool shares_texels(const catalog *self, const stored_texture *tex)
 {
-    ARRAY_EACH (const stored_texture, other, self->textures)
+    const texture_range others = textures_in(self, nitro_file_of(tex));
+
+    ARRAY_EACH (const stored_texture, other, others)
         if (other != tex && locations_overlap(&other->where[TEXELS], &tex->where[TEXELS]))
             return true;
     return false;
 }
 
+static void swap_locations(location *a, location *b)
+{
+    const location first = *a;
+
+    *a = *b;
+    *b = first;
+}
+
+/* Reads the grown file again, and gives its textures and palettes their new locations. */
+static bool relocate(catalog *self, buffer *file, failure *why)
+{
+    const texture_range old = textures_in(self, file);
+    catalog fresh = catalog_new();
+    bool good = scan_nitro(&fresh, file, why);
+
+    if (good && (old.count == 0 || fresh.textures.count != old.count ||
+                 fresh.palettes.count != old.at->end_palette - old.at->first_palette))
+        good = fail_with(why, "its TEX0 block is not laid out as usual, so it cannot grow");
+    for (size_t k = 0; good && k < old.count; k++)
+        for (piece p = TEXELS; p <= INDICES; p++)
+            swap_locations(&old.at[k].where[p], &fresh.textures.at[k].where[p]);
+    for (size_t k = 0; good && k < fresh.palettes.count; k++)
+        swap_locations(&self->palettes.at[old.at->first_palette + k].where, &fresh.palettes.at[k].where);
+    catalog_free(&fresh);
+    free(file->marks);
+    file->marks = NULL;
+    return good;
+}
+
 bool catalog_separate(catalog *self, const stored_texture *tex, const stored_palette *palette, failure *why)
 {
-    if (self->is_trace || self->is_raw)
+    if (self->is_trace || self->is_raw || !nitro_file_of(tex))
         return fail_with(why, "only a container can make room for a texture's own copy");
     if (!tex->can_grow)
         return fail_with(why, "its TEX0 block is not laid out as usual, so it cannot grow");
 
     const growing_block block = {nitro_file_of(tex), tex->block_at};
+    const size_t old_size = buffer_hold(block.in).size;
     const blob colors = palette ? location_read(&palette->where, CONTENTS) : (blob){NULL, 0};
     texture copy = load_texture(tex, NULL);
     const bool good = (!palette || !has_alias(self, tex, palette) ||
@@ -91,5 +123,7 @@ bool catalog_separate(catalog *self, const stored_texture *tex, const stored_pal
 
     texture_free(&copy);
     free(colors.data);
-    return good || fail_with(why, "the container has no room for a copy: an area holds at most 512 KiB");
+    if (!good)
+        return fail_with(why, "the container has no room for a copy: an area holds at most 512 KiB");
+    return block.in->contents.size == old_size || relocate(self, block.in, why);
 }

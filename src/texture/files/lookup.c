@@ -10,11 +10,35 @@
 #include "png_export.h"
 #include "texture/catalog/names.h"
 
+const char *why_not_found(const sought_texture *one)
+{
+    return one->outcome == FOUND_NOWHERE
+               ? "was not found: the game makes it as it runs, or keeps it in a form of its own"
+           : one->outcome == FOUND_TOO_OFTEN ? "cannot be placed: bytes like its own are in too many places"
+           : one->places > 1                 ? "is in several containers; 'ds3d texture list' gives their names"
+                                             : "is a part of a container's texture; 'ds3d texture list' says where";
+}
+
+const stored_texture *source_find_drawn(const texture_source *self, const char *name, failure *why)
+{
+    const sought_texture *one = drawn_search_find(&self->drawn, name);
+    uint64_t hash;
+
+    if (one && one->texture_number < SIZE_MAX && (one->outcome == FOUND_RAW || one->places == 1))
+        return &self->catalog.textures.at[one->texture_number];
+    if (one)
+        fail_with(why, "%s %s", name, why_not_found(one));
+    else if (self->is_rom && read_hash(name, &hash))
+        fail_with(why, "it has no texture '%s'; give --with and a trace that draws it", name);
+    return NULL;
+}
+
 const stored_texture *source_find(const texture_source *self, const char *name)
 {
     failure why;
     const stored_texture *found = catalog_find(&self->catalog, name, &why);
 
+    found = found ? found : source_find_drawn(self, name, &why);
     if (!found)
         report("%s: %s", self->paths[TEXELS], why.cause);
     return found;

@@ -9,6 +9,13 @@
 /* The texture of that name, or null. */
 const stored_texture *source_find(const texture_source *self, const char *name);
 
+/* The texture that --with has found for a hash, or null. Reports nothing, and sets the cause only if it knows more
+ * than that there is no such name. */
+const stored_texture *source_find_drawn(const texture_source *self, const char *name, failure *why);
+
+/* For a texture of --with that has no one place: the rest of a sentence that starts with its hash. */
+const char *why_not_found(const sought_texture *one);
+
 /* The palette of that name, if it has all the colours that the texture needs. */
 const stored_palette *source_find_palette(const texture_source *self, const stored_texture *tex, const char *name);
 

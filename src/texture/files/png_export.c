@@ -75,6 +75,11 @@ static bool has_checksum(blob file)
            png_get_uint_32(file.data + at + 8) == crc32_z(0, file.data, at);
 }
 
+bool is_untouched_export(const char *path)
+{
+    return can_overwrite(path, (blob){NULL, 0}, LARGEST_EXPORT, has_checksum);
+}
+
 export_outcome texture_export_png(const char *path, const texture *from, color_model model, const char *palette_name,
                                   bool overwrite)
 {

@@ -18,4 +18,7 @@ typedef enum export_outcome { EXPORT_FAILED, EXPORT_WRITTEN, EXPORT_WOULD_OVERWR
 export_outcome texture_export_png(const char *path, const texture *from, color_model model, const char *palette_name,
                                   bool overwrite);
 
+/* Whether a file is an export that nobody has edited. */
+bool is_untouched_export(const char *path);
+
 #endif

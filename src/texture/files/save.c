@@ -1,9 +1,11 @@
 /* Names the output files, repacks the catalog and writes it; see save.h. */
 #include "save.h"
 
+#include "base/path.h"
 #include "base/report.h"
 #include "io/output.h"
-#include "texture/containers/container.h"
+#include "texture/containers/repack.h"
+#include "texture/rom/rebuild.h"
 #include "trace_source.h"
 
 /* A raw texture's other files are written beside the output if its name allows. A palette with no output is not
@@ -19,6 +21,10 @@ bool outputs_choose(source_outputs *self, const texture_source *source, const ch
             self->paths[p] = self->given[p] ? format_text("%s", self->given[p]) : sibling_path(self->given[TEXELS], p);
         all[p] = self->paths[p];
     }
+    self->rom.is_patch = path_has_suffix(self->given[TEXELS], ".bps");
+    if (self->rom.is_patch && !source->is_rom)
+        return report("%s: only the edit of a ROM, opened without --format, is written as a patch",
+                      self->given[TEXELS]);
     if (source->paths[INDICES] && !self->paths[INDICES])
         return report("the indices are in a file of their own: give --index-output, or name the output NAME_tex.bin");
     for (size_t k = 0; k <= PIECE_COUNT; k++)
@@ -62,18 +68,67 @@ static bool save_files(const source_outputs *self, texture_source *source, blob 
     return good;
 }
 
-bool outputs_save(const source_outputs *self, texture_source *source, blob preview)
+typedef struct rom_writer {
+    output_file file;
+    size_t size;
+} rom_writer;
+
+static bool write_piece(void *user, blob bytes, const file_change *change)
+{
+    rom_writer *self = user;
+
+    (void)change;
+    self->size += bytes.size;
+    return output_write(&self->file, bytes.data, bytes.size);
+}
+
+static bool write_rom(const changed_file *rom, const char *path, saved_rom *saved)
+{
+    const blob patch = saved->is_patch ? bps_make(rom) : (blob){NULL, 0};
+    rom_writer writer = {.size = 0};
+    const bool good = output_open(&writer.file, path) &&
+                      output_close(&writer.file, saved->is_patch ? write_piece(&writer, patch, NULL)
+                                                                 : changed_file_read(rom, write_piece, &writer));
+
+    saved->size = writer.size;
+    free(patch.data);
+    return good;
+}
+
+static bool save_rom(source_outputs *self, texture_source *source)
+{
+    const rom_image *old = &source->rom.image;
+    rebuilt_rom rebuilt = {0};
+    failure why;
+    const bool good = ((catalog_repack(&source->catalog, &why) &&
+                        rom_rebuild(old, source->files[TEXELS]->changed_child, &rebuilt, &why)) ||
+                       report("%s: %s", source->paths[TEXELS], why.cause)) &&
+                      write_rom(&rebuilt.file, self->paths[TEXELS], &self->rom);
+
+    self->rom.changed_parts = rebuilt.changed_parts;
+    self->rom.moved_files = rebuilt.moved_files;
+    if (good && rebuilt.changed_parts > 0 && rom_is_for_dsi(old->bytes))
+        report("note: a retail DSi title has signed hashes of its data, which no longer match");
+    changed_file_free(&rebuilt.file);
+    return good;
+}
+
+static bool save_stream(source_outputs *self, texture_source *source)
+{
+    return source->is_rom ? save_rom(self, source) : save_trace(source, self->paths[TEXELS]);
+}
+
+bool outputs_save(source_outputs *self, texture_source *source, blob preview)
 {
     output_file file;
 
-    if (!source->trace)
+    if (!source->trace && !source->is_rom)
         return save_files(self, source, preview);
     if (!self->preview_path)
-        return save_trace(source, self->paths[TEXELS]);
+        return save_stream(self, source);
     return output_open(&file, self->preview_path) &&
            output_close(&file, output_write(&file, preview.data, preview.size) &&
-                                   (fflush(file.stream) == 0 || report_errno(file.path)) &&
-                                   save_trace(source, self->paths[TEXELS]));
+                                   (fflush(file.stream) == 0 || report_errno(file.path)) && save_stream(self, source));
 }
 
 FILE *outputs_summary_stream(const source_outputs *self)

@@ -8,11 +8,11 @@
 #include "io/input.h"
 #include "io/output.h"
 #include "io/whole_file.h"
-#include "texture/containers/container.h"
+#include "scan_source.h"
+#include "texture/containers/layers.h"
 #include "texture/containers/lz.h"
 #include "texture/containers/nitro.h"
-
-#define FILE_LIMIT ((size_t)CATALOG_LIMIT_MIB << 20)
+#include "texture/containers/packing.h"
 
 /* Reads the file of a piece. The source owns `path` from then on. */
 static bool add_file(texture_source *self, piece which, char *path)
@@ -56,6 +56,11 @@ static char *if_present(char *path)
     return NULL;
 }
 
+char *file_beside(const char *path, const char *ending, const char *other_ending)
+{
+    return if_present(change_ending(path, ending, other_ending));
+}
+
 static char *raw_name(const char *path)
 {
     const char *name = strcmp(path, "-") == 0 ? "texture" : path_file_name(path);
@@ -79,8 +84,12 @@ static bool unpack_file(texture_source *self, piece which, buffer **unpacked)
     const bool is_whole = used > 0 && file->contents.size - used < 32; /* padding may follow */
 
     *unpacked = is_whole ? catalog_add_buffer(&self->catalog, plain, file, WRAP_PACKED) : file;
-    if (!is_whole)
+    if (is_whole) {
+        (*unpacked)->stored_size = used;
+        (*unpacked)->unpack = unpack_again;
+    } else {
         free(plain.data);
+    }
     if (is_whole || !self->spec.is_packed || which != TEXELS)
         return true;
     return report("%s: %s", self->paths[which], used ? "other data follows the LZ data" : why.cause);
@@ -149,66 +158,25 @@ static bool open_raw(texture_source *self)
     return good || report("%s: %s", self->paths[TEXELS], why.cause);
 }
 
-/* ---- Containers and traces ---- */
+/* ---- Containers, ROMs and traces ---- */
 
-static bool add_materials_from(texture_source *self, const char *path)
-{
-    blob file = {NULL, 0};
-    failure why;
-    const bool good = read_whole_file(path, FILE_LIMIT, &file) &&
-                      (catalog_add_materials(&self->catalog, file, &why) || report("%s: %s", path, why.cause));
-
-    free(file.data);
-    return good;
-}
-
-/* A model of the same name beside a texture file is its own. One that was not asked for need not be readable. */
-static bool add_materials(texture_source *self)
-{
-    char *beside =
-        self->spec.materials_paths ? NULL : if_present(change_ending(self->paths[TEXELS], ".nsbtx", ".nsbmd"));
-
-    if (beside)
-        add_materials_from(self, beside);
-    free(beside);
-    for (const char **path = self->spec.materials_paths; path && *path; path++)
-        if (!add_materials_from(self, *path))
-            return false;
-    return true;
-}
-
-static bool scan(texture_source *self)
+bool source_separate(texture_source *self, const stored_texture *tex, const stored_palette *palette)
 {
     failure why;
 
-    if (!catalog_scan(&self->catalog, self->files[TEXELS], &why))
-        return report("%s: %s", self->paths[TEXELS], why.cause);
-    if (!add_materials(self))
-        return false;
-    catalog_finish(&self->catalog);
-    if (self->catalog.textures.count == 0)
-        report("%s: it has no textures", self->paths[TEXELS]);
-    return true;
+    return catalog_separate(&self->catalog, tex, palette, &why) ||
+           report("%s: --separate: %s", self->paths[TEXELS], why.cause);
 }
 
-bool source_separate(texture_source *self, const stored_texture *tex, const stored_palette **palette)
+void source_turn_to(texture_source *self, const stored_texture *tex)
 {
-    const size_t number = *palette ? (size_t)(*palette - self->catalog.palettes.at) : 0;
-    failure why;
+    const stored_palette *palette = self->present ? usual_palette(&self->catalog, self->present) : NULL;
 
-    if (!catalog_separate(&self->catalog, tex, *palette, &why))
-        return report("%s: --separate: %s", self->paths[TEXELS], why.cause);
-    if (!catalog_repack(&self->catalog, &why))
-        return report("%s: %s", self->paths[TEXELS], why.cause);
-
-    const blob contents = blob_copy(self->files[TEXELS]->contents.data, self->files[TEXELS]->contents.size);
-    catalog_free(&self->catalog);
-    self->catalog = catalog_new();
-    self->files[TEXELS] = catalog_add_buffer(&self->catalog, contents, NULL, WRAP_NONE);
-    if (!scan(self))
-        return false;
-    *palette = *palette ? &self->catalog.palettes.at[number] : NULL;
-    return true;
+    if (self->present)
+        buffer_leave(buffer_of(self->present), buffer_of(tex));
+    if (palette && palette->where.size > 0) /* a raw texture's can lie elsewhere */
+        buffer_leave(palette->where.extents.at[0].buffer, buffer_of(tex));
+    self->present = tex;
 }
 
 uint32_t peek_magic(FILE *file)
@@ -223,13 +191,36 @@ uint32_t peek_magic(FILE *file)
 static bool starts_as_trace(FILE *file)
 {
     const uint32_t magic = peek_magic(file);
-    return magic == trace_u32((const uint8_t *)"GXTR") || is_zstd_magic(magic);
+    uint8_t first_bytes[4];
+
+    put_number(first_bytes, magic, sizeof first_bytes);
+    return magic == trace_u32((const uint8_t *)"GXTR") || is_zstd_magic(magic) ||
+           input_is_state((blob){first_bytes, sizeof first_bytes});
+}
+
+/* A ROM stays mapped. Any other file is edited in memory. One that is named as a ROM and is nothing else is taken for
+ * a damaged ROM, so that the message says what is wrong with it. */
+static bool take_contents(texture_source *self, const char *path)
+{
+    mapped_file *file = &self->rom.file;
+    blob contents = file->bytes;
+    failure why;
+
+    self->is_rom = !self->spec.is_raw && !is_container(contents) && (is_rom(contents) || path_has_suffix(path, ".nds"));
+    if (!self->is_rom && file->is_mapped) {
+        contents = blob_copy(contents.data, contents.size);
+        unmap_whole_file(file);
+    } else if (!self->is_rom) {
+        file->bytes = (blob){NULL, 0};
+    }
+    self->files[TEXELS] = catalog_add_buffer(&self->catalog, contents, NULL, WRAP_NONE);
+    self->files[TEXELS]->is_borrowed = self->is_rom;
+    return !self->is_rom || rom_parse(&self->rom.image, contents, &why) || report("%s: %s", path, why.cause);
 }
 
 bool source_open(texture_source *self, const char *path, const source_spec *spec)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    blob contents;
 
     *self = (texture_source){.spec = *spec, .catalog = catalog_new()};
     if (!file)
@@ -238,14 +229,13 @@ bool source_open(texture_source *self, const char *path, const source_spec *spec
     if (!spec->is_raw && starts_as_trace(file)) {
         self->trace = file;
         self->catalog.is_trace = true;
-        return true;
+        return !spec->with_paths || report("%s: --with looks for a trace's textures in a ROM, not in a trace", path);
     }
 
-    const bool is_read = read_whole_stream(file, path, FILE_LIMIT, &contents);
+    const bool is_read = map_whole_stream(file, path, FILE_LIMIT, &self->rom.file);
     if (file != stdin)
         fclose(file);
-    self->files[TEXELS] = catalog_add_buffer(&self->catalog, contents, NULL, WRAP_NONE);
-    return is_read && (spec->is_raw ? open_raw(self) : scan(self));
+    return is_read && take_contents(self, path) && (spec->is_raw ? open_raw(self) : source_scan(self));
 }
 
 void source_close(texture_source *self)
@@ -253,9 +243,19 @@ void source_close(texture_source *self)
     if (self->trace && self->trace != stdin)
         fclose(self->trace);
     trace_edit_free(&self->edit);
+    drawn_search_free(&self->drawn);
     catalog_free(&self->catalog);
+    rom_file_close(&self->rom);
     for (piece p = 0; p < PIECE_COUNT; p++)
         free(self->paths[p]);
+}
+
+static bool spares_all(const char *output, const char **paths)
+{
+    for (const char **path = paths; path && *path; path++)
+        if (!output_spares(output, *path))
+            return false;
+    return true;
 }
 
 bool output_spares_source(const texture_source *self, const char *output)
@@ -263,10 +263,7 @@ bool output_spares_source(const texture_source *self, const char *output)
     for (piece p = 0; p < PIECE_COUNT; p++)
         if (self->paths[p] && !output_spares(output, self->paths[p]))
             return false;
-    for (const char **path = self->spec.materials_paths; path && *path; path++)
-        if (!output_spares(output, *path))
-            return false;
-    return true;
+    return spares_all(output, self->spec.materials_paths) && spares_all(output, self->spec.with_paths);
 }
 
 bool read_palette_file(const char *path, color_model model, palette_file *out)

@@ -149,6 +149,14 @@ rgba value_to_rgba(const texture *self, color_model model, unsigned value)
     return pixel;
 }
 
+static size_t entries_of_code(block_index index, unsigned code, size_t *first)
+{
+    const bool mixed = mode_mixes(index.mode) && code >= 2;
+
+    *first = index.first_entry + (mixed ? 0 : code);
+    return code >= mode_colors(index.mode) ? 0 : mixed ? 2 : 1;
+}
+
 size_t shown_entries(const texture *self, size_t texel, size_t *first)
 {
     const unsigned value = texel_value(self, texel);
@@ -157,25 +165,66 @@ size_t shown_entries(const texture *self, size_t texel, size_t *first)
         *first = value & (formats[self->desc.format].colors - 1);
         return value_alpha(self->desc, value) > 0;
     }
+    return entries_of_code(block_index_at(self, texel), value, first);
+}
 
-    const block_index index = block_index_at(self, texel);
-    const bool mixed = mode_mixes(index.mode) && value >= 2;
-    *first = index.first_entry + (mixed ? 0 : value);
-    return value >= mode_colors(index.mode) ? 0 : mixed ? 2 : 1;
+static size_t mark_entries(size_t first, size_t count, bool *used, size_t end)
+{
+    for (size_t entry = first; used && entry < first + count; entry++)
+        used[entry] = true;
+    return count > 0 ? MAX(end, first + count) : end;
+}
+
+/* These two are for a whole texture, and go by bytes and by blocks: listing a ROM reads every texture in it. */
+static size_t mark_by_bytes(const texture *self, bool *used)
+{
+    const format_info format = formats[self->desc.format];
+    const blob texels = self->pieces[TEXELS];
+    bool occurs[256] = {false};
+    size_t end = 0;
+
+    for (size_t at = 0; at < texels.size; at++)
+        occurs[texels.data[at]] = true;
+    for (unsigned byte = 0; byte < 256; byte++) {
+        for (unsigned shift = 0; occurs[byte] && shift < 8; shift += format.bits) {
+            const unsigned value = byte >> shift & ((1U << format.bits) - 1);
+            end = mark_entries(value & (format.colors - 1), value_alpha(self->desc, value) > 0, used, end);
+        }
+    }
+    return end;
+}
+
+static size_t mark_by_blocks(const texture *self, bool *used)
+{
+    const uint32_t low_bits = 0x55555555; /* of a block's 16 codes */
+    size_t end = 0;
+
+    for (size_t block = 0; block < texel_count(self->desc) / 16; block++) {
+        const block_index index = block_index_of(self, block);
+        const uint32_t codes = u32_at(self->pieces[TEXELS], 4 * block);
+        for (unsigned code = 0; code < 4 && (used || index.first_entry + 4 > end); code++) {
+            const uint32_t differences = codes ^ code * low_bits;
+            size_t first;
+            const size_t count = entries_of_code(index, code, &first);
+            if (((differences | differences >> 1) & low_bits) != low_bits) /* some texel has this code */
+                end = mark_entries(first, count, used, end);
+        }
+    }
+    return end;
 }
 
 size_t mark_used_colors(const texture *self, const bool *among, bool *used)
 {
     size_t end = 0;
 
-    for (size_t texel = 0; self->desc.format != FORMAT_DIRECT && texel < texel_count(self->desc); texel++) {
+    if (self->desc.format == FORMAT_DIRECT)
+        return 0;
+    if (!among)
+        return (is_indexed(self->desc.format) ? mark_by_bytes : mark_by_blocks)(self, used);
+    for (size_t texel = 0; texel < texel_count(self->desc); texel++) {
         size_t first = 0;
-        const size_t count = !among || among[texel] ? shown_entries(self, texel, &first) : 0;
-        for (size_t entry = first; entry < first + count; entry++) {
-            end = MAX(end, entry + 1);
-            if (used)
-                used[entry] = true;
-        }
+        const size_t count = among[texel] ? shown_entries(self, texel, &first) : 0;
+        end = mark_entries(first, count, used, end);
     }
     return end;
 }

@@ -107,11 +107,16 @@ typedef struct block_index {
     unsigned mode;
 } block_index;
 
+static inline block_index block_index_of(const texture *self, size_t block)
+{
+    const unsigned stored = u16_at(self->pieces[INDICES], 2 * block);
+    return (block_index){2 * (size_t)(stored & 0x3FFF), stored >> 14};
+}
+
 /* The index of the block that a texel is in. */
 static inline block_index block_index_at(const texture *self, size_t texel)
 {
-    const unsigned stored = u16_at(self->pieces[INDICES], 2 * block_of(self->desc, texel));
-    return (block_index){2 * (size_t)(stored & 0x3FFF), stored >> 14};
+    return block_index_of(self, block_of(self->desc, texel));
 }
 
 static inline void set_block_index(texture *self, size_t block, block_index index)

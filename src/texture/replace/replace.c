@@ -81,7 +81,7 @@ static bool edit_version(const catalog *self, const replace_job *job, version *o
     bool *locked = ALLOCATE(bool, palette_colors(&one->before));
     edit_job edit = {.source = job->picture, .pixels = whole, .options = job->options, .afresh = job->afresh};
 
-    edit.rule = one->palette ? job->rule : PALETTE_KEPT;
+    edit.rule = one->palette && !one->palette->is_fixed ? job->rule : PALETTE_KEPT;
     memset(locked, edit.rule != PALETTE_FREE, palette_colors(&one->before) * sizeof *locked);
     if (!job->change_shared)
         result->kept_shared_entries |= lock_needed_colors(one, locked);
@@ -168,10 +168,11 @@ static bool replace_versions(const catalog *self, const replace_job *job, versio
     return good;
 }
 
-static bool refuse_sharing(const catalog *self, const changed_others *others, failure *why)
+static bool refuse_sharing(const replace_job *job, const changed_others *others, failure *why)
 {
     return fail_with(why, "it shares the edited bytes with %s; %s--shared lets them change together", others->names,
-                     others->are_separable && !self->is_trace ? "--separate gives it a copy of its own, and " : "");
+                     others->are_separable && job->target->can_grow ? "--separate gives it a copy of its own, and "
+                                                                    : "");
 }
 
 bool catalog_replace(catalog *self, const replace_job *job, replace_result *result, failure *why)
@@ -196,7 +197,7 @@ bool catalog_replace(catalog *self, const replace_job *job, replace_result *resu
     if (!good)
         return false;
     result->others = list_changed_others(&target);
-    return job->change_shared || !result->others.names[0] || refuse_sharing(self, &result->others, why);
+    return job->change_shared || !result->others.names[0] || refuse_sharing(job, &result->others, why);
 }
 
 /* ---- A palette alone ---- */
@@ -250,6 +251,8 @@ bool catalog_replace_palette(catalog *self, const replace_job *job, blob colors,
     const size_t room = job->palette->where.size / 2;
 
     *result = (replace_result){0};
+    if (job->palette->is_fixed)
+        return fail_with(why, "it is not known where the file keeps this palette");
     if (!is_padding(colors, room))
         return fail_with(why, "it has room for %zu colours, and the file has %zu", room, colors.size / 2);
     if (!fits_every_version(self, job->palette))
@@ -258,5 +261,5 @@ bool catalog_replace_palette(catalog *self, const replace_job *job, blob colors,
     for (size_t k = 1; self->is_trace && k < self->palettes.count; k++)
         result->changed_bytes[PALETTE] += store_colors(&self->palettes.at[k], colors);
     result->others = list_changed_others(&(edit_target){self, job->target, job->palette});
-    return job->change_shared || !result->others.are_separable || refuse_sharing(self, &result->others, why);
+    return job->change_shared || !result->others.are_separable || refuse_sharing(job, &result->others, why);
 }

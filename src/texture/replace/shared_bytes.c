@@ -5,10 +5,10 @@
 
 #include "texture/catalog/names.h"
 
-/* Whether this is another texture of the target's Nitro file. A trace's catalog has other_uses in place of those. */
-static bool is_in_same_container(const edit_target *target, const stored_texture *other)
+/* The textures of the target's Nitro file, with itself. A trace's catalog has other_uses in place of those. */
+static texture_range neighbours_of(const edit_target *target)
 {
-    return !target->in->is_trace && other != target->texture && nitro_file_of(other) == nitro_file_of(target->texture);
+    return target->in->is_trace ? (texture_range){NULL, 0} : textures_in(target->in, nitro_file_of(target->texture));
 }
 
 static bool is_used(const bool *used, size_t byte)
@@ -90,10 +90,10 @@ static location location_of_use(other_use *use) { return (location){{&use->bytes
 void mark_needs_of_others(const edit_target *target)
 {
     const catalog *in = target->in;
+    const texture_range neighbours = neighbours_of(target);
 
-    for (size_t k = 0; k < in->textures.count; k++) {
-        const stored_texture *other = &in->textures.at[k];
-        if (!is_in_same_container(target, other) || other->palettes.count == 0)
+    ARRAY_EACH (const stored_texture, other, neighbours) {
+        if (other == target->texture || other->palettes.count == 0)
             continue;
 
         bool *used = read_used_colors(other->desc, other->where);
@@ -148,11 +148,12 @@ changed_others list_changed_others(const edit_target *target)
 {
     const catalog *in = target->in;
     changed_others others = {.are_separable = false};
+    const texture_range neighbours = neighbours_of(target);
 
-    ARRAY_EACH (const stored_texture, other, in->textures) {
-        const bool by_texels = is_in_same_container(target, other) && have_texels_changed(other);
+    ARRAY_EACH (const stored_texture, other, neighbours) {
+        const bool by_texels = other != target->texture && have_texels_changed(other);
         others.are_separable |= by_texels;
-        if (by_texels || (is_in_same_container(target, other) && have_colors_changed(in, other)))
+        if (by_texels || (other != target->texture && have_colors_changed(in, other)))
             add_name(&others, "", other->name);
     }
     for (size_t p = target->texture->first_palette; p < target->texture->end_palette; p++) {
@@ -169,6 +170,34 @@ changed_others list_changed_others(const edit_target *target)
             add_name(&others, "", name);
     }
     return others;
+}
+
+/* Returns whether a byte was both CHANGED and SETTLED. */
+static bool settle(const location *where)
+{
+    const blob marks = location_read(where, MARKS);
+    bool clashes = false;
+
+    for (size_t i = 0; i < marks.size; i++) {
+        clashes |= marks.data[i] & CHANGED && marks.data[i] & SETTLED;
+        marks.data[i] = marks.data[i] & (CHANGED | SETTLED) ? SETTLED : 0;
+    }
+    location_write(where, MARKS, marks);
+    free(marks.data);
+    return clashes;
+}
+
+bool settle_edit(const edit_target *target)
+{
+    const texture_range neighbours = neighbours_of(target);
+    bool clashes = settle(&target->texture->where[TEXELS]);
+    size_t next_palette = 0; /* neighbours have the same palettes, or each has its own */
+
+    clashes |= settle(&target->texture->where[INDICES]);
+    ARRAY_EACH (const stored_texture, one, neighbours)
+        for (next_palette = MAX(next_palette, one->first_palette); next_palette < one->end_palette; next_palette++)
+            clashes |= settle(&target->in->palettes.at[next_palette].where);
+    return !clashes;
 }
 
 stored_texture palette_stand_in(const catalog *in, const stored_palette *palette)

@@ -5,8 +5,8 @@
 
 #include "texture/catalog/catalog.h"
 
-/* Flags in a buffer's layer of MARKS. */
-enum { NEEDED = 1, CHANGED = 2 };
+/* Flags in a buffer's layer of MARKS. A SETTLED byte was changed by an earlier edit. */
+enum { NEEDED = 1, CHANGED = 2, SETTLED = 4 };
 
 /* A texture that is being edited, and the palette that it is edited through, which may be null. */
 typedef struct edit_target {
@@ -34,6 +34,9 @@ size_t store_changes(const location *where, blob old, blob edited);
 
 /* Names the other textures that show a CHANGED byte, and the second names of a palette that has one. */
 changed_others list_changed_others(const edit_target *target);
+
+/* Readies the marks for another edit. Returns false if this one has changed a byte that an earlier one had. */
+bool settle_edit(const edit_target *target);
 
 /* An edit_target and catalog_separate need a texture. For an edit of a container's palette alone, this one without
  * texels stands in. It borrows the palette's location, so it is not to be freed. */

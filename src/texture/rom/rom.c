@@ -7,8 +7,8 @@
 
 enum { FIRST_DIRECTORY_ID = 0xF000, IS_DIRECTORY = 0x80, ARM9_FOOTER_SIZE = 12, SIGNATURE_SIZE = 0x88 };
 
-/* The ARM9's parameters lie in its start, which is never packed, and end with these two words. */
-enum { PLAIN_START = 0x4000, PACKED_END_BEFORE_MARKS = 8 };
+/* The ARM9's parameters lie in its plain start, and end with these two words. */
+enum { PACKED_END_BEFORE_MARKS = 8 };
 #define ARM9_MARK 0xDEC00621U
 #define ARM9_MARK_REVERSED 0x2106C0DEU
 
@@ -39,7 +39,7 @@ void rom_free(rom_image *self)
 /* Puts the name at an entry before `*start`, with all but printable ASCII as %XX. Returns whether there was room. */
 static bool prepend_name(blob rom, size_t entry, const char *limit, char **start)
 {
-    for (size_t k = rom.data[entry] & ~IS_DIRECTORY; k > 0; k--) {
+    for (size_t k = rom.data[entry] % IS_DIRECTORY; k > 0; k--) {
         const uint8_t c = rom.data[entry + k];
         char text[4];
         const int length = snprintf(text, sizeof text, c < ' ' || c > '~' || c == '%' || c == '/' ? "%%%02X" : "%c", c);
@@ -154,7 +154,7 @@ static bool read_directory(rom_image *self, blob table, unsigned number, directo
     size_t at = u32_at(table, 8 * number), file = u16_at(table, 8 * number + 4);
 
     while (blob_holds(table, 8 * number, 8) && at < table.size) {
-        const unsigned head = table.data[at], length = head & ~IS_DIRECTORY;
+        const unsigned head = table.data[at], length = head % IS_DIRECTORY;
         const size_t size = 1 + length + (head & IS_DIRECTORY ? 2 : 0);
         if (head == 0)
             return true;
@@ -232,7 +232,8 @@ static bool add_arm9(rom_image *self, failure *why)
     if (!check_range(self->bytes, arm9.at, arm9.size, arm9.title, why))
         return false;
     arm9.kind = PART_ARM9;
-    for (size_t at = PACKED_END_BEFORE_MARKS; at + 8 <= MIN(arm9.size, PLAIN_START) && !self->packed_end_at; at += 4)
+    for (size_t at = PACKED_END_BEFORE_MARKS; at + 8 <= MIN(arm9.size, ARM9_PLAIN_START) && !self->packed_end_at;
+         at += 4)
         if (u32_at(self->bytes, arm9.at + at) == ARM9_MARK &&
             u32_at(self->bytes, arm9.at + at + 4) == ARM9_MARK_REVERSED &&
             u32_at(self->bytes, arm9.at + at - PACKED_END_BEFORE_MARKS) != 0)
@@ -300,6 +301,8 @@ static void add_gap(rom_image *self, size_t before, size_t end)
 
     part->room = is_free ? end - part->at : part->size;
     self->used_end = is_free ? at : end;
+    if (end > at && is_free)
+        self->padding = self->bytes.data[at];
     if (end > at)
         ARRAY_APPEND(self->parts, (rom_part){PART_GAP, at, end - at, .room = end - at});
 }
@@ -332,7 +335,7 @@ static void survey(rom_image *self)
 
 bool rom_parse(rom_image *self, blob file, failure *why)
 {
-    *self = (rom_image){.bytes = file};
+    *self = (rom_image){.bytes = file, .padding = 0xFF};
     if (file.size < ROM_LEAST_SIZE)
         return fail_with(why, "truncated ROM: it has %zu bytes, and ends within its header", file.size);
     if (!is_rom(file))

@@ -33,6 +33,8 @@ enum {
 /* In an overlay's entry, the word at OVERLAY_PACKING_AT has the packed size in bits 0-23, and this flag. */
 enum { OVERLAY_ENTRY_SIZE = 32, OVERLAY_PACKING_AT = 0x1C, OVERLAY_IS_PACKED = 1 << 24 };
 
+enum { ARM9_PLAIN_START = 0x4000 }; /* bytes that are never packed */
+
 typedef enum part_kind {
     PART_FILE, /* overlays too */
     PART_ARM9,
@@ -67,6 +69,7 @@ typedef struct rom_image {
     size_t file_count;
     rom_directory *directories;
     size_t packed_end_at; /* in a packed ARM9: the offset of the word that has the address of its end */
+    uint8_t padding;      /* the byte that fills the gaps */
     size_t used_end;      /* only padding follows */
 } rom_image;
 

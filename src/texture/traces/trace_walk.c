@@ -170,7 +170,12 @@ static location add_copy(catalog *self, const location *where, size_t most)
     return copy;
 }
 
-/* A trace does not say how long a palette is, so it counts only as far as the texture uses it. */
+size_t drawn_palette_size(texture_desc desc, size_t colors_needed)
+{
+    const size_t needed = MAX(colors_needed, 1);
+    return desc.format == FORMAT_DIRECT ? 0 : 2 * (desc.format == FORMAT_4X4 ? (needed + 1) / 2 * 2 : needed);
+}
+
 stored_texture *catalog_add_drawn(catalog *self, const drawn_texture *drawn)
 {
     stored_texture added = {.desc = drawn->desc};
@@ -181,9 +186,8 @@ stored_texture *catalog_add_drawn(catalog *self, const drawn_texture *drawn)
         added.where[p] = add_copy(self, &drawn->where[p], SIZE_MAX);
 
     stored_texture *tex = catalog_add_texture(self, added);
-    const size_t needed = MAX(tex->colors_needed, 1);
-    const size_t colors = added.desc.format == FORMAT_4X4 ? (needed + 1) / 2 * 2 : needed;
-    if (added.desc.format != FORMAT_DIRECT)
-        catalog_add_own_palette(self, tex, add_copy(self, &drawn->where[PALETTE], 2 * colors), PAIRED_BY_TRACE);
+    const size_t size = drawn_palette_size(added.desc, tex->colors_needed);
+    if (size > 0)
+        catalog_add_own_palette(self, tex, add_copy(self, &drawn->where[PALETTE], size), PAIRED_BY_TRACE);
     return tex;
 }

@@ -39,6 +39,9 @@ typedef struct trace_visitor {
 /* Returns false if the visitor did. An error in the trace stays with the reader. */
 bool trace_walk(trace_reader *reader, const trace_visitor *visitor);
 
+/* In bytes. A trace does not say how long a palette is, so it counts only as far as the texture uses it. */
+size_t drawn_palette_size(texture_desc desc, size_t colors_needed);
+
 /* Adds a copy of a drawn texture, with a buffer for each piece. */
 stored_texture *catalog_add_drawn(catalog *self, const drawn_texture *drawn);
 
