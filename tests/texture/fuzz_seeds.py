@@ -1,6 +1,9 @@
-"""The first inputs of the fuzz targets `containers`, `lz`, `palettes` and `trace_textures`."""
+"""The seeds of the fuzz targets `containers`, `lz`, `packing`, `palettes`, `patches`, `roms` and `trace_textures`."""
+
+import struct
 
 import gxtrace
+from rom_samples import ARM9_ADDRESS, MARKS, Overlay, blz, bps, huffman, rom, run_length
 from samples import SWAP, triangle, upload
 from samples import FORMATS, Texture, all_formats, lz, mdl0, narc, nitro, noise, nsbtx, palette_files, tex0
 
@@ -12,7 +15,8 @@ def containers() -> list[bytes]:
     plain = [all_formats(8), nitro(model, block)]
     plain += [nsbtx([made[0]], {"p": made[1]}) for made in (noise("t", name, 8) for name in FORMATS)]
     archive = narc([nitro(model), lz(nitro(block), 0x11), b"text", nitro(block)])
-    return plain + [archive, lz(archive), lz(plain[1], 0x11), b"LZ77" + lz(plain[2])]
+    hidden = [b"head" + plain[2] + lz(plain[3]), b"head" + huffman(plain[4]), run_length(narc([b"odd" + plain[5]]))]
+    return plain + hidden + [archive, lz(archive), lz(plain[1], 0x11), b"LZ77" + lz(plain[2])]
 
 
 def packed() -> list[bytes]:
@@ -37,3 +41,26 @@ def traces() -> list[bytes]:
         frame = [triangle(one), triangle(Texture("", "pal4", 8, 8, b""), 8, 1), SWAP, (b"VBLK", b"")]
         made += [gxtrace.encode((uploads + frame) * 2), gxtrace.encode(frame)]
     return made
+
+
+def other_packings() -> list[bytes]:
+    data = bytes(64) + all_formats(8)[:100]
+    return [huffman(data), run_length(data), b"\x30\x20\0\0\xff\x07", blz(bytes(200) + data), bytes(range(256)) * 2]
+
+
+def roms() -> list[bytes]:
+    """Each ends with the bytes that choose the edits."""
+    one, palette = noise("t", "pal16", 8)
+    model, textures = nitro(mdl0([("t", "p")])), nsbtx([one, one], {"p": palette})
+    files = {"a": textures, "d/b": narc([lz(textures), model]), "d/e/c": b"head" + huffman(textures), "d/e/f": b"raw!"}
+    overlays = (Overlay(blz(bytes(200) + textures), True), Overlay(b"code" + run_length(textures)))
+    short_arm9 = bytearray(blz(bytes(400) + textures, 0x100))
+    short_arm9[0x14:0x24] = struct.pack("<I4x", ARM9_ADDRESS + len(short_arm9)) + MARKS
+    made = [rom(files, alignment=4), rom({"a": lz(textures)}, overlays=overlays, alignment=16)]
+    made += [rom({"a": textures}, bytes(short_arm9), alignment=64) + b"ac" + bytes(0x86), rom({}, one.texels + palette)]
+    return [image + bytes(range(k, k + 4)) for image in made for k in range(3)]
+
+
+def patches() -> list[bytes]:
+    """For the source that the target has, with each kind of action."""
+    return [bps(b"ABCDEFGH", b"ABxxxxGHCD", bytes.fromhex("84 81 78 8B 84 86 8C 86 8D")), bytes(range(200)) * 2]

@@ -1,4 +1,4 @@
-foreach name : ['encode', 'export', 'files', 'manual', 'palette_files', 'palettes', 'properties', 'replace']
+foreach name : ['encode', 'export', 'files', 'folders', 'manual', 'palette_files', 'palettes', 'properties', 'replace', 'roms']
   test(
     'ds3d texture ' + name,
     python,
