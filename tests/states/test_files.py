@@ -79,6 +79,13 @@ class TraceTest(StateTest):
                 self.assertTrue(self.drawn(path) == self.drawn("game.state"))
                 self.assertEqual(self.exported(path), self.exported("game.state"))
 
+    def test_the_textures_are_those_of_the_game(self):
+        wanted = self.lines("texture", "list", self.game(Scene(2)))
+        self.assertIn("pal256", wanted[1])
+        for state in STATES.values():
+            for wrapped in state, in_rzip(state):
+                self.assertEqual(self.lines("texture", "list", self.saved(wrapped)), wanted)
+
     def test_a_pixels_history_is_that_of_the_game(self):
         def history(path):
             return json.loads(self.ds3d("inspect", path, "--pixel", "140,110", "--json").stdout)["pixel"]
