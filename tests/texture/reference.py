@@ -204,6 +204,29 @@ class Faults(CommandTest):
         lines = self.lines("texture", "list", FAULTS / "materials/in.nsbtx", *models)
         self.assertEqual([line.split()[4:6] for line in lines[1:3]], [["p2", "(from"], ["p3", "(from"]])
 
+    def test_roms_and_private_headers(self):
+        for file, names in ("rom/game.nds", ["sign", "roof"]), ("hidden-member/in.narc", ["plain", "inside"]):
+            self.assertEqual([line.split()[0] for line in self.lines("texture", "list", FAULTS / file)[1:3]], names)
+
+
+class RealRoms(CommandTest):
+    def test_space_adventure(self):
+        game, trace = SHARED / "roms/space-adventure.nds", SHARED / "traces/homebrew/space-adventure.gxtrace.zst"
+        self.assertGreaterEqual(len(self.lines("texture", "export", game, "--with", trace, "-o", "dir")), 9)
+        self.ds3d("texture", "import", game, "dir", "--with", trace, "-o", "same.nds")
+        self.assertEqual(Path("same.nds").read_bytes(), game.read_bytes())
+
+        with Image.open(path := "dir/a2c8b9c79b34c86c.png") as old:
+            texels, flipped = old.tobytes(), old.transpose(Image.FLIP_TOP_BOTTOM)
+        flipped.save(path)
+        self.ds3d("texture", "import", game, "dir", "--with", trace, "-o", "p.bps")
+        self.ds3d("patch", game, "p.bps", "-o", "new.nds")
+        self.assertEqual(Path("new.nds").read_bytes(), game.read_bytes().replace(texels, flipped.tobytes()))
+
+    def test_a_trimmed_rom_and_one_without_textures(self):
+        for name in "bitbox", "clown3d":
+            self.assertIn(b"it has no textures", self.ds3d("texture", "list", SHARED / f"roms/{name}.nds").stderr)
+
 
 if __name__ == "__main__":
     unittest.main()

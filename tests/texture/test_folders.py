@@ -171,6 +171,13 @@ class WithATrace(FolderTest):
         self.assertIn(b"was not found", self.put(names[2], f"pictures/{names[3]}.png", "--with=trace", status=2).stderr)
         self.assertIn(b"give --with", self.put(names[0], f"pictures/{names[3]}.png", status=2).stderr)
 
+    def test_an_untouched_picture_of_a_faded_texture_is_no_edit(self):
+        one, palette = noise("t", "pal16")
+        self.draw((one, palette[::-1]))
+        self.export_all(nsbtx([one], {"p": palette}))
+        self.ds3d("texture", "export", "trace", "-o", "dir")
+        self.assertEqual((self.imported("--with=trace")["edits"], self.changed_places()), ([], []))
+
     def test_copies_change_together_or_not_at_all(self):
         one, palette = noise("t", "pal16")
         (name,) = self.draw((one, palette))

@@ -107,6 +107,12 @@ class Finding(RomTest):
         intact = [one["place"] for one in self.listed("in")["skipped"] if not one["damage"]]
         self.assertEqual(intact, ["lz", "narc, member 0", "ARM9", "ARM7"])
 
+    def test_nor_is_what_lies_between_members_or_after_a_container(self):
+        archive = bytearray(narc([container("t") + b"tail", b"lost", b"last"]))
+        archive[36:52] = archive[44:52] + bytes(8)  # the last member takes the second's number, and leaves a gap
+        skipped = [(one["place"], one["size"]) for one in self.listed(self.save(archive))["skipped"]]
+        self.assertEqual(skipped, [("member 0", 4), ("member 1", 4), ("", 4)])
+
     def test_a_model_anywhere_settles_the_palette(self):
         textures = nsbtx([stripes("wall", [0])], {"wall_pl": COLOURS, "p2": COLOURS[::-1], "p3": COLOURS[2:]})
         far, near = (nitro(mdl0([("wall", palette)])) for palette in ("p3", "p2"))

@@ -32,13 +32,10 @@ static bool is_packed_container(blob file)
 
 bool is_container(blob file) { return is_plain_container(file) || is_packed_container(file); }
 
-/* The offset of the first container from `from` on, or the size. Every signature has the byte 0xFE, and LZ and
- * run-length packing leave the first one legible. Huffman packing does not, so near the start each word is tried. */
-static size_t find_container(blob all, size_t from)
+/* The offset of the first signature that starts from `from` on, or the size. Every one has the byte 0xFE. */
+static size_t find_signature(blob all, size_t from)
 {
-    size_t found = all.size;
-
-    for (size_t at = from + 4; at < all.size && found == all.size; at++) {
+    for (size_t at = from + 4; at < all.size; at++) {
         const uint8_t *mark = memchr(all.data + at, 0xFE, all.size - at);
         if (!mark)
             break;
@@ -46,15 +43,27 @@ static size_t find_container(blob all, size_t from)
 
         const size_t start = mark[-1] == 0xFF ? at - 5 : at - 4;
         if (start >= from && start < at && has_signature(blob_from(all, start)))
-            found = start;
+            return start;
     }
-    if (found < all.size && found >= from + FIRST_LITERAL_AT &&
-        is_packed_container(blob_from(all, found - FIRST_LITERAL_AT)))
-        found -= FIRST_LITERAL_AT;
-    for (size_t at = (from + 3) / 4 * 4; at < MIN(found, from + LONGEST_BLIND_HEADER); at += 4)
-        if (is_packed_container(blob_from(all, at)))
+    return all.size;
+}
+
+/* The offset of the first container from `from` on, or the size. LZ and run-length packing leave its signature
+ * legible. Huffman packing does not, so near the start each word is tried. */
+static size_t find_container(blob all, size_t from)
+{
+    for (size_t at = (from + 3) / 4 * 4; at < MIN(all.size, from + LONGEST_BLIND_HEADER); at += 4) {
+        const blob before = blob_part(all, 0, at);
+        if (has_signature(blob_from(all, at)))
+            break;
+        if (is_packed_container(blob_from(all, at)) && find_signature(before, from) == at)
             return at;
-    return found;
+    }
+
+    const size_t found = find_signature(all, from);
+    const bool is_packed = found < all.size && found >= from + FIRST_LITERAL_AT &&
+                           is_packed_container(blob_from(all, found - FIRST_LITERAL_AT));
+    return is_packed ? found - FIRST_LITERAL_AT : found;
 }
 
 bool spend(layer_visitor *visitor, size_t size)
@@ -88,28 +97,29 @@ static buffer part_of(buffer *parent, wrapping how, size_t at, size_t size)
 
 static bool walk(buffer *in, unsigned depth, layer_visitor *visitor);
 
-/* Also gives what lies around the members, and between them as long as they are stored in their order. */
 static bool walk_members(buffer *in, unsigned depth, layer_visitor *visitor)
 {
     narc archive;
     failure why;
-    size_t end = 0;
-    bool is_in_order = true;
 
     if (!narc_open(&archive, in->contents, &why))
         return give_damaged(in, why.cause, visitor);
-    for (unsigned number = 1; number < archive.count; number++)
-        is_in_order &= narc_member(&archive, number).data >= narc_member(&archive, number - 1).data;
-    for (unsigned number = 0; number < archive.count; number++) {
+
+    bool good = give(in, 0, archive.members, STRETCH_FRAME, visitor);
+    for (unsigned number = 0; good && number < archive.count; number++) {
         const blob bytes = narc_member(&archive, number);
         buffer member = part_of(in, WRAP_NARC, (size_t)(bytes.data - in->contents.data), bytes.size);
         member.member = number;
-        if (!give(in, end, is_in_order ? member.at : archive.members, STRETCH_FRAME, visitor) ||
-            !spend(visitor, bytes.size) || !walk(&member, depth + 1, visitor))
-            return false;
-        end = MAX(end, member.at + bytes.size);
+        good = spend(visitor, bytes.size) && walk(&member, depth + 1, visitor);
     }
-    return give(in, end, in->contents.size, archive.count > 0 ? STRETCH_UNKNOWN : STRETCH_FRAME, visitor);
+
+    const narc_gaps gaps = narc_find_gaps(&archive);
+    ARRAY_EACH (const blob, gap, gaps) {
+        const size_t at = (size_t)(gap->data - in->contents.data);
+        good = good && give(in, at, at + gap->size, gap->size < 4 ? STRETCH_FRAME : STRETCH_UNKNOWN, visitor);
+    }
+    free(gaps.at);
+    return good;
 }
 
 /* Goes into what the start of a buffer has unpacked to, and frees that. */
@@ -194,8 +204,11 @@ static bool walk(buffer *in, unsigned depth, layer_visitor *visitor)
     const bool is_sole = is_sole_container(all);
     failure why;
 
-    if (is_sole && is_nitro(all))
-        return give(in, 0, all.size, STRETCH_NITRO, visitor);
+    if (is_sole && is_nitro(all)) {
+        const size_t stated = u32_at(all, FILE_SIZE_AT),
+                     end = stated < FILE_HEADER_SIZE ? all.size : MIN(stated, all.size);
+        return give(in, 0, end, STRETCH_NITRO, visitor) && give(in, end, all.size, STRETCH_UNKNOWN, visitor);
+    }
     if (depth >= MOST_WRAPPERS) {
         if (!is_container(all) && find_container(all, 0) == all.size)
             return give(in, 0, all.size, STRETCH_UNKNOWN, visitor);

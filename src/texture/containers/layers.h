@@ -11,7 +11,7 @@ enum { MOST_WRAPPERS = 6 };
 
 typedef enum stretch_kind {
     STRETCH_UNKNOWN,
-    STRETCH_NITRO, /* a whole buffer that starts as a BTX0 or BMD0 file */
+    STRETCH_NITRO, /* a BTX0 or BMD0 file, at the start of its buffer */
     STRETCH_FRAME  /* a header, a table or padding */
 } stretch_kind;
 

@@ -48,8 +48,6 @@ blob narc_member(const narc *self, unsigned number)
     return (blob){self->file.data + self->members + start, member_end(self, number) - start};
 }
 
-/* ---- Replacing ---- */
-
 typedef struct placed_member {
     size_t start, end; /* from the members' area on */
     unsigned number;
@@ -61,6 +59,37 @@ static int compare_places(const void *first, const void *second)
     const placed_member *a = first, *b = second;
     return a->start != b->start ? (a->start > b->start) - (a->start < b->start) : (a->end > b->end) - (a->end < b->end);
 }
+
+/* The members in the order of their places, for the caller to free. */
+static placed_member *sort_members(const narc *self, const narc_change *changes, size_t count)
+{
+    placed_member *all = ALLOCATE(placed_member, self->count);
+
+    for (unsigned number = 0; number < self->count; number++)
+        all[number] = (placed_member){member_start(self, number), member_end(self, number), number, NULL};
+    for (size_t k = 0; k < count; k++)
+        all[changes[k].number].contents = &changes[k].contents;
+    qsort(all, self->count, sizeof *all, compare_places);
+    return all;
+}
+
+narc_gaps narc_find_gaps(const narc *self)
+{
+    const blob area = blob_from(self->file, self->members);
+    placed_member *all = sort_members(self, NULL, 0);
+    narc_gaps gaps = {0};
+
+    for (size_t k = 0, end = 0; k <= self->count; k++) {
+        const size_t next = k < self->count ? all[k].start : area.size;
+        if (next > end)
+            ARRAY_APPEND(gaps, blob_part(area, end, next - end));
+        end = k < self->count ? MAX(end, all[k].end) : end;
+    }
+    free(all);
+    return gaps;
+}
+
+/* ---- Replacing ---- */
 
 static bool check_sharing(const placed_member *all, size_t count, failure *why)
 {
@@ -121,16 +150,11 @@ static void write_members(const narc *self, const placed_member *all, blob *out)
 
 bool narc_replace(const narc *self, const narc_change *changes, size_t count, blob *out, failure *why)
 {
-    placed_member *all = ALLOCATE(placed_member, self->count);
+    placed_member *all = sort_members(self, changes, count);
     size_t most = self->file.size;
 
-    for (unsigned number = 0; number < self->count; number++)
-        all[number] = (placed_member){member_start(self, number), member_end(self, number), number, NULL};
-    for (size_t k = 0; k < count; k++) {
-        all[changes[k].number].contents = &changes[k].contents;
+    for (size_t k = 0; k < count; k++)
         most += changes[k].contents.size + 3;
-    }
-    qsort(all, self->count, sizeof *all, compare_places);
 
     const bool good = check_sharing(all, self->count, why);
     *out = (blob){good ? reallocate(NULL, most) : NULL, 0};

@@ -18,6 +18,10 @@ bool narc_open(narc *self, blob file, failure *why);
 /* The result points into the file. */
 blob narc_member(const narc *self, unsigned number);
 
+/* What follows the tables and is in no member, for the caller to free. The gaps point into the file. */
+typedef ARRAY(blob) narc_gaps;
+narc_gaps narc_find_gaps(const narc *self);
+
 typedef struct narc_change {
     unsigned number;
     blob contents;

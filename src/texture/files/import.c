@@ -68,6 +68,10 @@ static bool add_picture(import *self, const listed_name *names, char *path)
     const listed_name *found =
         bsearch(&(listed_name){name, NULL}, names, source->catalog.textures.count, sizeof *names, compare_names);
     added.job.target = found ? found->texture : source_find_drawn(source, name, &why);
+    if (added.job.target && !found && is_untouched_export(path)) { /* a trace's, which may show a faded palette */
+        fail_with(&why, "it is a trace's picture of texture %s", added.job.target->name);
+        added.job.target = NULL;
+    }
     if (added.job.target && plus)
         good = (added.job.palette = source_find_palette(source, added.job.target, plus + 1)) != NULL;
     if (added.job.target) {
