@@ -26,6 +26,11 @@ def twins():
     return nsbtx([stripes("a", [0, 1], 32), stripes("b", [0, 1], 32)], {"a_pl": COLOURS})
 
 
+def for_dsi(image):
+    """The ROM must have nothing below 0x400."""
+    return with_field(with_field(image[:0x200] + bytes(0x200) + image[0x400:], 0x12, 2, 1), 0x84, 0x400)
+
+
 class RomTest(TextureTest):
     def listed(self, *arguments):
         return json.loads(self.ds3d("texture", "list", "--json", *arguments).stdout)["files"][0]
@@ -214,6 +219,18 @@ class Replacing(RomTest):
         new = self.repaint("a", "--separate")
         self.assertEqual((old[0x14], new[0x14], new[word(new, 0x80) :][:0x88]), (0, 1, signature))
 
+    def test_a_dsi_area_after_the_used_size_is_kept(self):
+        old = for_dsi(rom({"a": twins() + bytes(200), "b": b"other"}, alignment=0x400))
+        old = with_field(with_field(old, 0x1C0, len(old)), 0x1CC, 0x400) + b"\xff" * 0x400
+        self.save(old := with_field(old, 0x210, len(old)))
+        new = self.repaint("a", "--separate")
+        start, end = file_ranges(new)[0]
+        self.assertEqual((start >= len(old), word(new, 0x210)), (True, end))
+
+    def test_a_header_too_short_for_the_dsi_fields_has_none(self):
+        self.save(old := with_field(rom({"a": twins(), "b": b"other"}, alignment=4), 0x12, 2, 1))
+        self.assertEqual(self.repaint("a", "--separate")[0x200:0x214], old[0x200:0x214])
+
     def test_a_file_that_shares_its_bytes_moves_away(self):
         old = rom({"a": container("t"), "b": b""})
         for k in range(2):
@@ -222,7 +239,7 @@ class Replacing(RomTest):
         self.assertEqual(files_of(self.repaint("1-t")), [container("t"), repainted(container("t"))])
 
     def test_what_cannot_grow_is_refused(self):
-        dsi = with_field(with_field(rom({"a": twins(), "b": b"x" * 0x7F000}), 0x12, 2, 1), 0x90, 1, 2)
+        dsi = with_field(for_dsi(rom({"a": twins(), "b": b"x" * 0x7F000}, alignment=0x400)), 0x90, 1, 2)
         for old, message in (
             (rom({"a": HEADER + twins()}), "a: what lies at 0x10 has grown"),
             (rom({}, overlays=(Overlay(twins()),)), "overlay 0: it has grown"),

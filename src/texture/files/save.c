@@ -107,7 +107,7 @@ static bool save_rom(source_outputs *self, texture_source *source)
 
     self->rom.changed_parts = rebuilt.changed_parts;
     self->rom.moved_files = rebuilt.moved_files;
-    if (good && rebuilt.changed_parts > 0 && rom_is_for_dsi(old->bytes))
+    if (good && rebuilt.changed_parts > 0 && old->is_for_dsi)
         report("note: a retail DSi title has signed hashes of its data, which no longer match");
     changed_file_free(&rebuilt.file);
     return good;

@@ -163,7 +163,7 @@ static size_t append(builder *self, size_t at, blob bytes, blob origin)
 static void move_files(builder *self)
 {
     const blob old = self->rom->bytes;
-    const size_t dsi_end = rom_is_for_dsi(old) ? u32_at(old, ROM_DSI_USED_SIZE_AT) : 0;
+    const size_t dsi_end = self->rom->is_for_dsi ? u32_at(old, ROM_DSI_USED_SIZE_AT) : 0;
     const size_t claimed = MAX(u32_at(old, ROM_USED_SIZE_AT), dsi_end);
     size_t first = MAX(self->rom->used_end, MIN(claimed, old.size));
 
@@ -180,7 +180,8 @@ static bool extend(builder *self, failure *why)
 {
     const blob old = self->rom->bytes;
     const rom_part *signature = find_part(self->rom, PART_SIGNATURE, SIZE_MAX);
-    const uint64_t boundary = rom_is_for_dsi(old) ? (uint64_t)u16_at(old, ROM_DSI_BOUNDARY_AT) * DSI_BOUNDARY_UNIT : 0;
+    const uint64_t boundary =
+        self->rom->is_for_dsi ? (uint64_t)u16_at(old, ROM_DSI_BOUNDARY_AT) * DSI_BOUNDARY_UNIT : 0;
 
     if (self->end > u32_at(old, ROM_USED_SIZE_AT)) {
         if (boundary > 0 && self->end > boundary)
@@ -189,7 +190,7 @@ static bool extend(builder *self, failure *why)
         if (signature && self->end >= self->rom->used_end)
             append(self, round_up(self->end, 4), blob_copy(old.data + signature->at, signature->size),
                    old_bytes(self, signature));
-        if (rom_is_for_dsi(old) && u32_at(old, ROM_DSI_USED_SIZE_AT) != 0)
+        if (self->rom->is_for_dsi && u32_at(old, ROM_DSI_USED_SIZE_AT) != 0)
             put_word(self, ROM_DSI_USED_SIZE_AT, MAX(self->end, u32_at(old, ROM_DSI_USED_SIZE_AT)));
     }
     if (self->end > old.size)

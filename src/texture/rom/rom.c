@@ -273,7 +273,8 @@ static void add_extras(rom_image *self)
     add_if_there(self, (rom_part){PART_TABLE, banner, banner ? banner_size : 0, .title = "the banner"});
     if (u16_at(rom, used) == ('a' | 'c' << 8))
         add_if_there(self, (rom_part){PART_SIGNATURE, used, SIGNATURE_SIZE, .title = "the signature"});
-    if (rom_is_for_dsi(rom)) {
+    self->is_for_dsi = rom.data[ROM_UNIT_AT] & 2 && MIN(header_size, rom.size) >= ROM_DSI_USED_SIZE_AT + 4;
+    if (self->is_for_dsi) {
         add_if_there(self, program_at(rom, ROM_ARM9I_AT, "ARM9i"));
         add_if_there(self, program_at(rom, ROM_ARM7I_AT, "ARM7i"));
     }

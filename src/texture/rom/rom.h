@@ -69,6 +69,7 @@ typedef struct rom_image {
     size_t file_count;
     rom_directory *directories;
     size_t packed_end_at; /* in a packed ARM9: the offset of the word that has the address of its end */
+    bool is_for_dsi;      /* its header says so, and is long enough for those fields */
     uint8_t padding;      /* the byte that fills the gaps */
     size_t used_end;      /* only padding follows */
 } rom_image;
@@ -76,7 +77,6 @@ typedef struct rom_image {
 /* A ROM has no tag, so this goes by the header's checksum. */
 bool is_rom(blob file);
 unsigned rom_header_crc(blob file);
-static inline bool rom_is_for_dsi(blob file) { return file.data[ROM_UNIT_AT] & 2; }
 
 /* Checks that every part lies inside the file. The image is to be freed even after a failure. */
 bool rom_parse(rom_image *self, blob file, failure *why);
