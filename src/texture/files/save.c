@@ -21,7 +21,7 @@ bool outputs_choose(source_outputs *self, const texture_source *source, const ch
             self->paths[p] = self->given[p] ? format_text("%s", self->given[p]) : sibling_path(self->given[TEXELS], p);
         all[p] = self->paths[p];
     }
-    self->rom.is_patch = path_has_suffix(self->given[TEXELS], ".bps");
+    self->rom.is_patch = self->paths[TEXELS] && path_has_suffix(self->paths[TEXELS], ".bps");
     if (self->rom.is_patch && !source->is_rom)
         return report("%s: only the edit of a ROM, opened without --format, is written as a patch",
                       self->given[TEXELS]);
