@@ -24,8 +24,9 @@ foreach target : ['containers', 'lz', 'palettes', 'trace_textures']
   executable('fuzz_' + target, target + '.c', dependencies: texture_dep, c_args: texture_args, link_args: fuzzer_link_args)
 endforeach
 
-foreach target : ['game_files', 'script']
+foreach target : ['cheat_file', 'game_files', 'script']
   executable('fuzz_' + target, target + '.c', dependencies: frontend_dep, link_args: fuzzer_link_args)
 endforeach
 
 executable('fuzz_text', 'text.c', c_args: cli_args, dependencies: [text_dep, engine_dep], link_args: fuzzer_link_args)
+executable('fuzz_hacking', 'hacking.c', c_args: cli_args, dependencies: hacking_dep, link_args: fuzzer_link_args)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path += [str(ROOT / "scripts"), str(ROOT / "tests" / "texture")]
+sys.path += [str(ROOT / "scripts"), str(ROOT / "tests" / "texture"), str(ROOT / "tests" / "cli")]
 
 import gxtrace  # noqa: E402
 
@@ -146,11 +146,13 @@ def tags(*globs: str) -> list[bytes]:
 SEEDS: dict[str, Callable[[], list[bytes]]] = {
     "backends": lambda: noise(96, 3000),
     "bus": lambda: noise(64, 3000),
+    "cheat_file": lambda: [b"\xef\xbb\xbf[Wide] // x\r\n520009dc\xc2\xa0000020F8+020009DC00001333 ; y\n"],
     "commands": commands,
     "compose": lambda: [*noise(96, 3000), b"\xff" + bytes(16) + b"\0\0\1\0" + b"\xf7" * (32 + 2 * 258)],
     "containers": samples("containers"),
     "frames": lambda: noise(96, 1024),
     "game_files": game_files,
+    "hacking": lambda: [gxtrace.encode(records) for records in __import__("guest").seeds()],
     "lz": samples("packed"),
     "palettes": samples("palettes"),
     "script": lambda: [path.read_bytes() for path in sorted(ROOT.glob("tests/core/inputs/*.txt"))],
@@ -164,6 +166,7 @@ SEEDS: dict[str, Callable[[], list[bytes]]] = {
 WORDS_OF: dict[str, Callable[[], list[bytes]]] = {
     "commands": guest_words,
     "containers": lambda: tags("src/texture/containers/*.c"),
+    "hacking": lambda: source_words(r'"([A-Za-z]{4})"', "src/trace/*.c"),
     "lz": lambda: tags("src/texture/containers/lz.c"),
     "palettes": lambda: source_words(r'"([A-Z][A-Za-z -]{3,12})"', "src/texture/containers/palette_file.c"),
     "script": lambda: source_words(r'"([A-Z]+|touch)"', "src/libretro/script.c"),

@@ -5,7 +5,7 @@ cli_environment = {
   'PYTHONPATH': meson.project_source_root() / 'scripts',
 }
 cli_tests = ['check', 'damage', 'limits', 'enlarging', 'record', 'render', 'stalls', 'usage']
-cli_tests += ['lint', 'load']
+cli_tests += ['lint', 'load', 'origins']
 foreach name : cli_tests + ['console', 'cut', 'demo', 'gltf', 'jobs', 'restamp', 'text']
   test(
     'ds3d ' + name,
