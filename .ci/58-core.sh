@@ -36,6 +36,7 @@ check_beside "the test ROMs in the core" run_tests test_roms
 check_beside "the core's screens" run_tests test_screens
 check_beside "save states in the core" run_tests test_states
 check_beside "ds3d record" run_tests test_recording
+check_beside "from a game to a patch" run_tests test_hacking
 check_beside "RetroArch" run_tests test_retroarch
 check_beside "the emulator's benchmark runs" \
     build/bench/ds3d-bench-emulator build/roms/both_screens.nds --from 3 --count 3 --passes 1

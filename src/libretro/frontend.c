@@ -224,8 +224,8 @@ static bool open_core(const char *path)
 /* Touches and screenshots count on these. */
 static bool is_reserved(const char *option)
 {
-    static const char *const keys[] = {"desmume_pointer_", "desmume_screens_", "desmume_frameskip", "ds3d_record",
-                                       "ds3d_texture_pack"};
+    static const char *const keys[] = {"desmume_pointer_", "desmume_screens_", "desmume_frameskip",
+                                       "ds3d_record=", "ds3d_texture_pack"};
 
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (strncmp(option, keys[i], strlen(keys[i])) == 0)

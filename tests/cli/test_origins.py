@@ -149,7 +149,7 @@ class CheatTest(CommandTest):
         for old, new, message in [
             ("SWAP_BUFFERS", "END_VTXS\nSWAP_BUFFERS", "a code can only change values"),
             ("CLEAR_DEPTH 0x7FFF", "CLEAR_DEPTH 0x7FFE", "a code cannot reach a register"),
-            ("0x03E00\n", "0x03E08\n", "changes a texture"),
+            ("TEXM 0x00003E00", "TEXM 0x00003E08", "changes a texture"),
             ("VBLK", "VBLK", "changes none"),
         ]:
             self.assertIn(message, self.cheat(frame(THE_LIST), old, new, "-o", "code.txt", status=2))

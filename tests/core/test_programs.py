@@ -1,10 +1,12 @@
 """Real programs, from the reference data in $DS3D_SHARED. One test needs Debian's package libretro-desmume."""
 
+import json
 import os
 import subprocess
-from collections import deque
+from collections import Counter, deque
 from pathlib import Path
 
+import gxtrace
 from core_support import MODES, CoreTest, at_scale, is_sharp, machine_of
 from libretro import Console
 from support import CommandTest, read_png
@@ -43,6 +45,21 @@ class RecordTest(CommandTest):
             record = ["record", rom("space-adventure"), "--input", "-", "--from", "700", "--screenshot", "s.png"]
             self.ds3d(*record, input=f"330-337 touch {touch}".encode())
             self.assertEqual(read_png("s.png")[12][50] == (0, 255, 0, 255), plays)
+
+
+class HackingTest(CommandTest):
+    def test_each_texture_of_space_adventure_is_found_in_ram_and_in_the_rom(self):
+        """The twelve of the reference trace, which has no RAM and so gets that of a recording. Three are BMP files."""
+        game, found = rom("space-adventure"), {}
+        self.ds3d("record", game, "--input", script("space-adventure"), "--from", "700", "-o", "t.gxtrace")
+        ram = [record for record in gxtrace.read("t.gxtrace") if record[0] == b"mram"]
+        first, *rest = gxtrace.read(SHARED / "traces" / "homebrew" / "space-adventure.gxtrace.zst")
+        self.trace([first, *ram, *rest])
+        for frame in (0, 1, 60, 121):
+            for one in json.loads(self.ds3d("find", "t.gxtrace", game, "--frame", str(frame), "--json").stdout)["data"]:
+                if one["kind"] == "texture":
+                    found[one["name"]] = (one["ram"]["form"], one["rom"]["form"])
+        self.assertEqual(Counter(found.values()), {("whole", "whole"): 9, ("bmp", "bmp"): 3})
 
 
 class ScreenTest(CoreTest):
