@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path += [str(ROOT / "scripts"), str(ROOT / "tests" / "texture"), str(ROOT / "tests" / "cli")]
+sys.path += [str(ROOT / "scripts"), *(str(ROOT / "tests" / folder) for folder in ("cli", "states", "texture"))]
 
 import gxtrace  # noqa: E402
 
@@ -104,9 +104,9 @@ def traces() -> list[bytes]:
     return [gxtrace.encode(records) for records in short_traces()]
 
 
-def samples(name: str) -> Callable[[], list[bytes]]:
+def samples(name: str, module: str = "fuzz_seeds") -> Callable[[], list[bytes]]:
     """Imported by name, since the tests are not type-checked."""
-    return lambda: list(getattr(__import__("fuzz_seeds"), name)())
+    return lambda: list(getattr(__import__(module), name)())
 
 
 def texts() -> list[bytes]:
@@ -150,6 +150,7 @@ SEEDS: dict[str, Callable[[], list[bytes]]] = {
     "commands": commands,
     "compose": lambda: [*noise(96, 3000), b"\xff" + bytes(16) + b"\0\0\1\0" + b"\xf7" * (32 + 2 * 258)],
     "containers": samples("containers"),
+    "emulator_states": samples("emulator_states", "state_seeds"),
     "frames": lambda: noise(96, 1024),
     "game_files": game_files,
     "hacking": lambda: [gxtrace.encode(records) for records in __import__("guest").seeds()],
@@ -166,6 +167,7 @@ SEEDS: dict[str, Callable[[], list[bytes]]] = {
 WORDS_OF: dict[str, Callable[[], list[bytes]]] = {
     "commands": guest_words,
     "containers": lambda: tags("src/texture/containers/*.c"),
+    "emulator_states": lambda: tags("src/states/*.c"),
     "hacking": lambda: source_words(r'"([A-Za-z]{4})"', "src/trace/*.c"),
     "lz": lambda: tags("src/texture/containers/lz.c"),
     "palettes": lambda: source_words(r'"([A-Z][A-Za-z -]{3,12})"', "src/texture/containers/palette_file.c"),

@@ -25,6 +25,7 @@ SANITIZED = [
 
 # In bytes. A state alone takes 7,000.
 LONGEST_INPUT = {"containers": 8192, "frames": 1024, "states": 2048, "text": 8192, "textures": 256, "traces": 8192}
+LONGEST_INPUT["emulator_states"] = 16384
 USUAL_LONGEST_INPUT = 3072
 
 

@@ -17,8 +17,10 @@
 #include "progress.h"
 #include "states/convert.h"
 #include "states/parsing.h"
+#include "trace/check.h"
 
 enum { NEAR_CUT_MIB = 16, BUFFER_BYTES = 1 << 17, SHORT_READ_BYTES = 1 << 14 };
+enum { MOST_NOTE_LINES = 8, MOST_NOTE_COLUMNS = 256 };
 
 /* Bytes that have been fetched, of which those from `next` on have not been used. */
 typedef struct buffer {
@@ -39,8 +41,9 @@ struct trace_input {
     bool inside_zstd_frame;
     char zstd_failure[120];
 
-    converted_state state; /* if the file is a save state */
-    trace_memory unread;   /* of that state's trace */
+    blob state_trace;    /* if the file is a save state */
+    trace_memory unread; /* of that */
+    bool has_told_note;
 
     buffer stored, unpacked; /* as the file has them, and for a compressed trace as the reader takes them */
 };
@@ -162,16 +165,27 @@ static bool convert_state(trace_input *input, failure *why)
     else if (file.size > STATE_LIMIT)
         fail_with(why, "the save state is past the limit of %d MiB", STATE_LIMIT_MIB);
     else
-        converted = state_convert(file, &input->state, why);
+        converted = state_convert(file, &input->state_trace, why);
     free(file.data);
     return converted;
 }
 
-static void report_lines(const char *name, const char *text)
+/* A trace that was made from a state says what that lacks. Any trace can hold anything, so only one note is shown, and
+ * only its first lines. */
+static void report_note(void *user, const trace_record *record)
 {
-    for (size_t length; *text; text += length + (text[length] != '\0')) {
-        length = strcspn(text, "\n");
-        report("%s: %.*s", name, (int)length, text);
+    trace_input *input = user;
+    char line[MOST_NOTE_COLUMNS];
+
+    if (strcmp(record->tag, "note") != 0 || input->has_told_note)
+        return;
+    input->has_told_note = true;
+    for (size_t at = 0, lines = 0; at < record->byte_count && lines < MOST_NOTE_LINES; lines++) {
+        const uint8_t *start = record->bytes + at, *end = memchr(start, '\n', record->byte_count - at);
+        const size_t length = end ? (size_t)(end - start) : record->byte_count - at;
+        trace_clean_name(line, sizeof line, start, length);
+        report("%s: %s", input->name, line);
+        at += length + 1;
     }
 }
 
@@ -180,11 +194,9 @@ static bool open_state(trace_input *input, failure *why)
 {
     if (!convert_state(input, why))
         return false;
-    if (!input->is_repeat)
-        report_lines(input->name, input->state.note);
     ZSTD_freeDCtx(input->zstd);
     input->zstd = NULL;
-    input->unread = (trace_memory){input->state.trace.data, input->state.trace.size};
+    input->unread = (trace_memory){input->state_trace.data, input->state_trace.size};
     input->reader.source = trace_memory_source(&input->unread);
     return true;
 }
@@ -206,6 +218,7 @@ static bool start_reading(trace_input *input, failure *why)
     }
     trace_reader_init(&input->reader, (trace_source){read_bytes, input});
     input->reader.looks_ahead = true;
+    input->reader.onlooker = (trace_onlooker){input->is_repeat ? NULL : report_note, input};
     if (input->stored.failure)
         return fail_with(why, "%s", input->stored.failure);
     return !starts_as_state(input) || open_state(input, why);
@@ -314,7 +327,7 @@ bool input_close(trace_input *input)
         fclose(input->file);
     trace_reader_free(&input->reader);
     ZSTD_freeDCtx(input->zstd);
-    free(input->state.trace.data);
+    free(input->state_trace.data);
     free(input);
     return !failed;
 }

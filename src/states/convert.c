@@ -24,11 +24,11 @@ static bool write_trace(blob state, state_trace *trace, failure *why)
     return fail_with(why, "it holds no save state of melonDS or DeSmuME");
 }
 
-static bool convert_plain(blob state, converted_state *out, failure *why)
+static bool convert_plain(blob state, blob *out, failure *why)
 {
     char *bytes = NULL;
     size_t size = 0;
-    state_trace trace = {.out = open_memstream(&bytes, &size), .note = out->note, .note_size = sizeof out->note};
+    state_trace trace = {.out = open_memstream(&bytes, &size)};
 
     if (!trace.out)
         return fail_for_memory(why);
@@ -38,19 +38,18 @@ static bool convert_plain(blob state, converted_state *out, failure *why)
         free(bytes);
         return converted && fail_for_memory(why);
     }
-    out->trace = (blob){(uint8_t *)bytes, size};
+    *out = (blob){(uint8_t *)bytes, size};
     return true;
 }
 
-bool state_convert(blob file, converted_state *out, failure *why)
+bool state_convert(blob file, blob *trace, failure *why)
 {
     unwrapped_state plain;
 
-    *out = (converted_state){.note = ""};
     if (!retroarch_unwrap(file, &plain, why))
         return false;
 
-    const bool converted = convert_plain(plain.state, out, why);
+    const bool converted = convert_plain(plain.state, trace, why);
     free(plain.memory);
     return converted;
 }

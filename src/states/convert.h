@@ -9,12 +9,7 @@
 /* Whether a file that starts so is a state, plain or in RetroArch's wrapping. It looks at four bytes. */
 bool state_has_magic(blob first_bytes);
 
-typedef struct converted_state {
-    blob trace;      /* the caller frees it */
-    char note[1024]; /* what the state lacks, in lines; the trace has the same in a `note` record */
-} converted_state;
-
-/* After a failure there is nothing to free. */
-bool state_convert(blob file, converted_state *out, failure *why);
+/* The caller frees the trace, whose `note` record says what the state lacks. After a failure there is none. */
+bool state_convert(blob file, blob *trace, failure *why);
 
 #endif

@@ -11,10 +11,10 @@ void state_trace_note(state_trace *self, const char *format, ...)
     size_t used = strlen(self->note);
     va_list arguments;
 
-    if (used > 0 && used + 1 < self->note_size)
+    if (used > 0 && used + 1 < sizeof self->note)
         self->note[used++] = '\n';
     va_start(arguments, format);
-    vsnprintf(self->note + used, self->note_size - used, format, arguments);
+    vsnprintf(self->note + used, sizeof self->note - used, format, arguments);
     va_end(arguments);
 }
 

@@ -18,8 +18,7 @@ typedef struct state_memory {
 
 typedef struct state_trace {
     FILE *out; /* in memory */
-    char *note;
-    size_t note_size;
+    char note[1024];
     state_memory memory;
     unsigned lacking_textures; /* polygons whose image or palette is in no bank */
 } state_trace;

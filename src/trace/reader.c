@@ -306,6 +306,8 @@ bool trace_read(trace_reader *reader, trace_record *record)
 {
     if (!next_record(reader, record))
         return false;
+    if (record->kind == TRACE_OPTIONAL && reader->onlooker.see)
+        reader->onlooker.see(reader->onlooker.user, record);
     if (!reader->guest)
         return true;
     guest_note(reader->guest, record);

@@ -13,6 +13,11 @@
 
 enum { TRACE_MAX_RECORD_MIB = 64, TRACE_MAX_HELD_MIB = 16 };
 
+typedef struct trace_onlooker {
+    void (*see)(void *user, const trace_record *record);
+    void *user;
+} trace_onlooker;
+
 typedef struct trace_reader {
     trace_source source;
     uint64_t offset; /* of the next byte; after an error, of the part at fault */
@@ -30,7 +35,8 @@ typedef struct trace_reader {
     bool looks_ahead;
     trace_tape held;
 
-    trace_guest *guest; /* the caller may set this, and it then gets each record that is yielded */
+    trace_guest *guest;      /* the caller may set this, and it then gets each record that is yielded */
+    trace_onlooker onlooker; /* likewise, for the optional records */
 } trace_reader;
 
 void trace_reader_init(trace_reader *reader, trace_source source);

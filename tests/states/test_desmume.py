@@ -31,7 +31,7 @@ class DesmumeTest(StateTest):
         self.assertIn("PARTIAL LIST: the game was still sending it, and had got to polygon 54", self.told("game.state"))
         self.ds3d("cut", "game.state", "-o", "cut.gxtrace")
         self.assertIn("PARTIAL LIST", self.lines("inspect", "cut.gxtrace")[0])
-        self.assertIn(b"PARTIAL LIST", dict(self.records("cut.gxtrace"))[b"note"])
+        self.assertIn("cut.gxtrace: PARTIAL LIST", self.told("cut.gxtrace"))
 
     def test_nor_is_one_that_has_not_begun(self):
         self.assertIn("NO POLYGONS", self.told(self.saved(desmume.state(Scene(primitives=[]), swap_waits=False))))

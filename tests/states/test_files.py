@@ -93,6 +93,10 @@ class TraceTest(StateTest):
         for state in STATES.values():
             self.assertEqual(history(self.saved(state)), history(self.game(Scene(2))))
 
+    def test_a_note_cannot_flood_or_steer_the_terminal(self):
+        told = self.told(self.trace([(b"note", b"\x1b[2J" + b"x" * 999 + b"\nline" * 99)] * 2 + [(b"VBLK", b"")]))
+        self.assertRegex(told, r"\A(ds3d: t.gxtrace: [ -~]{1,256}\n){8}\Z")
+
     def test_any_words_as_a_mesh_are_safe(self):
         records = [(tag, body) for tag, body in self.records(self.saved(STATES["melonDS"])) if tag != b"mesh"]
         plain_triangle = words(0x40, 0, 0x25, 0, 0x25, 1, 0x25, 1 << 16)
