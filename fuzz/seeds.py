@@ -153,7 +153,7 @@ SEEDS: dict[str, Callable[[], list[bytes]]] = {
     "emulator_states": samples("emulator_states", "state_seeds"),
     "frames": lambda: noise(96, 1024),
     "game_files": game_files,
-    "hacking": lambda: [gxtrace.encode(records) for records in __import__("guest").seeds()],
+    "hacking": samples("seeds", "guest"),
     "lz": samples("packed"),
     "palettes": samples("palettes"),
     "script": lambda: [path.read_bytes() for path in sorted(ROOT.glob("tests/core/inputs/*.txt"))],

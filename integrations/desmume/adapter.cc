@@ -150,8 +150,10 @@ static ds3d_bus *new_bus()
 
     config.flags = settings.timed ? (uint32_t)DS3D_TIMED : 0;
     const size_t size = ds3d_bus_size(&config, DS3D_LONGEST_DMA);
+    ds3d_bus *bus = ds3d_bus_init(allocate(size), size, &config, DS3D_LONGEST_DMA);
 
-    return ds3d_bus_init(allocate(size), size, &config, DS3D_LONGEST_DMA);
+    display_use_bus(bus);
+    return bus;
 }
 
 /* Timing belongs to an engine's configuration, and a state loads into any engine. */

@@ -8,9 +8,9 @@
 #include "GPU.h"
 #include "MMU.h"
 #include "NDSSystem.h"
-#include "adapter.h"
 #include "base/memory.h"
 #include "base/report.h"
+#include "ds3d_hooks.h"
 #include "libretro/extension.h"
 #include "origins.h"
 #include "recording.h"
@@ -21,6 +21,7 @@ extern unsigned GPU_LR_FRAMEBUFFER_NATIVE_WIDTH, GPU_LR_FRAMEBUFFER_NATIVE_HEIGH
 
 bool ds3d_composes;
 
+static ds3d_bus *bus;
 static ds3d_config size;
 static core_screen screen;
 static ds3d_compositor *compositor;
@@ -55,9 +56,9 @@ static unsigned begin_frame(const ds3d_vram *vram)
     const uint8_t vramcnt[] = {io[0], io[1], io[2], io[3], io[4], io[5], io[6], io[8], io[9]};
 
     origins_before_frame();
-    const unsigned result = ds3d_bus_begin_frame(adapter.bus, screen.renderer, vram);
+    const unsigned result = ds3d_bus_begin_frame(bus, screen.renderer, vram);
     if (ds3d_keeps_origins)
-        origins_after_frame(adapter.bus, vramcnt, MMU.MAIN_MEM);
+        origins_after_frame(bus, vramcnt, MMU.MAIN_MEM);
     return result;
 }
 
@@ -71,14 +72,14 @@ static void render_layer()
     if (begin_frame(&vram) == DS3D_FRAME_CHANGED)
         screen_render(&screen, screen.renderer);
     if (screen.exact != screen.renderer && (frame.captured || recording_runs())) {
-        ds3d_get_frame(ds3d_bus_geometry(adapter.bus), &latched);
+        ds3d_get_frame(ds3d_bus_geometry(bus), &latched);
         ds3d_set_vram(screen.exact, &vram);
         if (ds3d_begin_frame(screen.exact, &latched) == DS3D_FRAME_CHANGED)
             screen_render(&screen, screen.exact);
     }
     /* A replay draws every row whole, so the CRC of a damaged picture would fail its check. */
     if (!draws_overload)
-        ds3d_bus_end_frame(adapter.bus, screen.exact);
+        ds3d_bus_end_frame(bus, screen.exact);
 }
 
 /* The layer is drawn within the frame that shows it, so it follows from a state alone, and only if something uses it.
@@ -87,7 +88,7 @@ static void start_frame()
 {
     ds3d_frame latched = {sizeof latched};
 
-    ds3d_get_frame(ds3d_bus_geometry(adapter.bus), &latched);
+    ds3d_get_frame(ds3d_bus_geometry(bus), &latched);
     const bool has_rear_bitmap = latched.registers.disp3dcnt >> 14 & 1;
     frame.kind = latched.polygon_count > 0 || has_rear_bitmap ? DS3D_CORE_DREW_3D : DS3D_CORE_DREW_NO_3D;
     frame.captured = GPU->GetEngineMain()->dispCapCnt.val >> 31;
@@ -246,6 +247,8 @@ void ds3d_after_init()
 ds3d_config display_size() { return size; }
 
 const ds3d_compositor *display_compositor() { return compositor; }
+
+void display_use_bus(ds3d_bus *shown) { bus = shown; }
 
 void display_open(const core_settings *settings)
 {

@@ -2,6 +2,7 @@
 #ifndef DESMUME_DISPLAY_H
 #define DESMUME_DISPLAY_H
 
+#include "ds3d_bus.h"
 #include "ds3d_compose.h"
 #include "settings.h"
 
@@ -10,6 +11,9 @@ void display_choose_size(const core_settings *settings);
 
 /* The scales and extra columns, as a configuration's. */
 ds3d_config display_size();
+
+/* The engine whose frames it shows. */
+void display_use_bus(ds3d_bus *shown);
 
 /* For a game, and again when the settings change. Captures keep their shadows until it is closed. */
 void display_open(const core_settings *settings);

@@ -4,6 +4,8 @@ import functools
 import random
 import struct
 
+import gxtrace
+
 RAM = 0x02000000
 UNKNOWN, CPU, DMA = range(3)
 MTX_LOAD_4X4, COLOR, VTX_XY, POLYGON_ATTR, TEXIMAGE_PARAM, BEGIN_VTXS = 0x16, 0x20, 0x25, 0x29, 0x2A, 0x40
@@ -79,8 +81,9 @@ def seeds():
     stored = [in_ram(LIST_AT, words(*SQUARE)), in_ram(RAM + 0x2000, words(*PROJECTION) + PALETTE)]
     picture = in_ram(RAM + 0x3000, bitmap([list(TEXELS[at : at + 16]) for at in range(0, 256, 16)], 4))
     constant = in_ram(SENDER - 4, words(0xE59F0000, 0, PROJECTION[0]))
-    return [
+    frames = [
         frame(*stored, in_ram(RAM + 0x3000, TEXELS), rewritten(LIST_AT + 4, SENDER)),
         frame(*stored, picture, sends=packed(CPU, SENDER + 1, SQUARE)),
         frame(constant, in_ram(RAM + 0x3000, TEXELS[:99]), sends=packed(UNKNOWN, 0, SQUARE)),
     ]
+    return map(gxtrace.encode, frames)

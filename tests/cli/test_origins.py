@@ -41,7 +41,9 @@ class InspectTest(CommandTest):
             self.assertIn(("MTX_LOAD_4x4", "arm", "0x02000040"), origins)
             self.assertIn(("COLOR", "dma", "0x0200100C"), origins)
             self.assertIn(("SWAP_BUFFERS",), origins)
-        self.assertIn(("COLOR", "thumb", "0x02000040"), self.origins(self.trace(frame(sends=packed(CPU, SENDER + 1, SQUARE)))))
+        self.assertIn(
+            ("COLOR", "thumb", "0x02000040"), self.origins(self.trace(frame(sends=packed(CPU, SENDER + 1, SQUARE))))
+        )
 
     def test_an_edit_that_moves_writes_does_not_give_them_another_origin(self):
         text = self.ds3d("text", self.trace(frame())).stdout.decode()
@@ -81,7 +83,9 @@ class FindTest(CommandTest):
         self.assertIn(b"rewritten by the Thumb instruction at 0x02000122", self.ds3d("find", "t.gxtrace").stdout)
 
     def test_a_list_that_the_processor_sends_or_that_has_no_origin(self):
-        self.assertEqual(self.found(frame(THE_LIST, sends=packed(CPU, SENDER, SQUARE)))["list"][1], [("0x02001000", 40)])
+        self.assertEqual(
+            self.found(frame(THE_LIST, sends=packed(CPU, SENDER, SQUARE)))["list"][1], [("0x02001000", 40)]
+        )
         self.assertEqual(self.found(frame(THE_LIST, sends=packed(UNKNOWN, 0, SQUARE)))["list"][1], [("0x0200100C", 28)])
 
     def test_the_start_of_a_texture_counts_only_if_there_is_no_more(self):
@@ -129,8 +133,10 @@ class CheatTest(CommandTest):
     def test_a_constant_in_arm_or_thumb_code(self):
         arm, thumb = words(0xE59F0004, 0, 0, 0xF01), words(0x48020000, 0, 0, 0xF01)
         self.assertEqual(self.widen(in_ram(SENDER - 4, arm)), self.code(SENDER + 8, 0xF01, 0x800))
-        records = frame(in_ram(SENDER - 4, thumb.replace(words(0xF01), words(0x4321))),
-                        sends=guest.by_port(SENDER + 1, guest.COLOR, 0x4321))
+        records = frame(
+            in_ram(SENDER - 4, thumb.replace(words(0xF01), words(0x4321))),
+            sends=guest.by_port(SENDER + 1, guest.COLOR, 0x4321),
+        )
         self.assertEqual(self.cheat(records, "COLOR 1,25,16", "COLOR 0,0,0"), self.code(SENDER + 8, 0x4321, 0))
 
     def test_several_copies_need_a_choice(self):
@@ -140,7 +146,9 @@ class CheatTest(CommandTest):
         self.assertIn("not the address of a word", self.widen(*copies, options=["--at", "3000"], status=2))
 
     def test_a_computed_value_names_the_instruction(self):
-        self.assertIn("anew in each frame, so no code can hold it; the instruction at 0x02000040", self.widen(THE_LIST, status=2))
+        self.assertIn(
+            "anew in each frame, so no code can hold it; the instruction at 0x02000040", self.widen(THE_LIST, status=2)
+        )
         message = self.cheat(frame(THE_LIST, guest.rewritten(LIST_AT + 4, RAM + 8)), "alpha=31", "alpha=1", status=2)
         self.assertIn("the instruction at 0x02000008 writes it to 0x02001004", message)
 

@@ -49,6 +49,7 @@ static void ds3di_simd(tag_row)(const ds3di_tag_rule *rule, const uint8_t *attri
 {
     const VEC always = VSPLAT(rule->always), with_effects = VSPLAT(rule->with_effects);
     const uint32_t window_bit = rule->window_bit;
+    const VEC in_every_window = VSPLAT(window_bit ? 0 : UINT32_MAX); /* VHAS needs just one bit */
 
     for (size_t x = 0; x < count; x += LANES) {
         const VEC bits = VBYTES(attributes + x), allowed = VBYTES(window + x);
@@ -60,7 +61,7 @@ static void ds3di_simd(tag_row)(const ds3di_tag_rule *rule, const uint8_t *attri
         VEC tag = VOR(always, V(slli_epi32)(VXOR(bits, VSPLAT(3)), DS3DI_PRIORITY_SHIFT));
         tag = VOR(tag, VAND(V(cmpgt_epi32)(weight, VZERO), own));
         tag = VOR(tag, VAND(VHAS(allowed, DS3DI_WINDOW_EFFECTS), VOR(with_effects, blends)));
-        VSTORE(tags + x, VAND(VHAS(allowed, window_bit), tag));
+        VSTORE(tags + x, VAND(VOR(VHAS(allowed, window_bit), in_every_window), tag));
     }
 }
 
