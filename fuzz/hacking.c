@@ -4,6 +4,7 @@
 #include "hacking/bmp.h"
 #include "hacking/finding.h"
 #include "hacking/sources.h"
+#include "trace/reader.h"
 
 enum { MOST_BYTES_SOUGHT = 1 << 17 };
 

@@ -79,7 +79,10 @@ static void note_origin(uint32_t value)
         origins_note_instruction(present_instruction(), value);
 }
 
-void ds3d_on_ram_write(uint32_t address, bool by_arm9) { origins_note_ram_write(address, by_arm9 ? present_instruction() : 0); }
+void ds3d_on_ram_write(uint32_t address, bool by_arm9)
+{
+    origins_note_ram_write(address, by_arm9 ? present_instruction() : 0);
+}
 
 uint32_t ds3d_on_read(uint32_t address, unsigned width)
 {

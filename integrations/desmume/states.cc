@@ -31,12 +31,14 @@ struct chunk_header {
 static size_t shadow_bytes(const chunk_header &header)
 {
     const size_t scales = (size_t)header.scale * (header.scale_y ? header.scale_y : header.scale);
-    return header.version < 3 ? std::bitset<4>(header.shadow_bytes).count() * DS3D_BANK_SIZE * scales : header.shadow_bytes;
+    return header.version < 3 ? std::bitset<4>(header.shadow_bytes).count() * DS3D_BANK_SIZE * scales
+                              : header.shadow_bytes;
 }
 
 static size_t shadow_room()
 {
-    return display_compositor() && !settings_state_is_shared() ? ds3d_compositor_save(display_compositor(), nullptr, 0) : 0;
+    return display_compositor() && !settings_state_is_shared() ? ds3d_compositor_save(display_compositor(), nullptr, 0)
+                                                               : 0;
 }
 
 size_t ds3d_extra_state_bytes() { return shadow_room() ? shadow_room() + ds3d_save_wide(nullptr, nullptr, 0) : 0; }
@@ -82,7 +84,8 @@ static const char *load_bus(const uint8_t *chunk, size_t size, chunk_header *hea
     if (header->version > CHUNK_VERSION)
         return too_new;
 
-    if (header->scale > DS3D_MAX_SCALE || header->scale_y > DS3D_MAX_SCALE || shadow_bytes(*header) > size - sizeof *header)
+    if (header->scale > DS3D_MAX_SCALE || header->scale_y > DS3D_MAX_SCALE ||
+        shadow_bytes(*header) > size - sizeof *header)
         return damaged;
     const size_t start = sizeof *header + shadow_bytes(*header);
     const unsigned result = ds3d_bus_load(adapter.bus, header->now, chunk + start, size - start);

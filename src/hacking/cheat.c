@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/memory.h"
+
 /* The first digit of a line of Action Replay code, in its place. */
 #define WRITE_WORD 0x00000000U
 #define IF_EQUAL 0x50000000U
@@ -91,9 +93,7 @@ static bool add_word(cheat_words *out, const cheat_word *word, failure *why)
                fail_with(why, "the edit gives two values to what is one word in the game's memory, at 0x%08" PRIX32,
                          word->source.address);
     }
-    if (!ARRAY_RESERVE(*out, 1))
-        return fail_with(why, "out of memory");
-    out->at[out->count++] = *word;
+    ARRAY_APPEND(*out, *word);
     return true;
 }
 

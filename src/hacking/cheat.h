@@ -1,5 +1,5 @@
 /* Turns an edit of a frame into an Action Replay code. The frame goes in before and after the edit, and the words of
- * main RAM to change come out, or for each the reason why no code can. It needs only libc. */
+ * main RAM to change come out, or for each the reason why no code can. */
 #ifndef HACKING_CHEAT_H
 #define HACKING_CHEAT_H
 

@@ -118,7 +118,7 @@ word_source find_word_source(const source_query *query, inspect_index command, s
     const trace_guest *guest = query->guest;
     const inspect_command *sent = &query->list->commands.at[command];
     const inspect_offset *offsets = query->list->word_offsets.at + sent->first;
-    const parameters all = {guest, inspect_parameters(query->list, sent), sent->parameter_count,
+    const parameters all = {guest, query->list->words.at + sent->first, sent->parameter_count,
                             guest_find_write(guest, offsets[0]),
                             guest_find_write(guest, offsets[sent->parameter_count - 1])};
     word_source source = {.origin = guest_origin_at(guest, offsets[word])};

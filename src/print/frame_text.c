@@ -101,6 +101,10 @@ static void print_budget(const inspect_frame *frame)
     if (frame->list_frame != frame->number)
         printf("  No swap: the polygons and commands are those of frame %" PRIu64 ".\n", frame->list_frame);
     print_share("polygons", frame->drawn.polygon_count, DS3D_MAX_POLYGONS);
+    if (frame->drawn.polygon_count > 0 && frame->list->ram_vertices == 0) {
+        puts("  The list came with a saved state, so its vertices and cycles are unknown.");
+        return;
+    }
     print_share("vertices", frame->list->ram_vertices, INSPECT_VERTEX_RAM);
     print_share("cycles", frame->list->cycles, INSPECT_FRAME_CYCLES);
 }

@@ -67,7 +67,7 @@ class StateTest(CoreTest):
             self.assert_plays(console, "stalled_dma", 4)
 
     def test_so_do_those_with_enlarged_captures(self):
-        """Saved after 5 frames of both_screens at scales of 2 and 3. Only the later one has the compositor's shadows."""
+        """Saved after 5 frames of both_screens at scales of 2 and 3. Only the later one has shadows that load."""
         for version in 2, 3:
             state = subprocess.check_output(["zstd", "-dc", Path(__file__).with_name(f"version-{version}.state.zst")])
             with Console(rom("both_screens"), **at_scale(2, 3)) as console:

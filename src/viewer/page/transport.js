@@ -69,6 +69,7 @@ function gauge(name, { used, limit }, isBad = used >= limit) {
 
 function showFrame() {
   const { name, frame, list_frame, budget, load } = session.frame;
+  const isFromState = budget.polygons.used > 0 && budget.vertices.used === 0; // which has no counts
   document.title = `${session.name} · ds3d`;
   byId("title").textContent = session.name;
   byId("frame-name").textContent = [name, frame !== list_frame && `no swap since frame ${list_frame}`]
@@ -80,8 +81,7 @@ function showFrame() {
   fill(
     byId("budget"),
     ...gauge("Polygons", budget.polygons),
-    ...gauge("Vertices", budget.vertices),
-    ...gauge("Cycles", budget.cycles),
+    ...(isFromState ? [] : [...gauge("Vertices", budget.vertices), ...gauge("Cycles", budget.cycles)]),
     ...gauge("Late rows", { used: load.late_rows.length, limit: load.row_cycles.length }, load.late_rows.length > 0),
   );
 }

@@ -54,7 +54,8 @@ static void choose_layers(void)
 {
     const uint32_t windows = next_random() & 1 ? next_random() & 0xE000 : 0;
 
-    IO32(DISPCNT) = 0x10018 | (4 + (next_random() & 1)) | ((next_random() | next_random()) & 0x1F60) | windows;
+    const uint32_t mode = 4 + (next_random() & 1), layers = next_random(), more_layers = next_random();
+    IO32(DISPCNT) = 0x10018 | mode | ((layers | more_layers) & 0x1F60) | windows;
     for (unsigned k = 0; k < 4; k++) {
         IO16(BG0CNT + 2 * k) = next_random() & 0x63C7;
         IO32(BG0HOFS + 4 * k) = next_random() % 4 ? 0 : next_random() * 0x10001U;
