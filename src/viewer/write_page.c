@@ -6,6 +6,7 @@
 #include <zstd.h>
 
 #include "base/memory.h"
+#include "base/minmax.h"
 #include "base/report.h"
 #include "io/input.h"
 #include "io/output.h"
@@ -20,6 +21,12 @@ typedef struct packer {
     ZSTD_CCtx *zstd;
     byte_array packed;
     uint64_t plain_size;
+
+    /* The record that is passing. The file's own header counts as one with no payload. */
+    uint8_t header[TRACE_HEADER_BYTES];
+    size_t header_size;
+    uint64_t payload_left;
+    bool is_blanked;
 } packer;
 
 static bool pack(packer *self, const void *bytes, size_t size, ZSTD_EndDirective directive)
@@ -36,6 +43,39 @@ static bool pack(packer *self, const void *bytes, size_t size, ZSTD_EndDirective
     return !ZSTD_isError(left);
 }
 
+static bool pack_header(packer *self)
+{
+    const bool is_record = memcmp(self->header, "GXTR", 4) != 0;
+
+    self->payload_left = is_record ? ((uint64_t)trace_u32(self->header + 4) + 3) / 4 * 4 : 0;
+    self->is_blanked = memcmp(self->header, "mram", 4) == 0;
+    self->header_size = 0;
+    if (self->is_blanked)
+        memcpy(self->header, "zero", 4);
+    return pack(self, self->header, sizeof self->header, ZSTD_e_continue);
+}
+
+/* Pages are passed on, and main RAM has the game's code and the player's name. Its records become others of zeros. */
+static bool pack_without_ram(packer *self, const uint8_t *bytes, size_t count)
+{
+    static const uint8_t zeros[4096];
+    bool good = true;
+
+    for (size_t size; good && count > 0; bytes += size, count -= size) {
+        if (self->payload_left > 0) {
+            size = (size_t)MIN(self->payload_left, self->is_blanked ? MIN(count, sizeof zeros) : count);
+            self->payload_left -= size;
+            good = pack(self, self->is_blanked ? zeros : bytes, size, ZSTD_e_continue);
+        } else {
+            size = MIN(count, sizeof self->header - self->header_size);
+            memcpy(self->header + self->header_size, bytes, size);
+            self->header_size += size;
+            good = self->header_size < sizeof self->header || pack_header(self);
+        }
+    }
+    return good;
+}
+
 static size_t read_and_pack(void *user, void *out, size_t size, const char **failure)
 {
     packer *self = user;
@@ -44,7 +84,7 @@ static size_t read_and_pack(void *user, void *out, size_t size, const char **fai
     self->plain_size += count;
     if (self->plain_size > (uint64_t)MAX_TRACE_MIB << 20)
         *failure = "the trace is past the page's limit of 1 GiB; 'ds3d cut' makes a shorter one";
-    else if (!pack(self, out, count, ZSTD_e_continue))
+    else if (!pack_without_ram(self, out, count))
         *failure = "out of memory";
     return count;
 }
@@ -66,7 +106,7 @@ static bool pack_trace(packer *self, trace_input *input)
         return false;
     if (frames == 0)
         return report("%s: the trace has no frames", input_name(input));
-    return pack(self, NULL, 0, ZSTD_e_end) || report("out of memory");
+    return pack(self, self->header, self->header_size, ZSTD_e_end) || report("out of memory");
 }
 
 /* Writes bytes into a script element as Base64, in which nothing can be taken for markup. */

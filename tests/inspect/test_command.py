@@ -214,12 +214,21 @@ class Inspect(CommandTest):
 class View(CommandTest):
     """What the page does is tested in a browser, by tests/viewer."""
 
-    def test_the_page_holds_the_trace_byte_for_byte(self):
-        self.ds3d("view", RACER, "-o", "page.html")
+    def records_in_page(self, trace):
+        self.ds3d("view", trace, "-o", "page.html")
         packed = re.search(r'<script id="trace" type="text/plain">(.*?)<', Path("page.html").read_text())[1]
         Path("packed").write_bytes(base64.b64decode(packed, validate=True))
         self.assertTrue(Path("packed").read_bytes()[4] & 4, "it has a checksum")
-        self.assertTrue(list(gxtrace.read("packed")) == list(gxtrace.read(RACER)))
+        return list(gxtrace.read("packed"))
+
+    def test_the_page_holds_the_trace_byte_for_byte(self):
+        self.assertTrue(self.records_in_page(RACER) == list(gxtrace.read(RACER)))
+
+    def test_but_for_the_games_main_ram(self):
+        sizes, name = (9, 300001), (b"NAME", b"mram and more")
+        trace = self.trace([record for size in sizes for record in ((b"mram", b"\1" * size), name, VBLK)])
+        wanted = [record for size in sizes for record in ((b"zero", bytes(size)), name, VBLK)]
+        self.assertTrue(self.records_in_page(trace) == wanted)
 
     def test_bad_input_leaves_no_page(self):
         trace = self.trace([VBLK])
