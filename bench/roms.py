@@ -2,11 +2,12 @@
 """Generates a large ROM, and prints the time and memory that the commands take on it.
 
 Its files are a mix of what games have: textures, models and archives, plain and packed, and data in no container. The
-exit status is 1 if the list lacks a texture. The targets of speed and memory are only printed.
+exit status is 1 if `list` or `find` lacks a texture. The targets of speed and memory are only printed.
 """
 
 import argparse
 import importlib
+import json
 import random
 import struct
 import subprocess
@@ -19,11 +20,13 @@ from typing import NamedTuple
 from programs import ROOT
 
 # Imported by name, since the tests are not type-checked.
-sys.path.append(str(ROOT / "tests" / "texture"))
+sys.path += [str(ROOT / "tests" / "texture"), str(ROOT / "scripts")]
+gxtrace = importlib.import_module("gxtrace")
 samples, rom_samples = importlib.import_module("samples"), importlib.import_module("rom_samples")
 
 MIB = 1 << 20
-TARGET_SECONDS, TARGET_MIB = 3, 128
+TRACE = ROOT / "tests" / "traces" / "bench" / "town.gxtrace.zst"
+TARGET_SECONDS, TARGET_MIB, TARGET_FIND_SECONDS = 3, 128, 10
 FORMATS = ("pal16", "pal256", "a3i5", "pal16", "4x4", "pal4")
 
 
@@ -113,7 +116,8 @@ def main() -> int:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         rom, pictures, patch = (Path(work) / name for name in ("game.nds", "pictures", "game.bps"))
-        count = make_rom(rom, options.megabytes, options.files)
+        uploads = [body[4:] for tag, body in gxtrace.read(TRACE) if tag == b"TEXM"]
+        count = make_rom(rom, options.megabytes, options.files, uploads)
         print(f"{rom.stat().st_size / MIB:.0f} MiB, {options.files:,} files, {count:,} textures")
         print(f"{'command':28}{'s':>8}{'CPU s':>8}{'MiB beyond ROM':>16}  target")
 
@@ -123,15 +127,19 @@ def main() -> int:
         listed = texture("list", rom)
         show("texture list", listed, f"{TARGET_SECONDS} s, {TARGET_MIB} MiB")
         show("texture list --json", texture("list", rom, "--json"))
-        trace = ROOT / "tests" / "traces" / "bench" / "town.gxtrace.zst"
-        show("texture list --with", texture("list", rom, "--with", trace))
+        show("texture list --with", texture("list", rom, "--with", TRACE))
+        searched = measure(rom, options.ds3d, "find", TRACE, rom, "--json", rounds=options.rounds)
+        show("find", searched, f"{TARGET_FIND_SECONDS} s")
         if options.folder:
             show("texture export", texture("export", rom, "-o", pictures, rounds=1))
             show("texture import, to a patch", texture("import", rom, pictures, "-o", patch, rounds=1))
     found = listed.output.count("(from the model's materials)")
     if found != count:
         print(f"missed: the list has {found:,} textures with their palettes")
-    return int(found != count)
+    lost = [one for one in json.loads(searched.output)["data"] if one["kind"] == "texture" and not one["rom"]["count"]]
+    if lost:
+        print(f"missed: find lacks {len(lost)} of the trace's textures")
+    return int(found != count or bool(lost))
 
 
 if __name__ == "__main__":

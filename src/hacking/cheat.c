@@ -70,9 +70,10 @@ static bool has_same_vram(const ds3d_vram *old, const ds3d_vram *edited, failure
 static size_t count_unedited(const source_query *query, const inspect_list *edited, const cheat_word *word)
 {
     const inspect_list *list = query->list;
+    const size_t own = list->inherited < list->commands.count ? list->commands.at[list->inherited].first : SIZE_MAX;
     size_t count = 0;
 
-    for (size_t at = 0; at < list->words.count && word->source.kind <= SOURCE_CONSTANT; at++) {
+    for (size_t at = own; at < list->words.count && word->source.kind <= SOURCE_CONSTANT; at++) {
         if (list->words.at[at] != word->old_value || edited->words.at[at] != word->old_value)
             continue;
 
@@ -117,7 +118,9 @@ bool cheat_plan(const inspect_frame *original, const inspect_frame *edited, cons
     if (!has_same_commands(list, edited->list, why) || !has_same_registers(original, edited, why) ||
         !has_same_vram(original->vram, edited->vram, why) || !is_within_limit(list, edited->list, why))
         return false;
-    for (inspect_index index = 0; index < list->commands.count; index++) {
+    /* The frame's own commands come before those that were still in force, which mostly repeat them. */
+    for (size_t step = 0; step < list->commands.count; step++) {
+        const inspect_index index = (inspect_index)((list->inherited + step) % list->commands.count);
         const inspect_command *command = &list->commands.at[index];
 
         for (size_t i = 0; i < command->parameter_count; i++) {

@@ -127,6 +127,14 @@ class CheatTest(CommandTest):
         records = frame(THE_LIST, in_ram(RAM, words(*SQUARE)))
         self.assertEqual(self.cheat(records, "alpha=31", "alpha=16"), self.code(LIST_AT + 4, 0x051F00C0, 0x051000C0))
 
+    def test_it_says_what_else_will_change(self):
+        text = self.ds3d("text", self.trace(frame(THE_LIST, sends=2 * packed(guest.DMA, LIST_AT, SQUARE)))).stdout
+        self.ds3d("assemble", "-", "-o", "e.gxtrace", input=text.replace(b"alpha=31", b"alpha=9", 1))
+        self.assertIn(b"1 more in this frame will change with it", self.ds3d("cheat", "t.gxtrace", "e.gxtrace").stderr)
+        twice = text.replace(b"alpha=31", b"alpha=9", 1).replace(b"alpha=31", b"alpha=8")
+        self.ds3d("assemble", "-", "-o", "e.gxtrace", input=twice)
+        self.refused("two values to what is one word", "cheat", "t.gxtrace", "e.gxtrace")
+
     def test_a_matrix_that_the_processor_copies(self):
         self.assertEqual(self.widen(in_ram(RAM + 0x2000, words(*PROJECTION))), self.code(RAM + 0x2000, 0xF01, 0x800))
 

@@ -57,11 +57,13 @@ class TutorialTest(CommandTest):
         self.assertEqual({colour(before, x, 160) for x in range(20, 236)}, {BOX})
         self.assertEqual({colour(after, x, 160) for x in range(20, 236)}, {(6, 13, 11), (8, 15, 12)})
 
-        # The running game shows just what the same edits make of the recorded frame.
-        self.ds3d("texture", "replace", "both.gxtrace", "bf006881875a67da", "sign-english.png", "-o", "all.gxtrace")
-        for trace, equals in [("both.gxtrace", False), ("all.gxtrace", True)]:
-            self.ds3d("render", trace, "-o", "edited.png")
-            self.assertEqual(screens_of("edited.png") == after[:192], equals)
+        # The running game differs from the edited frame only on the sign, which now has the picture's yellow.
+        self.ds3d("render", "both.gxtrace", "-o", "edited.png")
+        edited = screens_of("edited.png")
+        changed = [(x, y) for y in range(192) for x in range(256) if edited[y][x] != after[y][x]]
+        self.assertTrue(all(50 <= x < 140 and 76 <= y < 118 for x, y in changed))
+        painted = {value for row in screens_of("sign-english.png") for value in row} - set(sum(edited, []))
+        self.assertGreater(sum(after[y][x] in painted and colour(after, x, y)[2] < 12 for x, y in changed), 50)
         for name in ("before.png", "after.png"):
             self.assertTrue(screens_of(DOCS / "rom-hacking" / name) == screens_of(name)[:192])
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import gxtrace
 from core_support import MODES, CoreTest, at_scale, is_sharp, machine_of
 from libretro import Console
-from support import CommandTest, read_png
+from support import CommandTest, png, read_png
 
 SHARED = Path(os.environ["DS3D_SHARED"]).resolve()
 NAMES = ["bitbox", "clown3d", "space-adventure"]
@@ -60,6 +60,25 @@ class HackingTest(CommandTest):
                 if one["kind"] == "texture":
                     found[one["name"]] = (one["ram"]["form"], one["rom"]["form"])
         self.assertEqual(Counter(found.values()), {("whole", "whole"): 9, ("bmp", "bmp"): 3})
+
+    def test_a_texture_of_a_frame_is_repainted_and_shows_in_the_patched_game(self):
+        game, play = rom("space-adventure"), ["--input", script("space-adventure"), "--from", "700"]
+        self.ds3d("record", game, *play, "-o", "t.gxtrace", "--screenshot", "before.png")
+        frame = json.loads(self.ds3d("inspect", "t.gxtrace", "--polygons", "--json").stdout)
+        name = Counter(polygon["texture"]["name"] for polygon in frame["polygons"]).most_common(1)[0][0]
+        self.ds3d("texture", "export", game, "--with", "t.gxtrace", "-o", "pictures")
+        self.ds3d("texture", "import", game, "pictures", "--with", "t.gxtrace", "-o", "same.nds")
+        self.assertTrue(Path("same.nds").read_bytes() == game.read_bytes())
+
+        Path(f"pictures/{name}.png").write_bytes(png(128, 128, (b"\0" + b"\xff\0\xff\xff" * 128) * 128))
+        self.ds3d("texture", "import", game, "pictures", "--with", "t.gxtrace", "-o", "pink.bps")
+        self.ds3d("patch", game, "pink.bps", "-o", "pink.nds")
+        self.ds3d("record", "pink.nds", *play, "--screenshot", "after.png")
+        before, after = (
+            sum(min(red, blue) > green + 60 for row in read_png(path) for red, green, blue, _ in row)
+            for path in ("before.png", "after.png")
+        )
+        self.assertGreater(after, before + 5000)
 
 
 class ScreenTest(CoreTest):
