@@ -1,5 +1,5 @@
-/* One walk through the file serves both the containers and the search for drawn textures; see scan_source.h. */
-#include "scan_source.h"
+/* source_scan of source.h. One walk through the file serves both the containers and the search for drawn textures. */
+#include "source.h"
 
 #include "base/report.h"
 #include "io/input.h"

@@ -8,7 +8,6 @@
 #include "io/input.h"
 #include "io/output.h"
 #include "io/whole_file.h"
-#include "scan_source.h"
 #include "texture/containers/layers.h"
 #include "texture/containers/lz.h"
 #include "texture/containers/nitro.h"

@@ -50,6 +50,10 @@ typedef struct texture_source {
 bool source_open(texture_source *self, const char *path, const source_spec *spec);
 void source_close(texture_source *self);
 
+/* The last step of opening a container or a ROM: fills its catalog, with the models of --materials and the textures of
+ * --with, and reports each damaged container that it passes over. */
+bool source_scan(texture_source *self);
+
 /* Calls catalog_separate. */
 bool source_separate(texture_source *self, const stored_texture *tex, const stored_palette *palette);
 
