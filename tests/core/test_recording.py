@@ -44,6 +44,12 @@ class RecordTest(CommandTest):
                     self.assert_frames("t.gxtrace", name, [19, 20])
                     self.assertEqual(Path("t.gxtrace").read_bytes()[8:12] == b"CLCK", "--untimed" not in mode)
 
+    def test_a_rom_may_have_any_name(self):
+        for name in ("p.nds", "./game", ".nds"):
+            shutil.copy(rom("fifo_dma"), name)
+            self.ds3d("record", name, "--from", "20", "-o", "t.gxtrace")
+            self.assert_frames("t.gxtrace", "fifo_dma", [19])
+
     def test_a_single_frame_has_its_commands(self):
         self.ds3d("record", rom("fifo_dma"), "--from", "30", "-o", "t.gxtrace")
         frame = json.loads(self.ds3d("inspect", "t.gxtrace", "--frame", "0", "--commands", "--json").stdout)
