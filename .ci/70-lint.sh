@@ -14,7 +14,7 @@ tidy() {
     local host=$PWD/build/desmume/patched/desmume/src # the adapter includes its headers; 58-core.sh has fetched it
     project_files '*.c' '*.cc' | xargs -d '\n' -n 1 -P "$JOBS" \
         clang-tidy --quiet -p build --extra-arg={-Wno-unknown-warning-option,-I"$PWD"/{include,src,tests}} \
-        --extra-arg=-idirafter{"$host","$host/libretro-common/include"} \
+        --extra-arg=-idirafter{"$host","$host/libretro-common/include","$PWD/integrations/desmume"} \
         --extra-arg={-fno-caret-diagnostics,-Xclang,-analyzer-config,-Xclang,max-nodes=75000}
 }
 

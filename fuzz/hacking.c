@@ -76,7 +76,6 @@ static void check_frame(const inspect_frame *frame, const ds3d_geometry *engine,
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static inspect_frame frame;
     const blob bytes = blob_copy(data, size);
     trace_memory memory = {data, size};
     trace_guest guest = {.keeps_all_writes = true};
@@ -94,6 +93,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     while (player->frames == 0 && trace_read(&reader, &record))
         inspector_apply(seen, &record);
     if (player->frames > 0 && !inspector_failure(seen)) {
+        inspect_frame frame;
+
         inspector_get_frame(seen, &frame);
         frame.guest = &guest;
         check_frame(&frame, player->geometry, choice);

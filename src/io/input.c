@@ -314,6 +314,8 @@ static void report_ending(const trace_input *input)
         snprintf(whole, sizeof whole, "; the last whole frame is %" PRIu64, reader->frames - 1);
     report("%s: offset %" PRIu64 "%s: %s%s", input->name, reader->offset, input->zstd ? " (uncompressed)" : "",
            reader->error, whole);
+    if (reader->offset == 0 && path_has_suffix(input->name, ".nds"))
+        report("a trace or a save state goes here; 'ds3d record' makes a trace from a ROM");
 }
 
 bool input_close(trace_input *input)

@@ -102,6 +102,8 @@ class FindTest(CommandTest):
             self.assertEqual(self.found(frame(in_ram(RAM, guest.bitmap(rows, 4))))["texture"], (None, []))
 
     def test_what_it_cannot_do_is_named(self):
+        Path("game.nds").write_bytes(bytes(512))
+        self.refused("'ds3d record' makes a trace from a ROM", "find", "game.nds", RACER)
         self.refused("it has no main RAM", "find", RACER)
         self.refused("no polygon drew 0,0", "find", self.trace(frame(THE_LIST)), "--pixel", "0,0")
         self.refused("there is no polygon 1", "find", "t.gxtrace", "--polygon", "1")

@@ -103,12 +103,24 @@ static void ds3di_stack_layers(ds3d_compositor *self, const ds3d_line *line)
     }
 }
 
+/* The caller fills in the fine layers. For an initialiser, unoptimised clang++ would keep their zeros as a global. */
+static ds3di_layer_stack ds3di_start_stack(const ds3d_compositor *self, bool native)
+{
+    ds3di_layer_stack stack;
+
+    memset(&stack, 0, sizeof stack);
+    stack.top = native ? self->native_top : self->top;
+    stack.under = native ? self->native_under : self->under;
+    stack.fine_count = self->fine_count;
+    return stack;
+}
+
 /* Once for a line, after that and before its enlarged rows. With no fine layer, it makes the one row that they all are.
  */
 static void ds3di_enlarge_layers(ds3d_compositor *self)
 {
     if (self->fine_count == 0) {
-        const ds3di_layer_stack stack = {self->native_top, self->native_under, {{NULL, NULL, 0}}, 0};
+        const ds3di_layer_stack stack = ds3di_start_stack(self, true);
         DS3DI_FOR_ROW(self, ds3di_mix_row, &stack, &self->effects, DS3DI_LINE_LENGTH, self->native_mixed);
         ds3di_enlarge_line(self, self->native_mixed, self->mixed);
         return;
@@ -171,10 +183,7 @@ static const uint32_t *ds3di_source_row(const ds3d_compositor *self, const ds3di
 static const uint32_t *ds3di_mixed_row(ds3d_compositor *self, const ds3d_line *line, size_t row)
 {
     const bool exact = row == DS3DI_EXACT_ROW;
-    ds3di_layer_stack stack = {exact ? self->native_top : self->top,
-                               exact ? self->native_under : self->under,
-                               {{NULL, NULL, 0}},
-                               self->fine_count};
+    ds3di_layer_stack stack = ds3di_start_stack(self, exact);
 
     if (!exact && self->fine_count == 0)
         return self->mixed;
