@@ -84,7 +84,7 @@ test("a value that does not fit is named, and changes nothing", () =>
       ["Attributes", "POLYGON_ATTR", "id", "1.5", "id needs a whole number from 0 to 63."],
       ["Texture", "TEXIMAGE_PARAM", "address", "0x1004", "address needs a multiple of 8 up to 0x7FFF8."],
       ["Vertex 0", "VTX_16", "x", "8", "x needs a number from -8 to 7.9998."],
-      ["Vertex 0", "VTX_16", "x", "0,5", "x needs a number, with a point for any fraction."],
+      ["Vertex 0", "VTX_16", "x", "1,000", "x could be 1.000 or 1000: type one of those."],
       ["Vertex 0", "VTX_16", "x", "0x10000", "x needs at most 0xFFFF."],
       ["Vertex 0", "COLOR", "color", "255,0,0", "color needs red, green and blue from 0 to 31, such as 31,16,0."],
     ]) {
@@ -104,7 +104,7 @@ test("the editor and the text form take the same spellings, to the same bits", a
       "x",
       "VTX_16 ? 0 0",
       ["-0.25", "0xFC00", "+.5", "2.", "0.00013", "-8", "-0x10", "1 (0x1000)"],
-      ["8", "0x10000", "1e0", "0,5", ".", "1 2", ""],
+      ["8", "0x10000", "1e0", "0,5,1", ".", "1 2", ""],
     ],
     [
       "Vertex 0",

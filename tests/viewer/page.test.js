@@ -5,6 +5,8 @@ import "./jobs.js";
 import "./looking.js";
 import "./load.js";
 import "./editing.js";
+import "./transactions.js";
+import "./panels.js";
 import "./files.js";
 import "./states.js";
 

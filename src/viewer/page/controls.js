@@ -11,6 +11,8 @@ import { adjusted, adjustmentsOf } from "./matrix.js";
  * @property {((source: HTMLElement | null) => void)[]} refreshers They show `item`, after a change from `source`.
  */
 
+/** @typedef {{ base: number[], values: number[] }} Recipe A matrix, and a value for each of its adjustments. */
+
 /** @param {KeyboardEvent} event */
 const arrowPresses = ({ key, shiftKey }) => (key === "ArrowUp" ? 1 : key === "ArrowDown" ? -1 : 0) * (shiftKey ? 8 : 1);
 
@@ -126,37 +128,45 @@ export const fieldControl = (form, field) =>
 
 /** Each is measured from the matrix as it was when something else last changed it. @param {Form} form */
 export function adjustmentControls(form) {
-  let base = form.item.words;
   const adjustments = adjustmentsOf(form.item);
-  const inputs = adjustments.map((adjustment) => {
+  /** How each matrix so far came about, for when a refusal, Undo or Redo brings it back. @type {Map<string, Recipe>} */
+  const recipes = new Map();
+  /** @returns {Recipe} */
+  const recipe = () => {
+    const fresh = adjustmentsOf(form.item);
+    const values = adjustments.map((each) => (fresh.find(({ name }) => name === each.name) ?? each).value);
+    return recipes.get(String(form.item.words)) ?? { base: form.item.words, values };
+  };
+  let current = recipe();
+  const inputs = adjustments.map((adjustment, index) => {
     const input = make("input", { type: "text", autocomplete: "off", disabled: form.item.word_offsets.includes(null) });
     const apply = () =>
       form.set(input, adjustment.name, () => {
-        const value = parseDecimal(input.value);
+        const { base } = current;
+        const values = current.values.map((value, i) => (i === index ? parseDecimal(input.value) : value));
         const words = adjusted(
           base,
-          adjustments.map((each) => (each === adjustment ? { ...each, value } : each)),
+          adjustments.map((each, i) => ({ ...each, value: values[i] })),
         );
-        adjustment.value = value;
+        current = { base, values };
+        recipes.set(String(words), current);
         return words;
       });
     input.oninput = apply;
     input.onkeydown = (event) => {
       if (!arrowPresses(event)) return;
       event.preventDefault();
-      input.value = decimal(adjustment.value + arrowPresses(event) * adjustment.step);
+      input.value = decimal(current.values[index] + arrowPresses(event) * adjustment.step);
       apply();
     };
     return input;
   });
   form.refreshers.push((source) => {
+    current = recipe();
     if (inputs.some((input) => input === source)) return;
-    base = form.item.words;
-    const fresh = adjustmentsOf(form.item);
-    adjustments.forEach((adjustment, i) => {
-      adjustment.value = fresh.find(({ name }) => name === adjustment.name)?.value ?? adjustment.value;
-      inputs[i].value = String(Number(adjustment.value.toFixed(1)));
-    });
+    inputs.forEach(
+      (input, i) => (input.value = String(Number(current.values[i].toFixed(adjustments[i].step < 1 ? 3 : 1)))),
+    );
   });
   return inputs.map((input, i) => make("label", "stacked", adjustments[i].name, input));
 }

@@ -25,6 +25,8 @@ let shownKey = "";
 let shownForm = null;
 /** The input whose edit is being carried out. @type {HTMLElement | null} */
 let editingInput = null;
+/** For an input that is left. If its text was refused, it shows the value that holds. */
+let endTransaction = () => {};
 
 /** @param {Editable} item */
 export function editableName({ name, code, entry }) {
@@ -42,48 +44,68 @@ function reachOf(item, { isRegister, index }) {
   const compared = isProjection ? 0x3333 : ~0;
   const similar = isRegister || !item.offset || !item.words.length ? [] : engine.similarCommands(index, compared);
   const box = make("input", { type: "checkbox", checked: isProjection });
-  /** @param {Offset[]} offsets @param {number} mask */
-  const targetsIn = (offsets, mask) =>
-    offsets.flatMap((offset, word) => (offset && (mask >> word) & 1 ? [{ offset, word }] : []));
+  /** @param {Offset[]} offsets @param {number} mask @param {(word: number, offset: number) => number} valueOf */
+  const patchesIn = (offsets, mask, valueOf) =>
+    offsets.flatMap((offset, word) =>
+      offset && (mask >> word) & 1 ? [{ offset, size: item.word_size, value: valueOf(word, offset) }] : [],
+    );
+  const asTheyWere = similar.flatMap((other) => patchesIn(other, compared, (_, offset) => engine.peek(offset, 4)));
+  /** @param {number[]} words */
+  const patches = (words) => [
+    ...patchesIn(item.word_offsets, ~0, (word) => words[word]),
+    ...(box.checked ? similar.flatMap((other) => patchesIn(other, compared, (word) => words[word])) : []),
+  ];
+  box.oninput = () => edit(box.checked && shownForm ? patches(shownForm.item.words) : asTheyWere, {});
   return {
     control:
       similar.length > 0 &&
       make("label", "flag reach", box, `Also change ${counted(similar.length, "command")} like it`),
-    targets: () => [
-      ...targetsIn(item.word_offsets, ~0),
-      ...(box.checked ? similar.flatMap((other) => targetsIn(other, compared)) : []),
-    ],
+    patches,
   };
 }
 
-/** @param {Editable} item @param {ReturnType<typeof reachOf>["targets"]} targets @param {HTMLElement} problem @returns {Form} */
-function newForm(item, targets, problem) {
-  let gesture = {};
-  byId("editor").onchange = () => (gesture = {});
+/**
+ * All that is done in one input, until Enter or until it is left, is one transaction. A refusal takes it back.
+ * @param {Editable} item @param {ReturnType<typeof reachOf>["patches"]} patchesFor @param {HTMLElement} problem
+ * @returns {Form}
+ */
+function newForm(item, patchesFor, problem) {
+  const editor = byId("editor");
+  /** @type {{ source?: HTMLElement }} */
+  let transaction = {};
   /** @type {Form["set"]} */
   const set = (source, name, words) => {
-    let values;
+    /** @type {Patch[]} */
+    let patches = [];
+    let refusal = null;
     try {
-      values = words();
+      patches = patchesFor(words());
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      source.ariaInvalid = "true";
-      problem.textContent = `${name} ${error.message}.`;
-      return;
+      refusal = `${name} ${error.message}.`;
     }
-    source.ariaInvalid = problem.textContent = null;
+    if (transaction.source !== source) transaction = { source };
     editingInput = source;
-    edit(
-      targets().map(({ offset, word }) => ({ offset, size: item.word_size, value: values[word] })),
-      gesture,
-    );
+    edit(patches, transaction);
     editingInput = null;
+    source.ariaInvalid = refusal && "true";
+    problem.textContent = refusal;
   };
   const clearProblems = () => {
     problem.textContent = null;
-    for (const input of byId("editor").querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
+    for (const input of editor.querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
   };
-  return { item, set, refreshers: [clearProblems] };
+  /** @type {Form} */
+  const form = { item, set, refreshers: [clearProblems] };
+  editor.onchange = () => (transaction = {});
+  endTransaction = () => {
+    transaction = {};
+    if (!editor.querySelector("[aria-invalid]")) return;
+    const message = problem.textContent;
+    for (const refresh of form.refreshers) refresh(null);
+    problem.textContent = message;
+  };
+  return form;
 }
 
 /** @param {number} columns @param {Node[]} children */
@@ -201,7 +223,7 @@ function buildEditor(item, subject) {
   const problem = make("p", { className: "bad", role: "alert" });
   const note = make("p", "note");
   const reach = reachOf(item, subject);
-  const form = newForm(item, reach.targets, problem);
+  const form = newForm(item, reach.patches, problem);
   const adjustments = adjustmentControls(form);
   const title = [
     make("h2", {}, editableName(item)),
@@ -249,4 +271,7 @@ export function focusEditor() {
   if (first instanceof HTMLInputElement) first.select();
 }
 
-export const startEditor = () => watch(showEditor);
+export function startEditor() {
+  byId("editor").addEventListener("focusout", () => endTransaction());
+  watch(showEditor);
+}

@@ -137,6 +137,7 @@ export const engine = {
 
   /** @param {number} target */
   approach: (target) => wasm.approach(target) !== 0,
+  hasPolygons: () => wasm.has_polygons() !== 0,
   /** @returns {FrameInfo} */
   fetchFrame: () => ask("fetch_frame"),
   /** @param {number} offset @param {number} size */
@@ -146,6 +147,8 @@ export const engine = {
   pivot: () => ({ depth: wasm.pivot_depth(), tilt: wasm.tilt() }),
   /** @param {number} x @param {number} y @returns {Pixel} */
   probe: (x, y) => ask("probe", x, y),
+  /** @param {number} x @param {number} y @param {boolean} isEnlarged @returns {number | null} */
+  polygonAt: (x, y, isEnlarged) => ask("polygon_at", x, y, Number(isEnlarged)),
 
   /** @param {number} index @returns {Editable} */
   command: (index) => ask("command", index),

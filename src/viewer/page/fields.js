@@ -5,11 +5,18 @@ import { engine } from "./engine.js";
 /** Text that is pasted from a document can have spaces round it, and a typographic minus. @param {string} text */
 const tidy = (text) => text.trim().replace("\u2212", "-");
 
+/** Turns a decimal comma into a point, unless it could part thousands. @param {string} text */
+function withPoint(text) {
+  if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(text))
+    throw new RangeError(`could be ${text.replace(",", ".")} or ${text.replace(",", "")}: type one of those`);
+  return text.replace(/^([-+]?\d*),(\d*)$/, "$1.$2");
+}
+
 /** A scale or an angle, which is no field and has no bits. @param {string} text */
 export function parseDecimal(text) {
-  if (!/^[-+]?(\d+\.?\d*|\.\d+)$/.test(tidy(text)))
-    throw new RangeError("needs a number, with a point for any fraction");
-  return Number(tidy(text));
+  const number = withPoint(tidy(text));
+  if (!/^[-+]?(\d+\.?\d*|\.\d+)$/.test(number)) throw new RangeError("needs a number");
+  return Number(number);
 }
 
 /** @param {Field} field @param {number[]} words */
@@ -30,7 +37,7 @@ const rangeOf = ({ type, bits }) => (type === "fixed" ? [-(2 ** (bits - 1)), 2 *
  * @throws {RangeError} with what the field needs
  */
 export function parseField(field, typed) {
-  const result = engine.parseField(field, tidy(typed));
+  const result = engine.parseField(field, field.fraction ? withPoint(tidy(typed)) : tidy(typed));
   if (typeof result === "string") throw new RangeError(result);
   return result;
 }

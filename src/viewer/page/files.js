@@ -1,7 +1,7 @@
 // Opening and saving.
 import { byId, inputById, make, tell } from "./dom.js";
 import { engine } from "./engine.js";
-import { editedOffsets, openTrace, session } from "./session.js";
+import { editedOffsets, hasUnsavedEdits, openTrace, session } from "./session.js";
 import { pictureCanvas } from "./picture.js";
 
 /** `ds3d view` has the same limit. */
@@ -51,7 +51,7 @@ export function openBytes(name, bytes) {
 
 /** @param {File | undefined} file */
 async function openFile(file) {
-  if (!file || (hasWorkToLose() && !confirm("Open another trace, and lose the edits that are not saved?"))) return;
+  if (!file || (hasUnsavedEdits() && !confirm("Open another trace, and lose the edits that are not saved?"))) return;
   try {
     if (file.size > MAX_TRACE_BYTES) throw new Error(TOO_LARGE);
     openBytes(file.name.replace(/\.gxtrace.*/i, ""), new Uint8Array(await file.arrayBuffer()));
@@ -59,8 +59,6 @@ async function openFile(file) {
     tell(`${file.name}: ${causeOf(error)}`, true);
   }
 }
-
-const hasWorkToLose = () => session.hasUnsavedEdits && session.edits.length > 0;
 
 /** @param {Blob} blob @param {string} name */
 function download(blob, name) {
@@ -73,13 +71,16 @@ export function saveTrace() {
   const firstEdit = editedOffsets().reduce((a, b) => Math.min(a, b), Infinity);
   const name = `${session.name}${session.edits.length ? "-edited" : ""}.gxtrace`;
   download(new Blob([engine.save(firstEdit)], { type: "application/octet-stream" }), name);
-  session.hasUnsavedEdits = false;
+  session.savedEdit = session.edits.at(-1);
   tell(`Saved ${name}${session.edits.length ? ", without any expected results that follow the first edit" : ""}.`);
 }
 
 export function savePicture() {
   const name = `${session.name}-${session.frame.frame}.png`;
-  pictureCanvas.toBlob((blob) => (blob ? download(blob, name) : tell(`${name}: out of memory`, true)));
+  pictureCanvas.toBlob((blob) => {
+    if (blob) download(blob, name);
+    tell(blob ? `Saved ${name}.` : `${name}: out of memory`, !blob);
+  });
 }
 
 export const chooseFile = () => inputById("file").click();
@@ -106,6 +107,6 @@ export function startFiles() {
   byId("open").onclick = chooseFile;
   byId("save-trace").onclick = saveTrace;
   byId("save-png").onclick = savePicture;
-  addEventListener("beforeunload", (event) => hasWorkToLose() && event.preventDefault());
+  addEventListener("beforeunload", (event) => hasUnsavedEdits() && event.preventDefault());
   acceptDrops();
 }

@@ -35,10 +35,27 @@ function historyRow(hit, { id, phrase, explanation }) {
   );
 }
 
+/** A step that no polygon takes. @param {string} name @param {string} phrase @param {string} depth @param {number[]} color */
+const stageRow = (name, phrase, depth, color) =>
+  make("tr", {}, ...[name, phrase, depth, "", colorCell(color), ""].map((cell) => make("td", {}, cell)));
+
 /** @param {Pixel} pixel */
-function historyTable({ hits, notes }) {
+function historyTable({ hits, notes, rear, unfogged, color }) {
   const head = make("thead", {}, make("tr", {}, ...COLUMNS.map((name) => make("th", {}, name))));
-  return make("table", {}, head, make("tbody", {}, ...hits.map((hit, i) => historyRow(hit, notes[i]))));
+  const rows = [
+    stageRow("rear plane", hits.length ? "" : "No polygon reached it", hex(rear.depth, 6), rear.color),
+    ...hits.map((hit, i) => historyRow(hit, notes[i])),
+  ];
+  if (unfogged && String(unfogged.color) !== String(color))
+    rows.push(
+      stageRow(
+        "fog",
+        `changed it from ${unfogged.color.slice(0, 3)} α${unfogged.color[3]}`,
+        hex(unfogged.depth, 6),
+        color,
+      ),
+    );
+  return make("table", {}, head, make("tbody", {}, ...rows));
 }
 
 function showHistory() {
@@ -54,7 +71,7 @@ function showHistory() {
   fill(
     byId("history"),
     make("div", "line", make("h2", {}, `Pixel ${pixel.x}, ${pixel.y}`), colorCell(pixel.color)),
-    pixel.hits.length ? historyTable(pixel) : make("p", "note", "No polygon reached it: it shows the rear plane."),
+    historyTable(pixel),
   );
 }
 

@@ -57,10 +57,14 @@ function actionOf(event) {
   const target = /** @type {Element} */ (event.target);
   const isInPicture = target === byId("screen") || target === document.body;
   if (key === "escape") return goBack;
+  const takesText = target.matches("input:is([type=text], [type=number], [type=search])");
   // AltGr, which some layouts need for brackets, counts as Ctrl and Alt.
-  if ((event.ctrlKey && !event.altKey) || event.metaKey)
-    return key === "z" && event.shiftKey ? redo : CONTROL_KEYS[key];
-  if (target.matches("select, input:is([type=text], [type=number], [type=search])")) return undefined;
+  if ((event.ctrlKey && !event.altKey) || event.metaKey) {
+    const undoesText = takesText && !byId("editor").contains(target) && (key === "z" || key === "y");
+    return undoesText ? undefined : key === "z" && event.shiftKey ? redo : CONTROL_KEYS[key];
+  }
+  if (takesText || target.matches("#editor select") || (target.matches("select") && !/^[^ \d]$/.test(key)))
+    return undefined;
   if (key === " ") return target.matches("button, summary, input:not([type=range])") ? undefined : togglePlaying;
   if (event.altKey && !event.ctrlKey && key.startsWith("arrow")) return undefined;
   if (session.pose && key in CAMERA_KEYS && (isInPicture || key.length === 1))
@@ -72,6 +76,11 @@ export function startKeys() {
   byId("undo").onclick = undo;
   byId("redo").onclick = redo;
   byId("show-help").onclick = () => help.showModal();
+  // A button that kept the focus after a click would take Space.
+  addEventListener("click", ({ detail }) => {
+    const focused = document.activeElement;
+    if (detail > 0 && focused instanceof HTMLButtonElement && !help.open) focused.blur();
+  });
   addEventListener("keydown", (event) => {
     const action = !event.defaultPrevented && !help.open && actionOf(event);
     if (!action) return;

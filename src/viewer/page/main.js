@@ -7,6 +7,7 @@ import { causeOf, openBytes, startFiles } from "./files.js";
 import { startHistory } from "./history.js";
 import { startKeys } from "./keys.js";
 import { startLists } from "./lists.js";
+import { startPanels } from "./panels.js";
 import { startPicture } from "./picture.js";
 import { startTransport } from "./transport.js";
 
@@ -27,6 +28,7 @@ try {
   openBytes(new TextDecoder().decode(embedded("trace-name")), embedded("trace"));
   startFiles();
   startKeys();
+  startPanels();
 } catch (error) {
   tell(`The page cannot start: ${causeOf(error)}`, true);
 }

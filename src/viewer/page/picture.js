@@ -1,6 +1,6 @@
 // The picture, the outlines over it, and the bar above it.
 import { moveCamera, toggleCamera } from "./camera.js";
-import { byId, fill, inputById, make } from "./dom.js";
+import { byId, clamp, fill, inputById, make } from "./dom.js";
 import { engine } from "./engine.js";
 import { CHANGE, choosePixel, session, update, watch } from "./session.js";
 import { texturesInFrame } from "./textures.js";
@@ -94,10 +94,20 @@ function showOutlines() {
 /** @param {PointerEvent} event */
 function pickPixel(event) {
   const box = pictureCanvas.getBoundingClientRect();
-  choosePixel(
-    Math.floor(((event.clientX - box.left) * 256) / box.width),
-    Math.floor(((event.clientY - box.top) * 192) / box.height),
-  );
+  const { width, height } = pictureCanvas;
+  const x = clamp(Math.floor(((event.clientX - box.left) * width) / box.width), 0, width - 1);
+  const y = clamp(Math.floor(((event.clientY - box.top) * height) / box.height), 0, height - 1);
+  const scale = width / 256;
+  choosePixel(Math.floor(x / scale), Math.floor(y / scale), engine.polygonAt(x, y, scale > 1));
+}
+
+let chosenInList = 0;
+
+/** Nothing ties a polygon to one of another list, so there the choice goes to what is at the chosen pixel. */
+function followPixel() {
+  const { pixel, frame } = session;
+  if (frame.list_frame !== chosenInList) session.polygon = pixel && engine.polygonAt(pixel.x, pixel.y, false);
+  chosenInList = frame.list_frame;
 }
 
 /** With the free camera a drag moves it, and only a click picks. @param {HTMLElement} screen */
@@ -148,6 +158,7 @@ export function startPicture() {
   followPointer(byId("screen"));
   watch((change) => {
     if (change >= CHANGE.PICTURE) drawPicture();
+    if (change === CHANGE.FRAME) followPixel();
     if (change === CHANGE.SELECTION) revisionWhenChosen = session.revision;
     showBar();
     showOutlines();

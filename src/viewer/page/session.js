@@ -8,7 +8,15 @@ export const NO_LIMIT = 2048;
 const SEEK_MILLISECONDS = 80;
 
 /** @typedef {{ isRegister: boolean, index: number, offset: Offset }} Subject */
-/** @typedef {{ gesture: unknown, before: Patch[], after: Patch[] }} Edit */
+/**
+ * @typedef {object} Edit
+ * @property {unknown} transaction
+ * @property {Patch[]} before
+ * @property {Patch[]} after
+ * @property {number} frame The one in view when it was made, ...
+ * @property {Subject | null} subject ... and what the editor showed.
+ * @property {Edit[]} displaced What could be redone until then.
+ */
 
 const nothingChosen = () => ({
   /** The frame asked for. `frame` lags behind it during a long seek. */
@@ -28,7 +36,8 @@ const nothingChosen = () => ({
   edits: [],
   /** @type {Edit[]} */
   undone: [],
-  hasUnsavedEdits: false,
+  /** The last edit when the trace was saved. @type {Edit | undefined} */
+  savedEdit: undefined,
   isPlaying: false,
 });
 
@@ -90,6 +99,21 @@ export function goToFrame(target, milliseconds = SEEK_MILLISECONDS) {
   takeFrame();
 }
 
+/** Programs start with empty frames. If all are empty, it ends on the first. @param {number} from */
+function goToFirstPicture(from) {
+  const deadline = performance.now() + SEEK_MILLISECONDS;
+  cancelAnimationFrame(pendingSeek);
+  for (let frame = from; frame < session.frameCount; frame++) {
+    engine.approach(frame);
+    if (engine.hasPolygons()) return goToFrame(frame);
+    if (performance.now() < deadline) continue;
+    session.target = session.frameCount - 1;
+    pendingSeek = requestAnimationFrame(() => goToFirstPicture(frame + 1));
+    return takeFrame();
+  }
+  goToFrame(0);
+}
+
 /**
  * Throws, and changes nothing, if the bytes are not a trace.
  * @param {string} name
@@ -101,7 +125,7 @@ export function openTrace(name, trace) {
   Object.assign(session, nothingChosen(), { name, frameCount });
   Object.assign(byId("trace-note"), { textContent: note, hidden: !note });
   tell(cut && `${name}: ${cut}; the last whole frame is ${frameCount - 1}`);
-  goToFrame(0);
+  goToFirstPicture(0);
 }
 
 // ---- Polygons and commands ----
@@ -119,12 +143,15 @@ export const polygonOf = (id) =>
 /** @param {Subject} subject */
 export const editableOf = ({ isRegister, index }) => (isRegister ? engine.register(index) : engine.command(index));
 
-/** @param {number} x @param {number} y */
-export function choosePixel(x, y) {
+/**
+ * @param {number} x @param {number} y
+ * @param {number | null} [polygon] The one that an enlarged picture shows there, which may not be the console's.
+ */
+export function choosePixel(x, y, polygon) {
   const pixel = { x: clamp(x, 0, 255), y: clamp(y, 0, 191) };
   update(CHANGE.SELECTION, {
     pixel,
-    polygon: engine.probe(pixel.x, pixel.y).id ?? null,
+    polygon: polygon === undefined ? engine.polygonAt(pixel.x, pixel.y, false) : polygon,
     subject: null,
     textureKey: null,
   });
@@ -147,42 +174,50 @@ export const chooseRegister = (index) =>
 
 // ---- Edits ----
 
-/** @param {Patch[]} patches */
-function applyPatches(patches) {
-  patches.forEach(engine.patch);
-  session.hasUnsavedEdits = true;
+/** @param {number} frame */
+function showEdited(frame) {
+  session.isPlaying = false;
   session.revision++;
-  goToFrame(session.frame.frame, Infinity);
+  goToFrame(frame, Infinity);
 }
 
 /**
- * Changes the trace, and draws the frame again.
- * @param {Patch[]} patches
- * @param {unknown} gesture Edits in a row with the same one, which write the same offsets, are undone together.
+ * Changes the trace, and draws the frame again. The patches take the place of those that the same transaction gave last,
+ * so a value that is typed key by key is one edit, and with no patches it is none.
+ * @param {Patch[]} patches @param {unknown} transaction
  */
-export function edit(patches, gesture) {
-  const before = patches.map((patch) => ({ ...patch, value: engine.peek(patch.offset, patch.size) }));
-  if (before.every((patch, i) => patch.value === patches[i].value)) return;
-  const last = session.edits.at(-1);
-  if (last && last.gesture === gesture) last.after = patches;
-  else session.edits.push({ gesture, before, after: patches });
-  Object.assign(session, { undone: [], isPlaying: false });
-  applyPatches(patches);
+export function edit(patches, transaction) {
+  const replaced = session.edits.at(-1)?.transaction === transaction ? session.edits.pop() : undefined;
+  if (replaced) {
+    replaced.before.forEach(engine.patch);
+    session.undone = replaced.displaced;
+  }
+  const after = patches.filter(({ offset, size, value }) => engine.peek(offset, size) !== value);
+  const before = after.map((patch) => ({ ...patch, value: engine.peek(patch.offset, patch.size) }));
+  const { frame } = session.frame;
+  if (after.length) {
+    session.edits.push({ transaction, before, after, frame, subject: session.subject, displaced: session.undone });
+    session.undone = [];
+    after.forEach(engine.patch);
+  }
+  if (replaced || after.length) showEdited(frame);
 }
 
-export function undo() {
-  const last = session.edits.pop();
-  if (!last) return;
-  session.undone.push(last);
-  applyPatches(last.before);
+/** Shows the frame and the command that it changes. @param {Edit[]} from @param {Edit[]} to @param {"before" | "after"} side */
+function moveEdit(from, to, side) {
+  const moved = from.pop();
+  if (!moved) return;
+  to.push({ ...moved, transaction: null });
+  moved[side].forEach(engine.patch);
+  session.subject = moved.subject && { ...moved.subject };
+  showEdited(moved.frame);
 }
 
-export function redo() {
-  const next = session.undone.pop();
-  if (!next) return;
-  session.edits.push(next);
-  applyPatches(next.after);
-}
+export const undo = () => moveEdit(session.edits, session.undone, "before");
+export const redo = () => moveEdit(session.undone, session.edits, "after");
+
+export const hasUnsavedEdits = () =>
+  session.edits.length > 0 && session.edits.at(-1)?.after !== session.savedEdit?.after;
 
 /** The offsets in the trace that edits have written. */
 export const editedOffsets = () => session.edits.flatMap(({ after }) => after.map((patch) => patch.offset));

@@ -34,25 +34,38 @@ export function drawOnly(count) {
   update(CHANGE.PICTURE, { limit: count >= session.shownCount ? NO_LIMIT : clamp(count, 0, NO_LIMIT) });
 }
 
-/** Leaves alone a box that is being typed in. @param {string} name @param {number} value @param {number} max */
-function showSlider(name, value, max) {
+/** The box that is being typed in, which is left alone until Enter or playback. @type {HTMLElement | null} */
+let typingBox = null;
+
+/** @param {string} name @param {number} wanted @param {number} shown @param {number} max */
+function showSlider(name, wanted, shown, max) {
   const [slider, box] = [inputById(`${name}-slider`), inputById(name)];
   slider.max = box.max = String(Math.max(max, 0));
-  slider.value = String(value);
-  if (document.activeElement !== box) box.value = value < 0 ? "" : String(value);
+  slider.value = String(wanted);
+  if (box !== typingBox || session.isPlaying) box.value = shown < 0 ? "" : String(shown);
+  box.ariaInvalid = box.validity.valid ? null : "true";
 }
 
 /** @param {string} name @param {(value: number) => void} choose */
 function followSlider(name, choose) {
-  for (const input of [inputById(`${name}-slider`), inputById(name)])
-    input.oninput = () => Number.isInteger(input.valueAsNumber) && choose(input.valueAsNumber);
-  inputById(name).onblur = showTransport;
+  const [slider, box] = [inputById(`${name}-slider`), inputById(name)];
+  slider.oninput = () => choose(slider.valueAsNumber);
+  box.oninput = () => {
+    typingBox = box;
+    if (Number.isInteger(box.valueAsNumber)) choose(box.valueAsNumber);
+    else showTransport();
+  };
+  box.onchange = box.onblur = () => {
+    typingBox = null;
+    showTransport();
+  };
 }
 
 function showTransport() {
-  showSlider("frame", session.target, session.frameCount - 1);
-  showSlider("limit", drawnCount() - 1, session.shownCount - 1);
-  byId("last-frame").textContent = `of ${session.frameCount - 1}`;
+  const { target, frame, frameCount } = session;
+  showSlider("frame", target, frame.frame, frameCount - 1);
+  showSlider("limit", drawnCount() - 1, drawnCount() - 1, session.shownCount - 1);
+  byId("last-frame").textContent = target === frame.frame ? `of ${frameCount - 1}` : `seeking, at ${frame.frame}`;
   byId("last-polygon").textContent = session.shownCount ? `of ${session.shownCount - 1}` : "";
   byId("play").textContent = session.isPlaying ? "Pause" : "Play";
   inputById("draw-all").disabled = session.limit >= session.shownCount;
@@ -89,6 +102,12 @@ function showFrame() {
 export function startTransport() {
   byId("play").onclick = togglePlaying;
   byId("draw-all").onclick = () => drawOnly(NO_LIMIT);
+  // Each frame builds these panels anew, so a link would be gone before its click had ended.
+  for (const id of ["side", "history", "list"])
+    byId(id).addEventListener("pointerdown", () => {
+      session.isPlaying = false;
+      showTransport();
+    });
   followSlider("frame", pauseAt);
   followSlider("limit", (index) => drawOnly(index + 1));
   watch((change) => {

@@ -151,7 +151,8 @@ interface Pixel {
   x: number;
   y: number;
   color: number[];
-  id?: number;
+  rear: { depth: number; color: number[] };
+  unfogged?: { depth: number; color: number[] };
   hits: Hit[];
   notes: { id: number; phrase: string; explanation: string | null }[];
 }

@@ -43,11 +43,8 @@ function paintDepths(values) {
   return [swatch([31, 31, 31]), hex(samples[0], 6), swatch([4, 5, 9]), hex(samples[samples.length - 1], 6)];
 }
 
-/** Neighbouring IDs get hues that are far apart. @param {number} id */
-function idColor(id) {
-  const wave = (/** @type {number} */ phase) => 150 + 100 * Math.cos(2.4 * id + phase);
-  return id === NO_ID ? NOTHING : [wave(4), wave(2), wave(0)].map((channel) => channel * (1 - 0.18 * (id % 3)));
-}
+/** The IDs are the 64 colours with four levels in each channel, in an order that keeps neighbours far apart. @param {number} id */
+const idColor = (id) => (id === NO_ID ? NOTHING : [4, 2, 0].map((low) => 60 + 65 * (((39 * id + 7) >> low) & 3)));
 
 /** @type {Painter} */
 function paintIds(values) {

@@ -22,7 +22,7 @@ static refusal explain_refusal(const gx_field *field, const char *typed)
     if (field->type == GX_FIELD_COLOR)
         return (refusal){"needs red, green and blue from 0 to 31, such as 31,16,0"};
     if (!text_is_number((text_word){typed, strlen(typed)}, &is_hex))
-        return (refusal){"needs a number, with a point for any fraction"};
+        return (refusal){"needs a number"};
     if (field->type == GX_FIELD_ADDRESS)
         snprintf(out.text, sizeof out.text, "needs a multiple of 8 up to 0x%" PRIX32, 8 * most);
     else if (is_hex && typed[0] != '-')

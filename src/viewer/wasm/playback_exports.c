@@ -6,6 +6,8 @@
 
 enum { SHOW_COLORS = -1, SHOW_OVERDRAW = -2 }; /* or a DS3D_PLANE_ */
 
+enum { DISP_FOG = 0x80 };
+
 viewer_state viewer;
 static render_target display; /* at the scale that the user has chosen */
 static render_target console; /* at scale 1, for histories and overdraw */
@@ -57,6 +59,14 @@ void EXPORT(open)(uint8_t *bytes, size_t size)
 
 /* As timeline_approach. The page must then call fetch_frame before any export that describes the frame. */
 bool EXPORT(approach)(uint32_t target) { return timeline_approach(viewer.timeline, target); }
+
+bool EXPORT(has_polygons)(void)
+{
+    ds3d_frame frame = {.size = sizeof frame};
+
+    ds3d_get_frame(viewer.timeline->player->geometry, &frame);
+    return frame.polygon_count > 0;
+}
 
 void EXPORT(fetch_frame)(void)
 {
@@ -176,17 +186,52 @@ void EXPORT(draw)(unsigned scale, int what, uint32_t limit, bool draws_overload)
     put_end(page);
 }
 
-/* A pixel of the console's size, in what was drawn last. Polygons are given by id. */
+/* ---- A pixel of what was drawn last. Polygons are given by id. ---- */
+
+static inspect_pixel pixel;
+
+static void probe_in(const render_target *target, const ds3d_frame *frame, unsigned x, unsigned y)
+{
+    render_target_draw(target, frame, viewer.timeline, y / target->scale, y / target->scale + 1);
+    inspect_probe(&pixel, target->renderer, frame, x, y);
+}
+
+void EXPORT(polygon_at)(unsigned x, unsigned y, bool is_enlarged)
+{
+    probe_in(is_enlarged ? &display : &console, &viewer.shown, x, y);
+    if (pixel.polygon == INSPECT_NONE)
+        put_null(page, NULL);
+    else
+        put_integer(page, NULL, viewer.shown_ids[pixel.polygon]);
+}
+
+/* The pixel as it would be with no fog, and with only the first so many polygons. */
+static void put_without_fog(const char *key, uint32_t polygon_count, unsigned x, unsigned y)
+{
+    ds3d_frame frame = viewer.shown;
+    uint32_t depths[DS3D_WIDTH];
+
+    frame.polygon_count = polygon_count;
+    frame.registers.disp3dcnt &= ~(uint32_t)DISP_FOG;
+    probe_in(&console, &frame, x, y);
+    ds3d_copy_plane(console.renderer, y, DS3D_PLANE_DEPTH, depths);
+    put_object(page, key);
+    put_integer(page, "depth", depths[x]);
+    put_array(page, "color");
+    for (unsigned channel = 0; channel < 4; channel++)
+        put_integer(page, NULL, pixel.color >> 8 * channel & 0xFF);
+    put_end(page);
+    put_end(page);
+}
+
 void EXPORT(probe)(unsigned x, unsigned y)
 {
-    static inspect_pixel pixel;
-
-    render_target_draw(&console, &viewer.shown, viewer.timeline, y, y + 1);
-    inspect_probe(&pixel, console.renderer, &viewer.shown, x, y);
     put_object(page, NULL);
+    put_without_fog("rear", 0, x, y);
+    if (viewer.shown.registers.disp3dcnt & DISP_FOG)
+        put_without_fog("unfogged", viewer.shown.polygon_count, x, y);
+    probe_in(&console, &viewer.shown, x, y);
     describe_pixel(page, &pixel);
-    if (pixel.polygon != INSPECT_NONE)
-        put_integer(page, "id", viewer.shown_ids[pixel.polygon]);
     put_array(page, "notes");
     for (size_t i = 0; i < pixel.hit_count; i++) {
         put_object(page, NULL);
