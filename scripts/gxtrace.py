@@ -9,6 +9,10 @@ HEADER = b"GXTR" + struct.pack("<I", 1)
 Record = tuple[bytes, bytes]
 
 
+def words(*values: int) -> bytes:
+    return struct.pack(f"<{len(values)}I", *values)
+
+
 def encode(records: Iterable[Record]) -> bytes:
     return HEADER + b"".join(tag + struct.pack("<I", len(body)) + body + bytes(-len(body) % 4) for tag, body in records)
 

@@ -46,8 +46,7 @@ static uint64_t word_at(const uint8_t *bytes)
 
 static size_t hash_of(uint64_t word, unsigned bits) { return (size_t)(word * 0x9E3779B97F4A7C15U >> (64 - bits)); }
 
-/* How many bytes agree, of up to `most`. */
-static size_t common_length(const uint8_t *a, const uint8_t *b, size_t most)
+size_t common_length(const uint8_t *a, const uint8_t *b, size_t most)
 {
     size_t length = 0;
 

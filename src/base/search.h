@@ -7,6 +7,9 @@
 
 enum { SEARCH_SHORTEST = 8 };
 
+/* How many of the first bytes agree, of up to `most`. */
+size_t common_length(const uint8_t *a, const uint8_t *b, size_t most);
+
 typedef struct search search;
 
 /* Of each needle, only the first `most_hits` hits are reported, over all haystacks together. */

@@ -78,10 +78,8 @@ static void note_hit(void *user, size_t number, size_t offset)
 {
     const finder *self = user;
     const blob wanted = self->wanted->at[number / 2].bytes, there = blob_from(self->stretch->bytes, offset);
-    size_t size = 0;
+    const size_t size = common_length(wanted.data, there.data, MIN(wanted.size, there.size));
 
-    while (size < MIN(wanted.size, there.size) && wanted.data[size] == there.data[size])
-        size++;
     add_place(self, &self->findings[number / 2 * FOUND_FORMS + (number % 2 ? FOUND_START : FOUND_WHOLE)], offset, size);
 }
 

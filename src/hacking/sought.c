@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <zlib.h>
 
+#include "base/hash_name.h"
 #include "base/minmax.h"
 #include "base/search.h"
 #include "inspect/namer.h"
@@ -28,7 +29,7 @@ static void trim_palette(texture *self)
     palette->size = MIN(palette->size, MAX(2 * mark_used_colors(self, NULL, NULL), SEARCH_SHORTEST));
 }
 
-static void add_texture(gathering *self, buffer *memory, const ds3d_polygon *polygon, const char *name)
+static void add_texture(gathering *self, buffer *memory, const ds3d_polygon *polygon, uint64_t hash)
 {
     drawn_texture drawn = drawn_texture_locate(memory, polygon->texture, polygon->palette);
     texture read = {.desc = drawn.desc};
@@ -47,7 +48,7 @@ static void add_texture(gathering *self, buffer *memory, const ds3d_polygon *pol
         sought added = {.kind = (sought_kind)p, read.pieces[p]};
         added.desc = drawn.desc;
         added.vram = guest_locate_vram(self->frame->guest, p == PALETTE ? DS3D_PALETTE_SPACE : DS3D_TEXTURE_SPACE, at);
-        snprintf(added.name, sizeof added.name, "%.16s", name);
+        hash_name_write(added.name, hash);
         if (p == PALETTE)
             snprintf(added.description, sizeof added.description, "%zu colours", palette_colors(&read));
         else
@@ -76,9 +77,9 @@ static void add_textures(gathering *self, size_t first, size_t end)
         if (desc_of_param(one->texture).format == FORMAT_NONE)
             continue;
 
-        const gx_text name = inspect_name_texture(namer, one->texture, one->palette);
-        if (set_add(&named, strtoull(name.text, NULL, 16)))
-            add_texture(self, &memory, one, name.text);
+        const uint64_t hash = inspect_hash_texture(namer, one->texture, one->palette);
+        if (set_add(&named, hash))
+            add_texture(self, &memory, one, hash);
     }
     set_clear(&named);
     free(namer);

@@ -38,7 +38,7 @@ static void put_channels(const inspect_sink *to, const char *key, uint32_t color
 }
 
 static void put_rgb555(const inspect_sink *to, const char *key, uint32_t color) { put_channels(to, key, color, 3, 5); }
-static void put_6665(const inspect_sink *to, const char *key, uint32_t color) { put_channels(to, key, color, 4, 8); }
+void put_6665(const inspect_sink *to, const char *key, uint32_t color) { put_channels(to, key, color, 4, 8); }
 
 static void put_vector(const inspect_sink *to, const char *key, const int32_t *values, size_t count, unsigned fraction)
 {

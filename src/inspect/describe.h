@@ -34,6 +34,9 @@ typedef struct inspect_request {
 /* Puts all those parts, as members. */
 void describe_request(const inspect_sink *to, const inspect_frame *frame, const inspect_request *request);
 
+/* A pixel in DS3D_FORMAT_6665, as an array of its four channels. */
+void put_6665(const inspect_sink *to, const char *key, uint32_t color);
+
 /* An offset, or null if it is 0; an index, or null if it is INSPECT_NONE. */
 void put_offset(const inspect_sink *to, const char *key, inspect_offset offset);
 void put_index(const inspect_sink *to, const char *key, inspect_index index);

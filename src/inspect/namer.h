@@ -15,7 +15,8 @@ typedef struct inspect_namer {
     uint64_t keys[INSPECT_NAMES_KEPT], hashes[INSPECT_NAMES_KEPT];
 } inspect_namer;
 
-/* ds3d_hash_texture as 16 digits, for a TEXIMAGE_PARAM whose format is not 0. */
+/* ds3d_hash_texture, and that as 16 digits, for a TEXIMAGE_PARAM whose format is not 0. */
+uint64_t inspect_hash_texture(inspect_namer *namer, uint32_t teximage_param, uint32_t pltt_base);
 gx_text inspect_name_texture(inspect_namer *namer, uint32_t teximage_param, uint32_t pltt_base);
 
 #endif

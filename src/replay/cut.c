@@ -179,27 +179,13 @@ static bool pass_prelude(cutter *self, trace_record *record)
     return replay_lacks_frame(self->replay, self->first);
 }
 
-static void write_memory(FILE *out, trace_kind kind, const uint8_t *memory, size_t size)
-{
-    for (size_t at = 0, count; (count = trace_next_change(memory, NULL, size, &at)) > 0; at += count)
-        trace_write(out, &(trace_record){.kind = kind,
-                                         .words = &(uint32_t){(uint32_t)at},
-                                         .word_count = 1,
-                                         .bytes = memory + at,
-                                         .byte_count = count});
-}
-
 /* Last come the origins that are for writes after the prelude. */
 static void write_guest(FILE *out, const trace_guest *guest)
 {
-    byte_array records = {0};
-
-    if ((guest->ram && !guest_add_changes(&records, "mram", guest->ram, NULL)) ||
-        (guest->writers && !guest_add_changes(&records, "wrot", guest->writers, NULL)))
-        exit_out_of_memory();
-    if (records.count > 0)
-        fwrite(records.at, 1, records.count, out);
-    free(records.at);
+    if (guest->ram)
+        trace_write_memory(out, (trace_record){.kind = TRACE_OPTIONAL, .tag = "mram"}, guest->ram, GUEST_RAM_BYTES);
+    if (guest->writers)
+        trace_write_memory(out, (trace_record){.kind = TRACE_OPTIONAL, .tag = "wrot"}, guest->writers, GUEST_RAM_BYTES);
     write_optional(out, "vmap", guest->vramcnt, guest->has_mapping ? GUEST_BANKS : 0);
     if (guest->runs.at)
         write_optional(out, "orig", guest->runs.at + guest->next_run, guest->runs.count - guest->next_run);
@@ -247,8 +233,8 @@ static bool write_prelude(const cutter *self, FILE *out)
             return report("out of memory");
         fwrite(self->segments[i]->bytes, 1, self->segments[i]->size, out);
     }
-    write_memory(out, TRACE_TEXM, player->texture, TRACE_TEXTURE_BYTES);
-    write_memory(out, TRACE_PALM, player->palette, TRACE_PALETTE_BYTES);
+    trace_write_memory(out, (trace_record){.kind = TRACE_TEXM}, player->texture, TRACE_TEXTURE_BYTES);
+    trace_write_memory(out, (trace_record){.kind = TRACE_PALM}, player->palette, TRACE_PALETTE_BYTES);
     write_guest(out, &self->guest);
     return true;
 }

@@ -33,35 +33,15 @@ void state_register_writes(const ds3d_registers *registers, uint32_t words[STATE
 /* The processor's address of bank A, which the others follow as they do in a state. */
 enum { FIRST_BANK_ADDRESS = 0x06800000 };
 
-/* A guest that knows only the mapping of banks `first` to `end` - 1. */
-static trace_guest mapping_of(const state_memory *memory, size_t first, size_t end)
-{
-    trace_guest guest = {.has_mapping = true};
-
-    memcpy(guest.vramcnt + first, memory->vramcnt + first, end - first);
-    return guest;
-}
-
 void state_trace_check_texture(state_trace *self, const ds3d_registers *registers, uint32_t texture, uint32_t palette)
 {
     const gx_texture used = gx_locate_texture(texture, palette);
-    const trace_guest banks = mapping_of(&self->memory, 0, GUEST_BANKS);
+    const uint8_t *vramcnt = self->memory.vramcnt;
 
     if (registers->disp3dcnt & TEXTURES_ON && used.format != 0)
         self->lacking_textures +=
-            !guest_locate_vram(&banks, DS3D_TEXTURE_SPACE, used.address).bank ||
-            (used.has_palette && !guest_locate_vram(&banks, DS3D_PALETTE_SPACE, used.palette_address).bank);
-}
-
-/* Writes records like `model`, each with an offset and bytes, for the parts of a memory that are not zero. */
-static void write_sparse(FILE *out, trace_record model, const uint8_t *memory, size_t size)
-{
-    for (size_t at = 0; (model.byte_count = trace_next_change(memory, NULL, size, &at)) > 0; at += model.byte_count) {
-        model.words = &(uint32_t){(uint32_t)at};
-        model.word_count = 1;
-        model.bytes = memory + at;
-        trace_write(out, &model);
-    }
+            !guest_locate_in_banks(vramcnt, DS3D_TEXTURE_SPACE, used.address).bank ||
+            (used.has_palette && !guest_locate_in_banks(vramcnt, DS3D_PALETTE_SPACE, used.palette_address).bank);
 }
 
 /* Where banks overlap, the console reads the bitwise or of them. No bank is smaller than a palette slot. */
@@ -71,15 +51,14 @@ static bool write_space(const state_trace *self, unsigned space, trace_kind kind
 
     if (!mapped)
         return false;
-    for (size_t bank = 0; bank < GUEST_BANKS; bank++) {
-        const trace_guest alone = mapping_of(&self->memory, bank, bank + 1);
+    for (unsigned bank = 0; bank < GUEST_BANKS; bank++) {
         for (uint32_t start = 0; start < size; start += DS3D_PALETTE_SLOT_SIZE) {
-            const guest_vram_place place = guest_locate_vram(&alone, space, start);
+            const guest_vram_place place = guest_locate_in_bank(self->memory.vramcnt, bank, space, start);
             for (size_t i = 0; place.bank && i < DS3D_PALETTE_SLOT_SIZE; i++)
                 mapped[start + i] |= self->memory.vram[place.address - FIRST_BANK_ADDRESS + i];
         }
     }
-    write_sparse(self->out, (trace_record){.kind = kind}, mapped, size);
+    trace_write_memory(self->out, (trace_record){.kind = kind}, mapped, size);
     free(mapped);
     return true;
 }
@@ -107,8 +86,8 @@ bool state_trace_finish(state_trace *self, const char *name, trace_kind last, fa
                          "state was saved",
                          self->lacking_textures);
     write_bytes(self->out, (trace_record){.kind = TRACE_OPTIONAL, .tag = "vmap"}, self->memory.vramcnt, GUEST_BANKS);
-    write_sparse(self->out, (trace_record){.kind = TRACE_OPTIONAL, .tag = "mram"}, self->memory.main_ram,
-                 GUEST_RAM_BYTES);
+    trace_write_memory(self->out, (trace_record){.kind = TRACE_OPTIONAL, .tag = "mram"}, self->memory.main_ram,
+                       GUEST_RAM_BYTES);
     write_bytes(self->out, (trace_record){.kind = TRACE_OPTIONAL, .tag = "note"}, self->note, strlen(self->note));
     write_bytes(self->out, (trace_record){.kind = TRACE_NAME}, name, strlen(name));
     trace_write(self->out, &(trace_record){.kind = last, .words = &rows, .word_count = last == TRACE_DRAW});

@@ -151,21 +151,32 @@ uint32_t guest_writer(const trace_guest *self, uint32_t offset)
 }
 
 /* A to D can each be a texture slot. E is the first four palette slots, and F and G are one each (textures.md). */
-guest_vram_place guest_locate_vram(const trace_guest *self, unsigned space, uint32_t offset)
+guest_vram_place guest_locate_in_bank(const uint8_t *vramcnt, unsigned bank, unsigned space, uint32_t offset)
 {
     static const uint32_t addresses[] = {0x06800000, 0x06820000, 0x06840000, 0x06860000,
                                          0x06880000, 0x06890000, 0x06894000};
-    const unsigned first = space == DS3D_TEXTURE_SPACE ? 0 : 4, end = space == DS3D_TEXTURE_SPACE ? 4 : 7;
+    const bool can_serve = space == DS3D_TEXTURE_SPACE ? bank < 4 : bank >= 4 && bank < 7;
+    const uint32_t control = vramcnt[bank], slot = control >> 3 & 3;
+    const uint32_t size = bank < 4 ? DS3D_TEXTURE_SLOT_SIZE : (bank == 4 ? 4U : 1U) * DS3D_PALETTE_SLOT_SIZE;
+    const uint32_t start = size * (bank < 4 ? slot : bank == 4 ? 0 : slot % 2 + 4 * (slot / 2));
 
-    for (unsigned bank = first; self && self->has_mapping && bank < end; bank++) {
-        const uint32_t control = self->vramcnt[bank], slot = control >> 3 & 3;
-        const uint32_t size = bank < 4 ? DS3D_TEXTURE_SLOT_SIZE : (bank == 4 ? 4U : 1U) * DS3D_PALETTE_SLOT_SIZE;
-        const uint32_t start = size * (bank < 4 ? slot : bank == 4 ? 0 : slot % 2 + 4 * (slot / 2));
-
-        if ((control & (bank < 2 ? 0x83 : 0x87)) == 0x83 && offset - start < size)
-            return (guest_vram_place){(char)('A' + bank), addresses[bank] + offset - start};
-    }
+    if (can_serve && (control & (bank < 2 ? 0x83 : 0x87)) == 0x83 && offset - start < size)
+        return (guest_vram_place){(char)('A' + bank), addresses[bank] + offset - start};
     return (guest_vram_place){0, 0};
+}
+
+guest_vram_place guest_locate_in_banks(const uint8_t *vramcnt, unsigned space, uint32_t offset)
+{
+    guest_vram_place place = {0, 0};
+
+    for (unsigned bank = 0; bank < GUEST_BANKS && !place.bank; bank++)
+        place = guest_locate_in_bank(vramcnt, bank, space, offset);
+    return place;
+}
+
+guest_vram_place guest_locate_vram(const trace_guest *self, unsigned space, uint32_t offset)
+{
+    return self ? guest_locate_in_banks(self->vramcnt, space, offset) : (guest_vram_place){0, 0};
 }
 
 /* ---- Making ---- */

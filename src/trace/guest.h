@@ -71,6 +71,10 @@ typedef struct guest_vram_place {
 
 guest_vram_place guest_locate_vram(const trace_guest *self, unsigned space, uint32_t offset);
 
+/* The same by the GUEST_BANKS values of VRAMCNT: in the first bank that has the byte, or in one alone. */
+guest_vram_place guest_locate_in_banks(const uint8_t *vramcnt, unsigned space, uint32_t offset);
+guest_vram_place guest_locate_in_bank(const uint8_t *vramcnt, unsigned bank, unsigned space, uint32_t offset);
+
 /* ---- Making the records. These append whole records, and return false if memory is short. ---- */
 
 typedef guest_origin guest_origin_source(void *user, uint64_t offset, uint32_t value);

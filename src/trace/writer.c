@@ -1,6 +1,8 @@
 /* Writes each record as its tag, its size and its payload, padded to whole words. */
 #include "writer.h"
 
+#include "guest.h"
+
 void trace_write_u32(FILE *out, uint32_t word)
 {
     uint8_t bytes[4];
@@ -35,4 +37,14 @@ void trace_write(FILE *out, const trace_record *record)
         fwrite(record->bytes, 1, record->byte_count, out);
     for (size_t size = record->byte_count; size % 4 != 0; size++)
         fputc(0, out);
+}
+
+void trace_write_memory(FILE *out, trace_record model, const uint8_t *memory, size_t size)
+{
+    for (size_t at = 0; (model.byte_count = trace_next_change(memory, NULL, size, &at)) > 0; at += model.byte_count) {
+        model.words = &(uint32_t){(uint32_t)at};
+        model.word_count = 1;
+        model.bytes = memory + at;
+        trace_write(out, &model);
+    }
 }

@@ -17,4 +17,7 @@ void trace_write(FILE *out, const trace_record *record);
 /* Little-endian words, as records and raw frames have them. Returns false if a write failed. */
 bool trace_write_words(FILE *out, const uint32_t *words, size_t count);
 
+/* Writes records like `model`, each with an offset and bytes, for the parts of a memory that are not zero. */
+void trace_write_memory(FILE *out, trace_record model, const uint8_t *memory, size_t size);
+
 #endif

@@ -5,14 +5,11 @@ import random
 import struct
 
 import gxtrace
+from gxtrace import words
 
 RAM = 0x02000000
 UNKNOWN, CPU, DMA = range(3)
 MTX_LOAD_4X4, COLOR, VTX_XY, POLYGON_ATTR, TEXIMAGE_PARAM, BEGIN_VTXS = 0x16, 0x20, 0x25, 0x29, 0x2A, 0x40
-
-
-def words(*values):
-    return struct.pack(f"<{len(values)}I", *values)
 
 
 def origin(sender, address, values):

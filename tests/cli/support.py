@@ -9,6 +9,7 @@ import zlib
 from pathlib import Path
 
 import gxtrace
+from gxtrace import words
 
 DS3D = os.path.abspath(os.environ["DS3D"])
 FIXTURES = Path(__file__).resolve().parent.parent / "traces"
@@ -18,10 +19,6 @@ VBLK = (b"VBLK", b"")
 
 # As CLEAR_COLOR, and as the pixel that it gives.
 RED, GREEN, CLEAR_BLUE = (0x1F001F, 0x1F00003F), (0x1F03E0, 0x1F003F00), (0x007C00, 0x003F0000)
-
-
-def words(*values):
-    return struct.pack(f"<{len(values)}I", *values)
 
 
 def frame(colour):

@@ -217,10 +217,7 @@ static void put_without_fog(const char *key, uint32_t polygon_count, unsigned x,
     ds3d_copy_plane(console.renderer, y, DS3D_PLANE_DEPTH, depths);
     put_object(page, key);
     put_integer(page, "depth", depths[x]);
-    put_array(page, "color");
-    for (unsigned channel = 0; channel < 4; channel++)
-        put_integer(page, NULL, pixel.color >> 8 * channel & 0xFF);
-    put_end(page);
+    put_6665(page, "color", pixel.color);
     put_end(page);
 }
 
