@@ -8,6 +8,7 @@
 #include "camera.h"
 #include "inspect/describe.h"
 #include "render_target.h"
+#include "states/stand_in.h"
 
 #if defined(__wasm__)
 #define EXPORT(name) __attribute__((export_name(#name))) viewer_##name
@@ -20,6 +21,8 @@
 typedef struct viewer_state {
     timeline *timeline;
     inspect_frame frame;
+    stand_in shapes; /* of the frame, if it comes from an emulator's state */
+    bool has_shapes;
     ds3d_frame shown; /* what is drawn: that frame, or the camera's view of it; maybe in part */
     int32_t shown_ids[DS3D_MAX_POLYGONS];
     uint32_t shown_count; /* with no limit */
