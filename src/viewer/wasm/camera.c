@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TEXCOORD_SOURCE_SHIFT = 30 };
+enum { TEXCOORD_SOURCE_SHIFT = 30, MATRIX_ONE = 4096 };
 
 /* ---- Vectors ---- */
 
@@ -77,22 +77,44 @@ static vector turned(vector v, const eye *from, const camera_pose *pose)
     return plus(plus(scaled(from->right, v.x), from->up, v.y), from->forward, v.z);
 }
 
-static void move_projection(int32_t *moved, const int32_t *projection, const camera_pose *pose)
+/* The rows of the 4x3 matrix that moves the scene before it is projected. With no eye, it moves nothing. */
+static void find_motion(vector rows[4], const int32_t *projection, const camera_pose *pose)
 {
     eye from;
 
-    memcpy(moved, projection, 16 * sizeof *moved);
+    memcpy(rows, (vector[4]){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}, 4 * sizeof *rows);
     if (!find_eye(&from, projection, pose->pivot_depth))
         return;
-
-    vector rows[4] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, scaled(from.pivot, -1)};
+    rows[3] = scaled(from.pivot, -1);
     for (int r = 0; r < 4; r++)
         rows[r] = turned(rows[r], &from, pose);
     rows[3] = plus(plus(rows[3], from.pivot, 1), from.forward, -pose->forward * from.reach);
     rows[3] = plus(plus(rows[3], from.right, -pose->right * from.reach), from.up, -pose->up * from.reach);
+}
+
+static int32_t nearest_element(double value) { return (int32_t)fmax(INT32_MIN, fmin(INT32_MAX, round(value))); }
+
+static void move_projection(int32_t *moved, const int32_t *projection, const camera_pose *pose)
+{
+    vector rows[4];
+
+    find_motion(rows, projection, pose);
     for (int i = 0; i < 16; i++) {
         const double element = dot(rows[i / 4], column(projection, i % 4)) + (i >= 12 ? projection[i] : 0);
-        moved[i] = (int32_t)fmax(INT32_MIN, fmin(INT32_MAX, round(element * (i % 4 < 2 ? pose->zoom : 1))));
+        moved[i] = nearest_element(element * (i % 4 < 2 ? pose->zoom : 1));
+    }
+}
+
+void camera_motion(int32_t *matrix, const int32_t *projection, const camera_pose *pose)
+{
+    vector rows[4];
+
+    find_motion(rows, projection, pose);
+    for (int r = 0; r < 4; r++) {
+        const vector row = scaled(rows[r], MATRIX_ONE);
+        *matrix++ = nearest_element(row.x);
+        *matrix++ = nearest_element(row.y);
+        *matrix++ = nearest_element(row.z);
     }
 }
 

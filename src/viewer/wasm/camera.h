@@ -26,6 +26,9 @@ double camera_pivot_depth(const inspect_list *list);
  * free camera turns round that vertical, so the horizon stays level. */
 double camera_tilt(const inspect_list *list);
 
+/* The 12 parameters of a MTX_MULT_4x3 that gives `projection` the pose, all but its zoom. */
+void camera_motion(int32_t *matrix, const int32_t *projection, const camera_pose *pose);
+
 /* It cannot if a polygon came with a saved state, which has it only as it lies on the screen; nor if
  * switching rendering off has emptied the frame. */
 bool camera_can_move(const inspect_frame *frame);

@@ -31,6 +31,19 @@ static int32_t camera_id(inspect_index index)
 double EXPORT(pivot_depth)(void) { return camera_pivot_depth(camera_list()); }
 double EXPORT(tilt)(void) { return camera_tilt(camera_list()); }
 
+/* Gives the words of a MTX_MULT_4x3 that turns a projection matrix round the middle of the frame, by radians. */
+void EXPORT(orbit)(const int32_t *projection, double yaw, double pitch)
+{
+    const camera_pose pose = {.yaw = yaw, .pitch = pitch, .pivot_depth = viewer_pivot_depth(), .tilt = viewer_tilt()};
+    int32_t matrix[12];
+
+    camera_motion(matrix, projection, &pose);
+    put_array(page, NULL);
+    for (size_t i = 0; i < 12; i++)
+        put_integer(page, NULL, (uint32_t)matrix[i]);
+    put_end(page);
+}
+
 bool EXPORT(look_from)(double yaw, double pitch, double right, double up, double forward, double zoom, double depth,
                        double tilt)
 {
