@@ -3,13 +3,18 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-guest_origin inspect_command_origin(const trace_guest *guest, const inspect_list *list, inspect_index command)
+inspect_offset inspect_first_write(const inspect_list *list, inspect_index command)
 {
     if (command == INSPECT_NONE)
-        return (guest_origin){GUEST_UNKNOWN, 0};
+        return 0;
 
     const inspect_command *sent = &list->commands.at[command];
-    return guest_origin_at(guest, sent->parameter_count ? list->word_offsets.at[sent->first] : sent->offset);
+    return sent->parameter_count ? list->word_offsets.at[sent->first] : sent->offset;
+}
+
+guest_origin inspect_command_origin(const trace_guest *guest, const inspect_list *list, inspect_index command)
+{
+    return guest_origin_at(guest, inspect_first_write(list, command));
 }
 
 static bool is_thumb(guest_origin origin) { return origin.sender == GUEST_CPU && origin.address & 1; }

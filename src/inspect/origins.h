@@ -6,7 +6,8 @@
 #include "sink.h"
 #include "trace/guest.h"
 
-/* That of its first parameter, or of its code if it has none. */
+/* The offset of a command's first parameter, or of its code if it has none; and the origin of that. */
+inspect_offset inspect_first_write(const inspect_list *list, inspect_index command);
 guest_origin inspect_command_origin(const trace_guest *guest, const inspect_list *list, inspect_index command);
 
 typedef struct inspect_phrase {
