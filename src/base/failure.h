@@ -23,4 +23,6 @@ __attribute__((format(printf, 2, 3))) static inline bool fail_with(failure *why,
     return false;
 }
 
+static inline bool fail_for_memory(failure *why) { return fail_with(why, "out of memory"); }
+
 #endif

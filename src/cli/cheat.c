@@ -1,7 +1,6 @@
 /* `ds3d cheat`: writes the Action Replay code that makes a running game show an edit of one of its frames. */
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "base/report.h"
 #include "commands.h"
 #include "hacking/cheat.h"
@@ -12,63 +11,42 @@
 static const char *frame_text, *output_path = "-";
 static const char **address_texts;
 
-typedef ARRAY(uint32_t) address_list;
-
-static bool parse_addresses(address_list *out)
+static bool parse_addresses(cheat_choices *out)
 {
-    for (const char **text = address_texts; text && *text; text++) {
-        char *end;
-        const unsigned long long address = strtoull(*text, &end, 16);
+    failure why;
 
-        if (*end || address > UINT32_MAX || !guest_is_ram((uint32_t)address) || address % 4)
-            return report("--at: '%s' is not the address of a word in main RAM, such as 0x02012340", *text);
-        ARRAY_APPEND(*out, (uint32_t)address);
-    }
+    for (const char **text = address_texts; text && *text; text++)
+        if (!cheat_choose(out, *text, &why))
+            return report("%s", why.cause);
     return true;
 }
 
-/* A command's words mostly have one story, so it tells the first, and any that differs in kind. */
-static bool explain(const inspect_list *list, const cheat_words *words)
+static bool tell_and_save(const cheat_code *code)
 {
-    bool can_be_held = true;
-
-    ARRAY_EACH (const cheat_word, word, *words) {
-        failure sentence;
-
-        can_be_held &= source_can_be_held(&word->source);
-        if (word > words->at && word[-1].command == word->command && word[-1].source.kind == word->source.kind)
-            continue;
-        cheat_explain(list, word, &sentence);
-        report("%s", sentence.cause);
-    }
-    return can_be_held;
+    ARRAY_EACH (const failure, sentence, code->sentences)
+        report("%s", sentence->cause);
+    return code->text.count > 0 && output_save(output_path, code->text.at, code->text.count);
 }
 
-static bool make_code(const inspection *original, const inspection *edited, const address_list *chosen)
+static bool make_code(const inspection *original, const inspection *edited, const cheat_choices *chosen)
 {
-    const source_query query = {&original->guest, original->frame.list, chosen->at, chosen->count};
-    const char *name = input_name(original->replay.input);
-    cheat_words words = {0};
-    byte_array text = {0};
+    cheat_code code = {0};
     failure why;
 
-    if (!original->guest.ram || !original->guest.has_origins)
-        return report("%s: it does not say where the game's commands come from; record the frame with 'ds3d record'",
-                      name);
+    if (!cheat_can_use(&original->guest, &why))
+        return report("%s: %s", input_name(original->replay.input), why.cause);
 
-    const bool good = (cheat_plan(&original->frame, &edited->frame, &query, &words, &why) ||
-                       report("%s: %s", input_name(edited->replay.input), why.cause)) &&
-                      explain(query.list, &words) && (cheat_write(&words, &text) || report("out of memory")) &&
-                      output_save(output_path, text.at, text.count);
-    free(words.at);
-    free(text.at);
+    const bool good = cheat_make(&original->frame, &edited->frame, chosen, &code, &why)
+                          ? tell_and_save(&code)
+                          : report("%s: %s", input_name(edited->replay.input), why.cause);
+    cheat_free(&code);
     return good;
 }
 
 static bool run(const char **paths)
 {
     static inspection original = {.guest.keeps_all_writes = true}, edited;
-    address_list chosen = {0};
+    cheat_choices chosen = {0};
     uint64_t frame = 0;
 
     bool good = options_number("--frame", frame_text, 0, UINT32_MAX, &frame) && parse_addresses(&chosen) &&

@@ -3,17 +3,47 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/memory.h"
+#include "sources.h"
 
 /* The first digit of a line of Action Replay code, in its place. */
 #define WRITE_WORD 0x00000000U
 #define IF_EQUAL 0x50000000U
 #define END_ALL 0xD2000000U
 
+typedef struct cheat_word {
+    inspect_index command;
+    uint32_t old_value, new_value;
+    word_source source;
+    size_t unedited; /* the frame's other words that come from the same place, and so change too */
+} cheat_word;
+
+typedef ARRAY(cheat_word) cheat_words;
+
 static const char *name_of(const inspect_command *command)
 {
     const char *name = gx_command_layout(command->code)->name;
     return name ? name : "an invalid code";
+}
+
+/* ---- What a code needs ---- */
+
+bool cheat_choose(cheat_choices *chosen, const char *text, failure *why)
+{
+    char *end;
+    const unsigned long long address = strtoull(text, &end, 16);
+
+    if (*end || address > UINT32_MAX || !guest_is_ram((uint32_t)address) || address % 4)
+        return fail_with(why, "--at: '%s' is not the address of a word in main RAM, such as 0x02012340", text);
+    if (!ARRAY_RESERVE(*chosen, 1))
+        return fail_for_memory(why);
+    chosen->at[chosen->count++] = (uint32_t)address;
+    return true;
+}
+
+bool cheat_can_use(const trace_guest *guest, failure *why)
+{
+    return (guest->ram && guest->has_origins) ||
+           fail_with(why, "it does not say where the game's commands come from; record the frame with 'ds3d record'");
 }
 
 /* ---- What a code cannot do ---- */
@@ -94,7 +124,9 @@ static bool add_word(cheat_words *out, const cheat_word *word, failure *why)
                fail_with(why, "the edit gives two values to what is one word in the game's memory, at 0x%08" PRIX32,
                          word->source.address);
     }
-    ARRAY_APPEND(*out, *word);
+    if (!ARRAY_RESERVE(*out, 1))
+        return fail_for_memory(why);
+    out->at[out->count++] = *word;
     return true;
 }
 
@@ -110,8 +142,8 @@ static bool is_within_limit(const inspect_list *old, const inspect_list *edited,
            fail_with(why, "the edit changes %zu words, past the limit of %d", changed, CHEAT_MOST_WORDS);
 }
 
-bool cheat_plan(const inspect_frame *original, const inspect_frame *edited, const source_query *query, cheat_words *out,
-                failure *why)
+static bool plan(const inspect_frame *original, const inspect_frame *edited, const source_query *query,
+                 cheat_words *out, failure *why)
 {
     const inspect_list *list = original->list;
 
@@ -174,7 +206,7 @@ static void explain_source(const word_source *source, failure *out)
         list_copies(source, out);
 }
 
-void cheat_explain(const inspect_list *list, const cheat_word *word, failure *sentence)
+static void explain_word(const inspect_list *list, const cheat_word *word, failure *sentence)
 {
     const inspect_command *command = &list->commands.at[word->command];
 
@@ -182,6 +214,19 @@ void cheat_explain(const inspect_list *list, const cheat_word *word, failure *se
     fail_with(sentence, "%s @%" PRIu64 ": %s", name_of(command), command->offset, sentence->cause);
     if (word->unedited)
         fail_with(sentence, "%s; %zu more in this frame will change with it", sentence->cause, word->unedited);
+}
+
+/* A command's words mostly have one story, so it tells the first, and any that differs in kind. */
+static bool explain(const inspect_list *list, const cheat_words *words, cheat_code *out)
+{
+    ARRAY_EACH (const cheat_word, word, *words) {
+        if (word > words->at && word[-1].command == word->command && word[-1].source.kind == word->source.kind)
+            continue;
+        if (!ARRAY_RESERVE(out->sentences, 1))
+            return false;
+        explain_word(list, word, &out->sentences.at[out->sentences.count++]);
+    }
+    return true;
 }
 
 /* ---- The code ---- */
@@ -196,10 +241,13 @@ static bool add_line(byte_array *text, uint32_t first, uint32_t second)
 
 /* A command's words change together, and only while all have their old values. Conditions nest 32 deep, which is the
  * most words that a command has. */
-bool cheat_write(const cheat_words *words, byte_array *text)
+static bool write_code(const cheat_words *words, byte_array *text)
 {
     bool good = true;
 
+    ARRAY_EACH (const cheat_word, word, *words)
+        if (!source_can_be_held(&word->source))
+            return true;
     for (size_t first = 0, end = 0; first < words->count; first = end) {
         while (end < words->count && words->at[end].command == words->at[first].command)
             end++;
@@ -210,4 +258,22 @@ bool cheat_write(const cheat_words *words, byte_array *text)
         good = good && add_line(text, END_ALL, 0);
     }
     return good;
+}
+
+bool cheat_make(const inspect_frame *original, const inspect_frame *edited, const cheat_choices *chosen,
+                cheat_code *out, failure *why)
+{
+    const source_query query = {original->guest, original->list, chosen->at, chosen->count};
+    cheat_words words = {0};
+    const bool good = plan(original, edited, &query, &words, why) &&
+                      ((explain(query.list, &words, out) && write_code(&words, &out->text)) || fail_for_memory(why));
+
+    free(words.at);
+    return good;
+}
+
+void cheat_free(cheat_code *code)
+{
+    free(code->sentences.at);
+    free(code->text.at);
 }

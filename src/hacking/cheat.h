@@ -1,32 +1,32 @@
-/* Turns an edit of a frame into an Action Replay code. The frame goes in before and after the edit, and the words of
- * main RAM to change come out, or for each the reason why no code can. */
+/* Turns an edit of a frame into an Action Replay code, for the command and the page. The frame goes in before and after
+ * the edit, and the code comes out, with where each word lies in main RAM or why no code can hold it. Nothing here
+ * exits when memory is short. */
 #ifndef HACKING_CHEAT_H
 #define HACKING_CHEAT_H
 
 #include "base/failure.h"
 #include "inspect/inspector.h"
-#include "sources.h"
 
 /* Each can take a search of all RAM. */
 enum { CHEAT_MOST_WORDS = 1024 };
 
-typedef struct cheat_word {
-    inspect_index command;
-    uint32_t old_value, new_value;
-    word_source source;
-    size_t unedited; /* the frame's other words that come from the same place, and so change too */
-} cheat_word;
+/* Addresses at which, says the user, a command's parameters start. */
+typedef ARRAY(uint32_t) cheat_choices;
 
-typedef ARRAY(cheat_word) cheat_words;
+/* Adds one from its hexadecimal text. */
+bool cheat_choose(cheat_choices *chosen, const char *text, failure *why);
 
-/* `query` is about the original frame. Fails for an edit that is more than new values for its commands. */
-bool cheat_plan(const inspect_frame *original, const inspect_frame *edited, const source_query *query, cheat_words *out,
-                failure *why);
+/* Fails unless the guest has origins and main RAM. It must also have kept all writes. */
+bool cheat_can_use(const trace_guest *guest, failure *why);
 
-/* A sentence on where a word comes from, and if no code can hold it, on why not. */
-void cheat_explain(const inspect_list *list, const cheat_word *word, failure *sentence);
+typedef struct cheat_code {
+    ARRAY(failure) sentences;
+    byte_array text; /* its lines; empty unless a code can hold every word */
+} cheat_code;
 
-/* Appends the code's lines, for words that can all be held. Returns false if memory is short. */
-bool cheat_write(const cheat_words *words, byte_array *text);
+/* `original` has such a guest, and `out` is all zero. Fails for an edit that is more than new values for commands. */
+bool cheat_make(const inspect_frame *original, const inspect_frame *edited, const cheat_choices *chosen,
+                cheat_code *out, failure *why);
+void cheat_free(cheat_code *code);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the readers of states share: their limit, two causes of failure, and views into a state's bytes. */
+/* What the readers of states share: their limit, the failure for that, and views into a state's bytes. */
 #ifndef STATES_PARSING_H
 #define STATES_PARSING_H
 
@@ -7,8 +7,6 @@
 
 enum { STATE_LIMIT_MIB = 64 /* a state of the core at scale 8 has 44 */ };
 #define STATE_LIMIT ((size_t)STATE_LIMIT_MIB << 20)
-
-static inline bool fail_for_memory(failure *why) { return fail_with(why, "out of memory"); }
 
 static inline bool fail_for_size(failure *why)
 {
