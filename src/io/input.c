@@ -162,8 +162,6 @@ static bool convert_state(trace_input *input, failure *why)
     file.size = read_bytes(input, file.data, STATE_LIMIT + 1, &cause);
     if (cause)
         fail_with(why, "%s", cause);
-    else if (file.size > STATE_LIMIT)
-        fail_with(why, "the save state is past the limit of %d MiB", STATE_LIMIT_MIB);
     else
         converted = state_convert(file, &input->state_trace, why);
     free(file.data);

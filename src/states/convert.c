@@ -46,6 +46,8 @@ bool state_convert(blob file, blob *trace, failure *why)
 {
     unwrapped_state plain;
 
+    if (file.size > STATE_LIMIT)
+        return fail_with(why, "the save state is past the limit of %d MiB", STATE_LIMIT_MIB);
     if (!retroarch_unwrap(file, &plain, why))
         return false;
 

@@ -1,5 +1,6 @@
 /* An emulator's save state goes in, and a trace of one frame comes out (docs/emulator-states.md). io/input.c calls it
- * for every command. Nothing in this folder touches a file, or exits when memory is short. */
+ * for every command, and the page for a file that is dropped on it. Nothing in this folder touches a file, or exits
+ * when memory is short. */
 #ifndef STATES_CONVERT_H
 #define STATES_CONVERT_H
 
