@@ -1,16 +1,15 @@
-// Opens pages that `ds3d view` wrote in Chromium, and works them as a user does.
+// Opens pages that `ds3d view` wrote in a browser, and works them as a user does.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, delimiter, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { PATIENCE_MILLISECONDS, launch } from "./launch.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), "ds3d-page-"));
 const DS3D = resolve(process.env.DS3D ?? join(ROOT, "build/ds3d"));
-const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 
 export const ds3d = (...args) => execFileSync(DS3D, args.map(String), { maxBuffer: 2 ** 30 });
 export const inspect = (...args) => JSON.parse(ds3d("inspect", ...args, "--json"));
@@ -28,14 +27,7 @@ export function rendered(trace, frame, ...options) {
   return Buffer.from(bytes.map((value, i) => (i % 4 === 3 ? 255 : (value << 2) | (value >> 4))));
 }
 
-function findChromium() {
-  const places = process.env.PATH.split(delimiter).flatMap((place) =>
-    ["chromium", "chromium-browser"].map((name) => join(place, name)),
-  );
-  return process.env.CHROMIUM ?? places.find(existsSync) ?? assert.fail("there is no chromium on PATH or in $CHROMIUM");
-}
-
-const browser = await chromium.launch({ executablePath: findChromium(), args: QUIET });
+const { browser, download } = await launch(join(folder, "downloads"));
 
 export async function finish() {
   await browser.close();
@@ -56,25 +48,53 @@ class Viewer {
   tab = (name) => this.page.getByRole("tab", { name }).click();
   input = (name) => this.editor.getByLabel(name, { exact: true });
 
+  /** Waits until the page shows the result of every seek and edit. */
+  settled = () =>
+    this.page.evaluate(
+      (milliseconds) =>
+        new Promise((resolve, reject) => {
+          const stage = document.getElementById("stage");
+          const observer = new MutationObserver(look);
+          const timer = setTimeout(() => reject(new Error("the page stays busy")), milliseconds);
+          function look() {
+            if (stage.getAttribute("aria-busy") !== "false") return;
+            observer.disconnect();
+            clearTimeout(timer);
+            resolve();
+          }
+          observer.observe(stage, { attributeFilter: ["aria-busy"] });
+          look();
+        }),
+      PATIENCE_MILLISECONDS,
+    );
+
   /** Follows a link to a command, in a part of the polygon's details. */
-  follow = (part, command) =>
-    this.details.getByLabel(part, { exact: true }).getByRole("button", { name: command }).last().click();
+  async follow(part, command) {
+    await this.settled();
+    await this.details.getByLabel(part, { exact: true }).getByRole("button", { name: command }).last().click();
+    await this.settled();
+  }
 
   async press(...keys) {
-    for (const key of keys) await this.page.keyboard.press(key);
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+      await this.settled();
+    }
   }
 
   async clickPixel(x, y) {
+    await this.settled();
     const box = await this.page.locator("#picture").boundingBox();
     await this.page.mouse.click(box.x + ((x + 0.5) * box.width) / 256, box.y + ((y + 0.5) * box.height) / 192);
   }
 
   async goToFrame(frame) {
     await this.page.getByLabel("Frame slider").fill(String(frame));
-    await this.page.locator("#stage[aria-busy=false]").waitFor();
+    await this.settled();
   }
 
   async picture() {
+    await this.settled();
     const text = await this.page.evaluate(() => {
       const canvas = document.getElementById("picture");
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -103,13 +123,16 @@ class Viewer {
       .locator("#title")
       .getByText(basename(path).replace(/\.gxtrace.*/, ""), { exact: true })
       .waitFor();
+    await this.settled();
   }
 
   async save(button) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
-    const path = join(folder, "saved", download.suggestedFilename());
-    await download.saveAs(path);
-    return path;
+    await this.settled();
+    const { name, path } = await download(this.page, () => this.button(button).click());
+    const kept = join(folder, "saved", name);
+    mkdirSync(dirname(kept), { recursive: true });
+    renameSync(path, kept);
+    return kept;
   }
 }
 
@@ -117,10 +140,11 @@ class Viewer {
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true });
 const pageUrl = pathToFileURL(join(folder, "page.html"));
 const faults = [];
-page.setDefaultTimeout(60000);
+const isOwn = (url) => url === pageUrl.href || url.startsWith("blob:");
+page.setDefaultTimeout(PATIENCE_MILLISECONDS);
 page.on("pageerror", (error) => faults.push(error.stack));
 page.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
-page.on("request", (request) => request.url() !== pageUrl.href && faults.push(request.url()));
+page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
 
 /** Runs `use` on a trace's page, and fails if the page meets an error or asks for anything but itself. */
 export async function withViewer(trace, use) {
@@ -129,6 +153,8 @@ export async function withViewer(trace, use) {
   await page.goto(pageUrl.href);
   await page.locator("#title:not(:empty), #message.bad").waitFor();
   assert.equal(await page.locator("#message").textContent(), "");
-  await use(new Viewer(page));
+  const viewer = new Viewer(page);
+  await viewer.settled();
+  await use(viewer);
   assert.deepEqual(faults.splice(0), []);
 }

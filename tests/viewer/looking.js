@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ds3d, fixture, folder, inspect, rendered, scene, withViewer } from "./browser.js";
+import { BROWSER } from "./launch.js";
 import { assertNear, assertSame, changed, pixelAt, region } from "./pictures.js";
 
 const town = fixture("bench/town");
@@ -157,6 +158,16 @@ function overfullTrace() {
   return trace;
 }
 
+/** Only Chromium tells the processor time of the page's thread. */
+async function startClock(page) {
+  if (BROWSER !== "chromium") return { kind: "by the wall clock", read: () => performance.now(), stop() {} };
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const read = async () =>
+    1000 * (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+  return { kind: "of processor time", read, stop: () => devtools.detach() };
+}
+
 // Times are reported and not judged. What keeps the page quick is: its size does not grow with the frame's.
 test("a frame of 2,048 polygons needs few elements", (context) =>
   withViewer(overfullTrace(), async (viewer) => {
@@ -166,10 +177,7 @@ test("a frame of 2,048 polygons needs few elements", (context) =>
     await viewer.press("l", "Home");
     await viewer.follow("Attributes", "POLYGON_ATTR");
     assert.ok((await viewer.page.locator("*").count()) < 1500);
-    const devtools = await viewer.page.context().newCDPSession(viewer.page);
-    await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-    const clock = async () =>
-      (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+    const clock = await startClock(viewer.page);
     for (const [action, key, ...first] of [
       ["an edit", "ArrowDown", "ArrowDown"],
       ["a frame back", ",", "Escape", "v"],
@@ -179,9 +187,9 @@ test("a frame of 2,048 polygons needs few elements", (context) =>
       ["a turn of the camera", "ArrowLeft", "1", "c"],
     ]) {
       await viewer.press(...first);
-      const start = await clock();
+      const start = await clock.read();
       await viewer.press(...Array(8).fill(key));
-      context.diagnostic(`${action}: ${((1000 * ((await clock()) - start)) / 8).toFixed(1)} ms of processor time`);
+      context.diagnostic(`${action}: ${(((await clock.read()) - start) / 8).toFixed(1)} ms ${clock.kind}`);
     }
-    await devtools.detach();
+    await clock.stop();
   }));

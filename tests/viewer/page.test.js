@@ -1,4 +1,4 @@
-// The page of `ds3d view`, in Chromium. The command is the judge of what the page shows and saves.
+// The page of `ds3d view`, in a browser. The command is the judge of what the page shows and saves.
 import { after } from "node:test";
 import { finish } from "./browser.js";
 import "./jobs.js";
