@@ -88,6 +88,30 @@ class Viewer {
     await this.page.mouse.click(box.x + ((x + 0.5) * box.width) / 256, box.y + ((y + 0.5) * box.height) / 192);
   }
 
+  /** Presses and lets go of each key at one instant, since the camera glides on if a key is down for long. */
+  async tap(...keys) {
+    await this.page.evaluate((keys) => {
+      for (const name of keys) {
+        const key = name.replace("Shift+", "");
+        for (const type of ["keydown", "keyup"])
+          document.activeElement.dispatchEvent(
+            new KeyboardEvent(type, { key, code: key, shiftKey: key !== name, bubbles: true, cancelable: true }),
+          );
+      }
+    }, keys);
+    await this.settled();
+  }
+
+  /** Drags across the picture from its middle, by fractions of its width. */
+  async drag(x, y, button = "left") {
+    const box = await this.page.locator("#picture").boundingBox();
+    const [left, top] = [box.x + box.width / 2, box.y + box.height / 2];
+    await this.page.mouse.move(left, top);
+    await this.page.mouse.down({ button });
+    await this.page.mouse.move(left + x * box.width, top + y * box.width, { steps: 3 });
+    await this.page.mouse.up({ button });
+  }
+
   async goToFrame(frame) {
     await this.page.getByLabel("Frame slider").fill(String(frame));
     await this.settled();

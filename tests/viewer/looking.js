@@ -124,7 +124,7 @@ test("the free camera turns, moves and zooms the cube of points by keyboard", ()
   withViewer(scene("points"), async (viewer) => {
     const home = await viewer.picture();
     const points = (picture) => region((x, y) => pixelAt(picture, x, y)[0] > 60);
-    const after = async (...keys) => (await viewer.press("0", ...keys), viewer.picture());
+    const after = async (...keys) => (await viewer.tap("0", ...keys), viewer.picture());
     await viewer.press("c");
     assertSame(await viewer.picture(), home);
 

@@ -3,6 +3,7 @@ import { after } from "node:test";
 import { finish } from "./browser.js";
 import "./jobs.js";
 import "./looking.js";
+import "./flying.js";
 import "./load.js";
 import "./editing.js";
 import "./transactions.js";

@@ -1,8 +1,9 @@
 // The keys that work all over the page. The help in index.html lists them.
-import { CAMERA_KEYS, moveCamera, resetCamera } from "./camera.js";
+import { CAMERA_KEYS, resetCamera } from "./camera.js";
 import { byId, tell } from "./dom.js";
 import { closeEditor } from "./editor.js";
 import { chooseFile, savePicture, saveTrace } from "./files.js";
+import { holdKey, startHeldKeys } from "./held_keys.js";
 import { searchCommands } from "./lists.js";
 import { CHANGE, choosePixel, redo, session, undo, update } from "./session.js";
 import { drawOnly, drawnCount, pauseAt, togglePlaying } from "./transport.js";
@@ -24,6 +25,7 @@ const PLAIN_KEYS = {
   "/": searchCommands,
   "?": () => help.showModal(),
   c: () => byId("camera").click(),
+  f: () => byId("fly").click(),
   v: () => byId("screen").focus(),
   l: () => byId("list").focus(),
   i: () => byId("details").focus(),
@@ -68,11 +70,12 @@ function actionOf(event) {
   if (key === " ") return target.matches("button, summary, input:not([type=range])") ? undefined : togglePlaying;
   if (event.altKey && !event.ctrlKey && key.startsWith("arrow")) return undefined;
   if (session.pose && key in CAMERA_KEYS && (isInPicture || key.length === 1))
-    return () => moveCamera(CAMERA_KEYS[key], event.shiftKey && key !== "+" ? 4 : 1);
+    return () => holdKey(event, CAMERA_KEYS[key]);
   return PLAIN_KEYS[key] ?? (isInPicture ? pictureAction(key, event.shiftKey) : undefined);
 }
 
 export function startKeys() {
+  startHeldKeys();
   byId("undo").onclick = undo;
   byId("redo").onclick = redo;
   byId("show-help").onclick = () => help.showModal();

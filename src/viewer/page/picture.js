@@ -1,6 +1,6 @@
 // The picture, the outlines over it, and the bar above it.
-import { moveCamera, toggleCamera } from "./camera.js";
-import { byId, clamp, fill, inputById, make } from "./dom.js";
+import { isFlying, moveCamera, toggleCamera, toggleFlying } from "./camera.js";
+import { byId, clamp, counted, fill, inputById, make } from "./dom.js";
 import { engine } from "./engine.js";
 import { CHANGE, choosePixel, session, update, watch } from "./session.js";
 import { texturesInFrame } from "./textures.js";
@@ -8,32 +8,41 @@ import { VIEWS } from "./views.js";
 
 const SCALES = [1, 2, 3, 4, 5, 6, 7, 8];
 const DRAG_PIXELS = 4;
-const CAMERA_HINT = "Drag or arrows: turn · Shift-drag or WASD, Q, E: move · Wheel or + −: zoom · 0: reset";
+const RIGHT_BUTTON = 2;
+const CAMERA_HINT = "Shift-drag or WASD, Q, E: move · Wheel or + −: zoom · 0: reset · No fog";
 const CAMERA_STUCK = "The camera cannot move in a frame that comes from a saved state, or with the power off";
 
 export const pictureCanvas = /** @type {HTMLCanvasElement} */ (byId("picture"));
 
+/** @param {Picture & { leftOut?: number }} picture */
+function cameraNote({ moved, leftOut }) {
+  if (!moved) return CAMERA_STUCK;
+  if (leftOut)
+    return make(
+      "span",
+      "warn",
+      `Polygon or vertex RAM is full: this view lacks its farthest ${counted(leftOut, "polygon")}`,
+    );
+  return `Drag or arrows: ${isFlying() ? "look round" : "orbit"} · ${CAMERA_HINT}`;
+}
+
 function drawPicture() {
   const view = VIEWS[session.view];
-  const { width, height, values, polygons, moved } = engine.draw(
-    session.pose,
-    session.scale,
-    view.source,
-    session.limit,
-    session.drawsOverload,
-  );
+  const picture = engine.draw(session.pose, session.scale, view.source, session.limit, session.drawsOverload);
+  const { width, height, values, polygons } = picture;
   const legend = view.paint(values, session.showsAlpha);
   if (pictureCanvas.width !== width) Object.assign(pictureCanvas, { width, height });
   const bytes = new Uint8ClampedArray(values.buffer, values.byteOffset, values.byteLength);
   pictureCanvas.getContext("2d")?.putImageData(new ImageData(bytes, width, height), 0, 0);
   session.shownCount = polygons;
-  const parts = legend.length || !session.pose ? legend : [moved ? CAMERA_HINT : CAMERA_STUCK];
+  const parts = session.pose ? [make("div", "camera-note", cameraNote(picture)), ...legend] : legend;
   fill(byId("legend"), ...parts.map((part) => (typeof part === "string" ? make("span", {}, part) : part)));
 }
 
 function showBar() {
   [...byId("views").children].forEach((button, view) => (button.ariaPressed = String(view === session.view)));
   byId("camera").ariaPressed = String(Boolean(session.pose));
+  byId("fly").ariaPressed = String(isFlying());
   byId("alpha").ariaPressed = String(session.showsAlpha);
   byId("overload").ariaPressed = String(session.drawsOverload);
   byId("screen").classList.toggle("moving", Boolean(session.pose));
@@ -116,7 +125,7 @@ function followPointer(screen) {
   let last = null;
   let dragged = false;
   screen.onpointerdown = (event) => {
-    if (event.button !== 0) return;
+    if (event.button !== 0 && !(event.button === RIGHT_BUTTON && session.pose)) return;
     screen.setPointerCapture(event.pointerId);
     [last, dragged] = [event, false];
     if (!session.pose) pickPixel(event);
@@ -127,10 +136,15 @@ function followPointer(screen) {
     const [x, y] = [event.clientX - last.clientX, event.clientY - last.clientY];
     if (!dragged && Math.hypot(x, y) < DRAG_PIXELS) return;
     [last, dragged] = [event, true];
-    moveCamera(event.shiftKey ? { right: -x, up: y } : { yaw: -3 * x, pitch: 3 * y }, 1 / screen.clientWidth);
+    const flies = isFlying() || Boolean(event.buttons & RIGHT_BUTTON);
+    const turn = { yaw: -x, pitch: flies ? -y : y };
+    const turnRate = flies ? 3 / Math.max(1, session.pose.zoom) : 3;
+    if (event.shiftKey) moveCamera({ right: -x, up: y }, 1 / screen.clientWidth);
+    else moveCamera(turn, turnRate / screen.clientWidth, flies);
   };
   screen.onlostpointercapture = () => (last = null);
-  screen.onpointerup = (event) => last && session.pose && !dragged && pickPixel(event);
+  screen.onpointerup = (event) => last && session.pose && !dragged && event.button === 0 && pickPixel(event);
+  screen.oncontextmenu = () => !session.pose;
   screen.onwheel = (event) => {
     if (!session.pose) return;
     event.preventDefault();
@@ -151,10 +165,12 @@ export function startPicture() {
   );
   byId("alpha").onclick = () => update(CHANGE.PICTURE, { showsAlpha: !session.showsAlpha });
   byId("overload").onclick = () => update(CHANGE.PICTURE, { drawsOverload: !session.drawsOverload });
-  byId("camera").onclick = () => {
-    toggleCamera();
-    byId("screen").focus();
-  };
+  byId("camera").after(make("button", { id: "fly", title: "F: the free camera turns on the spot" }, "Fly"));
+  for (const [id, toggle] of Object.entries({ camera: toggleCamera, fly: toggleFlying }))
+    byId(id).onclick = () => {
+      toggle();
+      byId("screen").focus();
+    };
   followPointer(byId("screen"));
   watch((change) => {
     if (change >= CHANGE.PICTURE) drawPicture();

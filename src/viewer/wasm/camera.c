@@ -5,25 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TEXCOORD_SOURCE_SHIFT = 30, MATRIX_ONE = 4096 };
+#include "depth_fit.h"
+#include "vector.h"
 
-/* ---- Vectors ---- */
-
-typedef struct vector {
-    double x, y, z;
-} vector;
-
-static double dot(vector a, vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-static vector scaled(vector a, double by) { return (vector){a.x * by, a.y * by, a.z * by}; }
-static vector plus(vector a, vector b, double by) { return (vector){a.x + b.x * by, a.y + b.y * by, a.z + b.z * by}; }
-static vector unit(vector a) { return scaled(a, 1 / sqrt(dot(a, a))); }
-/* The part of `a` that is perpendicular to a unit vector. */
-static vector perpendicular(vector a, vector axis) { return plus(a, axis, -dot(a, axis)); }
-
-static vector cross(vector a, vector b)
-{
-    return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
+enum { TEXCOORD_SOURCE_SHIFT = 30, MATRIX_ONE = 4096, ATTR_FAR_PLANE = 1 << 12, ATTR_ONE_DOT = 1 << 13 };
+enum { DISP_REAR_BITMAP = 0x4000, FARTHEST_CLEAR_DEPTH = 0x7FFF };
 
 static vector column(const int32_t *matrix, int c) { return (vector){matrix[c], matrix[4 + c], matrix[8 + c]}; }
 static bool has_perspective(const int32_t *projection) { return projection[3] || projection[7] || projection[11]; }
@@ -94,14 +80,14 @@ static void find_motion(vector rows[4], const int32_t *projection, const camera_
 
 static int32_t nearest_element(double value) { return (int32_t)fmax(INT32_MIN, fmin(INT32_MAX, round(value))); }
 
-static void move_projection(int32_t *moved, const int32_t *projection, const camera_pose *pose)
+static void move_projection(double *moved, const int32_t *projection, const camera_pose *pose)
 {
     vector rows[4];
 
     find_motion(rows, projection, pose);
     for (int i = 0; i < 16; i++) {
         const double element = dot(rows[i / 4], column(projection, i % 4)) + (i >= 12 ? projection[i] : 0);
-        moved[i] = nearest_element(element * (i % 4 < 2 ? pose->zoom : 1));
+        moved[i] = element * (i % 4 < 2 ? pose->zoom : 1);
     }
 }
 
@@ -129,9 +115,14 @@ static const int32_t *projection_of(const inspect_list *list, inspect_index stat
 static bool scene_has_perspective(const inspect_list *list)
 {
     for (inspect_index i = 0; i < list->polygons.count; i++)
-        if (!list->polygons.at[i].drop_reason && has_perspective(projection_of(list, list->polygons.at[i].state)))
+        if (has_perspective(projection_of(list, list->polygons.at[i].state)))
             return true;
     return false;
+}
+
+static bool is_overlay(const inspect_list *list, inspect_index state, bool scene_perspective)
+{
+    return has_perspective(projection_of(list, state)) != scene_perspective;
 }
 
 static int compare_depths(const void *a, const void *b)
@@ -140,19 +131,32 @@ static int compare_depths(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-double camera_pivot_depth(const inspect_list *list)
+enum { MOST_DEPTHS = 4 * DS3D_MAX_POLYGONS };
+
+/* Those of the scene's polygons that were dropped, or of the others. Returns their number. */
+static size_t gather_depths(int32_t *depths, const inspect_list *list, bool dropped)
 {
-    static int32_t depths[4 * DS3D_MAX_POLYGONS];
     const bool perspective = scene_has_perspective(list);
     size_t count = 0;
 
-    for (inspect_index i = 0; i < list->polygons.count; i++) {
-        const inspect_polygon *polygon = &list->polygons.at[i];
-        if (polygon->drop_reason || has_perspective(projection_of(list, polygon->state)) != perspective)
+    ARRAY_EACH (const inspect_polygon, polygon, list->polygons) {
+        if ((polygon->drop_reason != 0) != dropped || is_overlay(list, polygon->state, perspective))
             continue;
-        for (size_t k = 0; k < polygon->vertex_count; k++)
-            depths[count++] = polygon->vertices[k].source.clip[perspective ? 3 : 2];
+        for (size_t k = 0; k < polygon->vertex_count && count < MOST_DEPTHS; k++) {
+            const int32_t *clip = polygon->vertices[k].source.clip;
+            depths[count++] = perspective ? nearest_element(fabs((double)clip[CLIP_W])) : clip[CLIP_Z];
+        }
     }
+    return count;
+}
+
+double camera_pivot_depth(const inspect_list *list)
+{
+    static int32_t depths[MOST_DEPTHS];
+    size_t count = gather_depths(depths, list, false);
+
+    if (count == 0)
+        count = gather_depths(depths, list, true);
     if (count == 0)
         return 0;
     qsort(depths, count, sizeof *depths, compare_depths);
@@ -161,22 +165,129 @@ double camera_pivot_depth(const inspect_list *list)
     return ((double)depths[below] + depths[above]) / 2;
 }
 
-double camera_tilt(const inspect_list *list)
+/* Whether most objects agree on the direction of one of their axes. If so, `tilt` is the commonest angle by which it
+ * leans towards the eye. */
+static bool find_lean(double *tilt, const inspect_list *list, size_t axis)
 {
-    const double agreement = 0.6;
-    vector sum = {0};
+    enum { SECTORS = 128 };
+    const double agreement = 0.6, half_turn = acos(-1);
+    vector sum = {0}, sums[SECTORS + 1] = {{0}}, commonest = {0};
     eye from;
     size_t count = 0;
 
-    for (inspect_index i = 0; i < list->polygons.count; i++) {
-        const ds3d_inspection *state = &list->states.at[list->polygons.at[i].state].engine;
-        const vector y_axis = {state->position[4], state->position[5], state->position[6]};
-        if (has_perspective(state->projection) && dot(y_axis, y_axis) > 0 && find_eye(&from, state->projection, 0)) {
-            sum = plus(sum, seen_by(&from, unit(y_axis)), 1);
-            count++;
-        }
+    ARRAY_EACH (const inspect_polygon, polygon, list->polygons) {
+        const ds3d_inspection *state = &list->states.at[polygon->state].engine;
+        const vector row = {state->position[4 * axis], state->position[4 * axis + 1], state->position[4 * axis + 2]};
+        if (!has_perspective(state->projection) || dot(row, row) == 0 || !find_eye(&from, state->projection, 0))
+            continue;
+
+        const vector seen = seen_by(&from, unit(row));
+        vector *sector = &sums[lround((atan2(-seen.z, seen.y) / half_turn + 1) * SECTORS / 2)];
+        *sector = plus(*sector, seen, 1);
+        commonest = dot(*sector, *sector) > dot(commonest, commonest) ? *sector : commonest;
+        sum = plus(sum, seen, 1);
+        count++;
     }
-    return sum.y > 0 && sum.z < 0 && hypot(sum.y, sum.z) > agreement * (double)count ? atan2(-sum.z, sum.y) : 0;
+    *tilt = atan2(-commonest.z, commonest.y);
+    return hypot(sum.y, sum.z) > agreement * (double)count;
+}
+
+/* Up is y, or else z. A z that points nearly at the eye is more likely the axis on which things spin. */
+double camera_tilt(const inspect_list *list)
+{
+    const double steepest_y = acos(0), steepest_z = 1.3;
+    double tilt = 0;
+
+    if (find_lean(&tilt, list, 1))
+        return tilt > 0 && tilt < steepest_y ? tilt : 0;
+    return find_lean(&tilt, list, 2) && tilt > 0 && tilt < steepest_z ? tilt : 0;
+}
+
+/* ---- What is in view ---- */
+
+/* The scene as it is seen from one pose. */
+typedef struct survey {
+    const inspect_list *list;
+    const camera_pose *pose;
+    bool perspective;
+    inspect_index state; /* the one whose matrices `clip` is made of */
+    double clip[16];
+} survey;
+
+/* Adds `by` times a row of a matrix to `sum`. */
+static void add_row(double *sum, const double *row, double by)
+{
+    for (int c = 0; c < 4; c++)
+        sum[c] += row[c] * by / MATRIX_ONE;
+}
+
+static clip_point locate(survey *self, const inspect_vertex *vertex)
+{
+    const ds3d_inspection *state = &self->list->states.at[vertex->state].engine;
+    clip_point point = {0};
+
+    if (vertex->state != self->state) {
+        double moved[16];
+        move_projection(moved, state->projection, self->pose);
+        memset(self->clip, 0, sizeof self->clip);
+        for (size_t i = 0; i < 16; i++)
+            add_row(self->clip + i / 4 * 4, moved + i % 4 * 4, state->position[i]);
+        self->state = vertex->state;
+    }
+    for (size_t r = 0; r < 4; r++)
+        add_row(point.at, self->clip + 4 * r, r < 3 ? vertex->source.position[r] : MATRIX_ONE);
+    return point;
+}
+
+/* The extent of the part of the scene that is in view, up to a depth. `distances` may be null. It gets each polygon's
+ * distance, which is infinite if it is out of view, and least for an overlay. */
+static clip_extent measure_scene(const inspect_list *list, const camera_pose *pose, double deepest, double *distances)
+{
+    survey self = {list, pose, scene_has_perspective(list), INSPECT_NONE, {0}};
+    clip_extent whole = empty_extent();
+
+    for (size_t i = 0; i < list->polygons.count; i++) {
+        const inspect_polygon *polygon = &list->polygons.at[i];
+        double distance = -HUGE_VAL;
+        if (!is_overlay(list, polygon->state, self.perspective)) {
+            const bool has_eye = self.perspective || has_perspective(list->states.at[polygon->state].engine.position);
+            clip_point corners[4];
+            for (size_t k = 0; k < polygon->vertex_count; k++)
+                corners[k] = locate(&self, &polygon->vertices[k]);
+            distance = extend_by_polygon(&whole, corners, polygon->vertex_count, has_eye, deepest);
+        }
+        if (distances)
+            distances[i] = distance;
+    }
+    return whole;
+}
+
+/* The depths that the scene may take: behind the overlays that the program has in front of it, and before its
+ * backdrops. */
+static depth_range find_room(const inspect_list *list, depth_range scene)
+{
+    const bool perspective = scene_has_perspective(list);
+    depth_range room = {0, 1};
+
+    ARRAY_EACH (const inspect_polygon, polygon, list->polygons) {
+        if (polygon->drop_reason || !is_overlay(list, polygon->state, perspective))
+            continue;
+        const int32_t *clip = polygon->vertices[0].source.clip;
+        const double depth = depth_of(&(clip_point){{0, 0, clip[CLIP_Z], clip[CLIP_W]}});
+        if (depth <= scene.nearest && depth < 1 - 2 * DEPTH_MARGIN)
+            room.nearest = fmax(room.nearest, depth);
+        else if (depth >= scene.farthest)
+            room.farthest = fmin(room.farthest, depth);
+    }
+    return room;
+}
+
+static depth_fit fit_scene(const inspect_list *list, const camera_pose *pose, double *distances)
+{
+    const clip_extent home = measure_scene(list, &(camera_pose){.zoom = 1}, 1, NULL);
+    const clip_extent seen = measure_scene(list, pose, HUGE_VAL, distances);
+
+    return fit_depths(&seen, &home, find_room(list, home.depths));
 }
 
 /* ---- Sending it again ---- */
@@ -188,16 +299,23 @@ typedef struct sender {
     const inspect_list *list;
     const camera_pose *pose;
     bool perspective;
+    depth_fit fit;
     inspect_index polygon, loaded_state;
+    inspect_index strip_next; /* the polygon that can go on from those sent */
+    size_t unstored;          /* for want of RAM */
 } sender;
 
-static void note_stored(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
+static void note_polygon(void *user, const ds3d_event *event, const ds3d_geometry *geometry)
 {
-    const sender *self = user;
+    sender *self = user;
 
     (void)geometry;
     if (event->kind == DS3D_EVENT_POLYGON_STORED)
         self->view->sent[event->polygon->number] = self->polygon;
+    else if (event->kind == DS3D_EVENT_POLYGON_DROPPED && event->reason == DS3D_DROP_RAM_FULL)
+        self->unstored++;
+    else if (event->kind == DS3D_EVENT_POLYGON_DROPPED)
+        self->view->distances.at[self->polygon] = HUGE_VAL;
 }
 
 static void send(const sender *self, uint32_t code, uint32_t word)
@@ -214,19 +332,28 @@ static void load_matrix(const sender *self, uint32_t mode, const int32_t *matrix
         send(self, GX_MTX_LOAD_4X4, (uint32_t)matrix[i]);
 }
 
+static void load_projection(const sender *self, inspect_index state)
+{
+    double moved[16];
+    int32_t matrix[16];
+
+    memcpy(matrix, projection_of(self->list, state), sizeof matrix);
+    if (!is_overlay(self->list, state, self->perspective)) {
+        move_projection(moved, matrix, self->pose);
+        apply_fit(moved, &self->fit);
+        for (size_t i = 0; i < 16; i++)
+            matrix[i] = nearest_element(moved[i]);
+    }
+    load_matrix(self, GX_MATRIX_PROJECTION, matrix);
+}
+
 static void load_state(sender *self, inspect_index index)
 {
     const ds3d_inspection *state = &self->list->states.at[index].engine;
     const uint32_t top = DS3D_HEIGHT - 1U - state->viewport_top, bottom = top + 1 - state->viewport_height;
     const uint32_t right = state->viewport_left + state->viewport_width - 1U;
-    int32_t moved[16];
 
-    if (has_perspective(state->projection) == self->perspective) {
-        move_projection(moved, state->projection, self->pose);
-        load_matrix(self, GX_MATRIX_PROJECTION, moved);
-    } else {
-        load_matrix(self, GX_MATRIX_PROJECTION, state->projection);
-    }
+    load_projection(self, index);
     load_matrix(self, GX_MATRIX_POSITION, state->position);
     if (state->viewport_left || state->viewport_width) /* no parameter gives the reset state */
         send(self, GX_VIEWPORT, state->viewport_left | (bottom & 0xFF) << 8 | (right & 0xFF) << 16 | top << 24);
@@ -252,16 +379,18 @@ static inspect_index begin_of(const inspect_list *list, const inspect_polygon *p
     return list->states.at[polygon->state].origins[INSPECT_ORIGIN_BEGIN];
 }
 
-/* Strips stay strips, or the scene could outgrow vertex RAM. One that began before the swap can start on an odd
- * polygon, which is then a strip of its own. */
+/* Strips stay strips, or the scene could outgrow vertex RAM. What is sent of one can start on an odd polygon,
+ * which is then a strip of its own. */
 static void send_polygon(sender *self, const inspect_polygon *polygon)
 {
     const ds3d_inspection *state = &self->list->states.at[polygon->state].engine;
-    const bool begins = self->polygon == 0 || (self->polygon == 1 && polygon[-1].is_odd) ||
-                        begin_of(self->list, polygon) != begin_of(self->list, polygon - 1);
+    const bool begins =
+        self->polygon != self->strip_next || begin_of(self->list, polygon) != begin_of(self->list, polygon - 1);
 
+    self->strip_next = begins && polygon->is_odd ? INSPECT_NONE : self->polygon + 1;
     if (begins) {
-        send(self, GX_POLYGON_ATTR, state->polygon_attr);
+        const bool is_flat = is_overlay(self->list, polygon->state, self->perspective);
+        send(self, GX_POLYGON_ATTR, state->polygon_attr | (is_flat ? 0U : ATTR_FAR_PLANE | ATTR_ONE_DOT));
         send(self, GX_BEGIN_VTXS, state->primitive);
     }
     for (size_t k = begins || state->primitive < GX_TRIANGLE_STRIP ? 0 : 2; k < polygon->vertex_count; k++)
@@ -283,19 +412,64 @@ bool camera_can_move(const inspect_frame *frame)
     return stored == frame->drawn.polygon_count;
 }
 
-void camera_look(camera_view *view, ds3d_geometry *engine, const inspect_frame *frame, const camera_pose *pose)
+/* Sends the polygons whose distance is finite, and makes it infinite for those that the engine culls. */
+static void send_scene(sender *self, bool has_w_depth)
+{
+    const inspect_list *list = self->list;
+
+    self->loaded_state = self->strip_next = INSPECT_NONE;
+    self->unstored = 0;
+    ds3d_geometry_init(self->engine, ds3d_geometry_size(NULL), NULL);
+    send(self, GX_SWAP_BUFFERS, has_w_depth ? 2 : 0);
+    ds3d_vblank(self->engine, NULL);
+    for (self->polygon = 0; self->polygon < list->polygons.count; self->polygon++)
+        if (self->view->distances.at[self->polygon] < HUGE_VAL)
+            send_polygon(self, &list->polygons.at[self->polygon]);
+    send(self, GX_SWAP_BUFFERS, swap_parameter(list));
+    ds3d_vblank(self->engine, NULL);
+}
+
+static int compare_farthest_first(const void *a, const void *b)
+{
+    const double *left = *(double *const *)a, *right = *(double *const *)b;
+    return *left != *right ? (*left < *right) - (*left > *right) : (left < right) - (left > right);
+}
+
+static void leave_out_farthest(camera_view *view, size_t count)
+{
+    size_t shown = 0;
+
+    ARRAY_EACH (double, distance, view->distances)
+        if (*distance < HUGE_VAL)
+            view->ranks.at[shown++] = distance;
+    qsort((void *)view->ranks.at, shown, sizeof *view->ranks.at, compare_farthest_first);
+    for (size_t i = 0; i < count && i < shown; i++, view->left_out++)
+        *view->ranks.at[i] = HUGE_VAL;
+}
+
+bool camera_look(camera_view *view, ds3d_geometry *engine, const inspect_frame *frame, const camera_pose *pose)
 {
     const inspect_list *list = frame->list;
-    sender self = {engine, {note_stored, &self}, view, list, pose, scene_has_perspective(list), 0, INSPECT_NONE};
+    sender self = {.engine = engine, .observer = {note_polygon, &self}, .view = view, .list = list, .pose = pose};
 
-    ds3d_geometry_init(engine, ds3d_geometry_size(NULL), NULL);
-    send(&self, GX_SWAP_BUFFERS, frame->drawn.flags & DS3D_FRAME_W_DEPTH ? 2 : 0);
-    ds3d_vblank(engine, NULL);
-    for (; self.polygon < list->polygons.count; self.polygon++)
-        send_polygon(&self, &list->polygons.at[self.polygon]);
-    send(&self, GX_SWAP_BUFFERS, swap_parameter(list));
-    ds3d_vblank(engine, NULL);
+    view->distances.count = view->left_out = 0;
+    if (!ARRAY_RESERVE(view->distances, list->polygons.count) || !ARRAY_RESERVE(view->ranks, list->polygons.count))
+        return false;
+    view->distances.count = list->polygons.count;
+    self.perspective = scene_has_perspective(list);
+    self.fit = fit_scene(list, pose, view->distances.at);
+
+    /* Gaps in strips take more vertices, so one cut may not do. Each later one goes deeper, to end soon. */
+    for (size_t spare = 0;; spare = 2 * spare + 16) {
+        send_scene(&self, frame->drawn.flags & DS3D_FRAME_W_DEPTH);
+        if (self.unstored == 0)
+            break;
+        leave_out_farthest(view, self.unstored + spare);
+    }
     view->frame = (ds3d_frame){.size = sizeof view->frame};
     ds3d_get_frame(engine, &view->frame);
     view->frame.registers = frame->drawn.registers;
+    view->frame.registers.disp3dcnt &= (uint16_t) ~(DISP_FOG | DISP_REAR_BITMAP);
+    view->frame.registers.clear_depth = FARTHEST_CLEAR_DEPTH;
+    return true;
 }

@@ -1,11 +1,15 @@
 /* A free camera: a list's polygons, dropped ones too, sent again to an engine with another projection matrix.
  *
  * Programs split the camera between the two matrices as they please, so the eye and its axes are worked out from the
- * projection matrix alone. Colours and texture coordinates stay as they were: lights do not follow the camera. */
+ * projection matrix alone. Colours and texture coordinates stay as they were: lights do not follow the camera.
+ * Nothing is hidden for being far: there is no far plane, no fog and no rear bitmap. Faces are culled as the new eye
+ * sees them. */
 #ifndef VIEWER_CAMERA_H
 #define VIEWER_CAMERA_H
 
 #include "inspect/inspector.h"
+
+enum { DISP_FOG = 0x80 };
 
 typedef struct camera_pose {
     double yaw, pitch;         /* in radians, round the pivot */
@@ -14,9 +18,13 @@ typedef struct camera_pose {
     double pivot_depth, tilt; /* from the two functions below */
 } camera_pose;
 
+/* All zero is an empty one. */
 typedef struct camera_view {
     ds3d_frame frame;
     inspect_index sent[DS3D_MAX_POLYGONS]; /* by number in polygon RAM */
+    uint32_t left_out;                     /* the farthest polygons in view, for which there is no room */
+    ARRAY(double) distances;               /* of the list's polygons; infinite for those that are not sent */
+    ARRAY(double *) ranks;                 /* room to sort those */
 } camera_view;
 
 /* A depth in the middle of the scene. The camera turns round the point at that depth in the middle of the screen. */
@@ -33,7 +41,8 @@ void camera_motion(int32_t *matrix, const int32_t *projection, const camera_pose
  * switching rendering off has emptied the frame. */
 bool camera_can_move(const inspect_frame *frame);
 
-/* `engine` is memory for an untimed engine, into which the view's frame then points. */
-void camera_look(camera_view *view, ds3d_geometry *engine, const inspect_frame *frame, const camera_pose *pose);
+/* `engine` is memory for an untimed engine, into which the view's frame then points. Returns false if memory is
+ * short. */
+bool camera_look(camera_view *view, ds3d_geometry *engine, const inspect_frame *frame, const camera_pose *pose);
 
 #endif

@@ -5,15 +5,15 @@
 
 enum { SHOW_COLORS = -1, SHOW_OVERDRAW = -2 }; /* or a DS3D_PLANE_ */
 
-enum { DISP_FOG = 0x80 };
-
 static render_target display; /* at the scale that the user has chosen */
 static render_target console; /* at scale 1, for histories and overdraw */
+static uint32_t left_out;     /* of what is shown, by the camera */
 
 /* ---- Drawing: one of the two `look` calls comes first ---- */
 
 void EXPORT(look_as_sent)(void)
 {
+    left_out = 0;
     viewer.shown = viewer.frame.drawn;
     viewer.shown_count = viewer.shown.polygon_count;
     for (size_t i = 0; i < viewer.shown_count; i++)
@@ -57,7 +57,9 @@ bool EXPORT(look_from)(double yaw, double pitch, double right, double up, double
         return false;
     seen = viewer.frame;
     seen.list = camera_list();
-    camera_look(&view, engine, &seen, &(camera_pose){yaw, pitch, right, up, forward, zoom, depth, tilt});
+    if (!camera_look(&view, engine, &seen, &(camera_pose){yaw, pitch, right, up, forward, zoom, depth, tilt}))
+        return false;
+    left_out = view.left_out;
     viewer.shown = view.frame;
     viewer.shown_count = view.frame.polygon_count;
     for (size_t i = 0; i < viewer.shown_count; i++)
@@ -90,6 +92,7 @@ void EXPORT(draw)(unsigned scale, int what, uint32_t limit, bool draws_overload)
     put_integer(page, "height", target->height);
     put_integer(page, "address", (int64_t)(uintptr_t)target->values);
     put_integer(page, "polygons", viewer.shown_count);
+    put_integer(page, "leftOut", left_out);
     put_end(page);
 }
 
