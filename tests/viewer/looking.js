@@ -120,6 +120,17 @@ test("the lists are linked to the picture and to each other", () =>
     assert.match(await viewer.list.innerText(), /^@\d+\s+SWAP_BUFFERS[^@]*$/);
   }));
 
+test("the chosen polygon is kept as it moves off the pixel from frame to frame", () =>
+  withViewer(fixture("bench/racer"), async (viewer) => {
+    const shape = ({ vertices }) => String(vertices.map(({ position }) => position));
+    const [first, last] = [0, 4].map((frame) => inspect(fixture("bench/racer"), "--frame", frame, "--pixel", "40,110"));
+    const wanted = shape(first.polygons[first.pixel.polygon]);
+    assert.notEqual(shape(last.polygons[last.pixel.polygon]), wanted);
+    await viewer.clickPixel(40, 110);
+    await viewer.press(...Array(4).fill("."));
+    assert.equal(shape(last.polygons[(await viewer.details.innerText()).match(/^Polygon (\d+)/)[1]]), wanted);
+  }));
+
 test("the free camera turns, moves and zooms the cube of points by keyboard", () =>
   withViewer(scene("points"), async (viewer) => {
     const home = await viewer.picture();

@@ -1,5 +1,5 @@
 // The chosen pixel's history.
-import { byId, fill, hex, make, swatch, tuple } from "./dom.js";
+import { byId, counted, fill, hex, make, swatch, tuple } from "./dom.js";
 import { engine } from "./engine.js";
 import { choosePolygon, drawingIndex, session, watch } from "./session.js";
 
@@ -58,6 +58,16 @@ function historyTable({ hits, notes, rear, unfogged, color }) {
   return make("table", {}, head, make("tbody", {}, ...rows));
 }
 
+/** The polygon on top is late in a long history. Only the panel scrolls, and not the page. @param {HTMLElement} panel */
+function scrollToChosen(panel) {
+  const row = panel.querySelector(".chosen")?.getBoundingClientRect();
+  const below = row ? row.bottom + row.height - panel.getBoundingClientRect().bottom : -Infinity;
+  panel.scrollTop = Math.max(0, panel.scrollTop + below);
+}
+
+/** @type {typeof session.pixel} */
+let pixelInHistory = null;
+
 function showHistory() {
   if (!session.pixel) {
     const hint = make(
@@ -67,12 +77,21 @@ function showHistory() {
     );
     return fill(byId("history"), make("h3", {}, "Pixel history"), hint);
   }
+  const isNew = session.pixel !== pixelInHistory;
   const pixel = engine.probe(session.pixel.x, session.pixel.y);
   fill(
     byId("history"),
-    make("div", "line", make("h2", {}, `Pixel ${pixel.x}, ${pixel.y}`), colorCell(pixel.color)),
+    make(
+      "div",
+      "line",
+      make("h2", {}, `Pixel ${pixel.x}, ${pixel.y}`),
+      colorCell(pixel.color),
+      make("span", "dim", counted(pixel.hits.length, "polygon")),
+    ),
     historyTable(pixel),
   );
+  pixelInHistory = session.pixel;
+  if (isNew) scrollToChosen(byId("history"));
 }
 
 export const startHistory = () => watch(showHistory);

@@ -2,6 +2,7 @@
 import { isFlying, moveCamera, toggleCamera, toggleFlying } from "./camera.js";
 import { byId, clamp, counted, fill, inputById, make } from "./dom.js";
 import { engine } from "./engine.js";
+import { followPolygon } from "./follow.js";
 import { CHANGE, choosePixel, session, update, watch } from "./session.js";
 import { texturesInFrame } from "./textures.js";
 import { VIEWS } from "./views.js";
@@ -110,15 +111,6 @@ function pickPixel(event) {
   choosePixel(Math.floor(x / scale), Math.floor(y / scale), engine.polygonAt(x, y, scale > 1));
 }
 
-let chosenInList = 0;
-
-/** Nothing ties a polygon to one of another list, so there the choice goes to what is at the chosen pixel. */
-function followPixel() {
-  const { pixel, frame } = session;
-  if (frame.list_frame !== chosenInList) session.polygon = pixel && engine.polygonAt(pixel.x, pixel.y, false);
-  chosenInList = frame.list_frame;
-}
-
 /** With the free camera a drag moves it, and only a click picks. @param {HTMLElement} screen */
 function followPointer(screen) {
   /** @type {PointerEvent | null} */
@@ -174,7 +166,7 @@ export function startPicture() {
   followPointer(byId("screen"));
   watch((change) => {
     if (change >= CHANGE.PICTURE) drawPicture();
-    if (change === CHANGE.FRAME) followPixel();
+    followPolygon(change);
     if (change === CHANGE.SELECTION) revisionWhenChosen = session.revision;
     showBar();
     showOutlines();

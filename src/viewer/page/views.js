@@ -31,13 +31,18 @@ function paintColors(values, showsAlpha) {
 /** Depths bunch up far from the camera, so each shade is given to an equal share of the pixels. @type {Painter} */
 function paintDepths(values) {
   const stride = 2 * Math.floor(values.length / 16384) + 1;
-  const samples = values.filter((depth, i) => i % stride === 0 && depth !== FARTHEST).sort();
+  const samples = Uint32Array.from({ length: Math.ceil(values.length / stride) }, (_, i) => values[i * stride])
+    .filter((depth) => depth !== FARTHEST)
+    .sort();
   const steps = Uint32Array.from({ length: 128 }, (_, i) => samples[(i * samples.length) >> 7] ?? 0);
   const shades = Array.from(steps, (_, i) => packed([255 - 1.75 * i, 255 - 1.68 * i, 255 - 1.45 * i]));
-  for (let i = 0; i < values.length; i++) {
-    let step = 0;
-    for (let half = 64; half; half >>= 1) if (steps[step + half] < values[i]) step += half;
-    values[i] = values[i] === FARTHEST ? packed(NOTHING) : shades[step];
+  const nothing = packed(NOTHING);
+  for (let i = 0, step = 0; i < values.length; i++) {
+    const depth = values[i];
+    // Neighbours mostly share a shade, so the search starts from the last one.
+    while (step > 0 && steps[step] >= depth) step--;
+    while (step < 127 && steps[step + 1] < depth) step++;
+    values[i] = depth === FARTHEST ? nothing : shades[step];
   }
   if (!samples.length) return ["All at the farthest depth"];
   return [swatch([31, 31, 31]), hex(samples[0], 6), swatch([4, 5, 9]), hex(samples[samples.length - 1], 6)];
