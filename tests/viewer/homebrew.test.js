@@ -40,15 +40,14 @@ test("the ground stays chosen while a sword passes over it", needsTraces, () =>
     }
     await viewer.clickPixel(128, 92);
     assert.ok(!isGround(await outline()));
+  }),
+);
 
-    // From the street, the free camera sees houses that the program sends but does not show.
-    await viewer.tap(
-      "f",
-      ...Array(4).fill("Shift+W"),
-      ...Array(4).fill("Shift+ArrowLeft"),
-      ...Array(2).fill("Shift+ArrowUp"),
-    );
-    await viewer.clickPixel(128, 60);
+test("from the street, the free camera sees houses that the program sends but does not show", needsTraces, () =>
+  withViewer(homebrew("wolveslayer-village"), async (viewer) => {
+    await viewer.goToFrame(100);
+    await viewer.tap("f", ...Array(4).fill("Shift+W"), ...Array(4).fill("Shift+ArrowLeft"), "Shift+ArrowUp");
+    await viewer.clickPixel(100, 15);
     assert.match(await viewer.details.innerText(), /^Dropped polygon/);
   }),
 );
