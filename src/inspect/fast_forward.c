@@ -178,10 +178,9 @@ static void read_state(inspect_fast_forward *self, const ds3d_geometry *geometry
         take_unplaced(self, (inspect_entry){.code = queued[i].code, .word = queued[i].word});
 }
 
-static void apply(void *user, const trace_record *record)
+void inspect_fast_forward_apply(inspect_fast_forward *self, const trace_record *record)
 {
-    inspect_fast_forward *self = user;
-    trace_player *player = self->inspector->player;
+    trace_player *player = self->player;
 
     self->swaps_ahead -= trace_latches(record) && trace_player_swap_is_due(player);
     trace_player_apply(player, record);
@@ -197,21 +196,45 @@ static void apply(void *user, const trace_record *record)
 /* ---- Marks ---- */
 
 /* The lists that it has read ahead of the engine cannot be inspected, so there may be no more than the next one. */
-static bool can_save(void *user)
+bool inspect_fast_forward_can_save(const inspect_fast_forward *self)
 {
-    const inspect_fast_forward *self = user;
-    return self->swaps_ahead == 1 && self->inspector->player->cpu.waiting == 0;
+    return self->swaps_ahead == 1 && self->player->cpu.waiting == 0;
 }
+
+bool inspect_fast_forward_save(inspect_fast_forward *self, inspect_past *mark)
+{
+    add_deferred(self);
+    shorten_list(self);
+    mark->locator = self->past.locator;
+    return !self->failure && inspect_list_copy(&mark->list, &self->past.list);
+}
+
+bool inspect_fast_forward_restore(inspect_fast_forward *self, const inspect_past *mark, uint64_t swaps_ahead)
+{
+    memset(self->deferred, 0, sizeof self->deferred);
+    self->swaps_ahead = swaps_ahead;
+    self->past.locator = mark->locator;
+    return inspect_list_copy(&self->past.list, &mark->list);
+}
+
+void inspect_fast_forward_reset(inspect_fast_forward *self, trace_player *player)
+{
+    *self = (inspect_fast_forward){.player = player};
+    inspect_locator_reset(&self->past.locator);
+    inspect_list_reset(&self->past.list);
+}
+
+/* ---- As a seeker's follower ---- */
+
+static void apply(void *user, const trace_record *record) { inspect_fast_forward_apply(user, record); }
+static bool can_save(void *user) { return inspect_fast_forward_can_save(user); }
 
 static bool save(void *user, unsigned mark)
 {
     inspect_fast_forward *self = user;
 
     inspector_detach(self->inspector);
-    add_deferred(self);
-    shorten_list(self);
-    self->marks[mark].locator = self->past.locator;
-    return !self->failure && inspect_list_copy(&self->marks[mark].list, &self->past.list);
+    return inspect_fast_forward_save(self, &self->marks[mark]);
 }
 
 static bool restore(void *user, unsigned mark)
@@ -222,9 +245,8 @@ static bool restore(void *user, unsigned mark)
 
 trace_follower inspect_fast_forward_start(inspect_fast_forward *forward, inspector *seen)
 {
-    *forward = (inspect_fast_forward){.inspector = seen};
-    inspect_locator_reset(&forward->past.locator);
-    inspect_list_reset(&forward->past.list);
+    inspect_fast_forward_reset(forward, seen->player);
+    forward->inspector = seen;
     return (trace_follower){apply, can_save, save, restore, forward};
 }
 

@@ -1,6 +1,8 @@
 /* Keeps the place of each write, and of each entry until the engine has used it (locator.h). */
 #include "locator.h"
 
+#include <stddef.h>
+
 enum { TABLES_END = 0x040003C0, NO_REGISTER = -1 };
 enum { POWER_RENDERING = 4, POWER_BOTH = 12 };
 
@@ -95,14 +97,27 @@ void inspect_locator_write(inspect_locator *locator, const trace_store *store)
     route(locator, store, keep_entry, locator);
 }
 
-inspect_place inspect_register_place(const inspect_register_places *places, const gx_register *which, unsigned entry)
+/* The place of a register's first byte, or null unless all its bytes have the same write, or none. */
+static const inspect_place *common_place(const inspect_register_places *places, const gx_register *which, unsigned entry)
 {
     const inspect_place *bytes = &places->bytes[register_byte(which->address + entry * which->size)];
 
     for (unsigned i = 1; i < which->size; i++)
         if (bytes[i].name != bytes[0].name)
-            return (inspect_place){0};
-    return bytes[0];
+            return NULL;
+    return bytes;
+}
+
+inspect_place inspect_register_place(const inspect_register_places *places, const gx_register *which, unsigned entry)
+{
+    const inspect_place *place = common_place(places, which, entry);
+    return place ? *place : (inspect_place){0};
+}
+
+bool inspect_register_is_unwritten(const inspect_register_places *places, const gx_register *which, unsigned entry)
+{
+    const inspect_place *place = common_place(places, which, entry);
+    return place && !place->name;
 }
 
 inspect_offset inspect_locator_take(inspect_locator *locator, const ds3d_event *command, inspect_offset *parameters)

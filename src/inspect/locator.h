@@ -97,4 +97,7 @@ inspect_offset inspect_locator_take(inspect_locator *locator, const ds3d_event *
 /* The write that set a register, or an entry of a table, if one write set all its bytes. */
 inspect_place inspect_register_place(const inspect_register_places *places, const gx_register *which, unsigned entry);
 
+/* Whether no write has set any of them, since the reset or the last saved state. */
+bool inspect_register_is_unwritten(const inspect_register_places *places, const gx_register *which, unsigned entry);
+
 #endif

@@ -22,9 +22,13 @@ def add_module(name: str, modules: dict[str, str]) -> None:
     modules[name] = re.sub(r"^export ", "", IMPORT.sub("", text), flags=re.MULTILINE)
 
 
-def build_page(wasm: bytes) -> str:
+def joined(name: str) -> str:
     modules: dict[str, str] = {}
-    add_module("main.js", modules)
+    add_module(name, modules)
+    return "".join(modules.values())
+
+
+def build_page(wasm: bytes) -> str:
     licence, library, style, page = (
         (HERE / name).read_text(encoding="utf-8")
         for name in ("vendor/fzstd.LICENSE.txt", "vendor/fzstd.js", "page/style.css", "page/index.html")
@@ -32,11 +36,11 @@ def build_page(wasm: bytes) -> str:
     parts = {
         "style": f"<style>\n{style}</style>",
         "module": f'<script id="module" type="text/plain">{base64.b64encode(wasm).decode()}</script>',
-        "scripts": f'<script>/* fzstd\n{licence}*/\n{library}</script>\n<script type="module">\n'
-        + "".join(modules.values())
-        + "</script>",
+        "worker": f'<script id="worker" type="text/plain">/* fzstd\n{licence}*/\n{library}\n'
+        + f';(() => {{\n"use strict";\n{joined("worker.js")}}})();\n</script>',
+        "script": f'<script type="module">\n{joined("main.js")}</script>',
     }
-    return re.sub(r"<!-- (style|module|scripts) -->", lambda mark: parts[mark[1]], page)
+    return re.sub(r"<!-- (style|module|worker|script) -->", lambda mark: parts[mark[1]], page)
 
 
 def c_array(name: str, text: str) -> str:

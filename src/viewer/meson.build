@@ -25,9 +25,25 @@ if viewer_option.allowed()
     depfile: '@BASENAME@.d',
     arguments: wasm_args + ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
   )
-  wasm_sources = files('../engine/ds3d.c', 'wasm/camera.c', 'wasm/render_target.c', 'wasm/timeline.c')
-  wasm_sources += files('wasm/draw_exports.c', 'wasm/field_exports.c', 'wasm/inspect_exports.c')
-  wasm_sources += files('wasm/playback_exports.c') + stand_in_sources
+  wasm_sources = files(
+    '../engine/ds3d.c',
+    'wasm/camera.c',
+    'wasm/checkpoint.c',
+    'wasm/draw_exports.c',
+    'wasm/field_exports.c',
+    'wasm/guest_index.c',
+    'wasm/inspect_exports.c',
+    'wasm/overlay.c',
+    'wasm/packet.c',
+    'wasm/playback_exports.c',
+    'wasm/render_target.c',
+    'wasm/scout.c',
+    'wasm/state_register.c',
+    'wasm/timeline.c',
+    'wasm/uploads.c',
+    'wasm/viewer.c',
+  )
+  wasm_sources += stand_in_sources
   viewer_module = custom_target(
     input: wasm_compiler.process(wasm_sources, gx_sources, text_value_sources, inspect_sources, trace_sources),
     output: 'viewer.wasm',

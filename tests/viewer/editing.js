@@ -68,6 +68,7 @@ test("a tick box changes the commands with the same parameters too", () =>
     const whites = colors(toon).filter((color) => color === "31,31,31").length;
     await viewer.clickPixel(30, 180);
     await viewer.follow("Vertex 0", "COLOR");
+    await viewer.button("Recolour all 4 vertices").click();
     await viewer.editor.getByLabel(new RegExp(`^Also change ${whites - 1} commands? like it`)).check();
     await viewer.input("color").fill("1,2,3");
     assert.deepEqual(
@@ -141,6 +142,7 @@ test("the editor and the text form take the same spellings, to the same bits", a
     await viewer.clickPixel(30, 180);
     for (const [part, command, name, line, good, bad] of fields) {
       await viewer.follow(part, command);
+      if (command === "COLOR") await viewer.button("Recolour all 4 vertices").click();
       const label = await viewer.editor.getByText(/^@\d+$/).innerText();
       for (const typed of good) {
         await viewer.input(name).fill(typed);

@@ -124,6 +124,7 @@ test("the tick box acts at once, both ways", () =>
       ).length;
     await viewer.clickPixel(...BOX);
     await viewer.follow("Vertex 0", "COLOR");
+    await viewer.button("Recolour all 4 vertices").click();
     await viewer.page.keyboard.type("1,2,3");
     const box = viewer.editor.getByLabel(/^Also change/);
     await box.check();

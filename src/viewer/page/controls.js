@@ -1,17 +1,18 @@
 // The inputs of the editor.
-import { decimal, hex, make } from "./dom.js";
+import { hex, make } from "./dom.js";
+import { engine } from "./engine.js";
 import { bitsOf, fromCssColor, nudged, parseDecimal, parseField, toCssColor, withBits } from "./fields.js";
-import { adjusted, adjustmentsOf } from "./matrix.js";
+import { needsOwnScale, ownScaleOf } from "./insertions.js";
+import { SCALE } from "./matrix.js";
+import { wordsOf } from "./overlay.js";
 
 /**
  * What the inputs of one command share.
  * @typedef {object} Form
- * @property {Editable} item The command as it now stands.
- * @property {(source: HTMLElement, name: string, words: () => number[]) => void} set `words` may throw a RangeError.
+ * @property {Editable} item
+ * @property {(source: HTMLElement, name: string, values: () => NewValues) => void} set `values` may throw a RangeError.
  * @property {((source: HTMLElement | null) => void)[]} refreshers They show `item`, after a change from `source`.
  */
-
-/** @typedef {{ base: number[], values: number[] }} Recipe A matrix, and a value for each of its adjustments. */
 
 /** @param {KeyboardEvent} event */
 const arrowPresses = ({ key, shiftKey }) => (key === "ArrowUp" ? 1 : key === "ArrowDown" ? -1 : 0) * (shiftKey ? 8 : 1);
@@ -25,8 +26,8 @@ const arrowPresses = ({ key, shiftKey }) => (key === "ArrowUp" ? 1 : key === "Ar
 function tie(form, field, input, read, write) {
   input.ariaLabel ??= field.name;
   input.disabled = form.item.word_offsets[field.word] === null;
-  input.oninput = () => form.set(input, field.name, () => withBits(field, form.item.words, read()));
-  form.refreshers.push((source) => source !== input && write(bitsOf(field, form.item.words)));
+  input.oninput = () => form.set(input, field.name, () => ({ words: withBits(field, wordsOf(form.item), read()) }));
+  form.refreshers.push((source) => source !== input && write(bitsOf(field, wordsOf(form.item))));
   return input;
 }
 
@@ -36,9 +37,8 @@ function textInput(form, field, text) {
   input.onkeydown = (event) => {
     if (!arrowPresses(event) || field.type === "color") return;
     event.preventDefault();
-    form.set(input, field.name, () =>
-      withBits(field, form.item.words, nudged(field, form.item.words, arrowPresses(event))),
-    );
+    const words = wordsOf(form.item);
+    form.set(input, field.name, () => ({ words: withBits(field, words, nudged(field, words, arrowPresses(event))) }));
     input.value = text();
   };
   return tie(
@@ -51,16 +51,13 @@ function textInput(form, field, text) {
 }
 
 /** @param {Form} form @param {Field} field */
-export function valueInput(form, field) {
-  const index = form.item.layout.findIndex(({ name }) => name === field.name);
-  return textInput(form, field, () => form.item.texts[index]);
-}
+export const valueInput = (form, field) => textInput(form, field, () => engine.formatField(field, wordsOf(form.item)));
 
 /** @param {Form} form @param {number} word */
 export function wordInput(form, word) {
   const digits = 2 * form.item.word_size;
   const field = { ...form.item.whole_word, name: `word ${word}`, word };
-  return textInput(form, field, () => hex(form.item.words[word], digits));
+  return textInput(form, field, () => hex(wordsOf(form.item)[word], digits));
 }
 
 /** @param {Form} form @param {Field} field */
@@ -126,47 +123,43 @@ function inputsOf(form, field) {
 export const fieldControl = (form, field) =>
   make("div", "field", make("span", {}, field.name), ...inputsOf(form, field));
 
-/** Each is measured from the matrix as it was when something else last changed it. @param {Form} form */
-export function adjustmentControls(form) {
-  const adjustments = adjustmentsOf(form.item);
-  /** How each matrix so far came about, for when a refusal, Undo or Redo brings it back. @type {Map<string, Recipe>} */
-  const recipes = new Map();
-  /** @returns {Recipe} */
-  const recipe = () => {
-    const fresh = adjustmentsOf(form.item);
-    const values = adjustments.map((each) => (fresh.find(({ name }) => name === each.name) ?? each).value);
-    return recipes.get(String(form.item.words)) ?? { base: form.item.words, values };
+/**
+ * @param {Form} form @param {{ name: string, step: number }} adjustment
+ * @param {() => number} read @param {(value: number) => NewValues} valuesFor
+ */
+function adjustmentControl(form, { name, step }, read, valuesFor) {
+  const input = make("input", { type: "text", autocomplete: "off", disabled: form.item.word_offsets.includes(null) });
+  const apply = () => form.set(input, name, () => valuesFor(parseDecimal(input.value)));
+  const text = (/** @type {number} */ value) => String(Number(value.toFixed(step < 1 ? 3 : 1)));
+  input.oninput = apply;
+  input.onkeydown = (event) => {
+    if (!arrowPresses(event)) return;
+    event.preventDefault();
+    input.value = text(read() + arrowPresses(event) * step);
+    apply();
   };
-  let current = recipe();
-  const inputs = adjustments.map((adjustment, index) => {
-    const input = make("input", { type: "text", autocomplete: "off", disabled: form.item.word_offsets.includes(null) });
-    const apply = () =>
-      form.set(input, adjustment.name, () => {
-        const { base } = current;
-        const values = current.values.map((value, i) => (i === index ? parseDecimal(input.value) : value));
-        const words = adjusted(
-          base,
-          adjustments.map((each, i) => ({ ...each, value: values[i] })),
-        );
-        current = { base, values };
-        recipes.set(String(words), current);
-        return words;
-      });
-    input.oninput = apply;
-    input.onkeydown = (event) => {
-      if (!arrowPresses(event)) return;
-      event.preventDefault();
-      input.value = decimal(current.values[index] + arrowPresses(event) * adjustment.step);
-      apply();
-    };
-    return input;
-  });
-  form.refreshers.push((source) => {
-    current = recipe();
-    if (inputs.some((input) => input === source)) return;
-    inputs.forEach(
-      (input, i) => (input.value = String(Number(current.values[i].toFixed(adjustments[i].step < 1 ? 3 : 1)))),
-    );
-  });
-  return inputs.map((input, i) => make("label", "stacked", adjustments[i].name, input));
+  form.refreshers.push((source) => source !== input && (input.value = text(read())));
+  return make("label", "stacked", name, input);
 }
+
+/** @param {Form} form @param {import("./matrix.js").RecipeBook} recipes */
+export const adjustmentControls = (form, recipes) => [
+  ...(needsOwnScale(form.item)
+    ? [
+        adjustmentControl(
+          form,
+          SCALE,
+          () => ownScaleOf(form.item),
+          (scale) => ({ scale }),
+        ),
+      ]
+    : []),
+  ...recipes.adjustments.map((adjustment, index) =>
+    adjustmentControl(
+      form,
+      adjustment,
+      () => recipes.of(wordsOf(form.item)).values[index],
+      (value) => ({ words: recipes.adjust(wordsOf(form.item), index, value) }),
+    ),
+  ),
+];

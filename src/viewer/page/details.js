@@ -1,33 +1,54 @@
 // All that is known of the chosen polygon. Each value links to the command that set it.
 import { byId, decimal, fill, hex, make, swatch, tuple } from "./dom.js";
-import { focusEditor } from "./editor.js";
 import { engine } from "./engine.js";
-import { CHANGE, polygonOf, session, update, watch } from "./session.js";
+import { draftProjection } from "./insertions.js";
+import { canBeRecolored, openCommand, recolor } from "./next_steps.js";
+import { isInserted } from "./overlay.js";
+import { CHANGE, polygonOf, session, watch } from "./session.js";
 import { textureShape, thumbnail } from "./textures.js";
 import { drawOnly } from "./transport.js";
 
 /** The folds that are open, which stay so from one polygon to the next. */
 const openFolds = new Set(["projection", "position"]);
 
-/** @param {Offset} offset */
-function commandLink(offset) {
+/** @param {Offset} offset @param {Vertex} [vertex] The one whose colour it gives. */
+function commandLink(offset, vertex) {
   const index = engine.findCommand(offset ?? 0);
   if (index < 0) return null;
-  const onclick = () => {
-    update(CHANGE.SELECTION, { subject: { isRegister: false, index, offset }, textureKey: null });
-    focusEditor();
-  };
   const name = engine.codeName(engine.commandCode(index));
+  const onclick = () =>
+    vertex && name === "COLOR" && engine.coloredVertices(index) > 1 && canBeRecolored(vertex)
+      ? recolor(vertex)
+      : openCommand(offset, vertex?.command);
   return make(
     "button",
     { className: "link", title: "Edit this command", onclick },
     name,
-    make("span", "dim", ` @${offset}`),
+    make("span", "dim", isInserted(offset) ? " inserted" : ` @${offset}`),
+  );
+}
+
+/** @param {string} name @param {() => void} onclick */
+const insertionLink = (name, onclick) =>
+  make("button", { className: "link", title: "No command sets it: insert one", onclick }, `Insert ${name}`);
+
+/** @param {Vertex} vertex */
+const colorLink = (vertex) =>
+  commandLink(vertex.color_command, vertex) ??
+  (canBeRecolored(vertex) && insertionLink("COLOR", () => recolor(vertex)));
+
+/** A projection that came with a state has no command to hold its field of view. @param {Matrices[string]} matrix */
+function projectionInsertionLink({ values, commands = [] }) {
+  const isWhole = (/** @type {Offset} */ offset) =>
+    offset && engine.command(engine.findCommand(offset)).words.length === 16;
+  const first = commands.some(isWhole) ? -1 : engine.firstProjected(session.polygon ?? 0);
+  return (
+    first >= 0 && insertionLink("MTX_LOAD_4x4", () => openCommand(draftProjection(first, values, session.frame.frame)))
   );
 }
 
 /** @param {Offset[]} offsets */
-const commandLinks = (offsets) => make("div", "links", ...offsets.map(commandLink));
+const commandLinks = (offsets) => make("div", "links", ...offsets.map((offset) => commandLink(offset)));
 
 /** @param {Child[]} children */
 const spread = (...children) => make("div", "line", ...children.slice(0, -1), make("span", "spacer"), children.at(-1));
@@ -108,7 +129,7 @@ const colorText = (color, name = "") => make("span", "line mono", swatch(color),
 function vertexBlock(vertex, number, isTextured) {
   const lines = [
     spread(tuple(vertex.position), commandLink(vertex.command)),
-    spread(colorText(vertex.color), commandLink(vertex.color_command)),
+    spread(colorText(vertex.color), colorLink(vertex)),
     isTextured && spread(`st ${tuple(vertex.texcoord)}`, commandLink(vertex.texcoord_command)),
     make("div", "dim", `clip ${tuple(vertex.clip)}`),
     vertex.matrices && fold("own position matrix", commandLinks(vertex.matrices.position.commands ?? [])),
@@ -132,7 +153,8 @@ function matricesPart(matrices) {
     const cells = values.map((value) =>
       make("span", { className: value ? "" : "dim", title: hex((value * 4096) >>> 0, 8) }, decimal(value)),
     );
-    return Object.assign(fold(name, commandLinks(commands), make("div", "matrix", ...cells)), {
+    const insertion = name === "projection" && projectionInsertionLink({ values, commands });
+    return Object.assign(fold(name, commandLinks(commands), insertion, make("div", "matrix", ...cells)), {
       ariaLabel: `${name} matrix`,
     });
   });

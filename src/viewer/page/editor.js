@@ -2,31 +2,21 @@
 import { adjustmentControls, fieldControl, flagControl, valueInput, wordInput } from "./controls.js";
 import { byId, counted, fill, make } from "./dom.js";
 import { engine } from "./engine.js";
-import { bitsOf } from "./fields.js";
-import {
-  CHANGE,
-  chooseRegister,
-  drawingIndex,
-  edit,
-  editableOf,
-  polygonOf,
-  session,
-  update,
-  watch,
-} from "./session.js";
+import { drafts } from "./insertions.js";
+import { nextSteps } from "./next_steps.js";
+import { isInserted, wordsOf } from "./overlay.js";
+import { CHANGE, drawingIndex, edit, editableOf, session, update, watch, watchStatus } from "./session.js";
+import { targetOf } from "./target.js";
 
 /** @typedef {import("./controls.js").Form} Form */
 
-const DISP3DCNT_ENTRY = 0;
-
-/** What is on show, so that it is built again only for another command. */
+/** What is on show, so that it is built again only for another command, and filled in again only for new values. */
 let shownKey = "";
-/** @type {Form | null} */
+let shownValues = "";
+/** @type {(Form & { showContext: () => void }) | null} */
 let shownForm = null;
-/** The input whose edit is being carried out. @type {HTMLElement | null} */
-let editingInput = null;
-/** For an input that is left. If its text was refused, it shows the value that holds. */
-let endTransaction = () => {};
+/** All that is done in one input, until Enter or until it is left. @type {{ source?: HTMLElement }} */
+let transaction = {};
 
 /** @param {Editable} item */
 export function editableName({ name, code, entry }) {
@@ -35,77 +25,42 @@ export function editableName({ name, code, entry }) {
 }
 
 /**
- * Where an edit goes: into the command, and if the box is ticked into those like it. Programs load one projection
- * again with another depth offset, so there only the columns of x and y count.
- * @param {Editable} item @param {import("./session.js").Subject} subject
- */
-function reachOf(item, { isRegister, index }) {
-  const isProjection = item.matrix_mode === "projection" && item.words.length === 16;
-  const compared = isProjection ? 0x3333 : ~0;
-  const similar = isRegister || !item.offset || !item.words.length ? [] : engine.similarCommands(index, compared);
-  const box = make("input", { type: "checkbox", checked: isProjection });
-  /** @param {Offset[]} offsets @param {number} mask @param {(word: number, offset: number) => number} valueOf */
-  const patchesIn = (offsets, mask, valueOf) =>
-    offsets.flatMap((offset, word) =>
-      offset && (mask >> word) & 1 ? [{ offset, size: item.word_size, value: valueOf(word, offset) }] : [],
-    );
-  const asTheyWere = similar.flatMap((other) => patchesIn(other, compared, (_, offset) => engine.peek(offset, 4)));
-  /** @param {number[]} words */
-  const patches = (words) => [
-    ...patchesIn(item.word_offsets, ~0, (word) => words[word]),
-    ...(box.checked ? similar.flatMap((other) => patchesIn(other, compared, (word) => words[word])) : []),
-  ];
-  box.oninput = () => edit(box.checked && shownForm ? patches(shownForm.item.words) : asTheyWere, {});
-  return {
-    control:
-      similar.length > 0 &&
-      make("label", "flag reach", box, `Also change ${counted(similar.length, "command")} like it`),
-    patches,
-  };
-}
-
-/**
- * All that is done in one input, until Enter or until it is left, is one transaction. A refusal takes it back.
- * @param {Editable} item @param {ReturnType<typeof reachOf>["patches"]} patchesFor @param {HTMLElement} problem
+ * A refusal takes back the whole transaction.
+ * @param {Editable} item @param {(values: NewValues) => Change[]} changesFor @param {HTMLElement} problem
  * @returns {Form}
  */
-function newForm(item, patchesFor, problem) {
-  const editor = byId("editor");
-  /** @type {{ source?: HTMLElement }} */
-  let transaction = {};
+function newForm(item, changesFor, problem) {
   /** @type {Form["set"]} */
-  const set = (source, name, words) => {
-    /** @type {Patch[]} */
-    let patches = [];
+  const set = (source, name, values) => {
+    /** @type {Change[]} */
+    let changes = [];
     let refusal = null;
     try {
-      patches = patchesFor(words());
+      changes = changesFor(values());
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       refusal = `${name} ${error.message}.`;
     }
     if (transaction.source !== source) transaction = { source };
-    editingInput = source;
-    edit(patches, transaction);
-    editingInput = null;
+    edit(changes, transaction);
     source.ariaInvalid = refusal && "true";
     problem.textContent = refusal;
   };
   const clearProblems = () => {
     problem.textContent = null;
-    for (const input of editor.querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
+    for (const input of byId("editor").querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
   };
-  /** @type {Form} */
-  const form = { item, set, refreshers: [clearProblems] };
-  editor.onchange = () => (transaction = {});
-  endTransaction = () => {
-    transaction = {};
-    if (!editor.querySelector("[aria-invalid]")) return;
-    const message = problem.textContent;
-    for (const refresh of form.refreshers) refresh(null);
-    problem.textContent = message;
-  };
-  return form;
+  return { item, set, refreshers: [clearProblems] };
+}
+
+/** For an input that is left. If its text was refused, it shows the value that holds. */
+function endTransaction() {
+  const problem = byId("editor").querySelector("[role=alert]");
+  transaction = {};
+  if (!problem || !byId("editor").querySelector("[aria-invalid]")) return;
+  const message = problem.textContent;
+  for (const refresh of shownForm?.refreshers ?? []) refresh(null);
+  problem.textContent = message;
 }
 
 /** @param {number} columns @param {Node[]} children */
@@ -146,57 +101,6 @@ function rawWords(form) {
   return inputs.length > 0 && make("details", {}, summary, grid(Math.min(inputs.length, 3), inputs));
 }
 
-/** Both have one parameter, so one can stand in the other's place. @param {Editable} normal */
-function replaceByColor({ offset, word_offsets: [parameter] }) {
-  if (!offset || !parameter) return;
-  const vertex =
-    session.polygon === null
-      ? null
-      : polygonOf(session.polygon).vertices?.find((each) => each.color_command === offset);
-  const value = (vertex?.color ?? [31, 31, 31]).reduce((color, channel, i) => color | (channel << (5 * i)), 0);
-  // The byte is the code itself in a packed list, or else the low byte of the port's address.
-  const isPacked = engine.peek(offset, 1) === engine.codeOf("NORMAL");
-  const code = engine.codeOf("COLOR");
-  edit(
-    [
-      { offset, size: 1, value: isPacked ? code : 4 * code },
-      { offset: parameter, size: 4, value },
-    ],
-    {},
-  );
-  focusEditor();
-}
-
-function isBlending() {
-  const { layout, words } = engine.register(DISP3DCNT_ENTRY);
-  return layout.some((field) => field.name === "blending" && bitsOf(field, words) === 1);
-}
-
-/** The next step of a job that this command alone cannot do. @param {Editable} item */
-function nextStep(item) {
-  if (item.name === "NORMAL" && item.offset)
-    return make(
-      "button",
-      { title: "The lights set this vertex's colour", onclick: () => replaceByColor(item) },
-      "Replace with COLOR",
-    );
-  const onclick = () => {
-    chooseRegister(DISP3DCNT_ENTRY);
-    focusEditor();
-  };
-  const lacksBlending = item.name === "POLYGON_ATTR" && !isBlending();
-  return (
-    lacksBlending &&
-    make(
-      "p",
-      "note",
-      "Alpha needs blending, which is off in ",
-      make("button", { className: "link", onclick }, "DISP3DCNT"),
-      ".",
-    )
-  );
-}
-
 /** @param {Editable} item @param {import("./session.js").Subject} subject */
 function remarks(item, { isRegister, index }) {
   const users = isRegister ? [] : engine.affectedPolygons(index);
@@ -206,7 +110,9 @@ function remarks(item, { isRegister, index }) {
     users.length &&
       `Bears on ${counted(users.length, "polygon")}${dropped ? `, ${dropped.toLocaleString("en")} of them dropped` : ""}.`,
     item.earlier && "Sent in an earlier frame.",
-    !item.offset && "No one write in the trace sets it, so it cannot be edited.",
+    drafts.get(item.offset)?.remark,
+    item.in_state && "It came with a saved state, which an edit changes.",
+    !item.offset && !item.in_state && "No write in the trace sets it, so it cannot be edited.",
     item.offset && !item.words.length && "It has no parameters.",
   ]
     .filter(Boolean)
@@ -222,14 +128,17 @@ export function closeEditor() {
 function buildEditor(item, subject) {
   const problem = make("p", { className: "bad", role: "alert" });
   const note = make("p", "note");
-  const reach = reachOf(item, subject);
-  const form = newForm(item, reach.patches, problem);
-  const adjustments = adjustmentControls(form);
+  const steps = make("div");
+  const target = targetOf(item, subject);
+  const form = newForm(item, target.changes, problem);
   const title = [
     make("h2", {}, editableName(item)),
-    item.offset !== null && make("span", "mono dim", `@${item.offset}`),
+    item.offset !== null && make("span", "mono dim", isInserted(item.offset) ? "inserted" : `@${item.offset}`),
   ];
-  form.refreshers.push(() => (note.textContent = remarks(form.item, session.subject ?? subject)));
+  const showContext = () => {
+    note.textContent = remarks(form.item, session.subject ?? subject);
+    fill(steps, ...nextSteps(form.item, session.subject ?? subject));
+  };
   fill(
     byId("editor"),
     make(
@@ -240,38 +149,38 @@ function buildEditor(item, subject) {
       make("button", { title: "Esc", onclick: closeEditor }, "Close"),
     ),
     note,
-    reach.control,
-    grid(4, adjustments),
+    target.control,
+    grid(4, adjustmentControls(form, target.recipes)),
     ...parameterControls(form),
     problem,
-    nextStep(item),
+    steps,
     rawWords(form),
   );
-  return form;
+  return Object.assign(form, { showContext });
 }
 
-/** @param {number} change */
-function showEditor(change) {
+/** The inputs follow an edit at once, and what the editor says of the frame follows when that has come. */
+function showEditor(change = -1) {
   const { subject } = session;
   const item = subject && editableOf(subject);
-  const key = item ? `${editableName(item)} ${item.offset} ${item.offset ?? subject.index}` : "";
+  const key = item ? `${editableName(item)} ${item.word_offsets} ${item.offset ?? subject.index}` : "";
+  const values = item ? `${session.revision} ${wordsOf(item)}` : "";
   const isNew = key !== shownKey;
   byId("editor").hidden = !item;
   shownKey = key;
   if (isNew) shownForm = item && buildEditor(item, subject);
-  if (!item || !shownForm || !(isNew || change === CHANGE.FRAME)) return;
+  if (!item || !shownForm) return;
   shownForm.item = item;
-  for (const refresh of shownForm.refreshers) refresh(editingInput);
-}
-
-export function focusEditor() {
-  const editor = byId("editor");
-  const first = editor.querySelector(".fields :is(input, select):enabled") ?? editor.querySelector("button");
-  if (first instanceof HTMLElement) first.focus();
-  if (first instanceof HTMLInputElement) first.select();
+  if (isNew || change === CHANGE.FRAME || change === CHANGE.SELECTION) shownForm.showContext();
+  if (!isNew && values === shownValues) return;
+  shownValues = values;
+  const source = session.transaction === transaction ? transaction.source : null;
+  for (const refresh of shownForm.refreshers) refresh(source ?? null);
 }
 
 export function startEditor() {
-  byId("editor").addEventListener("focusout", () => endTransaction());
+  byId("editor").onchange = () => (transaction = {});
+  byId("editor").addEventListener("focusout", endTransaction);
   watch(showEditor);
+  watchStatus(showEditor);
 }

@@ -1,60 +1,15 @@
 // Opening and saving.
+import { callWorker } from "./background.js";
 import { byId, inputById, make, tell } from "./dom.js";
-import { engine } from "./engine.js";
-import { editedOffsets, hasUnsavedEdits, openTrace, session } from "./session.js";
+import { causeOf } from "./module.js";
+import { hasUnsavedEdits, openTrace, session } from "./session.js";
 import { pictureCanvas } from "./picture.js";
-
-/** `ds3d view` has the same limit. */
-const MAX_TRACE_BYTES = 2 ** 30;
-const FZSTD_UNEXPECTED_END = 5;
-/** How the save states start that `ds3d` opens. */
-const STATE_MAGICS = ["MELN", "DeSm", "#RZI", "RAST"];
-const TOO_LARGE = "the trace is past the page's limit of 1 GiB; 'ds3d cut' makes a shorter one";
-
-/** @param {Uint8Array} bytes */
-function isZstandard([first, second, third, fourth]) {
-  const magic = (first | (second << 8) | (third << 16) | (fourth << 24)) >>> 0;
-  return magic === 0xfd2fb528 || magic >>> 4 === 0x184d2a5;
-}
-
-/** The plain trace, in pieces, as far as the file goes. @param {Uint8Array} bytes */
-function decompressed(bytes) {
-  if (!isZstandard(bytes)) return { pieces: [bytes], ending: "" };
-  /** @type {Uint8Array[]} */
-  const pieces = [];
-  let size = 0;
-  try {
-    new fzstd.Decompress((piece) => {
-      size += piece.length;
-      if (size > MAX_TRACE_BYTES) throw new Error(TOO_LARGE);
-      pieces.push(piece);
-    }).push(bytes, true);
-  } catch (error) {
-    if (size > MAX_TRACE_BYTES) throw error;
-    if (size === 0 || Object(error).code !== FZSTD_UNEXPECTED_END)
-      throw new Error(`cannot decompress: ${causeOf(error)}`);
-    return { pieces, ending: "truncated: the compressed data ends early" };
-  }
-  return { pieces, ending: "" };
-}
-
-/** @param {unknown} error */
-export const causeOf = (error) => (error instanceof Error ? error.message : String(error));
-
-/** @param {string} name @param {Uint8Array} bytes */
-export function openBytes(name, bytes) {
-  const trace = decompressed(bytes);
-  if (STATE_MAGICS.includes(String.fromCharCode(...(trace.pieces[0]?.subarray(0, 4) ?? []))))
-    throw new Error("it is a save state: 'ds3d view STATE -o FILE.html' makes a page of it");
-  openTrace(name, trace);
-}
 
 /** @param {File | undefined} file */
 async function openFile(file) {
   if (!file || (hasUnsavedEdits() && !confirm("Open another trace, and lose the edits that are not saved?"))) return;
   try {
-    if (file.size > MAX_TRACE_BYTES) throw new Error(TOO_LARGE);
-    openBytes(file.name.replace(/\.gxtrace.*/i, ""), new Uint8Array(await file.arrayBuffer()));
+    await openTrace(file.name.replace(/\.gxtrace.*/i, ""), file);
   } catch (error) {
     tell(`${file.name}: ${causeOf(error)}`, true);
   }
@@ -67,12 +22,16 @@ function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-export function saveTrace() {
-  const firstEdit = editedOffsets().reduce((a, b) => Math.min(a, b), Infinity);
-  const name = `${session.name}${session.edits.length ? "-edited" : ""}.gxtrace`;
-  download(new Blob([engine.save(firstEdit)], { type: "application/octet-stream" }), name);
-  session.savedEdit = session.edits.at(-1);
-  tell(`Saved ${name}${session.edits.length ? ", without any expected results that follow the first edit" : ""}.`);
+export async function saveTrace() {
+  const lastEdit = session.edits.at(-1);
+  const name = `${session.name}${lastEdit ? "-edited" : ""}.gxtrace`;
+  try {
+    download(await callWorker("save"), name);
+    session.savedEdit = lastEdit;
+    tell(`Saved ${name}${lastEdit ? ", without any expected results that follow the first edit" : ""}.`);
+  } catch (error) {
+    tell(`${name}: ${causeOf(error)}`, true);
+  }
 }
 
 export function savePicture() {

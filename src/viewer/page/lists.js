@@ -1,20 +1,12 @@
 // The lists of polygons, commands, textures and registers.
 import { byId, counted, fill, hex, inputById, make, swatch } from "./dom.js";
-import { editableName, focusEditor } from "./editor.js";
+import { editableName } from "./editor.js";
 import { engine } from "./engine.js";
 import { costRows, showLoad } from "./load.js";
 import { LongList } from "./long_list.js";
-import {
-  CHANGE,
-  chooseCommand,
-  choosePolygon,
-  chooseRegister,
-  editedOffsets,
-  polygonOf,
-  session,
-  update,
-  watch,
-} from "./session.js";
+import { focusEditor } from "./next_steps.js";
+import { isEdited, isInserted } from "./overlay.js";
+import { CHANGE, chooseCommand, choosePolygon, chooseRegister, polygonOf, session, update, watch } from "./session.js";
 import { textureShape, texturesInFrame, thumbnail } from "./textures.js";
 
 /** @typedef {import("./long_list.js").Rows} Rows */
@@ -59,17 +51,18 @@ function editableCells(item) {
       : /^(POLY|TEXI|PLTT)/.test(name)
         ? "setting"
         : "other";
+  const texts = item.layout.map((field) => engine.formatField(field, item.words));
   const values = item.layout.flatMap(({ type, name: field }, i) =>
-    type !== "flag" ? [item.texts[i]] : item.texts[i] === "1" ? [field] : [],
+    type !== "flag" ? [texts[i]] : texts[i] === "1" ? [field] : [],
   );
-  const isEdited = editedOffsets().some((offset) => item.word_offsets.includes(offset));
   const color = item.layout.findIndex(({ type }) => type === "color");
   return [
-    make("span", "number", `@${item.offset ?? "-"}`),
+    make("span", "number", isInserted(item.offset) ? "new" : `@${item.offset ?? "-"}`),
     make("span", `name-${family}`, name),
     item.earlier && make("span", { className: "chip dim", title: "Sent in an earlier frame" }, "earlier"),
-    isEdited && make("span", { className: "warn", title: "Edited" }, "●"),
-    color >= 0 && swatch(item.texts[color].split(",").map(Number)),
+    (item.in_state?.offsets ?? item.word_offsets).some(isEdited) &&
+      make("span", { className: "warn", title: "Edited" }, "●"),
+    color >= 0 && swatch(texts[color].split(",").map(Number)),
     make("span", "dim clipped", values.join(" ")),
   ];
 }

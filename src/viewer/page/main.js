@@ -1,31 +1,33 @@
 // Starts the page on the trace that `ds3d view` put in it.
+import { startWorker } from "./background.js";
 import { startDetails } from "./details.js";
 import { byId, tell } from "./dom.js";
 import { startEditor } from "./editor.js";
-import { engine } from "./engine.js";
-import { causeOf, openBytes, startFiles } from "./files.js";
+import { startFiles } from "./files.js";
 import { startHistory } from "./history.js";
 import { startKeys } from "./keys.js";
 import { startLists } from "./lists.js";
+import { causeOf, fromBase64, startModule } from "./module.js";
 import { startPanels } from "./panels.js";
 import { startPicture } from "./picture.js";
+import { openTrace } from "./session.js";
 import { startTransport } from "./transport.js";
 
 /** @param {string} id */
 function embedded(id) {
-  const text = atob(byId(id).textContent ?? "");
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const text = byId(id).textContent ?? "";
   byId(id).remove();
-  return bytes;
+  return text;
 }
 
 addEventListener("error", (event) => tell(causeOf(event.error ?? event.message), true));
+addEventListener("unhandledrejection", (event) => tell(causeOf(event.reason), true));
 
 try {
-  await engine.start(embedded("module"));
+  const module = fromBase64(embedded("module"));
+  await Promise.all([startWorker(embedded("worker"), module), startModule(module)]);
   for (const start of [startPicture, startTransport, startHistory, startDetails, startEditor, startLists]) start();
-  openBytes(new TextDecoder().decode(embedded("trace-name")), embedded("trace"));
+  await openTrace(new TextDecoder().decode(fromBase64(embedded("trace-name"))), embedded("trace"));
   startFiles();
   startKeys();
   startPanels();

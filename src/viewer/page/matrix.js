@@ -1,9 +1,18 @@
 // Whole-matrix changes to the parameters of a matrix command.
+import { engine } from "./engine.js";
+import { needsOwnScale } from "./insertions.js";
+import { wordsOf } from "./overlay.js";
 
 /**
- * A number that the user sets. `apply` gives new parameters from those that the command had before any was set.
- * @typedef {{ name: string, value: number, step: number, apply: (elements: number[], value: number) => number[] }} Adjustment
+ * A number that the user sets.
+ * @typedef {object} Adjustment
+ * @property {string} name
+ * @property {number} step
+ * @property {(elements: number[]) => number} measure The value that leaves a matrix as it is.
+ * @property {(elements: number[], value: number) => number[]} apply
  */
+
+/** @typedef {{ bases: number[][], values: number[] }} Recipe Each command's matrix, and a value for each adjustment. */
 
 const RADIANS = Math.PI / 180;
 
@@ -43,24 +52,85 @@ function setFieldOfView(elements, degrees) {
   return elements.map((element, i) => (i % 4 < 2 ? element * by : element));
 }
 
+/** Circles a projection round a point in the middle of the scene. @param {string} axis @param {Pivot} pivot @returns {Adjustment["apply"]} */
+const circleAbout = (axis, pivot) => (elements, degrees) => {
+  const angle = degrees * RADIANS;
+  const turn = engine.orbit(elements, axis === "Y" ? angle : 0, axis === "X" ? angle : 0, pivot);
+  return elements.map((element, i) => {
+    const [row, column] = [i >> 2, i % 4];
+    const terms = [0, 1, 2].map((k) => ((turn[3 * row + k] | 0) * elements[4 * k + column]) / 4096);
+    return terms.reduce((sum, term) => sum + term, row === 3 ? element : 0);
+  });
+};
+
+export const SCALE = { name: "Scale", step: 0.05, measure: () => 1, apply: scaleAxes };
+
+/** @param {number[]} words */
+const elementsOf = (words) => words.map((word) => word | 0);
+
 /** @param {Editable} command @returns {Adjustment[]} */
-export function adjustmentsOf({ name: commandName, matrix_mode, words }) {
-  const scale = { name: "Scale", value: 1, step: 0.05, apply: scaleAxes };
-  const angle = fieldOfView(words.map((word) => word | 0));
-  if (commandName === "MTX_SCALE") return [scale];
+function adjustmentsOf(command) {
+  const { name, matrix_mode, words } = command;
+  /** @param {string} axis @param {Adjustment["apply"]} apply */
+  const turn = (axis, apply) => ({ name: `Turn ${axis}`, step: 5, measure: () => 0, apply });
+  if (name === "MTX_SCALE") return [SCALE];
   if (!matrix_mode || words.length < 9) return [];
-  if (angle) return [{ name: "Field of view", value: angle, step: 1, apply: setFieldOfView }];
+  if (!fieldOfView(elementsOf(wordsOf(command))))
+    return [...(needsOwnScale(command) ? [] : [SCALE]), ...["X", "Y", "Z"].map((axis, i) => turn(axis, turnAbout(i)))];
+  const pivot = engine.pivot();
   return [
-    scale,
-    ...["X", "Y", "Z"].map((name, axis) => ({ name: `Turn ${name}`, value: 0, step: 5, apply: turnAbout(axis) })),
+    { name: "Field of view", step: 1, measure: fieldOfView, apply: setFieldOfView },
+    ...(matrix_mode === "projection" ? ["Y", "X"] : []).map((axis) => turn(axis, circleAbout(axis, pivot))),
   ];
 }
 
-/** @param {number[]} words @param {Adjustment[]} adjustments */
-export function adjusted(words, adjustments) {
-  const start = words.map((word) => word | 0);
-  const elements = adjustments.reduce((sofar, { apply, value }) => apply(sofar, value), start).map(Math.round);
-  if (elements.some((element) => element !== (element | 0)))
-    throw new RangeError("makes an element too large for 32 bits");
-  return elements.map((element) => element >>> 0);
+/**
+ * Remembers how each matrix of a command came about, for when a refusal, Undo or Redo brings it back. Adjustments are
+ * measured from the matrix as it was when something else last changed it.
+ */
+export class RecipeBook {
+  /** By the command's own parameters. @type {Map<string, Recipe>} */
+  #known = new Map();
+  #others;
+
+  /** @param {Editable} command @param {Editable[]} others They get the same adjustments. */
+  constructor(command, others) {
+    this.adjustments = adjustmentsOf(command);
+    this.#others = others;
+  }
+
+  /** @param {number[]} words @returns {Recipe} */
+  of(words) {
+    const bases = () => [words, ...this.#others.map(wordsOf)].map(elementsOf);
+    const values = this.adjustments.map(({ measure }) => measure(elementsOf(words)));
+    return this.#known.get(String(words)) ?? { bases: bases(), values };
+  }
+
+  /** @param {Recipe} recipe @param {number} which */
+  #follow({ bases, values }, which) {
+    const elements = this.adjustments
+      .reduce(
+        (sofar, { measure, apply }, i) => (Object.is(values[i], measure(bases[0])) ? sofar : apply(sofar, values[i])),
+        bases[which],
+      )
+      .map(Math.round);
+    if (elements.some((element) => element !== (element | 0)))
+      throw new RangeError("makes an element too large for 32 bits");
+    return elements.map((element) => element >>> 0);
+  }
+
+  /** The parameters with one adjustment set. @param {number[]} words @param {number} index @param {number} value */
+  adjust(words, index, value) {
+    const { bases, values } = this.of(words);
+    const recipe = { bases, values: values.map((each, i) => (i === index ? value : each)) };
+    const adjusted = this.#follow(recipe, 0);
+    this.#known.set(String(adjusted), recipe);
+    return adjusted;
+  }
+
+  /** @param {number[]} words The command's own. @param {number} other */
+  wordsOfOther(words, other) {
+    const recipe = this.#known.get(String(words));
+    return recipe ? this.#follow(recipe, other + 1) : wordsOf(this.#others[other]);
+  }
 }

@@ -1,26 +1,37 @@
 // What is open, chosen and edited. Panels change it through these functions, and watch it.
+import { backgroundListeners, callWorker } from "./background.js";
 import { byId, clamp, tell } from "./dom.js";
 import { engine } from "./engine.js";
+import { draftRegister, drafts, forgetInsertions } from "./insertions.js";
+import { makesDifference, packedOverlay, resetOverlay, setOverlay } from "./overlay.js";
 
 /** How much has changed. Each includes those before it. */
 export const CHANGE = { SELECTION: 0, PICTURE: 1, FRAME: 2 };
 export const NO_LIMIT = 2048;
-const SEEK_MILLISECONDS = 80;
 
-/** @typedef {{ isRegister: boolean, index: number, offset: Offset }} Subject */
+/**
+ * @typedef {object} Subject
+ * @property {boolean} isRegister
+ * @property {number} index Or -1 for a command that the frame in view lacks: a draft, or one whose frame is on its way.
+ * @property {Offset} offset
+ * @property {Offset} [vertex] The one whose colour led to this command.
+ */
 /**
  * @typedef {object} Edit
  * @property {unknown} transaction
- * @property {Patch[]} before
- * @property {Patch[]} after
+ * @property {Change[]} changes
  * @property {number} frame The one in view when it was made, ...
  * @property {Subject | null} subject ... and what the editor showed.
  * @property {Edit[]} displaced What could be redone until then.
  */
 
 const nothingChosen = () => ({
-  /** The frame asked for. `frame` lags behind it during a long seek. */
+  /** The frame asked for. */
   target: 0,
+  /** Whether the worker has yet to send that, with all the edits, ... */
+  isWaiting: false,
+  /** ... and whether what is in view is only its estimate of a frame. */
+  isEstimate: false,
   /** @type {number | null} */
   polygon: null,
   /** @type {{ x: number, y: number } | null} */
@@ -38,12 +49,19 @@ const nothingChosen = () => ({
   undone: [],
   /** The last edit when the trace was saved. @type {Edit | undefined} */
   savedEdit: undefined,
+  /** The one that was in progress last, unless Undo or Redo has come since. @type {unknown} */
+  transaction: null,
   isPlaying: false,
 });
 
 export const session = {
   ...nothingChosen(),
   name: "",
+  /** The worker's number for the trace. */
+  trace: 0,
+  isOpening: false,
+  /** What the worker is doing of its own accord. @type {Progress} */
+  progress: { task: "", share: 1 },
   frameCount: 0,
   frame: /** @type {FrameInfo} */ ({}),
   /** Each polygon's index in `frame.ids`. @type {Map<number, number>} */
@@ -70,63 +88,80 @@ export function update(change, members = {}) {
   for (const watcher of watchers) watcher(change);
 }
 
+/** @type {(() => void)[]} */
+const statusWatchers = [];
+
+/** For what changes before the frame in view does: a request, an edit or progress. @param {() => void} watcher */
+export const watchStatus = (watcher) => void statusWatchers.push(watcher);
+
+/** @param {Partial<typeof session>} members */
+function updateStatus(members) {
+  Object.assign(session, members);
+  for (const watcher of statusWatchers) watcher();
+}
+
 // ---- Frames ----
 
-function takeFrame() {
-  const frame = engine.fetchFrame();
+/** Requests are numbered. The answer to one before `firstTicket` is no longer wanted. */
+let lastTicket = 0;
+let firstTicket = 0;
+
+/** @param {Arrival} arrival */
+function takeFrame({ packet, ticket, isExact }) {
+  if (ticket < firstTicket) return;
+  const frame = engine.takeFrame(packet);
   const indices = new Map(frame.ids.map((id, index) => [id, index]));
+  const isWaiting = ticket < lastTicket;
   const { polygon, subject } = session;
   if (polygon !== null && !indices.has(polygon)) session.polygon = null;
   if (subject && !subject.isRegister) {
     subject.index = engine.findCommand(subject.offset ?? 0);
-    if (subject.index < 0) session.subject = null;
+    if (subject.index < 0 && !isWaiting && drafts.get(subject.offset)?.frame !== frame.frame) session.subject = null;
   }
   if (frame.failure) tell(`Frame ${frame.frame} cannot be inspected: ${frame.failure}`, true);
-  update(CHANGE.FRAME, { frame, indices });
+  update(CHANGE.FRAME, { frame, indices, isWaiting, isEstimate: !isExact });
 }
 
-let pendingSeek = 0;
-
-/** A long way is gone in steps, each of which is shown, so that the page stays alive. @param {number} target */
-export function goToFrame(target, milliseconds = SEEK_MILLISECONDS) {
-  const deadline = performance.now() + milliseconds;
-  let arrived;
-  session.target = clamp(target, 0, session.frameCount - 1);
-  cancelAnimationFrame(pendingSeek);
-  do arrived = engine.approach(session.target);
-  while (!arrived && performance.now() < deadline);
-  if (!arrived) pendingSeek = requestAnimationFrame(() => goToFrame(session.target));
-  takeFrame();
+/** The frame comes later, from the worker. @param {number} frame */
+export function goToFrame(frame) {
+  const { trace, isPlaying } = session;
+  const target = clamp(frame, 0, session.frameCount - 1);
+  callWorker("show", { trace, frame: target, ticket: ++lastTicket, overlay: packedOverlay(), isPlaying });
+  updateStatus({ target, isWaiting: true });
 }
 
-/** Programs start with empty frames. If all are empty, it ends on the first. @param {number} from */
-function goToFirstPicture(from) {
-  const deadline = performance.now() + SEEK_MILLISECONDS;
-  cancelAnimationFrame(pendingSeek);
-  for (let frame = from; frame < session.frameCount; frame++) {
-    engine.approach(frame);
-    if (engine.hasPolygons()) return goToFrame(frame);
-    if (performance.now() < deadline) continue;
-    session.target = session.frameCount - 1;
-    pendingSeek = requestAnimationFrame(() => goToFirstPicture(frame + 1));
-    return takeFrame();
-  }
-  goToFrame(0);
+/** Stays at the frame in view, though later ones may be on their way. */
+export function stopPlaying() {
+  if (!session.isPlaying) return;
+  firstTicket = ++lastTicket;
+  updateStatus({ isPlaying: false, isWaiting: false, target: session.frame.frame });
+  if (session.isEstimate) goToFrame(session.target);
 }
 
 /**
- * Throws, and changes nothing, if the bytes are not a trace.
- * @param {string} name
- * @param {{ pieces: Uint8Array[], ending: string }} trace `ending` says why the pieces stop early, or is empty.
+ * Throws, and changes nothing, if the file is not a trace.
+ * @param {string} name @param {Blob | string} file A string is Base64.
  */
-export function openTrace(name, trace) {
-  const { frameCount, ending, note } = engine.open(trace.pieces);
-  const cut = trace.ending || ending;
-  Object.assign(session, nothingChosen(), { name, frameCount });
-  Object.assign(byId("trace-note"), { textContent: note, hidden: !note });
-  tell(cut && `${name}: ${cut}; the last whole frame is ${frameCount - 1}`);
-  goToFirstPicture(0);
+export async function openTrace(name, file) {
+  stopPlaying();
+  updateStatus({ isOpening: true });
+  try {
+    const { number, size, frameCount, ending, note, packet } = await callWorker("open", file);
+    resetOverlay(size);
+    forgetInsertions();
+    Object.assign(session, nothingChosen(), { name, frameCount, trace: number });
+    Object.assign(byId("trace-note"), { textContent: note, hidden: !note });
+    tell(ending && `${name}: ${ending}; the last whole frame is ${frameCount - 1}`);
+    firstTicket = ++lastTicket;
+    takeFrame({ packet, ticket: lastTicket, isExact: true });
+    session.target = session.frame.frame;
+  } finally {
+    updateStatus({ isOpening: false });
+  }
 }
+
+backgroundListeners.arrival = takeFrame;
+backgroundListeners.progress = (progress) => updateStatus({ progress });
 
 // ---- Polygons and commands ----
 
@@ -140,8 +175,19 @@ export function drawingIndex(id) {
 export const polygonOf = (id) =>
   drawingIndex(id) < 0 ? engine.droppedPolygon(id) : engine.drawnPolygon(drawingIndex(id));
 
-/** @param {Subject} subject */
-export const editableOf = ({ isRegister, index }) => (isRegister ? engine.register(index) : engine.command(index));
+/** A register that neither a write nor a state holds becomes a draft. @param {number} entry @returns {Editable} */
+function editableRegister(entry) {
+  const register = engine.register(entry);
+  if (register.in_state) return { ...register, word_offsets: register.in_state.offsets.slice(-1) };
+  const offset = register.offset ?? (session.frame.latch && draftRegister(register, session.frame));
+  return drafts.get(offset)?.item ?? register;
+}
+
+/** Gives null for a command whose frame is on its way. @param {Subject} subject */
+export function editableOf({ isRegister, index, offset }) {
+  if (isRegister) return editableRegister(index);
+  return drafts.get(offset)?.item ?? (index < 0 ? null : engine.command(index));
+}
 
 /**
  * @param {number} x @param {number} y
@@ -174,50 +220,50 @@ export const chooseRegister = (index) =>
 
 // ---- Edits ----
 
+const applyEdits = () => setOverlay(session.edits.flatMap(({ changes }) => changes));
+
 /** @param {number} frame */
 function showEdited(frame) {
-  session.isPlaying = false;
+  stopPlaying();
+  applyEdits();
   session.revision++;
-  goToFrame(frame, Infinity);
+  goToFrame(frame);
 }
 
 /**
- * Changes the trace, and draws the frame again. The patches take the place of those that the same transaction gave last,
- * so a value that is typed key by key is one edit, and with no patches it is none.
- * @param {Patch[]} patches @param {unknown} transaction
+ * Changes the trace, and draws the frame again. The changes take the place of those that the same transaction gave last,
+ * so a value that is typed key by key is one edit, and with no changes it is none.
+ * @param {Change[]} wanted @param {unknown} transaction
  */
-export function edit(patches, transaction) {
+export function edit(wanted, transaction) {
   const replaced = session.edits.at(-1)?.transaction === transaction ? session.edits.pop() : undefined;
   if (replaced) {
-    replaced.before.forEach(engine.patch);
     session.undone = replaced.displaced;
+    applyEdits();
   }
-  const after = patches.filter(({ offset, size, value }) => engine.peek(offset, size) !== value);
-  const before = after.map((patch) => ({ ...patch, value: engine.peek(patch.offset, patch.size) }));
+  const changes = wanted.filter(makesDifference);
   const { frame } = session.frame;
-  if (after.length) {
-    session.edits.push({ transaction, before, after, frame, subject: session.subject, displaced: session.undone });
+  session.transaction = transaction;
+  if (changes.length) {
+    session.edits.push({ transaction, changes, frame, subject: session.subject, displaced: session.undone });
     session.undone = [];
-    after.forEach(engine.patch);
   }
-  if (replaced || after.length) showEdited(frame);
+  if (replaced || changes.length) showEdited(frame);
 }
 
-/** Shows the frame and the command that it changes. @param {Edit[]} from @param {Edit[]} to @param {"before" | "after"} side */
-function moveEdit(from, to, side) {
+/** Shows the frame and the command that it changes. @param {Edit[]} from @param {Edit[]} to */
+function moveEdit(from, to) {
   const moved = from.pop();
   if (!moved) return;
+  const subject = moved.subject && { ...moved.subject };
   to.push({ ...moved, transaction: null });
-  moved[side].forEach(engine.patch);
-  session.subject = moved.subject && { ...moved.subject };
+  if (subject && !subject.isRegister) subject.index = engine.findCommand(subject.offset ?? 0);
+  Object.assign(session, { subject, transaction: null });
   showEdited(moved.frame);
 }
 
-export const undo = () => moveEdit(session.edits, session.undone, "before");
-export const redo = () => moveEdit(session.undone, session.edits, "after");
+export const undo = () => moveEdit(session.edits, session.undone);
+export const redo = () => moveEdit(session.undone, session.edits);
 
 export const hasUnsavedEdits = () =>
-  session.edits.length > 0 && session.edits.at(-1)?.after !== session.savedEdit?.after;
-
-/** The offsets in the trace that edits have written. */
-export const editedOffsets = () => session.edits.flatMap(({ after }) => after.map((patch) => patch.offset));
+  session.edits.length > 0 && session.edits.at(-1)?.changes !== session.savedEdit?.changes;

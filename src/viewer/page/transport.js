@@ -1,29 +1,35 @@
 // The frame slider, playback, the limit on polygons, and the frame's figures.
 import { byId, clamp, counted, fill, inputById, make } from "./dom.js";
-import { CHANGE, NO_LIMIT, goToFrame, session, update, watch } from "./session.js";
+import { CHANGE, NO_LIMIT, goToFrame, session, stopPlaying, update, watch, watchStatus } from "./session.js";
 
 const FRAME_MILLISECONDS = 1000 / 59.8261;
 let pendingTick = 0;
 
-/** Every frame is shown, so playback slows down where the machine cannot keep up. @param {number} due */
+/**
+ * Every frame is shown, so playback slows down where the machine cannot keep up. The worker plays one frame while the
+ * page draws the one before.
+ * @param {number} due
+ */
 function playFrom(due) {
   pendingTick = requestAnimationFrame((now) => {
-    if (!session.isPlaying) return;
-    if (now < due - 2) return playFrom(due);
-    goToFrame((session.frame.frame + 1) % session.frameCount);
+    const { isPlaying, target, frame, frameCount } = session;
+    if (!isPlaying) return;
+    if (now < due - 2 || (target - frame.frame + frameCount) % frameCount > 1) return playFrom(due);
+    goToFrame((target + 1) % frameCount);
     playFrom(Math.max(due + FRAME_MILLISECONDS, now));
   });
 }
 
 export function togglePlaying() {
-  update(CHANGE.SELECTION, { isPlaying: !session.isPlaying });
+  if (session.isPlaying) return stopPlaying();
+  update(CHANGE.SELECTION, { isPlaying: true });
   cancelAnimationFrame(pendingTick);
   playFrom(0);
 }
 
 /** @param {number} frame */
 export function pauseAt(frame) {
-  session.isPlaying = false;
+  stopPlaying();
   goToFrame(frame);
 }
 
@@ -61,15 +67,35 @@ function followSlider(name, choose) {
   };
 }
 
+/** The bar is for the worker's long jobs. The style sheet holds it back for a moment, so a short one shows nothing. */
+function showProgress() {
+  const { isOpening, isWaiting, isEstimate, isPlaying, progress } = session;
+  const isBusy = isOpening || isWaiting || isEstimate;
+  const task = isEstimate ? "The picture is an estimate. Playing the edit through" : progress.task;
+  for (const part of document.querySelectorAll(
+    "body > :is(nav, aside), .bar, .sliders, #screen, #save-png, #save-trace",
+  ))
+    part.toggleAttribute("inert", !session.frameCount);
+  byId("stage").ariaBusy = String(isBusy);
+  byId("progress").hidden = progress.share === 1 && (!isBusy || isPlaying);
+  byId("progress-task").textContent = progress.share < 1 ? task : isOpening ? "Opening" : "Seeking";
+  if (progress.share < 1) byId("progress-bar").setAttribute("value", String(progress.share));
+  else byId("progress-bar").removeAttribute("value");
+}
+
 function showTransport() {
-  const { target, frame, frameCount } = session;
-  showSlider("frame", target, frame.frame, frameCount - 1);
+  const { target, frame, frameCount, edits } = session;
+  showProgress();
+  if (!frameCount) return;
+  showSlider("frame", session.isPlaying ? frame.frame : target, frame.frame, frameCount - 1);
   showSlider("limit", drawnCount() - 1, drawnCount() - 1, session.shownCount - 1);
-  byId("last-frame").textContent = target === frame.frame ? `of ${frameCount - 1}` : `seeking, at ${frame.frame}`;
+  byId("last-frame").textContent = `of ${frameCount - 1}`;
   byId("last-polygon").textContent = session.shownCount ? `of ${session.shownCount - 1}` : "";
   byId("play").textContent = session.isPlaying ? "Pause" : "Play";
+  byId("edit-count").textContent = edits.length ? counted(edits.length, "edit") : "";
+  inputById("undo").disabled = !edits.length;
+  inputById("redo").disabled = !session.undone.length;
   inputById("draw-all").disabled = session.limit >= session.shownCount;
-  byId("stage").ariaBusy = String(session.target !== session.frame.frame);
 }
 
 /** @param {string} name @param {Share} share */
@@ -88,9 +114,6 @@ function showFrame() {
   byId("frame-name").textContent = [name, frame !== list_frame && `no swap since frame ${list_frame}`]
     .filter(Boolean)
     .join(" · ");
-  byId("edit-count").textContent = session.edits.length ? counted(session.edits.length, "edit") : "";
-  inputById("undo").disabled = !session.edits.length;
-  inputById("redo").disabled = !session.undone.length;
   fill(
     byId("budget"),
     ...gauge("Polygons", budget.polygons),
@@ -103,13 +126,10 @@ export function startTransport() {
   byId("play").onclick = togglePlaying;
   byId("draw-all").onclick = () => drawOnly(NO_LIMIT);
   // Each frame builds these panels anew, so a link would be gone before its click had ended.
-  for (const id of ["side", "history", "list"])
-    byId(id).addEventListener("pointerdown", () => {
-      session.isPlaying = false;
-      showTransport();
-    });
+  for (const id of ["side", "history", "list"]) byId(id).addEventListener("pointerdown", stopPlaying);
   followSlider("frame", pauseAt);
   followSlider("limit", (index) => drawOnly(index + 1));
+  watchStatus(showTransport);
   watch((change) => {
     showTransport();
     if (change === CHANGE.FRAME) showFrame();

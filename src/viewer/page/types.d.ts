@@ -4,6 +4,10 @@ declare const fzstd: {
   Decompress: new (onData: (chunk: Uint8Array) => void) => { push(chunk: Uint8Array, final: boolean): void };
 };
 
+declare class FileReaderSync {
+  readAsArrayBuffer(blob: Blob): ArrayBuffer;
+}
+
 /** A command's name: its offset in the trace, or null if it is not in the trace. */
 type Offset = number | null;
 
@@ -31,7 +35,9 @@ interface FrameInfo {
   frame: number;
   list_frame: number;
   name: string | null;
-  failure: string | null;
+  failure: string;
+  /** The blank at which it got its registers. */
+  latch: Offset;
   budget: { polygons: Share; vertices: Share; cycles: Share };
   load: Load;
   command_count: number;
@@ -65,7 +71,12 @@ interface Editable {
   whole_word: Field;
   word_offsets: Offset[];
   layout: Field[];
-  texts: string[];
+  /** The matrix mode when a command runs, as MTX_MODE's parameter. */
+  mode_in_force?: number;
+  /** What a WRIT record has for a write to a register, or to a blank command's port. */
+  access?: number;
+  /** Where a STAT record holds a register that no write has set since, and the bits that it may have. */
+  in_state?: { offsets: number[]; mask: number };
 }
 
 interface Setting {
@@ -179,8 +190,76 @@ interface Pose {
   tilt: number;
 }
 
+interface Pivot {
+  depth: number;
+  tilt: number;
+}
+
+// ---- Edits ----
+
+/** What an input of the editor sets: a command's parameters, or the MTX_SCALE that is inserted after it. */
+interface NewValues {
+  words?: number[];
+  scale?: number;
+}
+
 interface Patch {
   offset: number;
   size: number;
   value: number;
+}
+
+interface Insertion {
+  /** Of its first write. */
+  offset: number;
+  /** The offset before which it goes, and whether it belongs to the command before that or the one after. */
+  place: number;
+  follows: boolean;
+  /** An access and a value for each. */
+  writes: number[][];
+  /** These take out codes that it sends itself. */
+  removals?: Patch[];
+  /** It has the values that hold without it. */
+  isNeutral: boolean;
+}
+
+type Change = Patch | Insertion;
+
+// ---- Between the page and its worker ----
+
+/** The arrays of ../wasm/overlay.h. */
+interface Overlay {
+  patches: Uint32Array;
+  writes: Uint32Array;
+}
+
+interface OpenedTrace {
+  number: number;
+  size: number;
+  frameCount: number;
+  /** Where it is cut short, and what the save state lacks from which it was made. Either may be empty. */
+  ending: string;
+  note: string;
+  /** The first frame that has a polygon. */
+  packet: Uint8Array;
+}
+
+interface FrameRequest {
+  trace: number;
+  frame: number;
+  ticket: number;
+  overlay: Overlay;
+  isPlaying: boolean;
+}
+
+interface Arrival {
+  packet: Uint8Array;
+  ticket: number;
+  /** Otherwise it rests on an estimate, and the exact frame follows. */
+  isExact: boolean;
+}
+
+interface Progress {
+  task: string;
+  share: number;
 }

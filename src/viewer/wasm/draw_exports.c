@@ -32,9 +32,9 @@ double EXPORT(pivot_depth)(void) { return camera_pivot_depth(camera_list()); }
 double EXPORT(tilt)(void) { return camera_tilt(camera_list()); }
 
 /* Gives the words of a MTX_MULT_4x3 that turns a projection matrix round the middle of the frame, by radians. */
-void EXPORT(orbit)(const int32_t *projection, double yaw, double pitch)
+void EXPORT(orbit)(const int32_t *projection, double yaw, double pitch, double depth, double tilt)
 {
-    const camera_pose pose = {.yaw = yaw, .pitch = pitch, .pivot_depth = viewer_pivot_depth(), .tilt = viewer_tilt()};
+    const camera_pose pose = {.yaw = yaw, .pitch = pitch, .pivot_depth = depth, .tilt = tilt};
     int32_t matrix[12];
 
     camera_motion(matrix, projection, &pose);
@@ -81,7 +81,7 @@ void EXPORT(draw)(unsigned scale, int what, uint32_t limit, bool draws_overload)
     if (what == SHOW_OVERDRAW)
         render_target_count_overdraw(target, &viewer.shown);
     else
-        render_target_draw(target, &viewer.shown, viewer.timeline, 0, DS3D_HEIGHT);
+        render_target_draw(target, &viewer.shown, viewer.packet, 0, DS3D_HEIGHT);
     if (what == SHOW_COLORS)
         render_target_take_colors(target);
     else if (what != SHOW_OVERDRAW)
@@ -102,7 +102,7 @@ static inspect_pixel pixel;
 
 static void probe_in(const render_target *target, const ds3d_frame *frame, unsigned x, unsigned y)
 {
-    render_target_draw(target, frame, viewer.timeline, y / target->scale, y / target->scale + 1);
+    render_target_draw(target, frame, viewer.packet, y / target->scale, y / target->scale + 1);
     inspect_probe(&pixel, target->renderer, frame, x, y);
 }
 

@@ -1,5 +1,5 @@
-/* The export that reads what is typed into a field of the editor. The text form's parser does the reading, so both take
- * the same spellings. Only the wording of a refusal is the page's own, since it stands beside what was typed. */
+/* The exports that read and write the text of a field of the editor. The text form's parser does the reading, so both
+ * take the same spellings. Only the wording of a refusal is the page's own, since it stands beside what was typed. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -34,7 +34,7 @@ static refusal explain_refusal(const gx_field *field, const char *typed)
 }
 
 /* Gives the field's bits as a number, or as a text what the field needs. `field` is the `handle` of one. */
-void EXPORT(parse_field)(const gx_field *field, const char *typed)
+void EXPORT(parse_field)(const char *typed, const gx_field *field)
 {
     static text_scanner scanner;
     static text_error error;
@@ -46,4 +46,13 @@ void EXPORT(parse_field)(const gx_field *field, const char *typed)
         put_integer(page, NULL, gx_field_bits(field, words));
     else
         put_text(page, NULL, explain_refusal(field, typed).text);
+}
+
+/* `word` is the parameter that has the field. */
+void EXPORT(format_field)(const gx_field *field, uint32_t word)
+{
+    uint32_t words[GX_MAX_PARAMETERS] = {0};
+
+    words[field->word] = word;
+    put_text(page, NULL, gx_format_field(field, words).text);
 }

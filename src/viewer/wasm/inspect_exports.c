@@ -2,7 +2,38 @@
  * them, and each gives its result through the sink `page`. */
 #include <stdlib.h>
 
+#include "state_register.h"
 #include "viewer.h"
+
+/* ---- The frame ---- */
+
+/* Takes over the bytes of a packet. It comes before any other export that describes the frame. */
+void EXPORT(take_frame)(uint8_t *bytes)
+{
+    free(viewer.packet);
+    viewer.packet = packet_unpack(bytes);
+    viewer.frame = viewer.packet->frame;
+    viewer.shapes = viewer.packet->shapes;
+    viewer.has_shapes = viewer.packet->has_shapes;
+
+    const inspect_list *list = viewer.frame.list;
+    put_object(page, NULL);
+    describe_frame(page, &viewer.frame);
+    put_object(page, "load");
+    describe_load(page, &viewer.frame);
+    put_end(page);
+    put_text(page, "failure", viewer.packet->failure);
+    put_offset(page, "latch", viewer.packet->latch);
+    put_integer(page, "command_count", (int64_t)list->commands.count);
+    put_array(page, "ids");
+    for (size_t i = 0; i < viewer.frame.drawn.polygon_count; i++)
+        put_integer(page, NULL, drawn_id(&viewer.frame, i));
+    for (inspect_index i = 0; i < list->polygons.count; i++)
+        if (list->polygons.at[i].drop_reason)
+            put_integer(page, NULL, i);
+    put_end(page);
+    put_end(page);
+}
 
 /* ---- Layouts ---- */
 
@@ -25,7 +56,7 @@ static void put_field(const char *key, const gx_field *field)
     put_end(page);
 }
 
-/* What the editor needs beside the words: their layout, and each field as text. */
+/* What the editor needs: the words, where they lie, and their layout. */
 static void put_editable(const gx_layout *layout, const uint32_t *words, const inspect_offset *offsets, unsigned size)
 {
     static const gx_field whole_words[] = {
@@ -48,10 +79,6 @@ static void put_editable(const gx_layout *layout, const uint32_t *words, const i
     for (size_t i = 0; i < layout->field_count; i++)
         put_field(NULL, &layout->fields[i]);
     put_end(page);
-    put_array(page, "texts");
-    for (size_t i = 0; i < layout->field_count; i++)
-        put_text(page, NULL, gx_format_field(&layout->fields[i], words).text);
-    put_end(page);
 }
 
 /* ---- Commands and registers ---- */
@@ -63,9 +90,24 @@ void EXPORT(command)(inspect_index index)
 
     put_object(page, NULL);
     describe_command(page, list, index);
+    put_integer(page, "mode_in_force", command->matrix_mode);
     put_boolean(page, "earlier", index < list->inherited);
     put_editable(gx_command_layout(command->code), inspect_parameters(list, command),
                  command->parameter_count ? list->word_offsets.at + command->first : NULL, 4);
+    put_end(page);
+}
+
+/* A command that is not in the trace, with parameters of 0. */
+void EXPORT(blank_command)(uint32_t code)
+{
+    static const uint32_t words[GX_MAX_PARAMETERS];
+    static const inspect_offset nowhere[GX_MAX_PARAMETERS];
+
+    put_object(page, NULL);
+    put_text(page, "name", gx_command_layout(code)->name);
+    put_integer(page, "code", code);
+    put_integer(page, "access", trace_access(gx_port(code), 4));
+    put_editable(gx_command_layout(code), words, nowhere, 4);
     put_end(page);
 }
 
@@ -93,22 +135,32 @@ static bool is_similar(const inspect_list *list, const inspect_command *a, const
     return true;
 }
 
-/* Finds the other commands that equal this one in the parameters whose bits are set in `compared`. Gives the offsets of
- * each one's parameters. */
+/* The indices of the other commands that equal this one in the parameters whose bits are set in `compared`. */
 void EXPORT(similar_commands)(inspect_index index, uint32_t compared)
 {
     const inspect_list *list = viewer.frame.list;
 
     put_array(page, NULL);
-    for (const inspect_command *other = list->commands.at + list->inherited;
-         other < list->commands.at + list->commands.count; other++) {
-        if (!is_similar(list, &list->commands.at[index], other, compared))
-            continue;
-        put_array(page, NULL);
-        for (unsigned i = 0; i < other->parameter_count; i++)
-            put_offset(page, NULL, list->word_offsets.at[other->first + i]);
-        put_end(page);
-    }
+    for (inspect_index i = list->inherited; i < list->commands.count; i++)
+        if (is_similar(list, &list->commands.at[index], &list->commands.at[i], compared))
+            put_integer(page, NULL, i);
+    put_end(page);
+}
+
+/* Where the frame's STAT record holds a register that no write has set since, and which bits it may have there. */
+static void put_state_copies(const gx_register *which, unsigned entry)
+{
+    state_register copies;
+
+    if (!viewer.packet->state || !inspect_register_is_unwritten(viewer.frame.registers, which, entry) ||
+        !state_register_find(&copies, which, entry))
+        return;
+    put_object(page, "in_state");
+    put_integer(page, "mask", copies.mask);
+    put_array(page, "offsets");
+    for (size_t i = 0; i < STATE_REGISTER_COPIES; i++)
+        put_offset(page, NULL, viewer.packet->state + TRACE_HEADER_BYTES + copies.offsets[i]);
+    put_end(page);
     put_end(page);
 }
 
@@ -130,6 +182,8 @@ void EXPORT(register)(unsigned entry)
     put_text(page, "name", which->layout.name);
     put_index(page, "entry", which->count > 1 ? entry : INSPECT_NONE);
     put_offset(page, "offset", place.name);
+    put_integer(page, "access", trace_access(which->address + entry * which->size, which->size));
+    put_state_copies(which, entry);
     put_editable(&which->layout, &value, &place.value, which->size);
     put_end(page);
 }
@@ -169,6 +223,39 @@ void EXPORT(affected_polygons)(inspect_index command)
             put_integer(page, NULL, i);
     put_end(page);
     free(depends);
+}
+
+/* How many vertices have their colour from a command. Those of a strip are in several polygons, which are neighbours.
+ */
+unsigned EXPORT(colored_vertices)(inspect_index command)
+{
+    inspect_index counted = 0;
+    unsigned count = 0;
+
+    ARRAY_EACH (const inspect_polygon, polygon, viewer.frame.list->polygons) {
+        for (const inspect_vertex *v = polygon->vertices; v < polygon->vertices + polygon->vertex_count; v++)
+            count += v->color_command == command && v->command >= counted;
+        counted = polygon->command + 1;
+    }
+    return count;
+}
+
+/* The first vertex command of the frame that has the same projection as a polygon, from the same commands; or -1. */
+int32_t EXPORT(first_projected)(inspect_index id)
+{
+    const inspect_list *list = viewer.frame.list;
+    const inspect_state *wanted = &list->states.at[list->polygons.at[id].state];
+
+    ARRAY_EACH (const inspect_polygon, polygon, list->polygons) {
+        for (const inspect_vertex *v = polygon->vertices; v < polygon->vertices + polygon->vertex_count; v++) {
+            const inspect_state *state = &list->states.at[v->state];
+            if (inspect_list_offset(list, v->command) &&
+                state->origins[INSPECT_ORIGIN_PROJECTION] == wanted->origins[INSPECT_ORIGIN_PROJECTION] &&
+                memcmp(state->engine.projection, wanted->engine.projection, sizeof state->engine.projection) == 0)
+                return (int32_t)v->command;
+        }
+    }
+    return -1;
 }
 
 /* ---- Polygons ---- */

@@ -1,15 +1,22 @@
-/* The exports that open, play and edit a trace. page/engine.js calls them. */
+/* The exports that open, play, edit and save a trace. page/worker.js calls them. */
 #include <stdlib.h>
 
 #include "viewer.h"
 
-viewer_state viewer;
+/* What page/worker.js takes out of the module. */
+static byte_array result;
 
-void IMPORT(put)(void *user, inspect_value_kind kind, const char *key, double number, const char *text);
-const inspect_sink *const page = &(const inspect_sink){page_put, NULL};
-
-void *EXPORT(allocate)(size_t size) { return malloc(size); }
-void EXPORT(release)(void *memory) { free(memory); }
+static void put_result(bool is_whole)
+{
+    if (!is_whole) {
+        put_null(page, NULL);
+        return;
+    }
+    put_object(page, NULL);
+    put_integer(page, "address", (int64_t)(uintptr_t)result.at);
+    put_integer(page, "size", (int64_t)result.count);
+    put_end(page);
+}
 
 static void close_timeline(timeline *closed)
 {
@@ -42,68 +49,50 @@ void EXPORT(open)(uint8_t *bytes, size_t size)
         viewer.timeline = opened;
         put_object(page, NULL);
         put_integer(page, "frameCount", opened->frame_count);
+        put_integer(page, "size", (int64_t)size);
         put_text(page, "ending", opened->ending);
         put_note(opened->note);
         put_end(page);
     }
 }
 
-/* As timeline_approach. The page must then call fetch_frame before any export that describes the frame. */
-bool EXPORT(approach)(uint32_t target) { return timeline_approach(viewer.timeline, target); }
-
-bool EXPORT(has_polygons)(void)
+/* Takes over both arrays. */
+void EXPORT(set_edits)(const overlay_patch *patches, size_t patch_count, const overlay_write *writes,
+                       size_t write_count)
 {
-    ds3d_frame frame = {.size = sizeof frame};
-
-    ds3d_get_frame(viewer.timeline->player->geometry, &frame);
-    return frame.polygon_count > 0;
+    timeline_set_edits(viewer.timeline, (overlay){patches, writes, patch_count, write_count});
 }
 
-void EXPORT(fetch_frame)(void)
+/* ---- Seeking: see scout.h ---- */
+
+bool EXPORT(scout_step)(uint32_t frame) { return scout_step(&viewer.timeline->scout, frame); }
+double EXPORT(scout_progress)(void) { return scout_progress(&viewer.timeline->scout); }
+bool EXPORT(can_approach)(uint32_t frame) { return scout_can_approach(&viewer.timeline->scout, frame); }
+bool EXPORT(is_sure_of)(uint32_t frame) { return scout_is_sure_of(&viewer.timeline->scout, frame); }
+
+/* Programs start with empty frames. Gives the first that is not, or 0 if all are, or -1 until the scout knows. */
+int32_t EXPORT(first_picture)(void)
 {
-    static const inspect_list no_list;
-    const timeline *source = viewer.timeline;
-    const char *failure = source->error[0] ? source->error : inspector_failure(source->inspector);
-
-    inspector_get_frame(source->inspector, &viewer.frame);
-    if (failure) {
-        viewer.frame.list = &no_list;
-        for (size_t i = 0; i < DS3D_MAX_POLYGONS; i++)
-            viewer.frame.sent[i] = INSPECT_NONE;
-    }
-    viewer.has_shapes = stand_in_make(&viewer.shapes, &viewer.frame, source->player->geometry, source->mesh.bytes,
-                                      viewer.frame.number == 0 ? source->mesh.size : 0);
-
-    const inspect_list *list = viewer.frame.list;
-    put_object(page, NULL);
-    describe_frame(page, &viewer.frame);
-    put_object(page, "load");
-    describe_load(page, &viewer.frame);
-    put_end(page);
-    put_text(page, "failure", failure);
-    put_integer(page, "command_count", (int64_t)list->commands.count);
-    put_array(page, "ids");
-    for (size_t i = 0; i < viewer.frame.drawn.polygon_count; i++)
-        put_integer(page, NULL, drawn_id(&viewer.frame, i));
-    for (inspect_index i = 0; i < list->polygons.count; i++)
-        if (list->polygons.at[i].drop_reason)
-            put_integer(page, NULL, i);
-    put_end(page);
-    put_end(page);
+    const scout *found = &viewer.timeline->scout;
+    return found->first_picture != UINT64_MAX ? (int32_t)found->first_picture : found->has_ended ? 0 : -1;
 }
 
-uint32_t EXPORT(peek)(size_t offset, unsigned size)
+/* Gives the frame's packet, or null if memory is short. */
+void EXPORT(reach)(uint32_t frame)
 {
-    uint32_t value = 0;
-
-    while (size-- > 0)
-        value = value << 8 | viewer.timeline->bytes[offset + size];
-    return value;
+    timeline_reach(viewer.timeline, frame);
+    put_result(packet_pack(viewer.timeline, &result));
 }
 
-void EXPORT(patch)(size_t offset, unsigned size, uint32_t value)
-{
-    timeline_patch(viewer.timeline, offset, size, value);
-}
+/* ---- Saving ---- */
 
-size_t EXPORT(save)(size_t first_edit, uint8_t *out) { return timeline_export(viewer.timeline, first_edit, out); }
+static overlay_reader exported;
+
+void EXPORT(start_saving)(void) { timeline_start_export(viewer.timeline, &exported); }
+
+/* Gives the next piece of the edited trace, which is empty at the end; or null if memory is short. */
+void EXPORT(save_piece)(void)
+{
+    result.count = 0;
+    put_result(timeline_export(viewer.timeline, &exported, &result));
+}

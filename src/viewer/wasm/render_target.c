@@ -38,15 +38,15 @@ bool render_target_configure(render_target *self, unsigned scale, bool draws_ove
     return true;
 }
 
-void render_target_draw(const render_target *self, const ds3d_frame *frame, const timeline *source, unsigned first,
+void render_target_draw(const render_target *self, const ds3d_frame *frame, const frame_packet *source, unsigned first,
                         unsigned end)
 {
-    for (unsigned i = 0; i <= source->part_count && first < end; i++) {
-        const frame_part *part = i < source->part_count ? &source->parts[i] : NULL;
-        const unsigned stop = part && part->end < end ? part->end : end;
+    for (const frame_part *part = source->parts; part < source->parts + source->part_count && first < end; part++) {
+        const ds3d_vram vram = frame_part_vram(part);
+        const unsigned stop = part->end < end ? part->end : end;
         if (stop <= first)
             continue;
-        ds3d_set_vram(self->renderer, part ? &part->vram : &source->player->vram);
+        ds3d_set_vram(self->renderer, &vram);
         if (ds3d_begin_frame(self->renderer, frame) == DS3D_FRAME_CHANGED)
             ds3d_render_rows(self->renderer, 0, first * self->scale, (stop - first) * self->scale);
         first = stop;
@@ -121,6 +121,7 @@ static void count_polygon(const render_target *self, const ds3d_frame *frame, ds
 
 void render_target_count_overdraw(const render_target *self, const ds3d_frame *frame)
 {
+    ds3d_set_vram(self->renderer, NULL);
     memset(self->values, 0, TRACE_PIXELS * sizeof *self->values);
     for (size_t i = 0; i < frame->polygon_count; i++)
         count_polygon(self, frame, frame->polygons[i]);

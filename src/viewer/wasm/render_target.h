@@ -2,7 +2,7 @@
 #ifndef VIEWER_RENDER_TARGET_H
 #define VIEWER_RENDER_TARGET_H
 
-#include "timeline.h"
+#include "packet.h"
 
 typedef struct render_target {
     void *memory;
@@ -16,7 +16,7 @@ typedef struct render_target {
 bool render_target_configure(render_target *self, unsigned scale, bool draws_overload);
 
 /* Renders the console's rows from `first` to `end`, each from the texture memory that it saw. */
-void render_target_draw(const render_target *self, const ds3d_frame *frame, const timeline *source, unsigned first,
+void render_target_draw(const render_target *self, const ds3d_frame *frame, const frame_packet *source, unsigned first,
                         unsigned end);
 
 /* These fill `values`: with RGBA8888, with a DS3D_PLANE_, or with the number of polygons that cover each pixel.

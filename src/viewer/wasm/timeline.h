@@ -1,42 +1,41 @@
-/* A trace in memory that can be edited and played from any frame.
+/* A trace in memory that can be edited, and inspected at any frame. It lives in the page's worker.
  *
- * A frame depends on all that came before it, so the state is kept at intervals. An edit discards what was kept after
- * the bytes that it changes. */
+ * A frame depends on all that came before it. The scout gets to shortly before it, and an inspector watches the rest. */
 #ifndef VIEWER_TIMELINE_H
 #define VIEWER_TIMELINE_H
 
-#include "inspect/inspector.h"
-#include "trace/reader.h"
+#include "guest_index.h"
+#include "scout.h"
+#include "uploads.h"
 
-enum { TIMELINE_CHECKPOINTS = 48 };
-
-typedef struct checkpoint checkpoint;
-
-/* Texture memory as the rows above `end` saw it, in a frame during which it changed. */
+/* Texture memory as the rows above `end` saw it. */
 typedef struct frame_part {
     unsigned end;
-    uint8_t *memory;
-    ds3d_vram vram;
+    uint8_t *memory; /* texture memory, and then palette memory */
 } frame_part;
 
 typedef struct timeline {
     uint8_t *bytes;
-    size_t size;
-    uint32_t frame_count, stride;
+    trace_memory trace; /* the whole frames of those, which are never changed */
+    uint32_t frame_count;
+    trace_memory note, mesh; /* the payloads of those records, in a trace made from an emulator's state */
+    guest_offsets states;    /* of the STAT records */
+    guest_index guest;
+    upload_history uploads;
 
-    trace_memory unread;
-    trace_reader reader;
+    overlay edits;
+    scout scout;
+
+    /* Of the frame that was reached last. */
+    overlay_reader reader;
     trace_player *player;
     inspector *inspector;
-    size_t last_patch;
-    bool is_stale; /* bytes that have been played have changed since */
+    bool can_go_on;       /* no edit has come since */
+    bool is_exact;        /* and it does not rest on the scout's estimates */
+    inspect_offset latch; /* the blank at which it got its registers; 0 if they came with a state */
+    frame_part parts[DS3D_HEIGHT];
+    unsigned part_count; /* 1, unless texture memory changed during the frame */
 
-    frame_part parts[DS3D_HEIGHT]; /* of the frame that ended last, but for its last part */
-    unsigned part_count;
-
-    checkpoint *checkpoints[TIMELINE_CHECKPOINTS + 1]; /* the last is shortly before the frame in view */
-    trace_memory note,
-        mesh; /* within `bytes`: the payloads of those records, in a trace made from an emulator's state */
     char error[256];
     char ending[256]; /* where and why the trace is cut short, or empty */
 } timeline;
@@ -45,15 +44,20 @@ typedef struct timeline {
 bool timeline_open(timeline *self, uint8_t *bytes, size_t size);
 void timeline_close(timeline *self);
 
-/* Plays at most one frame on the way to `target`, and returns whether that has been reached. On a failure it sets
- * `error` and returns true. */
-bool timeline_approach(timeline *self, uint32_t target);
+/* Takes over the overlay's arrays, which come from malloc. */
+void timeline_set_edits(timeline *self, overlay edits);
 
-/* Replaces `size` bytes, little-endian. */
-void timeline_patch(timeline *self, size_t offset, unsigned size, uint32_t value);
+/* For a frame that the scout can approach. On a failure it sets `error`. */
+void timeline_reach(timeline *self, uint32_t frame);
 
-/* Leaves out the expected results that follow an offset, and a frame that is cut short, and copies the rest to `out`.
- * Returns its length, or 0 if memory is short. */
-size_t timeline_export(const timeline *self, size_t first_edit, uint8_t *out);
+/* The offset of the last STAT record before the frame's end, or 0. */
+inspect_offset timeline_last_state(const timeline *self);
+
+/* Starts a reader for the function below. */
+void timeline_start_export(const timeline *self, overlay_reader *reader);
+
+/* Appends some megabytes of the edited trace, without the expected results that follow the first edit; or at the end,
+ * nothing. Returns false if memory is short. */
+bool timeline_export(const timeline *self, overlay_reader *reader, byte_array *out);
 
 #endif

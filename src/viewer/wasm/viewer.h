@@ -1,4 +1,5 @@
-/* What the module's exports share. page/engine.js is the other side of them, and gives their results' types.
+/* What the module's exports share. The worker and the page each have an instance of the module, and
+ * page/worker.js and page/engine.js are the other side of the exports.
  *
  * The page names a polygon by an id that survives edits and the free camera: its index in the order sent or, if it
  * came with a saved state, -1 less its number in polygon RAM. */
@@ -8,7 +9,6 @@
 #include "camera.h"
 #include "inspect/describe.h"
 #include "render_target.h"
-#include "states/stand_in.h"
 
 #if defined(__wasm__)
 #define EXPORT(name) __attribute__((export_name(#name))) viewer_##name
@@ -19,7 +19,9 @@
 #endif
 
 typedef struct viewer_state {
-    timeline *timeline;
+    timeline *timeline; /* only in the worker's instance; all the rest is only in the page's */
+
+    frame_packet *packet;
     inspect_frame frame;
     stand_in shapes; /* of the frame, if it comes from an emulator's state */
     bool has_shapes;

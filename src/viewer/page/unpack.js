@@ -1,0 +1,54 @@
+// In the worker: turns a file into a plain trace.
+import { causeOf, fromBase64 } from "./module.js";
+
+/** `ds3d view` has the same limit. */
+const MAX_TRACE_BYTES = 2 ** 30;
+const TOO_LARGE = "the trace is past the page's limit of 1 GiB; 'ds3d cut' makes a shorter one";
+const FZSTD_UNEXPECTED_END = 5;
+const STEP_BYTES = 2 ** 18;
+/** How the save states start that `ds3d` opens. */
+const STATE_MAGICS = ["MELN", "DeSm", "#RZI", "RAST"];
+
+/** @param {Uint8Array} bytes */
+function isZstandard([first, second, third, fourth]) {
+  const magic = (first | (second << 8) | (third << 16) | (fourth << 24)) >>> 0;
+  return magic === 0xfd2fb528 || magic >>> 4 === 0x184d2a5;
+}
+
+/** @param {Uint8Array} bytes @param {(share: number) => void} showProgress */
+function decompressed(bytes, showProgress) {
+  /** @type {Uint8Array[]} */
+  const pieces = [];
+  let size = 0;
+  const stream = new fzstd.Decompress((piece) => {
+    size += piece.length;
+    if (size > MAX_TRACE_BYTES) throw new Error(TOO_LARGE);
+    pieces.push(piece);
+  });
+  try {
+    for (let at = 0; at < bytes.length; at += STEP_BYTES) {
+      showProgress(at / bytes.length);
+      stream.push(bytes.subarray(at, at + STEP_BYTES), at + STEP_BYTES >= bytes.length);
+    }
+  } catch (error) {
+    if (size > MAX_TRACE_BYTES) throw error;
+    if (size === 0 || Object(error).code !== FZSTD_UNEXPECTED_END)
+      throw new Error(`cannot decompress: ${causeOf(error)}`);
+    return { pieces, ending: "truncated: the compressed data ends early" };
+  }
+  return { pieces, ending: "" };
+}
+
+/**
+ * The trace in pieces, as far as the file goes. `ending` says why they stop early, or is empty.
+ * @param {Blob | string} file A string is Base64. @param {(share: number) => void} showProgress
+ */
+export function unpack(file, showProgress) {
+  if (typeof file !== "string" && file.size > MAX_TRACE_BYTES) throw new Error(TOO_LARGE);
+  const bytes =
+    typeof file === "string" ? fromBase64(file) : new Uint8Array(new FileReaderSync().readAsArrayBuffer(file));
+  const trace = isZstandard(bytes) ? decompressed(bytes, showProgress) : { pieces: [bytes], ending: "" };
+  if (STATE_MAGICS.includes(String.fromCharCode(...(trace.pieces[0]?.subarray(0, 4) ?? []))))
+    throw new Error("it is a save state: 'ds3d view STATE -o FILE.html' makes a page of it");
+  return trace;
+}

@@ -1,0 +1,116 @@
+// The page's worker. It holds the trace, and does all whose time grows with it: unpacking, playing and saving.
+// background.js is the page's side of it.
+import { ask, causeOf, copyIn, copyOut, sizeOf, startModule, wasm } from "./module.js";
+import { unpack } from "./unpack.js";
+
+/** How long it scouts before it looks for a newer request, and how often it tells of its progress. */
+const SLICE_MILLISECONDS = 5;
+const PROGRESS_MILLISECONDS = 50;
+
+/** Counts the traces opened. A request that was made for an earlier one is dropped. */
+let openTraceNumber = 0;
+/** The frame that is yet to be sent, or has been only as an estimate. @type {FrameRequest & { isEstimated?: true } | null} */
+let wanted = null;
+let progressTime = 0;
+
+/** @param {string} task @param {number} share */
+function postProgress(task, share) {
+  if (share > 0 && share < 1 && performance.now() < progressTime + PROGRESS_MILLISECONDS) return;
+  progressTime = performance.now();
+  postMessage({ progress: { task, share } });
+}
+
+/** Calls an export that gives bytes. @param {string} name @param {number[]} values */
+function askBytes(name, ...values) {
+  const result = ask(name, ...values);
+  if (!result) throw new Error("out of memory");
+  return copyOut(result.address, result.size);
+}
+
+// ---- Seeking ----
+
+/** @param {number} frame */
+function scoutStep(frame) {
+  if (!wasm.scout_step(frame)) throw new Error("out of memory");
+  postProgress("Playing ahead", wasm.scout_progress());
+}
+
+/** Returns whether it had anything new to send. */
+function sendWanted() {
+  if (!wanted || !wasm.can_approach(wanted.frame)) return false;
+  const { frame, ticket, isEstimated } = wanted;
+  const isExact = wasm.is_sure_of(frame) !== 0;
+  if (isEstimated && !isExact) return false;
+  wanted = isExact ? null : { ...wanted, isEstimated: true };
+  const packet = askBytes("reach", frame);
+  postMessage({ arrival: { packet, ticket, isExact } }, { transfer: [packet.buffer] });
+  return true;
+}
+
+const nextSlice = new MessageChannel();
+let isScheduled = false;
+
+function scheduleSlice() {
+  if (!isScheduled) nextSlice.port2.postMessage(null);
+  isScheduled = true;
+}
+
+nextSlice.port1.onmessage = () => {
+  const deadline = performance.now() + SLICE_MILLISECONDS;
+  isScheduled = false;
+  while (!sendWanted() && performance.now() < deadline) {
+    if (wasm.scout_progress() === 1) return;
+    scoutStep(wanted?.frame ?? 0);
+  }
+  scheduleSlice();
+};
+
+// ---- What the page calls ----
+
+export const workerCalls = {
+  start: startModule,
+
+  /** If the file is no trace, the one that was open stays. @param {Blob | string} file @returns {OpenedTrace} */
+  open(file) {
+    try {
+      const { pieces, ending } = unpack(file, (share) => postProgress("Opening", share));
+      const opened = ask("open", copyIn(pieces), sizeOf(pieces));
+      if (typeof opened === "string") throw new Error(opened);
+      wanted = null;
+      openTraceNumber++;
+      while (wasm.first_picture() < 0) scoutStep(0);
+      const packet = askBytes("reach", wasm.first_picture());
+      return { ...opened, ending: ending || opened.ending, number: openTraceNumber, packet };
+    } finally {
+      postProgress("Playing ahead", openTraceNumber ? wasm.scout_progress() : 1);
+      if (openTraceNumber) scheduleSlice();
+    }
+  },
+
+  /** Only the latest of the requests that have queued up is met, except during playback. @param {FrameRequest} request */
+  show(request) {
+    const { patches, writes } = request.overlay;
+    if (request.trace !== openTraceNumber) return;
+    wasm.set_edits(copyIn([patches]), patches.length / 3, copyIn([writes]), writes.length / 4);
+    wanted = request;
+    if (request.isPlaying) sendWanted();
+    scheduleSlice();
+  },
+
+  /** The trace with the edits of the last request. */
+  save() {
+    const parts = [];
+    wasm.start_saving();
+    for (let piece; (piece = askBytes("save_piece")).length;) parts.push(new Blob([piece]));
+    return new Blob(parts, { type: "application/octet-stream" });
+  },
+};
+
+onmessage = async ({ data: { id, name, values } }) => {
+  try {
+    const result = /** @type {Record<string, Function>} */ (workerCalls)[name](...values);
+    postMessage({ id, result: result instanceof Promise ? await result : result });
+  } catch (error) {
+    postMessage({ id, failure: causeOf(error) });
+  }
+};

@@ -1,0 +1,12 @@
+/* What both instances of the module need: their state, their memory, and the way out for results (viewer.h). */
+#include "viewer.h"
+
+#include <stdlib.h>
+
+viewer_state viewer;
+
+void IMPORT(put)(void *user, inspect_value_kind kind, const char *key, double number, const char *text);
+const inspect_sink *const page = &(const inspect_sink){page_put, NULL};
+
+void *EXPORT(allocate)(size_t size) { return malloc(size); }
+void EXPORT(release)(void *memory) { free(memory); }
