@@ -199,6 +199,9 @@ unpatched_mingw() {
 
 # ---- The checks ----
 
+# Debian's server starts to shut down whenever its last program ends, and drops one that connects just then.
+mkdir -p "$WINEPREFIX"
+wineserver --persistent
 trap 'wineserver -k || true; wineserver -w' EXIT
 check_beside "Windows, with MinGW under Wine" debian_mingw
 check_beside "32-bit ARM with NEON" cross arm simde ALL qemu-arm arm-linux-gnueabihf-gcc -mfpu=neon -Ofast -static
