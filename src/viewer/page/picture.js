@@ -15,7 +15,7 @@ const CAMERA_STUCK = "The camera cannot move in a frame that comes from a saved 
 
 export const pictureCanvas = /** @type {HTMLCanvasElement} */ (byId("picture"));
 
-/** @param {Picture & { leftOut?: number }} picture */
+/** @param {Picture} picture */
 function cameraNote({ moved, leftOut }) {
   if (!moved) return CAMERA_STUCK;
   if (leftOut)
@@ -157,7 +157,6 @@ export function startPicture() {
   );
   byId("alpha").onclick = () => update(CHANGE.PICTURE, { showsAlpha: !session.showsAlpha });
   byId("overload").onclick = () => update(CHANGE.PICTURE, { drawsOverload: !session.drawsOverload });
-  byId("camera").after(make("button", { id: "fly", title: "F: the free camera turns on the spot" }, "Fly"));
   for (const [id, toggle] of Object.entries({ camera: toggleCamera, fly: toggleFlying }))
     byId(id).onclick = () => {
       toggle();

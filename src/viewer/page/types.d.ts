@@ -173,6 +173,8 @@ interface Picture {
   height: number;
   /** How many polygons there are to draw. */
   polygons: number;
+  /** How many more the free camera has in view, but no room for. */
+  leftOut: number;
   /** Whether the free camera took it. */
   moved: boolean;
   /** One for each pixel, until the next call of the module. */
