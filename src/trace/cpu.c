@@ -11,21 +11,39 @@ enum { LEAST_CAPACITY = 1024 };
 
 /* ---- Whether a write fits (registers.md, The queue) ---- */
 
-static bool fits(const ds3d_geometry *geometry, const trace_store *store)
+/* What the queue has room for at least. Asking the engine takes as long as many writes, so it is counted down here. */
+typedef struct queue_room {
+    bool is_known;
+    uint32_t entries;
+    ds3d_decoder decoder;
+} queue_room;
+
+static bool take_room(queue_room *room, uint32_t address, uint32_t word)
+{
+    ds3d_entry entries[4];
+    const unsigned needed = address >= gx_port(GX_MTX_MODE) ? 1 : ds3d_decode_word(&room->decoder, word, entries);
+
+    room->is_known = needed <= room->entries;
+    room->entries -= needed;
+    return room->is_known;
+}
+
+/* If it does, it takes its room. */
+static bool fits(const ds3d_geometry *geometry, queue_room *room, const trace_store *store)
 {
     const uint32_t address = trace_access_address(store->access);
 
-    if (trace_access_width(store->access) != 4 || address < GX_GXFIFO || address >= gx_port(GX_CODES))
+    if (trace_access_width(store->access) != 4 || address < GX_GXFIFO || address >= gx_port(GX_CODES)) {
+        room->is_known = false;
+        return true;
+    }
+    if (room->is_known && take_room(room, address, store->value))
         return true;
 
     ds3d_context context = {.size = sizeof context};
     ds3d_get_context(geometry, &context);
-    if (address >= gx_port(GX_MTX_MODE))
-        return context.queue_room >= 1;
-
-    ds3d_decoder decoder = {context.open_codes, context.open_words, 0};
-    ds3d_entry entries[4];
-    return context.queue_room >= ds3d_decode_word(&decoder, store->value, entries);
+    *room = (queue_room){true, context.queue_room, {context.open_codes, context.open_words, 0}};
+    return take_room(room, address, store->value);
 }
 
 /* ---- Writes that wait ---- */
@@ -33,12 +51,16 @@ static bool fits(const ds3d_geometry *geometry, const trace_store *store)
 static bool is_stalled(const trace_target *target) { return ds3d_signals(target->geometry) & DS3D_STALL; }
 
 /* Returns false if only a blank can make room for the write. */
-static bool wait_for_room(const trace_target *target, const trace_store *store)
+static bool wait_for_room(const trace_target *target, queue_room *room, const trace_store *store)
 {
-    if (!is_stalled(target) || fits(target->geometry, store))
+    if (!is_stalled(target)) {
+        room->is_known = false;
+        return true;
+    }
+    if (fits(target->geometry, room, store))
         return true;
     ds3d_run_until(target->geometry, DS3D_STALL, UINT32_MAX, NULL, target->observer);
-    return fits(target->geometry, store);
+    return fits(target->geometry, room, store);
 }
 
 static void send(const trace_target *target, const trace_store *store)
@@ -66,9 +88,9 @@ static bool rebuild(trace_cpu *to, const trace_cpu *from, size_t capacity)
     return true;
 }
 
-static const char *submit(trace_cpu *cpu, const trace_target *target, const trace_store *store)
+static const char *submit(trace_cpu *cpu, const trace_target *target, queue_room *room, const trace_store *store)
 {
-    if (cpu->waiting == 0 && wait_for_room(target, store)) {
+    if (cpu->waiting == 0 && wait_for_room(target, room, store)) {
         send(target, store);
         return NULL;
     }
@@ -82,7 +104,9 @@ static const char *submit(trace_cpu *cpu, const trace_target *target, const trac
 
 void trace_cpu_resume(trace_cpu *cpu, const trace_target *target)
 {
-    for (; cpu->waiting > 0 && wait_for_room(target, &cpu->ring[cpu->first]); cpu->waiting--) {
+    queue_room room = {0};
+
+    for (; cpu->waiting > 0 && wait_for_room(target, &room, &cpu->ring[cpu->first]); cpu->waiting--) {
         send(target, &cpu->ring[cpu->first]);
         cpu->first = (cpu->first + 1) & (cpu->capacity - 1);
     }
@@ -124,6 +148,7 @@ static size_t write_straight(const trace_target *target, const trace_record *rec
 const char *trace_cpu_write(trace_cpu *cpu, const trace_target *target, const trace_record *record)
 {
     trace_store store = {.access = record->kind == TRACE_FIFO ? trace_access(GX_GXFIFO, 4) : TRACE_POWER_ACCESS};
+    queue_room room = {0};
     const char *failure = NULL;
 
     for (size_t at = target->watcher ? 0 : write_straight(target, record); at < record->word_count && !failure; at++) {
@@ -131,7 +156,7 @@ const char *trace_cpu_write(trace_cpu *cpu, const trace_target *target, const tr
             store.access = record->words[at++];
         store.value = record->words[at];
         store.offset = trace_word_offset(record, at);
-        failure = submit(cpu, target, &store);
+        failure = submit(cpu, target, &room, &store);
     }
     return failure;
 }
