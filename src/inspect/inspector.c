@@ -70,30 +70,26 @@ inspector *inspector_new(trace_player *player)
     return self;
 }
 
-bool inspector_copy(inspector *to, const inspector *from)
-{
-    to->progress = from->progress;
-    return inspect_list_copy(&to->shown, &from->shown) && inspect_list_copy(&to->building, &from->building) &&
-           inspect_stopwatch_copy(&to->stopwatch, &from->stopwatch);
-}
-
-void inspector_release(inspector *copy)
-{
-    inspect_list_free(&copy->shown);
-    inspect_list_free(&copy->building);
-    inspect_stopwatch_free(&copy->stopwatch);
-}
-
 void inspector_free(inspector *self)
 {
     if (!self)
         return;
     inspector_detach(self);
-    inspector_release(self);
+    inspect_list_free(&self->shown);
+    inspect_list_free(&self->building);
+    inspect_stopwatch_free(&self->stopwatch);
+    inspect_list_free(&self->held.list);
+    free(self->held.polygons.at);
+    free(self->held.vertices.at);
     free(self);
 }
 
-const char *inspector_failure(const inspector *self) { return self->shown.failure; }
+static const inspect_list *frame_list(const inspector *self)
+{
+    return self->held.is_in_use ? &self->held.list : &self->shown;
+}
+
+const char *inspector_failure(const inspector *self) { return frame_list(self)->failure; }
 
 /* ---- Records ---- */
 
@@ -140,16 +136,40 @@ bool inspector_resume(inspector *self, const inspect_past *past)
 
     attach(self);
     restart(self);
+    self->held.is_in_use = false;
     progress->locator = past->locator;
     progress->read_ahead = inspect_locator_align(&progress->locator, self->player->geometry) - unfinished;
     return !self->building.failure && inspect_list_copy(&self->building, &past->list);
 }
 
+static void hold_frame(inspector *self)
+{
+    inspect_held_frame *held = &self->held;
+    ds3d_frame *fetched = &held->progress.fetched;
+
+    held->is_in_use = true;
+    held->progress = self->progress;
+    held->polygons.count = held->vertices.count = 0;
+    inspect_list_copy(&held->list, &self->shown);
+    if (!byte_array_add(&held->polygons, fetched->polygons, fetched->polygon_count * sizeof *fetched->polygons) ||
+        !byte_array_add(&held->vertices, fetched->vertices, fetched->vertex_count * sizeof *fetched->vertices)) {
+        held->list.failure = "out of memory";
+        fetched->polygon_count = fetched->vertex_count = 0;
+    }
+    fetched->polygons = (const ds3d_polygon *)held->polygons.at;
+    fetched->vertices = (const ds3d_vertex *)held->vertices.at;
+}
+
 void inspector_apply(inspector *self, const trace_record *record)
 {
     inspect_progress *progress = &self->progress;
-    const bool fetches = record->kind == TRACE_DRAW && !self->player->open.fetched;
+    const bool is_begun = self->player->open.fetched, fetches = record->kind == TRACE_DRAW && !is_begun;
+    const bool replaces = trace_latches(record) || record->kind == TRACE_STAT;
 
+    if (!is_begun && (fetches || replaces))
+        self->held.is_in_use = false;
+    else if (replaces && !self->held.is_in_use)
+        hold_frame(self);
     if (trace_latches(record))
         latch(self);
     trace_player_apply(self->player, record);
@@ -157,7 +177,7 @@ void inspector_apply(inspector *self, const trace_record *record)
         restart(self);
     else if (record->kind == TRACE_POWR)
         inspect_locator_align(&progress->locator, self->player->geometry);
-    if (fetches || trace_latches(record) || record->kind == TRACE_STAT) {
+    if (fetches || replaces) {
         progress->fetched = (ds3d_frame){.size = sizeof progress->fetched};
         ds3d_get_frame(self->player->geometry, &progress->fetched);
     }
@@ -173,15 +193,16 @@ void inspector_apply(inspector *self, const trace_record *record)
 
 void inspector_get_frame(const inspector *self, inspect_frame *frame)
 {
-    const inspect_list *list = &self->shown;
+    const inspect_list *list = frame_list(self);
+    const inspect_progress *progress = self->held.is_in_use ? &self->held.progress : &self->progress;
     inspect_index by_number[DS3D_MAX_POLYGONS];
 
     frame->number = self->player->frames - 1;
-    frame->list_frame = self->progress.shown_frame;
+    frame->list_frame = progress->shown_frame;
     frame->name = self->progress.name;
-    frame->drawn = self->progress.fetched;
+    frame->drawn = progress->fetched;
     frame->list = list;
-    frame->registers = &self->progress.latched;
+    frame->registers = &progress->latched;
     frame->vram = &self->player->vram;
     frame->guest = NULL;
 

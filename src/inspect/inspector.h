@@ -26,12 +26,22 @@ typedef struct inspect_progress {
     char name[INSPECT_NAME_BYTES], next_name[INSPECT_NAME_BYTES];
 } inspect_progress;
 
+/* A frame that a DRAW has begun keeps its polygons and registers through a later blank or state. So then they are
+ * copied. */
+typedef struct inspect_held_frame {
+    bool is_in_use;
+    inspect_progress progress;
+    inspect_list list;
+    byte_array polygons, vertices;
+} inspect_held_frame;
+
 typedef struct inspector {
     trace_player *player;
     inspect_list shown;    /* the list that the renderer has */
     inspect_list building; /* the one that follows it */
     inspect_stopwatch stopwatch;
     inspect_progress progress;
+    inspect_held_frame held;
     ds3d_observer observer;
     trace_watcher watcher;
 } inspector;
@@ -40,11 +50,6 @@ typedef struct inspector {
  * short. */
 inspector *inspector_new(trace_player *player);
 void inspector_free(inspector *self);
-
-/* Copies all that an inspector has kept, but not its player. `to` is an inspector or all zero, and in that case is for
- * inspector_release afterwards. Returns false if memory is short. */
-bool inspector_copy(inspector *to, const inspector *from);
-void inspector_release(inspector *copy);
 
 /* What has been written to an engine, whether it has run that yet or not. The locator has only an open command. */
 typedef struct inspect_past {

@@ -2,7 +2,6 @@
 #include "stopwatch.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "gx/commands.h"
 
@@ -33,16 +32,6 @@ bool inspect_stopwatch_reset(inspect_stopwatch *watch)
     watch->cycles = 0;
     watch->ahead = 0;
     return ds3d_geometry_init(watch->engine, size, &timed) != NULL;
-}
-
-bool inspect_stopwatch_copy(inspect_stopwatch *to, const inspect_stopwatch *from)
-{
-    if (!to->engine && !inspect_stopwatch_reset(to))
-        return false;
-    memcpy(to->engine, from->engine, ds3d_geometry_size(&timed));
-    to->cycles = from->cycles;
-    to->ahead = from->ahead;
-    return true;
 }
 
 void inspect_stopwatch_free(inspect_stopwatch *watch)

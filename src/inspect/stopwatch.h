@@ -18,9 +18,8 @@ typedef struct inspect_stopwatch {
     uint32_t ahead;  /* commands that it has executed from a saved state's queue, and that are yet to be fed */
 } inspect_stopwatch;
 
-/* Both return false if memory is short. `watch` is all zero or a stopwatch already. */
+/* Returns false if memory is short. `watch` is all zero or a stopwatch already. */
 bool inspect_stopwatch_reset(inspect_stopwatch *watch);
-bool inspect_stopwatch_copy(inspect_stopwatch *to, const inspect_stopwatch *from);
 void inspect_stopwatch_free(inspect_stopwatch *watch);
 
 /* Takes over an engine's state, and executes what that has queued. Returns false if memory is short. */

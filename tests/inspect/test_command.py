@@ -177,6 +177,18 @@ class Inspect(CommandTest):
         clear = self.inspect(records, "--registers")["registers"]["CLEAR_COLOR"]
         self.assertEqual((clear["command"], clear["color"], clear["alpha"]), (16, [31, 0, 0], 31))
 
+    def test_a_frame_that_has_begun_keeps_its_list_and_registers_through_a_blank(self):
+        red, green = ((b"WRIT", words(0x44000350, color)) for color in (0x1F001F, 0x1F03E0))
+        one, two = (ports(SCREEN, *triangle(z) * count, SWAP) for z, count in [(0.25, 1), (0.5, 2)])
+        blank, end = (b"LTCH", b""), (b"DRAW", words(192))
+        records = [red, one, blank, (b"DRAW", words(10)), green, two, blank, two, end, end]
+        for frame, color, z, count in [("0", [31, 0, 0], 0.25, 1), ("1", [0, 31, 0], 0.5, 2)]:
+            found = self.inspect(records, "--frame", frame)
+            polygon = found["polygons"][0]
+            self.assertEqual((found["registers"]["CLEAR_COLOR"]["color"], len(found["polygons"])), (color, count))
+            self.assertEqual(polygon["vertices"][0]["position"][2], z)
+            self.assertEqual(polygon["screen_vertices"][0]["depth"], (0x3FFF + int(0x4000 * z)) * 0x200)
+
     def test_a_recording_is_explained_once_its_own_commands_have_run(self):
         town = FIXTURES / "recorded" / "town.gxtrace.zst"
         first, later = (json.loads(self.ds3d("inspect", town, "--json", "--frame", n).stdout) for n in "01")
