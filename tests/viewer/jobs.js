@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspect, rendered, scene, withViewer } from "./browser.js";
 import { assertNear, assertSame, changed, pixelAt, region } from "./pictures.js";
+import { polygonAt, saved } from "./steps.js";
 
 const toon = scene("toon");
 const original = rendered(toon, 0);
@@ -10,20 +11,8 @@ const BOX = [30, 180];
 const BEAK = [122, 51];
 const FLOOR = [60, 135];
 
-const polygonAt = (trace, pixel) => {
-  const found = inspect(trace, "--pixel", pixel);
-  return found.polygons[found.pixel.polygon];
-};
-
 const beak = (picture) =>
   region((x, y) => y < 90 && (([red, green, blue]) => red > 140 && green > 90 && blue < 60)(pixelAt(picture, x, y)));
-
-/** Saves the trace, and checks that the command draws from it what the page shows. */
-async function saved(viewer) {
-  const [picture, trace] = [await viewer.picture(), await viewer.save("Save trace")];
-  assertSame(picture, rendered(trace, 0));
-  return { picture, trace };
-}
 
 test("find the polygon under a pixel and its texture's address", () =>
   withViewer(toon, async (viewer) => {

@@ -4,7 +4,6 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ds3d, fixture, folder, inspect, rendered, scene, withViewer } from "./browser.js";
-import { BROWSER } from "./launch.js";
 import { assertNear, assertSame, changed, pixelAt, region } from "./pictures.js";
 
 const town = fixture("bench/town");
@@ -27,7 +26,7 @@ test("timed traces and emulators' recordings play, with textures that change in 
   withViewer(town, async (viewer) => {
     for (const name of ["timed/10-racer", "recorded/mid-frame", "recorded/town"]) {
       await viewer.open(fixture(name));
-      for (const frame of [3, 2, 1, 0]) {
+      for (let frame = await viewer.page.getByLabel("Frame slider").getAttribute("max"); frame >= 0; frame--) {
         await viewer.goToFrame(frame);
         await viewer.clickPixel(128, 120);
         assertSame(await viewer.picture(), rendered(fixture(name), frame), `${name}, frame ${frame},`);
@@ -169,18 +168,8 @@ function overfullTrace() {
   return trace;
 }
 
-/** Only Chromium tells the processor time of the page's thread. */
-async function startClock(page) {
-  if (BROWSER !== "chromium") return { kind: "by the wall clock", read: () => performance.now(), stop() {} };
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const read = async () =>
-    1000 * (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
-  return { kind: "of processor time", read, stop: () => devtools.detach() };
-}
-
-// Times are reported and not judged. What keeps the page quick is: its size does not grow with the frame's.
-test("a frame of 2,048 polygons needs few elements", (context) =>
+// What keeps the page quick: its size does not grow with the frame's.
+test("a frame of 2,048 polygons needs few elements", () =>
   withViewer(overfullTrace(), async (viewer) => {
     assert.match(await viewer.page.getByRole("group", { name: "Budget" }).innerText(), /2,048 \/ 2,048/);
     await viewer.goToFrame(9);
@@ -188,19 +177,4 @@ test("a frame of 2,048 polygons needs few elements", (context) =>
     await viewer.press("l", "Home");
     await viewer.follow("Attributes", "POLYGON_ATTR");
     assert.ok((await viewer.page.locator("*").count()) < 1500);
-    const clock = await startClock(viewer.page);
-    for (const [action, key, ...first] of [
-      ["an edit", "ArrowDown", "ArrowDown"],
-      ["a frame back", ",", "Escape", "v"],
-      ["a frame on", "."],
-      ["a pixel's history", "ArrowLeft"],
-      ["overdraw", "5"],
-      ["a turn of the camera", "ArrowLeft", "1", "c"],
-    ]) {
-      await viewer.press(...first);
-      const start = await clock.read();
-      await viewer.press(...Array(8).fill(key));
-      context.diagnostic(`${action}: ${(((await clock.read()) - start) / 8).toFixed(1)} ms ${clock.kind}`);
-    }
-    await clock.stop();
   }));

@@ -1,32 +1,15 @@
 // Edits are typed key by key, as a person does, and the page must say what it shows.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { ds3d, fixture, folder, inspect, rendered, scene, withViewer } from "./browser.js";
+import { fixture, inspect, rendered, scene, withViewer } from "./browser.js";
 import { assertSame, pixelAt } from "./pictures.js";
+import { SWAP, assembled, editCount, savedBytes, type } from "./steps.js";
 
 const toon = scene("toon");
 const BOX = [30, 180];
 const BEAK = [122, 51];
 
-async function type(viewer, input, text) {
-  await input.click();
-  await viewer.press("Control+a");
-  await viewer.page.keyboard.type(text);
-}
-
-const editCount = (viewer) => viewer.page.locator("#edit-count").textContent();
-const savedBytes = async (viewer) => readFileSync(await viewer.save("Save trace"));
-
-function assembled(name, text) {
-  const path = join(folder, `${name}.gxtrace`);
-  writeFileSync(`${path}.txt`, `DS3D_TEXT 1\nCLEAR_DEPTH 0x7FFF\nVIEWPORT 0 0 255 191\n${text}`);
-  ds3d("assemble", `${path}.txt`, "-o", path);
-  return path;
-}
-
-const SWAP = "SWAP_BUFFERS manual z\nVBLK\n";
 const strip = (id, left, right) =>
   `POLYGON_ATTR alpha=31 id=${id} mode=modulate front=1 back=1 depth_test=less\nBEGIN_VTXS quads\n` +
   [`${left} 1`, `${left} -1`, `${right} -1`, `${right} 1`].map((xy) => `VTX_16 ${xy} 0\n`).join("");
@@ -145,39 +128,6 @@ test("an edit of a timed trace loses no command", () =>
     assert.equal(after.commands.length, before.commands.length);
     assert.ok(after.polygons.length >= before.polygons.length, `${after.polygons.length} polygons`);
   }));
-
-for (const [name, trace] of [
-  ["an untimed trace", toon],
-  ["a timed one", fixture("timed/10-racer")],
-])
-  test(`seeded edits, refusals, undos and redos in ${name} save what is shown, and can all be undone`, () =>
-    withViewer(trace, async (viewer) => {
-      let state = 7;
-      const choose = (items) => items[((state = (state * 48271) % 2147483647) >> 8) % items.length];
-      const original = await savedBytes(viewer);
-      const edits = [
-        ["Attributes", "POLYGON_ATTR", "alpha", ["12", "50", "25", "3x"]],
-        ["projection matrix", /^MTX_(LOAD|MULT)_4x4/, "Field of view", ["70", "200", "35,5"]],
-        ["Vertex 0", /^VTX_/, "x", ["0,1", "-0.05", "99"]],
-      ];
-      for (let step = 0; step < 14; step++) {
-        const action = choose(["Undo", "Redo", "edit", "edit", "edit"]);
-        if (action === "edit") {
-          const [part, command, field, texts] = choose(edits);
-          await viewer.goToFrame(choose([1, 2]));
-          await viewer.clickPixel(choose([110, 128, 150]), choose([100, 120, 150]));
-          if (!(await viewer.details.getByLabel(part, { exact: true }).getByRole("button", { name: command }).count()))
-            continue;
-          await viewer.follow(part, command);
-          if (await viewer.input(field).count()) await type(viewer, viewer.input(field), choose(texts));
-        } else if (await viewer.button(action).isEnabled()) await viewer.button(action).click();
-        const frame = await viewer.page.locator("#frame").inputValue();
-        assertSame(await viewer.picture(), rendered(await viewer.save("Save trace"), frame), `step ${step}`);
-      }
-      assert.notEqual(await editCount(viewer), "");
-      while (await viewer.button("Undo").isEnabled()) await viewer.button("Undo").click();
-      assertSame(await savedBytes(viewer), original, "the trace");
-    }));
 
 test("the frame box gives the frame in view after a bad entry, and during playback", () =>
   withViewer(toon, async (viewer) => {

@@ -128,9 +128,13 @@ static bool watch_until(timeline *self, uint32_t frame)
 
         if (!overlay_read(&self->reader, &record))
             return fail(self, self->reader.reader.error);
-        inspector_apply(self->inspector, &record);
         if (trace_latches(&record) || record.kind == TRACE_STAT)
-            self->latch = record.kind == TRACE_STAT ? 0 : record.offset;
+            self->last_latch = record.kind == TRACE_STAT ? 0 : record.offset;
+        if (!player->open.fetched) {
+            self->latch = self->last_latch;
+            self->fetch = record.offset;
+        }
+        inspector_apply(self->inspector, &record);
         if (is_wanted && player->open.rows > rows && !keep_part(self, player->open.rows))
             return false;
     }
@@ -147,7 +151,7 @@ static bool jump_before(timeline *self, uint32_t frame)
     checkpoint_restore(start, self->player);
     upload_history_restore(&self->uploads, self->trace, start->position.offset, self->player);
     overlay_reader_seek(&self->reader, self->trace, &self->edits, start->position);
-    self->latch = 0;
+    self->last_latch = 0;
     self->is_exact = scout_is_sure_of(&self->scout, frame);
     return inspector_resume(self->inspector, &start->past) || fail(self, "out of memory");
 }
@@ -168,7 +172,7 @@ inspect_offset timeline_last_state(const timeline *self)
     inspect_offset last = 0;
 
     ARRAY_EACH (const inspect_offset, offset, self->states)
-        last = *offset < self->reader.reader.offset ? *offset : last;
+        last = *offset < self->fetch ? *offset : last;
     return last;
 }
 

@@ -1,6 +1,7 @@
 /* A trace in memory that can be edited, and inspected at any frame. It lives in the page's worker.
  *
- * A frame depends on all that came before it. The scout gets to shortly before it, and an inspector watches the rest. */
+ * A frame depends on all that came before it. The scout gets to shortly before it, and an inspector watches the rest.
+ */
 #ifndef VIEWER_TIMELINE_H
 #define VIEWER_TIMELINE_H
 
@@ -30,9 +31,10 @@ typedef struct timeline {
     overlay_reader reader;
     trace_player *player;
     inspector *inspector;
-    bool can_go_on;       /* no edit has come since */
-    bool is_exact;        /* and it does not rest on the scout's estimates */
-    inspect_offset latch; /* the blank at which it got its registers; 0 if they came with a state */
+    bool can_go_on;                   /* no edit has come since */
+    bool is_exact;                    /* and it does not rest on the scout's estimates */
+    inspect_offset fetch;             /* the record that gave it to the renderer */
+    inspect_offset latch, last_latch; /* the last blank by then, and by its end; 0 if a state has come since */
     frame_part parts[DS3D_HEIGHT];
     unsigned part_count; /* 1, unless texture memory changed during the frame */
 
@@ -50,7 +52,7 @@ void timeline_set_edits(timeline *self, overlay edits);
 /* For a frame that the scout can approach. On a failure it sets `error`. */
 void timeline_reach(timeline *self, uint32_t frame);
 
-/* The offset of the last STAT record before the frame's end, or 0. */
+/* The offset of the last STAT record before the frame, or 0. */
 inspect_offset timeline_last_state(const timeline *self);
 
 /* Starts a reader for the function below. */
