@@ -45,6 +45,15 @@ inspect_phrase inspect_writer_phrase(uint32_t writer)
                                         : inspect_origin_phrase((guest_origin){GUEST_CPU, writer});
 }
 
+inspect_phrase inspect_bank_phrase(guest_vram_place place)
+{
+    inspect_phrase out = {""};
+
+    if (place.bank)
+        snprintf(out.text, sizeof out.text, "bank %c at 0x%08" PRIX32, place.bank, place.address);
+    return out;
+}
+
 void put_origin(const inspect_sink *to, guest_origin origin)
 {
     if (origin.sender == GUEST_UNKNOWN)

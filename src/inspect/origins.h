@@ -20,6 +20,9 @@ inspect_phrase inspect_origin_phrase(guest_origin origin);
 /* The same for a result of guest_writer. */
 inspect_phrase inspect_writer_phrase(uint32_t writer);
 
+/* "bank D at 0x0687F000"; empty if no bank is known. */
+inspect_phrase inspect_bank_phrase(guest_vram_place place);
+
 /* "0x0687F000" */
 inspect_phrase inspect_address_phrase(uint32_t address);
 

@@ -54,7 +54,7 @@ static void print_sought(const sought *wanted)
 {
     printf("%s %s: %s, %zu bytes", kinds[wanted->kind].one, wanted->name, wanted->description, wanted->bytes.size);
     if (wanted->vram.bank)
-        printf(", in bank %c at %s", wanted->vram.bank, inspect_address_phrase(wanted->vram.address).text);
+        printf(", in %s", inspect_bank_phrase(wanted->vram).text);
     if (wanted->origin.sender != GUEST_UNKNOWN)
         printf(", sent by %s", inspect_origin_phrase(wanted->origin).text);
     putchar('\n');

@@ -178,7 +178,7 @@ static void print_bank(const printer *self, const char *what, unsigned space, ui
     const guest_vram_place place = guest_locate_vram(self->frame->guest, space, offset);
 
     if (place.bank)
-        printf("  %s in bank %c at 0x%08" PRIX32, what, place.bank, place.address);
+        printf("  %s in %s", what, inspect_bank_phrase(place).text);
 }
 
 static void print_surface(const printer *self, const inspect_surface *surface)
