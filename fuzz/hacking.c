@@ -1,10 +1,10 @@
 /* Any bytes as a trace with the guest's records. What `ds3d find` and `ds3d cheat` say of its first frame must be true
- * of its main RAM. The same bytes are also searched for bitmaps. */
+ * of its main RAM, and the page's index must give the same origins. The same bytes are also searched for bitmaps. */
 #include "fuzz.h"
 #include "hacking/bmp.h"
 #include "hacking/finding.h"
 #include "hacking/sources.h"
-#include "trace/reader.h"
+#include "viewer/wasm/guest_index.h"
 
 enum { MOST_BYTES_SOUGHT = 1 << 17 };
 
@@ -74,6 +74,19 @@ static void check_frame(const inspect_frame *frame, const ds3d_geometry *engine,
     sought_free(&wanted);
 }
 
+static void check_index(const guest_index *index, trace_memory played, const inspect_frame *frame)
+{
+    trace_guest found = {0};
+
+    REQUIRE(guest_index_fill(index, played, played.size, frame->list, frame->registers, &found));
+    for (inspect_index i = 0; i < frame->list->commands.count; i++) {
+        const guest_origin origin = inspect_command_origin(&found, frame->list, i);
+        const guest_origin expected = inspect_command_origin(frame->guest, frame->list, i);
+        REQUIRE(origin.sender == expected.sender && (!origin.sender || origin.address == expected.address));
+    }
+    guest_free(&found);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const blob bytes = blob_copy(data, size);
@@ -81,6 +94,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     trace_guest guest = {.keeps_all_writes = true};
     trace_player *player = require_allocated(trace_player_new(NULL));
     inspector *seen = require_allocated(inspector_new(player));
+    guest_index index = {0};
     trace_reader reader;
     trace_record record;
     size_t choice = 0;
@@ -90,16 +104,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         choice += data[i];
     trace_reader_init(&reader, trace_memory_source(&memory));
     reader.guest = &guest;
-    while (player->frames == 0 && trace_read(&reader, &record))
+    while (player->frames == 0 && trace_read(&reader, &record)) {
+        REQUIRE(guest_index_note(&index, &record));
         inspector_apply(seen, &record);
+    }
     if (player->frames > 0 && !inspector_failure(seen)) {
         inspect_frame frame;
 
         inspector_get_frame(seen, &frame);
         frame.guest = &guest;
+        check_index(&index, (trace_memory){data, (size_t)reader.offset}, &frame);
         check_frame(&frame, player->geometry, choice);
     }
     trace_reader_free(&reader);
+    guest_index_free(&index);
     guest_free(&guest);
     inspector_free(seen);
     trace_player_free(player);

@@ -30,4 +30,10 @@ endforeach
 
 executable('fuzz_emulator_states', 'emulator_states.c', dependencies: [states_dep, engine_dep], link_args: fuzzer_link_args)
 executable('fuzz_text', 'text.c', c_args: cli_args, dependencies: [text_dep, engine_dep], link_args: fuzzer_link_args)
-executable('fuzz_hacking', 'hacking.c', c_args: cli_args, dependencies: hacking_dep, link_args: fuzzer_link_args)
+executable(
+  'fuzz_hacking',
+  files('hacking.c', '../src/viewer/wasm/guest_index.c'),
+  c_args: cli_args,
+  dependencies: hacking_dep,
+  link_args: fuzzer_link_args,
+)

@@ -30,3 +30,12 @@ test(
   suite: 'inspect',
   timeout: 300,
 )
+
+guest_index = executable('test_guest_index', 'test_guest_index.c', '../../src/viewer/wasm/guest_index.c', dependencies: libraries)
+test(
+  'the index of the guest\'s records',
+  find_program('sh'),
+  args: ['-ec', '"$0" -B "$1" | "$2"', python.full_path(), files('origins_trace.py'), guest_index],
+  env: {'PYTHONPATH': '@0@/scripts:@0@/tests/cli'.format(meson.project_source_root())},
+  suite: 'inspect',
+)
