@@ -7,7 +7,7 @@ viewer_npm() { npm --silent --prefix tests/viewer "$@"; }
 page_in() { DS3D_BROWSER=$1 viewer_npm test; }
 
 # has_shared records the skip, which the test would only print.
-has_shared "the page opens every homebrew trace" || true
+has_shared "the page opens every homebrew trace and real state" || true
 export DS3D_SHARED=$SHARED
 
 check "install the page's test tools" viewer_npm ci --no-audit --no-fund --ignore-scripts
@@ -17,3 +17,4 @@ check_beside "eslint" viewer_npm run lint
 check_beside "prettier" viewer_npm run format -- --check
 check_beside "tsc" viewer_npm run types
 check "the page's fzstd is the published one" cmp src/viewer/vendor/fzstd.js tests/viewer/node_modules/fzstd/umd/index.js
+check "so is its pako" cmp src/viewer/vendor/pako.js tests/viewer/node_modules/pako/dist/browser/pako_inflate.umd.min.js

@@ -1,4 +1,4 @@
-/* `ds3d view`: writes a web page that holds a trace. */
+/* `ds3d view`: writes a web page that holds a trace, or one that waits for a file. */
 #include "base/report.h"
 #include "commands.h"
 #include "io/options.h"
@@ -15,7 +15,7 @@ static bool can_view(const char *path)
     if (!viewer_page_head[0])
         return report(
             "view: this ds3d was built without the WebAssembly toolchain; docs/viewer.md says what to install");
-    return output_spares(output_path, path);
+    return !path || output_spares(output_path, path);
 }
 
 int command_view(int argc, const char **argv)
@@ -26,10 +26,11 @@ int command_view(int argc, const char **argv)
     };
     const command_syntax syntax = {
         "ds3d view",
-        "TRACE",
+        "[TRACE]",
         "Writes one web page in which the trace can be played, inspected and edited.\n"
-        "The page needs no server or network. A save state of melonDS or DeSmuME opens too.",
-        1,
+        "The page needs no server or network. A save state of melonDS or DeSmuME opens too.\n"
+        "With no TRACE, the page opens what is dropped on it, and can be hosted anywhere.",
+        0,
         1,
         options,
     };

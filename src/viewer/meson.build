@@ -17,8 +17,8 @@ if viewer_option.allowed()
   wasm_args += ['-Wall', '-Wextra', '-Wconversion', '-pedantic', get_option('werror') ? '-Werror' : []]
   wasm_args += ['-I', meson.project_source_root() / 'include', '-I', meson.project_source_root() / 'src']
 
-  # SIMDe is among the host's headers, so those come after wasi-libc's own.
-  wasm_args += ['-idirafter', '/usr/include']
+  # SIMDe and zlib.h are among the host's headers, so those come after wasi-libc's own.
+  wasm_args += ['-idirafter', '/usr/include', '-D_XOPEN_SOURCE=700']
   wasm_compiler = generator(
     wasm_clang,
     output: '@BASENAME@.o',
@@ -27,34 +27,42 @@ if viewer_option.allowed()
   )
   wasm_sources = files(
     '../engine/ds3d.c',
+    '../hacking/cheat.c',
+    '../hacking/sources.c',
     'wasm/camera.c',
+    'wasm/cheat_exports.c',
     'wasm/checkpoint.c',
     'wasm/draw_exports.c',
     'wasm/field_exports.c',
     'wasm/guest_index.c',
     'wasm/inspect_exports.c',
+    'wasm/origin_exports.c',
     'wasm/overlay.c',
     'wasm/packet.c',
     'wasm/playback_exports.c',
     'wasm/render_target.c',
     'wasm/scout.c',
+    'wasm/state_exports.c',
     'wasm/state_register.c',
     'wasm/timeline.c',
     'wasm/uploads.c',
     'wasm/viewer.c',
   )
-  wasm_sources += stand_in_sources
+  wasm_sources += stand_in_sources + states_sources
   viewer_module = custom_target(
     input: wasm_compiler.process(wasm_sources, gx_sources, text_value_sources, inspect_sources, trace_sources),
     output: 'viewer.wasm',
     command: [wasm_clang, '--target=wasm32-wasi', wasm_link_args, '@INPUT@', '-o', '@OUTPUT@'],
   )
-  viewer_page = custom_target(
+  viewer_pages = custom_target(
     input: viewer_module,
-    output: 'page.c',
+    output: ['page.c', 'ds3d.html'],
     depfile: 'page.c.d',
     command: [find_program('build_page.py'), '@INPUT@', '@OUTPUT@', '@DEPFILE@'],
+    install: true,
+    install_dir: [false, get_option('datadir') / 'ds3d'],
   )
+  viewer_page = viewer_pages[0]
 endif
 viewer_sources = [viewer_page, files('write_page.c')]
 summary('ds3d view', viewer_option.allowed(), bool_yn: true)

@@ -4,4 +4,7 @@
 
 extern const unsigned char viewer_page_head[], viewer_page_tail[];
 
+/* What the `mram` records of a page's trace become. */
+#define VIEWER_BLANKED_TAG "zero"
+
 #endif

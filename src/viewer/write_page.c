@@ -51,7 +51,7 @@ static bool pack_header(packer *self)
     self->is_blanked = memcmp(self->header, "mram", 4) == 0;
     self->header_size = 0;
     if (self->is_blanked)
-        memcpy(self->header, "zero", 4);
+        memcpy(self->header, VIEWER_BLANKED_TAG, 4);
     return pack(self, self->header, sizeof self->header, ZSTD_e_continue);
 }
 
@@ -132,16 +132,20 @@ static bool write_page(const char *output_path, const char *name, const byte_arr
     if (!output_open(&file, output_path))
         return false;
     fputs((const char *)viewer_page_head, file.stream);
-    write_element(file.stream, "trace-name", (const uint8_t *)name, strlen(name));
-    write_element(file.stream, "trace", packed->at, packed->count);
+    if (packed) {
+        write_element(file.stream, "trace-name", (const uint8_t *)name, strlen(name));
+        write_element(file.stream, "trace", packed->at, packed->count);
+    }
     fputs((const char *)viewer_page_tail, file.stream);
     return output_close(&file, true);
 }
 
 bool viewer_write_page(const char *trace_path, const char *output_path)
 {
-    trace_input *input = input_open(trace_path);
+    if (!trace_path)
+        return write_page(output_path, NULL, NULL);
 
+    trace_input *input = input_open(trace_path);
     if (!input)
         return false;
 

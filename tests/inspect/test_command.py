@@ -242,6 +242,11 @@ class View(CommandTest):
         wanted = [record for size in sizes for record in ((b"zero", bytes(size)), name, VBLK)]
         self.assertTrue(self.records_in_page(trace) == wanted)
 
+    def test_with_no_trace_it_is_the_same_page_without_one(self):
+        self.ds3d("view", RACER, "-o", "page.html")
+        without = re.sub(rb'<script id="trace[^<]*</script>\n', b"", Path("page.html").read_bytes())
+        self.assertTrue(self.ds3d("view", "-o", "-").stdout == without)
+
     def test_bad_input_leaves_no_page(self):
         trace = self.trace([VBLK])
         Path("short").write_bytes(RACER.read_bytes()[:5000])

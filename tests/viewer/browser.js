@@ -1,6 +1,6 @@
 // Opens pages that `ds3d view` wrote in a browser, and works them as a user does.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
@@ -9,9 +9,13 @@ import { PATIENCE_MILLISECONDS, launch } from "./launch.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), "ds3d-page-"));
-const DS3D = resolve(process.env.DS3D ?? join(ROOT, "build/ds3d"));
+export const SHARED = resolve(ROOT, process.env.DS3D_SHARED ?? "../shared");
+export const DS3D = resolve(process.env.DS3D ?? join(ROOT, "build/ds3d"));
 
 export const ds3d = (...args) => execFileSync(DS3D, args.map(String), { maxBuffer: 2 ** 30 });
+/** The command's messages, whether it succeeds or not. */
+export const told = (...args) =>
+  String(spawnSync(DS3D, args.map(String), { maxBuffer: 2 ** 30 }).stderr).match(/(?<=^ds3d: ).*/gm) ?? [];
 export const inspect = (...args) => JSON.parse(ds3d("inspect", ...args, "--json"));
 export const fixture = (name) => join(ROOT, "tests/traces", `${name}.gxtrace.zst`);
 
@@ -162,23 +166,31 @@ class Viewer {
 
 // One tab serves all the tests, since starting one takes longer than most of them.
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true });
-const pageUrl = pathToFileURL(join(folder, "page.html"));
+let pageUrl = "";
 const faults = [];
-const isOwn = (url) => url === pageUrl.href || url.startsWith("blob:");
+const isOwn = (url) => url === pageUrl || url.startsWith("blob:");
 page.setDefaultTimeout(PATIENCE_MILLISECONDS);
 page.on("pageerror", (error) => faults.push(error.stack));
 page.on("console", (entry) => entry.type() === "error" && faults.push(entry.text()));
 page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
 
-/** Runs `use` on a trace's page, and fails if the page meets an error or asks for anything but itself. */
-export async function withViewer(trace, use) {
-  ds3d("view", trace, "-o", fileURLToPath(pageUrl));
+/** Runs `use` on a page, and fails if the page meets an error or asks for anything but itself. */
+export async function withPage(url, use) {
+  pageUrl = url;
   page.removeAllListeners("dialog");
-  await page.goto(pageUrl.href);
-  await page.locator("#title:not(:empty), #message.bad").waitFor();
+  await page.context().setOffline(url.startsWith("file:"));
+  await page.goto(url);
+  await page.locator("#title:not(:empty), #message.bad, #invitation:not([hidden])").waitFor();
   assert.equal(await page.locator("#message").textContent(), "");
   const viewer = new Viewer(page);
   await viewer.settled();
   await use(viewer);
   assert.deepEqual(faults.splice(0), []);
+}
+
+/** The same on a trace's page, or for null on the page that has none. */
+export function withViewer(trace, use) {
+  const path = join(folder, "page.html");
+  ds3d("view", ...(trace ? [trace] : []), "-o", path);
+  return withPage(pathToFileURL(path).href, use);
 }

@@ -4,6 +4,6 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { languageOptions: { globals: { ...globals.browser, ...globals.worker, fzstd: "readonly" } } },
+  { languageOptions: { globals: { ...globals.browser, ...globals.worker, fzstd: "readonly", pako: "readonly" } } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -1,12 +1,12 @@
 // Real programs in the page. It is a process of its own, beside page.test.js, since it takes as long as all the rest.
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { ROOT, finish, fixture, rendered, withViewer } from "./browser.js";
+import { SHARED, finish, fixture, rendered, withViewer } from "./browser.js";
 import { assertSame, pixelAt } from "./pictures.js";
 
-const HOMEBREW = resolve(ROOT, process.env.DS3D_SHARED ?? "../shared", "traces/homebrew");
+const HOMEBREW = join(SHARED, "traces/homebrew");
 const needsTraces = { skip: !existsSync(HOMEBREW) && `${HOMEBREW} is absent` };
 const homebrew = (name) => join(HOMEBREW, `${name}.gxtrace.zst`);
 

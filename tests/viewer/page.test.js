@@ -13,5 +13,9 @@ import "./seeking.js";
 import "./panels.js";
 import "./files.js";
 import "./states.js";
+import "./memory.js";
+import "./alone.js";
+import "./origins.js";
+import "./cheats.js";
 
 after(finish);

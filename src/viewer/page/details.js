@@ -3,6 +3,7 @@ import { byId, decimal, fill, hex, make, swatch, tuple } from "./dom.js";
 import { engine } from "./engine.js";
 import { draftProjection } from "./insertions.js";
 import { canBeRecolored, openCommand, recolor } from "./next_steps.js";
+import { placesInGame } from "./origins.js";
 import { isInserted } from "./overlay.js";
 import { CHANGE, polygonOf, session, watch } from "./session.js";
 import { textureShape, thumbnail } from "./textures.js";
@@ -184,7 +185,7 @@ function welcome() {
     "Change a value: the frame is drawn again at once.",
     "Save the edited trace, or a PNG.",
   ];
-  const hint = make("p", "note", "Drop another .gxtrace file on the page to open it. Press ? for the keys.");
+  const hint = make("p", "note", "Drop another trace or a save state on the page to open it. Press ? for the keys.");
   return make(
     "div",
     "welcome",
@@ -205,6 +206,7 @@ function showDetails() {
     verticesPart(polygon),
     polygon.matrices && matricesPart(polygon.matrices),
     polygon.lights && polygon.material && lightingPart(polygon.lights, polygon.material),
+    part("In the game", null, ...placesInGame(polygon)),
   );
 }
 

@@ -4,6 +4,7 @@ import { byId, counted, fill, make } from "./dom.js";
 import { engine } from "./engine.js";
 import { drafts } from "./insertions.js";
 import { nextSteps } from "./next_steps.js";
+import { originRemark } from "./origins.js";
 import { isInserted, wordsOf } from "./overlay.js";
 import { CHANGE, drawingIndex, edit, editableOf, session, update, watch, watchStatus } from "./session.js";
 import { targetOf } from "./target.js";
@@ -110,6 +111,7 @@ function remarks(item, { isRegister, index }) {
     users.length &&
       `Bears on ${counted(users.length, "polygon")}${dropped ? `, ${dropped.toLocaleString("en")} of them dropped` : ""}.`,
     item.earlier && "Sent in an earlier frame.",
+    originRemark(item),
     drafts.get(item.offset)?.remark,
     item.in_state && "It came with a saved state, which an edit changes.",
     !item.offset && !item.in_state && "No write in the trace sets it, so it cannot be edited.",

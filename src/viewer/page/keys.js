@@ -12,6 +12,7 @@ import { VIEWS } from "./views.js";
 /** @typedef {(() => unknown) | undefined} Action */
 
 const help = /** @type {HTMLDialogElement} */ (byId("help"));
+const isInDialog = () => document.querySelector("dialog[open]") !== null;
 
 /** @type {Record<string, Action>} */
 const CONTROL_KEYS = { z: undo, y: redo, s: saveTrace, o: chooseFile };
@@ -58,6 +59,7 @@ function actionOf(event) {
   const key = event.key.toLowerCase();
   const target = /** @type {Element} */ (event.target);
   const isInPicture = target === byId("screen") || target === document.body;
+  if (!session.frameCount) return key === "o" && (event.ctrlKey || event.metaKey) ? chooseFile : undefined;
   if (key === "escape") return goBack;
   const takesText = target.matches("input:is([type=text], [type=number], [type=search])");
   // AltGr, which some layouts need for brackets, counts as Ctrl and Alt.
@@ -82,10 +84,10 @@ export function startKeys() {
   // A button that kept the focus after a click would take Space.
   addEventListener("click", ({ detail }) => {
     const focused = document.activeElement;
-    if (detail > 0 && focused instanceof HTMLButtonElement && !help.open) focused.blur();
+    if (detail > 0 && focused instanceof HTMLButtonElement && !isInDialog()) focused.blur();
   });
   addEventListener("keydown", (event) => {
-    const action = !event.defaultPrevented && !help.open && actionOf(event);
+    const action = !event.defaultPrevented && !isInDialog() && actionOf(event);
     if (!action) return;
     event.preventDefault();
     action();

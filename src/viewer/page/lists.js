@@ -5,6 +5,7 @@ import { engine } from "./engine.js";
 import { costRows, showLoad } from "./load.js";
 import { LongList } from "./long_list.js";
 import { focusEditor } from "./next_steps.js";
+import { bankHeight, bankRows, originHeight, withOrigin } from "./origins.js";
 import { isEdited, isInserted } from "./overlay.js";
 import { CHANGE, chooseCommand, choosePolygon, chooseRegister, polygonOf, session, update, watch } from "./session.js";
 import { textureShape, texturesInFrame, thumbnail } from "./textures.js";
@@ -56,7 +57,7 @@ function editableCells(item) {
     type !== "flag" ? [texts[i]] : texts[i] === "1" ? [field] : [],
   );
   const color = item.layout.findIndex(({ type }) => type === "color");
-  return [
+  return withOrigin(item, [
     make("span", "number", isInserted(item.offset) ? "new" : `@${item.offset ?? "-"}`),
     make("span", `name-${family}`, name),
     item.earlier && make("span", { className: "chip dim", title: "Sent in an earlier frame" }, "earlier"),
@@ -64,7 +65,7 @@ function editableCells(item) {
       make("span", { className: "warn", title: "Edited" }, "●"),
     color >= 0 && swatch(texts[color].split(",").map(Number)),
     make("span", "dim clipped", values.join(" ")),
-  ];
+  ]);
 }
 
 const wantedOffset = () => /^@?\s*(\d+)$/.exec(inputById("filter").value.trim())?.[1];
@@ -88,7 +89,7 @@ function commandRows() {
   const isMissing = wantedOffset() && engine.findCommand(Number(wantedOffset())) < 0;
   return {
     count,
-    height: ROW_HEIGHT,
+    height: ROW_HEIGHT + originHeight(),
     chosen: kept ? kept.indexOf(chosen) : chosen,
     note: isMissing
       ? `This frame has no command @${wantedOffset()}`
@@ -103,7 +104,10 @@ function textureCells({ index, ids }) {
   const { texture } = engine.drawnPolygon(index);
   const palette = texture.palette_address === null ? "" : `, palette ${hex(texture.palette_address, 5)}`;
   const lines = [textureShape(texture), hex(texture.address, 5) + palette, counted(ids.length, "polygon")];
-  return [thumbnail(index, texture), make("div", {}, ...lines.map((line, i) => make("div", i ? "dim" : "", line)))];
+  return [
+    thumbnail(index, texture),
+    make("div", {}, ...lines.map((line, i) => make("div", i ? "dim" : "", line)), ...bankRows(texture)),
+  ];
 }
 
 /** @returns {Rows} */
@@ -111,7 +115,7 @@ function textureRows() {
   const textures = texturesInFrame();
   return {
     count: textures.length,
-    height: 60,
+    height: 60 + bankHeight(),
     chosen: textures.findIndex(({ ids }) => ids.includes(session.polygon ?? NaN)),
     note: `${counted(textures.length, "texture")} in this frame`,
     cells: (row) => textureCells(textures[row]),
@@ -127,7 +131,7 @@ function registerRows() {
   while (engine.register(registerCount)) registerCount++;
   return {
     count: registerCount,
-    height: ROW_HEIGHT,
+    height: ROW_HEIGHT + originHeight(),
     chosen: session.subject?.isRegister ? session.subject.index : -1,
     note: "The rendering registers, as latched",
     cells: (row) => editableCells(engine.register(row)),

@@ -38,11 +38,11 @@ function put(_user, kind, key, number, text) {
   if (kind === KIND.OBJECT || kind === KIND.ARRAY) filling.push(value);
 }
 
-/** @param {Uint8Array<ArrayBuffer>} module */
-export async function startModule(module) {
+/** @param {Uint8Array<ArrayBuffer>} module @param {Function} inflate Only the worker's instance calls it. */
+export async function startModule(module, inflate = () => -1) {
   // snprintf brings in the C library's file calls, though nothing makes one.
   const wasi_snapshot_preview1 = new Proxy({}, { get: () => () => WASI_NOT_SUPPORTED });
-  const { instance } = await WebAssembly.instantiate(module, { page: { put }, wasi_snapshot_preview1 });
+  const { instance } = await WebAssembly.instantiate(module, { page: { put, inflate }, wasi_snapshot_preview1 });
   wasm = /** @type {any} */ (instance.exports);
   memory = /** @type {WebAssembly.Memory} */ (instance.exports.memory);
   wasm._initialize();

@@ -73,7 +73,7 @@ function showProgress() {
   const isBusy = isOpening || isWaiting || isEstimate;
   const task = isEstimate ? "The picture is an estimate. Playing the edit through" : progress.task;
   for (const part of document.querySelectorAll(
-    "body > :is(nav, aside), .bar, .sliders, #screen, #save-png, #save-trace",
+    "body > :is(nav, aside), .bar, .sliders, #screen, #show-cheat, #save-png, #save-trace",
   ))
     part.toggleAttribute("inert", !session.frameCount);
   byId("stage").ariaBusy = String(isBusy);

@@ -8,6 +8,13 @@ declare class FileReaderSync {
   readAsArrayBuffer(blob: Blob): ArrayBuffer;
 }
 
+declare const pako: {
+  Inflate: new (options: { windowBits: number }) => {
+    onData: (piece: Uint8Array) => void;
+    push(data: Uint8Array, final: boolean): boolean;
+  };
+};
+
 /** A command's name: its offset in the trace, or null if it is not in the trace. */
 type Offset = number | null;
 
@@ -64,6 +71,8 @@ interface Editable {
   code?: number;
   matrix_mode?: string;
   earlier?: boolean;
+  /** What wrote it in the game, in words; empty if that is unknown. */
+  origin?: string;
   entry?: number | null;
   words: number[];
   word_size: number;
@@ -264,4 +273,13 @@ interface Arrival {
 interface Progress {
   task: string;
   share: number;
+}
+
+interface Cheat {
+  /** Why the edit as a whole cannot be a code. */
+  refusal: string | null;
+  /** Where its words lie in main RAM, or why no code can hold them. */
+  sentences: string[];
+  /** Empty if there is none. */
+  code: string;
 }

@@ -1,13 +1,12 @@
 // In the worker: turns a file into a plain trace.
 import { causeOf, fromBase64 } from "./module.js";
+import { isState, traceOfState } from "./states.js";
 
 /** `ds3d view` has the same limit. */
 const MAX_TRACE_BYTES = 2 ** 30;
 const TOO_LARGE = "the trace is past the page's limit of 1 GiB; 'ds3d cut' makes a shorter one";
 const FZSTD_UNEXPECTED_END = 5;
 const STEP_BYTES = 2 ** 18;
-/** How the save states start that `ds3d` opens. */
-const STATE_MAGICS = ["MELN", "DeSm", "#RZI", "RAST"];
 
 /** @param {Uint8Array} bytes */
 function isZstandard([first, second, third, fourth]) {
@@ -48,7 +47,5 @@ export function unpack(file, showProgress) {
   const bytes =
     typeof file === "string" ? fromBase64(file) : new Uint8Array(new FileReaderSync().readAsArrayBuffer(file));
   const trace = isZstandard(bytes) ? decompressed(bytes, showProgress) : { pieces: [bytes], ending: "" };
-  if (STATE_MAGICS.includes(String.fromCharCode(...(trace.pieces[0]?.subarray(0, 4) ?? []))))
-    throw new Error("it is a save state: 'ds3d view STATE -o FILE.html' makes a page of it");
-  return trace;
+  return isState(trace.pieces) ? traceOfState(trace) : trace;
 }

@@ -1,6 +1,7 @@
 // The page's worker. It holds the trace, and does all whose time grows with it: unpacking, playing and saving.
 // background.js is the page's side of it.
 import { ask, causeOf, copyIn, copyOut, sizeOf, startModule, wasm } from "./module.js";
+import { inflate } from "./states.js";
 import { unpack } from "./unpack.js";
 
 /** How long it scouts before it looks for a newer request, and how often it tells of its progress. */
@@ -65,10 +66,23 @@ nextSlice.port1.onmessage = () => {
   scheduleSlice();
 };
 
+/** @param {Overlay} overlay */
+function setEdits({ patches, writes }) {
+  wasm.set_edits(copyIn([patches]), patches.length / 3, copyIn([writes]), writes.length / 4);
+}
+
+/** Never an estimate. @param {number} frame @param {Overlay} overlay */
+function exactPacket(frame, overlay) {
+  setEdits(overlay);
+  while (!wasm.can_approach(frame) || !wasm.is_sure_of(frame)) scoutStep(frame);
+  return askBytes("reach", frame);
+}
+
 // ---- What the page calls ----
 
 export const workerCalls = {
-  start: startModule,
+  /** @param {Uint8Array<ArrayBuffer>} module */
+  start: (module) => startModule(module, inflate),
 
   /** If the file is no trace, the one that was open stays. @param {Blob | string} file @returns {OpenedTrace} */
   open(file) {
@@ -89,12 +103,27 @@ export const workerCalls = {
 
   /** Only the latest of the requests that have queued up is met, except during playback. @param {FrameRequest} request */
   show(request) {
-    const { patches, writes } = request.overlay;
     if (request.trace !== openTraceNumber) return;
-    wasm.set_edits(copyIn([patches]), patches.length / 3, copyIn([writes]), writes.length / 4);
+    setEdits(request.overlay);
     wanted = request;
     if (request.isPlaying) sendWanted();
     scheduleSlice();
+  },
+
+  /** @param {number} frame @param {Overlay} overlay @param {string[]} addresses @returns {Cheat} */
+  cheat(frame, overlay, addresses) {
+    const taken = [];
+    try {
+      const edited = exactPacket(frame, overlay);
+      const original = exactPacket(frame, { patches: new Uint32Array(), writes: new Uint32Array() });
+      const chosen = new TextEncoder().encode([...addresses, "\0"].join("\0"));
+      for (const bytes of [original, edited, chosen]) taken.push(copyIn([bytes]));
+      return ask("cheat", ...taken);
+    } finally {
+      for (const address of taken) wasm.release(address);
+      setEdits(overlay);
+      scheduleSlice();
+    }
   },
 
   /** The trace with the edits of the last request. */

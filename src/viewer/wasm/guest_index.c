@@ -3,6 +3,7 @@
 
 #include "base/minmax.h"
 #include "inspect/origins.h"
+#include "viewer/page.h"
 
 static bool add_offset(guest_offsets *to, inspect_offset offset)
 {
@@ -14,6 +15,9 @@ static bool add_offset(guest_offsets *to, inspect_offset offset)
 
 bool guest_index_note(guest_index *self, const trace_record *record)
 {
+    if (record->kind != TRACE_OPTIONAL)
+        return true;
+    self->is_blanked |= strcmp(record->tag, VIEWER_BLANKED_TAG) == 0;
     if (strcmp(record->tag, "orig") == 0)
         return add_offset(&self->origins, record->offset);
     return strcmp(record->tag, "vmap") != 0 || record->byte_count != GUEST_BANKS ||
@@ -52,7 +56,8 @@ static int compare_offsets(const void *first, const void *second)
 
 static bool list_wanted(const inspect_list *list, const inspect_register_places *registers, guest_offsets *out)
 {
-    if (!ARRAY_RESERVE(*out, list->commands.count + INSPECT_REGISTER_BYTES))
+    out->at = calloc(list->commands.count + INSPECT_REGISTER_BYTES, sizeof *out->at);
+    if (!out->at)
         return false;
     for (inspect_index i = 0; i < list->commands.count; i++)
         out->at[out->count++] = inspect_first_write(list, i);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "state_register.h"
+#include "inspect/origins.h"
 #include "viewer.h"
 
 /* ---- The frame ---- */
@@ -92,6 +93,7 @@ void EXPORT(command)(inspect_index index)
     describe_command(page, list, index);
     put_integer(page, "mode_in_force", command->matrix_mode);
     put_boolean(page, "earlier", index < list->inherited);
+    put_text(page, "origin", inspect_origin_phrase(inspect_command_origin(viewer.frame.guest, list, index)).text);
     put_editable(gx_command_layout(command->code), inspect_parameters(list, command),
                  command->parameter_count ? list->word_offsets.at + command->first : NULL, 4);
     put_end(page);
@@ -183,6 +185,7 @@ void EXPORT(register)(unsigned entry)
     put_index(page, "entry", which->count > 1 ? entry : INSPECT_NONE);
     put_offset(page, "offset", place.name);
     put_integer(page, "access", trace_access(which->address + entry * which->size, which->size));
+    put_text(page, "origin", inspect_origin_phrase(guest_origin_at(viewer.frame.guest, place.value)).text);
     put_state_copies(which, entry);
     put_editable(&which->layout, &value, &place.value, which->size);
     put_end(page);
