@@ -1,6 +1,11 @@
 # The page of `ds3d view`: the engine and the inspector as WebAssembly, whatever compiles the rest.
 viewer_page = files('no_page.c')
 
+# The tests also run these natively.
+page_core_sources = files('wasm/camera.c', 'wasm/checkpoint.c', 'wasm/guest_index.c', 'wasm/overlay.c', 'wasm/packet.c')
+page_core_sources += files('wasm/render_target.c', 'wasm/scout.c', 'wasm/timeline.c', 'wasm/uploads.c')
+page_core_sources += stand_in_sources
+
 wasm_clang = find_program('clang', required: get_option('viewer'))
 wasm_args = ['--target=wasm32-wasi', '-msimd128', '-mbulk-memory', '-ftls-model=local-exec', '-std=c11', '-O2']
 wasm_link_args = ['-mexec-model=reactor', '-Wl,--strip-all,--stack-first,-z,stack-size=1048576']
@@ -29,26 +34,17 @@ if viewer_option.allowed()
     '../engine/ds3d.c',
     '../hacking/cheat.c',
     '../hacking/sources.c',
-    'wasm/camera.c',
     'wasm/cheat_exports.c',
-    'wasm/checkpoint.c',
     'wasm/draw_exports.c',
     'wasm/field_exports.c',
-    'wasm/guest_index.c',
     'wasm/inspect_exports.c',
     'wasm/origin_exports.c',
-    'wasm/overlay.c',
-    'wasm/packet.c',
     'wasm/playback_exports.c',
-    'wasm/render_target.c',
-    'wasm/scout.c',
     'wasm/state_exports.c',
     'wasm/state_register.c',
-    'wasm/timeline.c',
-    'wasm/uploads.c',
     'wasm/viewer.c',
   )
-  wasm_sources += stand_in_sources + states_sources
+  wasm_sources += page_core_sources + states_sources
   viewer_module = custom_target(
     input: wasm_compiler.process(wasm_sources, gx_sources, text_value_sources, inspect_sources, trace_sources),
     output: 'viewer.wasm',

@@ -1,6 +1,5 @@
-page_core = files('../../src/viewer/wasm/camera.c', '../../src/viewer/wasm/render_target.c', '../../src/viewer/wasm/timeline.c')
 libraries = [support_dep, inspect_dep, engine_dep, cmocka_dep, cc.find_library('m', required: false)]
-program = executable('test_any_trace', 'test_any_trace.c', page_core, dependencies: libraries)
+program = executable('test_any_trace', 'test_any_trace.c', page_core_sources, dependencies: libraries)
 each_trace = find_program('../geometry/each-trace')
 foreach group, traces : fixtures
   test(f'inspect @group@ traces', each_trace, args: [program, traces], suite: 'inspect', timeout: 300)

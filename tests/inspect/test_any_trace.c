@@ -12,22 +12,47 @@ static uint8_t *bytes;
 static size_t size;
 static bool has_state; /* so not all that runs is in the trace */
 static timeline played;
+static byte_array packed;
+static const frame_packet *packet;
 static inspect_frame frame;
 
+/* As the page's worker does, with the estimate first if there is one. */
 static void go_to(uint32_t number)
 {
-    while (!timeline_approach(&played, number))
-        continue;
-    assert_string_equal(played.error, "");
-    assert_null(inspector_failure(played.inspector));
-    inspector_get_frame(played.inspector, &frame);
+    while (!scout_can_approach(&played.scout, number))
+        assert_true(scout_step(&played.scout, number));
+    if (!scout_is_sure_of(&played.scout, number))
+        timeline_reach(&played, number);
+    while (!scout_is_sure_of(&played.scout, number))
+        assert_true(scout_step(&played.scout, number));
+    timeline_reach(&played, number);
+    assert_true(packet_pack(&played, &packed));
+    packet = packet_unpack(packed.at);
+    frame = packet->frame;
+    assert_string_equal(packet->failure, "");
     assert_int_equal(frame.number, number);
 }
 
-/* Plays the bytes as they now stand with no inspector, and renders one frame. */
+static byte_array saved_trace(void)
+{
+    overlay_reader reader = {0};
+    byte_array whole = {0}, piece = {0};
+
+    timeline_start_export(&played, &reader);
+    do {
+        piece.count = 0;
+        assert_true(timeline_export(&played, &reader, &piece) && byte_array_add(&whole, piece.at, piece.count));
+    } while (piece.count > 0);
+    free(piece.at);
+    overlay_reader_free(&reader);
+    return whole;
+}
+
+/* Plays the saved trace from its start with no inspector, and renders one frame. */
 static uint32_t *plain_picture(uint32_t number)
 {
-    trace_memory all = {played.bytes, size};
+    const byte_array saved = saved_trace();
+    trace_memory all = {saved.at, saved.count};
     trace_player *player = trace_player_new(NULL);
     uint32_t *picture = test_malloc(4 * TRACE_PIXELS);
     trace_reader reader;
@@ -40,13 +65,14 @@ static uint32_t *plain_picture(uint32_t number)
     memcpy(picture, trace_player_picture(player).pixels, 4 * TRACE_PIXELS);
     trace_reader_free(&reader);
     trace_player_free(player);
+    free(saved.at);
     return picture;
 }
 
 static const uint32_t *render(render_target *target, const ds3d_frame *drawn)
 {
     assert_true(render_target_configure(target, 1, false));
-    render_target_draw(target, drawn, &played, 0, DS3D_HEIGHT);
+    render_target_draw(target, drawn, packet, 0, DS3D_HEIGHT);
     return ds3d_get_row(target->renderer, 0);
 }
 
@@ -161,18 +187,48 @@ static void test_overdraw_counts_the_polygons_of_each_history(void **state)
     }
 }
 
+static int compare_offsets(const void *a, const void *b)
+{
+    const uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* In the place of all earlier edits: changes some words of the frame's commands, and inserts a command before others.
+ */
+static void edit_frame(uint32_t round)
+{
+    enum { MOST_EDITS = 9 };
+    const inspect_list *list = frame.list;
+    overlay_patch *patches = calloc(MOST_EDITS, sizeof *patches);
+    overlay_write *writes = calloc(MOST_EDITS, sizeof *writes);
+    overlay edits = {patches, writes, 0, 0};
+
+    for (size_t i = round; i < list->commands.count; i += 1 + list->commands.count / (MOST_EDITS - 1)) {
+        const inspect_command *command = &list->commands.at[i];
+        const uint32_t offset = command->parameter_count ? (uint32_t)list->word_offsets.at[command->first] : 0;
+        const uint32_t name = (uint32_t)(size + 8 + 8 * edits.write_count);
+        if (!offset || offset >= size)
+            continue;
+        if (i % 3)
+            patches[edits.patch_count++] = (overlay_patch){offset, 4, list->words.at[command->first] ^ 0x00110210};
+        else
+            writes[edits.write_count++] = (overlay_write){offset, name, {trace_access(gx_port(GX_COLOR), 4), offset}};
+    }
+    qsort(patches, edits.patch_count, sizeof *patches, compare_offsets);
+    qsort(writes, edits.write_count, sizeof *writes, compare_offsets);
+    timeline_set_edits(&played, edits);
+}
+
 static void test_seeking_after_edits_equals_playing_from_the_start(void **state)
 {
     static render_target shown;
     (void)state;
 
-    for (uint32_t round = 1; round <= 3; round++) {
+    for (uint32_t round = 0; round < 4; round++) {
         go_to(round * 7 % played.frame_count);
-        for (size_t i = round; i < frame.list->words.count; i += 1 + frame.list->words.count / 8)
-            if (frame.list->word_offsets.at[i])
-                timeline_patch(&played, frame.list->word_offsets.at[i], 4, frame.list->words.at[i] ^ 0x00110210);
+        edit_frame(round);
 
-        const uint32_t number = (round * 7 + round % 2) % played.frame_count;
+        const uint32_t number = round % 2 ? round * 7 % played.frame_count : played.frame_count - 1;
         uint32_t *expected = plain_picture(number);
         go_to(number);
         assert_true(memcmp(render(&shown, &frame.drawn), expected, 4 * TRACE_PIXELS) == 0);
@@ -180,19 +236,30 @@ static void test_seeking_after_edits_equals_playing_from_the_start(void **state)
     }
 }
 
-/* It keeps distant dots, and does not know the matrices of a vertex that was sent before the last swap. */
+static bool is_cut_in_depth(const inspect_polygon *polygon)
+{
+    bool is_ahead = false, is_beyond = false;
+
+    for (const inspect_vertex *v = polygon->vertices; v < polygon->vertices + polygon->vertex_count; v++) {
+        is_ahead |= v->source.clip[3] > 0;
+        is_beyond |= llabs(v->source.clip[2]) > v->source.clip[3];
+    }
+    return is_ahead && is_beyond;
+}
+
+/* It keeps distant dots and what lies beyond the near and far planes, chooses for itself what RAM has no room for, and
+ * does not know the matrices of a vertex that was sent before the last swap. */
 static bool camera_may_differ(void)
 {
-    for (size_t i = 0; i < frame.list->polygons.count; i++) {
-        const inspect_polygon *polygon = &frame.list->polygons.at[i];
-        if (polygon->drop_reason == DS3D_DROP_ONE_DOT || polygon->vertices[0].command == INSPECT_NONE ||
+    ARRAY_EACH (const inspect_polygon, polygon, frame.list->polygons)
+        if (polygon->drop_reason == DS3D_DROP_ONE_DOT || polygon->drop_reason == DS3D_DROP_RAM_FULL ||
+            is_cut_in_depth(polygon) || polygon->vertices[0].command == INSPECT_NONE ||
             polygon->vertices[1].command == INSPECT_NONE)
             return true;
-    }
     return false;
 }
 
-static void test_a_camera_that_has_not_moved_changes_nothing(void **state)
+static void test_a_camera_that_has_not_moved_changes_no_polygon(void **state)
 {
     static render_target sent, seen;
     static camera_view view;
@@ -206,7 +273,8 @@ static void test_a_camera_that_has_not_moved_changes_nothing(void **state)
 
         const camera_pose home = {
             .zoom = 1, .pivot_depth = camera_pivot_depth(frame.list), .tilt = camera_tilt(frame.list)};
-        camera_look(&view, engine, &frame, &home);
+        assert_true(camera_look(&view, engine, &frame, &home));
+        frame.drawn.registers = view.frame.registers; /* it has no fog, and its rear plane hides nothing */
         assert_int_equal(view.frame.polygon_count, frame.drawn.polygon_count);
         assert_true(memcmp(render(&seen, &view.frame), render(&sent, &frame.drawn), 4 * TRACE_PIXELS) == 0);
     }
@@ -248,13 +316,17 @@ static int open_trace(void **state)
     while (trace_read(&reader, &record))
         has_state |= record.kind == TRACE_STAT;
     trace_reader_free(&reader);
-    return !timeline_open(&played, bytes, size);
+    if (!timeline_open(&played, bytes, size))
+        return 1;
+    played.scout.spacing = 0; /* or these short traces would have no checkpoints */
+    return 0;
 }
 
 static int close_trace(void **state)
 {
     (void)state;
     timeline_close(&played);
+    free(packed.at);
     return 0;
 }
 
@@ -264,7 +336,7 @@ int main(void)
         cmocka_unit_test(test_every_value_leads_to_the_bytes_that_set_it),
         cmocka_unit_test(test_overdraw_counts_the_polygons_of_each_history),
         cmocka_unit_test(test_the_polygons_costs_make_the_load_and_its_bound_misses_no_late_row),
-        cmocka_unit_test(test_a_camera_that_has_not_moved_changes_nothing),
+        cmocka_unit_test(test_a_camera_that_has_not_moved_changes_no_polygon),
         cmocka_unit_test(test_seeking_after_edits_equals_playing_from_the_start),
     };
     return cmocka_run_group_tests(tests, open_trace, close_trace);

@@ -59,6 +59,7 @@ function actionOf(event) {
   const key = event.key.toLowerCase();
   const target = /** @type {Element} */ (event.target);
   const isInPicture = target === byId("screen") || target === document.body;
+  if (session.isOpening) return undefined;
   if (!session.frameCount) return key === "o" && (event.ctrlKey || event.metaKey) ? chooseFile : undefined;
   if (key === "escape") return goBack;
   const takesText = target.matches("input:is([type=text], [type=number], [type=search])");

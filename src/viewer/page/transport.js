@@ -72,10 +72,7 @@ function showProgress() {
   const { isOpening, isWaiting, isEstimate, isPlaying, progress } = session;
   const isBusy = isOpening || isWaiting || isEstimate;
   const task = isEstimate ? "The picture is an estimate. Playing the edit through" : progress.task;
-  for (const part of document.querySelectorAll(
-    "body > :is(nav, aside), .bar, .sliders, #screen, #show-cheat, #save-png, #save-trace",
-  ))
-    part.toggleAttribute("inert", !session.frameCount);
+  document.body.inert = isOpening; // an edit now would be lost
   byId("stage").ariaBusy = String(isBusy);
   byId("progress").hidden = progress.share === 1 && (!isBusy || isPlaying);
   byId("progress-task").textContent = progress.share < 1 ? task : isOpening ? "Opening" : "Seeking";

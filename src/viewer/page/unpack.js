@@ -1,5 +1,5 @@
-// In the worker: turns a file into a plain trace.
-import { causeOf, fromBase64 } from "./module.js";
+// In the worker: turns a file into a plain trace in the module's memory.
+import { allocate, causeOf, copyIn, fromBase64, memory, sizeOf, wasm } from "./module.js";
 import { isState, traceOfState } from "./states.js";
 
 /** `ds3d view` has the same limit. */
@@ -7,6 +7,7 @@ const MAX_TRACE_BYTES = 2 ** 30;
 const TOO_LARGE = "the trace is past the page's limit of 1 GiB; 'ds3d cut' makes a shorter one";
 const FZSTD_UNEXPECTED_END = 5;
 const STEP_BYTES = 2 ** 18;
+const SLICE_BYTES = 2 ** 22;
 
 /** @param {Uint8Array} bytes */
 function isZstandard([first, second, third, fourth]) {
@@ -38,14 +39,34 @@ function decompressed(bytes, showProgress) {
   return { pieces, ending: "" };
 }
 
+/** @param {Blob} file */
+const bytesOf = (file) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(file));
+
+/** Slice by slice, so that a large file is in memory only once. @param {Blob} file @param {(share: number) => void} showProgress */
+function readIn(file, showProgress) {
+  const address = allocate(file.size);
+  try {
+    for (let at = 0; at < file.size; at += SLICE_BYTES) {
+      showProgress(at / file.size);
+      new Uint8Array(memory.buffer).set(bytesOf(file.slice(at, at + SLICE_BYTES)), address + at);
+    }
+  } catch (error) {
+    wasm.release(address);
+    throw error;
+  }
+  return { address, size: file.size, ending: "" };
+}
+
 /**
- * The trace in pieces, as far as the file goes. `ending` says why they stop early, or is empty.
+ * The trace as far as the file goes. `ending` says why it stops early, or is empty.
  * @param {Blob | string} file A string is Base64. @param {(share: number) => void} showProgress
  */
 export function unpack(file, showProgress) {
   if (typeof file !== "string" && file.size > MAX_TRACE_BYTES) throw new Error(TOO_LARGE);
-  const bytes =
-    typeof file === "string" ? fromBase64(file) : new Uint8Array(new FileReaderSync().readAsArrayBuffer(file));
-  const trace = isZstandard(bytes) ? decompressed(bytes, showProgress) : { pieces: [bytes], ending: "" };
-  return isState(trace.pieces) ? traceOfState(trace) : trace;
+  if (typeof file !== "string" && String.fromCharCode(...bytesOf(file.slice(0, 4))) === "GXTR")
+    return readIn(file, showProgress);
+  const bytes = typeof file === "string" ? fromBase64(file) : bytesOf(file);
+  const plain = isZstandard(bytes) ? decompressed(bytes, showProgress) : { pieces: [bytes], ending: "" };
+  const { pieces, ending } = isState(plain.pieces) ? traceOfState(plain) : plain;
+  return { address: copyIn(pieces), size: sizeOf(pieces), ending };
 }

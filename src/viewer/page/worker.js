@@ -1,6 +1,6 @@
 // The page's worker. It holds the trace, and does all whose time grows with it: unpacking, playing and saving.
 // background.js is the page's side of it.
-import { ask, causeOf, copyIn, copyOut, sizeOf, startModule, wasm } from "./module.js";
+import { ask, causeOf, copyIn, copyOut, startModule, wasm } from "./module.js";
 import { inflate } from "./states.js";
 import { unpack } from "./unpack.js";
 
@@ -87,8 +87,8 @@ export const workerCalls = {
   /** If the file is no trace, the one that was open stays. @param {Blob | string} file @returns {OpenedTrace} */
   open(file) {
     try {
-      const { pieces, ending } = unpack(file, (share) => postProgress("Opening", share));
-      const opened = ask("open", copyIn(pieces), sizeOf(pieces));
+      const { address, size, ending } = unpack(file, (share) => postProgress("Opening", share));
+      const opened = ask("open", address, size);
       if (typeof opened === "string") throw new Error(opened);
       wanted = null;
       openTraceNumber++;

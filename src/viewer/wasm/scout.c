@@ -121,7 +121,7 @@ static bool make_waypoint(scout *self, size_t index)
             remove_waypoint(self, index);
 
         const bool is_known = index < self->waypoints.count && offset_of(self, index) == record.offset;
-        if (swap_count <= SCOUT_LEAD || (!is_known && record.offset - offset_of(self, index - 1) < SPACING))
+        if (swap_count <= SCOUT_LEAD || (!is_known && record.offset - offset_of(self, index - 1) < self->spacing))
             continue;
 
         checkpoint *kept = take(self, self->reader.position);
@@ -169,7 +169,7 @@ bool scout_start(scout *self, trace_memory trace, const overlay *edits)
 {
     trace_player *player = trace_player_new(NULL);
 
-    *self = (scout){.trace = trace, .edits = edits, .first_picture = UINT64_MAX};
+    *self = (scout){.trace = trace, .edits = edits, .spacing = SPACING, .first_picture = UINT64_MAX};
     inspect_fast_forward_reset(&self->forward, player);
 
     checkpoint *start = player ? take(self, (overlay_position){0}) : NULL;
@@ -221,8 +221,9 @@ bool scout_is_sure_of(const scout *self, uint64_t frame) { return start_for(self
 double scout_progress(const scout *self)
 {
     const size_t index = first_in_doubt(self);
-    return index == self->waypoints.count && self->has_ended ? 1
-                                                             : (double)offset_of(self, index - 1) / self->trace.size;
+    return index == self->waypoints.count && self->has_ended
+               ? 1
+               : (double)offset_of(self, index - 1) / (double)self->trace.size;
 }
 
 void scout_free(scout *self)

@@ -25,6 +25,7 @@ typedef struct scout {
     overlay_reader reader;
     inspect_fast_forward forward;
 
+    size_t spacing;            /* the fewest bytes of the trace between two waypoints; the caller may change it */
     ARRAY(waypoint) waypoints; /* the first is the trace's start */
     bool has_ended;            /* it has played on from the last, and found no place for another */
     uint64_t frames_seen;      /* with any edits */
