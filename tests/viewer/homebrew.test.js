@@ -4,13 +4,24 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { SHARED, finish, fixture, rendered, withViewer } from "./browser.js";
-import { assertSame, pixelAt } from "./pictures.js";
+import { assertSame, changed, pixelAt } from "./pictures.js";
+import { polygonAt, saved, type } from "./steps.js";
 
 const HOMEBREW = join(SHARED, "traces/homebrew");
 const needsTraces = { skip: !existsSync(HOMEBREW) && `${HOMEBREW} is absent` };
 const homebrew = (name) => join(HOMEBREW, `${name}.gxtrace.zst`);
 
-test("every homebrew trace opens, and its last frame is the command's", needsTraces, () =>
+async function turnCamera(viewer, name) {
+  const corner = async () => (await viewer.settled(), viewer.details.getByLabel("Vertex 0").innerText());
+  await viewer.list.getByRole("option").first().click();
+  const before = await corner();
+  await viewer.follow("projection matrix", /MTX_(LOAD|MULT)_4x4/);
+  await viewer.input("Turn Y").fill("20");
+  assert.notEqual(await corner(), before, name);
+  await viewer.button("Undo").click();
+}
+
+test("every homebrew trace opens, and its last frame is the command's, and its camera turns", needsTraces, () =>
   withViewer(fixture("bench/racer"), async (viewer) => {
     const names = readdirSync(HOMEBREW).filter((name) => name.includes(".gxtrace"));
     assert.ok(names.length > 0);
@@ -20,6 +31,7 @@ test("every homebrew trace opens, and its last frame is the command's", needsTra
       await viewer.goToFrame(last);
       await viewer.clickPixel(128, 96);
       assertSame(await viewer.picture(), rendered(join(HOMEBREW, name), last), name);
+      if (await viewer.list.getByRole("option").count()) await turnCamera(viewer, name);
       assert.equal(await viewer.message.textContent(), "");
     }
   }),
@@ -61,6 +73,32 @@ test("a fogged pixel's history runs from the rear plane to the colour that is sh
       await viewer.history.innerText(),
       new RegExp(`rear plane[^]*drawn opaque[^]*fog\\s+changed it from 63,0,0[^]*${shown} α31\\s*$`),
     );
+  }),
+);
+
+test("a lit object that is scaled keeps its colours", needsTraces, () =>
+  withViewer(homebrew("blocksds-lighting-materials"), async (viewer) => {
+    const colors = (trace) => polygonAt(trace, [128, 96], 76).vertices.map(({ color }) => color);
+    await viewer.goToFrame(76);
+    await viewer.clickPixel(128, 96);
+    const before = await viewer.picture();
+    await viewer.follow("position matrix", "MTX_MULT_3x3");
+    await type(viewer, viewer.input("Scale"), "0.75");
+    const { picture, trace } = await saved(viewer);
+    assert.deepEqual(colors(trace), colors(homebrew("blocksds-lighting-materials")));
+    assert.ok(changed(before, picture).count > 1000);
+  }),
+);
+
+test("a projection that was set 200 frames ago is widened", needsTraces, () =>
+  withViewer(homebrew("wolveslayer-village"), async (viewer) => {
+    await viewer.goToFrame(200);
+    await viewer.clickPixel(128, 150);
+    const before = await viewer.picture();
+    await viewer.follow("projection matrix", /MTX_(LOAD|MULT)_4x4/);
+    assert.match(await viewer.editor.innerText(), /Sent in an earlier frame/);
+    await type(viewer, viewer.input("Field of view"), "75");
+    assert.ok(changed(before, (await saved(viewer)).picture).count > 10000);
   }),
 );
 
