@@ -13,6 +13,7 @@ export DS3D_SHARED=$SHARED
 check "install the page's test tools" viewer_npm ci --no-audit --no-fund --ignore-scripts
 check_beside "the page in Firefox" page_in firefox
 check_beside "the page in Chromium" page_in chromium
+check_beside "the page's benchmark runs" viewer_npm run benchmark -- --frames 30 ../traces/bench/racer.gxtrace.zst
 check_beside "eslint" viewer_npm run lint
 check_beside "prettier" viewer_npm run format -- --check
 check_beside "tsc" viewer_npm run types

@@ -105,7 +105,7 @@ try {
   for (const short of positionals.length ? positionals : ["bench/racer", "recorded/town"].map(fixture)) {
     const trace = lengthened(short, frameCount);
     console.log(`${short}: ${frameCount} frames, ${Math.round(statSync(trace).size / 1e6)} MB`);
-    await withViewer(fixture("features/01-clear-colour"), async (viewer) => {
+    await withViewer(null, async (viewer) => {
       for (const [name, times] of Object.entries(await measure(viewer, trace))) report(name, times);
     });
   }

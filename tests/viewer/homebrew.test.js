@@ -12,12 +12,12 @@ const needsTraces = { skip: !existsSync(HOMEBREW) && `${HOMEBREW} is absent` };
 const homebrew = (name) => join(HOMEBREW, `${name}.gxtrace.zst`);
 
 async function turnCamera(viewer, name) {
-  const corner = async () => (await viewer.settled(), viewer.details.getByLabel("Vertex 0").innerText());
+  const corners = async () => (await viewer.settled(), viewer.details.getByLabel("Vertices").innerText());
   await viewer.list.getByRole("option").first().click();
-  const before = await corner();
+  const before = await corners();
   await viewer.follow("projection matrix", /MTX_(LOAD|MULT)_4x4/);
   await viewer.input("Turn Y").fill("20");
-  assert.notEqual(await corner(), before, name);
+  assert.notEqual(await corners(), before, name);
   await viewer.button("Undo").click();
 }
 

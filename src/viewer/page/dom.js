@@ -35,8 +35,11 @@ export const decimal = (value) => String(Number(value.toFixed(4)));
 /** @param {number[]} values */
 export const tuple = (values) => values.map(decimal).join(", ");
 
+/** With commas between thousands. The first formatter takes long to make, so that is not left to the first frame. */
+export const grouped = new Intl.NumberFormat("en").format;
+
 /** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));

@@ -1,6 +1,6 @@
 // The editor of one command or rendering register.
 import { adjustmentControls, fieldControl, flagControl, valueInput, wordInput } from "./controls.js";
-import { byId, counted, fill, make } from "./dom.js";
+import { byId, counted, fill, grouped, make } from "./dom.js";
 import { engine } from "./engine.js";
 import { drafts } from "./insertions.js";
 import { nextSteps } from "./next_steps.js";
@@ -109,7 +109,7 @@ function remarks(item, { isRegister, index }) {
   return [
     item.matrix_mode && `Matrix mode: ${item.matrix_mode}.`,
     users.length &&
-      `Bears on ${counted(users.length, "polygon")}${dropped ? `, ${dropped.toLocaleString("en")} of them dropped` : ""}.`,
+      `Bears on ${counted(users.length, "polygon")}${dropped ? `, ${grouped(dropped)} of them dropped` : ""}.`,
     item.earlier && "Sent in an earlier frame.",
     originRemark(item),
     drafts.get(item.offset)?.remark,

@@ -5,7 +5,7 @@ import { CHANGE, polygonOf, session } from "./session.js";
 
 const MOST_CANDIDATES = 48;
 
-/** @typedef {{ trace: string, middle: number[], surface: string, shape: string }} Likeness */
+/** @typedef {{ trace: number, middle: number[], surface: string, shape: string }} Likeness */
 
 /** @type {Likeness | null} */
 let followed = null;
@@ -23,7 +23,7 @@ function middleOf(index) {
 function likenessOf(index) {
   const { attributes, texture, vertices = [] } = polygonOf(engine.shownId(index));
   return {
-    trace: session.name,
+    trace: session.trace,
     middle: middleOf(index),
     surface: String([attributes.word, texture.word, texture.palette_address, vertices.length]),
     shape: String(vertices.map(({ position, texcoord }) => [position, texcoord])),
@@ -50,7 +50,7 @@ function findLike({ middle, surface, shape }) {
 export function followPolygon(change) {
   const { pixel, frame } = session;
   if (change === CHANGE.FRAME && frame.list_frame !== followedList) {
-    const like = followed?.trace === session.name ? findLike(followed) : null;
+    const like = followed?.trace === session.trace ? findLike(followed) : null;
     session.polygon = like ?? (pixel && engine.polygonAt(pixel.x, pixel.y, false));
   }
   followedList = frame.list_frame;

@@ -1,5 +1,5 @@
 // The lists of polygons, commands, textures and registers.
-import { byId, counted, fill, hex, inputById, make, swatch } from "./dom.js";
+import { byId, counted, fill, grouped, hex, inputById, make, swatch } from "./dom.js";
 import { editableName } from "./editor.js";
 import { engine } from "./engine.js";
 import { costRows, showLoad } from "./load.js";
@@ -36,7 +36,7 @@ function polygonRows() {
     count: ids.length,
     height: ROW_HEIGHT,
     chosen: session.indices.get(session.polygon ?? NaN) ?? -1,
-    note: `${counted(budget.polygons.used, "polygon")} as drawn, then ${(ids.length - budget.polygons.used).toLocaleString("en")} dropped`,
+    note: `${counted(budget.polygons.used, "polygon")} as drawn, then ${grouped(ids.length - budget.polygons.used)} dropped`,
     cells: (row) => polygonCells(ids[row]),
     choose: (row) => choosePolygon(ids[row]),
   };

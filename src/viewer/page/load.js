@@ -1,5 +1,5 @@
 // The renderer's load: a chart of the rows, those that would be late, and the polygons that cost most.
-import { byId, clamp, counted, fill, make } from "./dom.js";
+import { byId, clamp, counted, fill, grouped, make } from "./dom.js";
 import { engine } from "./engine.js";
 import { choosePolygon, drawingIndex, session } from "./session.js";
 
@@ -46,7 +46,7 @@ function followLoadPointer({ row_cycles, line_cycles }) {
   const tellRow = (y = row_cycles.indexOf(Math.max(...row_cycles))) =>
     fill(
       byId("load-reading"),
-      `Row ${y}: ${counted(row_cycles[y], "cycle")}. Dashes: a line's ${line_cycles.toLocaleString("en")}.`,
+      `Row ${y}: ${counted(row_cycles[y], "cycle")}. Dashes: a line's ${grouped(line_cycles)}.`,
     );
   chart.onpointermove = (event) => {
     const { top, height } = chart.getBoundingClientRect();

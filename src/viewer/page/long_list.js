@@ -26,7 +26,8 @@ export class LongList {
     box.addEventListener("keydown", (event) => this.#press(event));
     // Not a click: playback replaces the row between press and release.
     this.#content.addEventListener("pointerdown", (event) => this.#point(event));
-    new ResizeObserver(() => this.#paint()).observe(box);
+    // While the page is inert, the rows can be those of a trace that is gone.
+    new ResizeObserver(() => box.closest("[inert]") || this.#paint()).observe(box);
   }
 
   /** @param {Rows} rows @param {boolean} isNewList */

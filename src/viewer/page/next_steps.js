@@ -1,5 +1,5 @@
 // The ways into the editor, and from one command to another that a job needs too.
-import { byId, counted, make, swatch } from "./dom.js";
+import { byId, counted, grouped, make, swatch } from "./dom.js";
 import { engine } from "./engine.js";
 import { bitsOf, withBits } from "./fields.js";
 import { draftColor } from "./insertions.js";
@@ -59,7 +59,7 @@ function otherColorCommand(vertex, item) {
       make(
         "p",
         "note",
-        linkTo(`Recolour all ${count.toLocaleString("en")} vertices`, () => openCommand(vertex.color_command)),
+        linkTo(`Recolour all ${grouped(count)} vertices`, () => openCommand(vertex.color_command)),
         " that share its colour's command.",
       )
     );

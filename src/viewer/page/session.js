@@ -106,9 +106,8 @@ function updateStatus(members) {
 let lastTicket = 0;
 let firstTicket = 0;
 
-/** @param {Arrival} arrival */
+/** The watchers must run next. @param {Arrival} arrival */
 function takeFrame({ packet, ticket, isExact }) {
-  if (ticket < firstTicket) return;
   const frame = engine.takeFrame(packet);
   const indices = new Map(frame.ids.map((id, index) => [id, index]));
   const isWaiting = ticket < lastTicket;
@@ -119,7 +118,22 @@ function takeFrame({ packet, ticket, isExact }) {
     if (subject.index < 0 && !isWaiting && drafts.get(subject.offset)?.frame !== frame.frame) session.subject = null;
   }
   if (frame.failure) tell(`Frame ${frame.frame} cannot be inspected: ${frame.failure}`, true);
-  update(CHANGE.FRAME, { frame, indices, isWaiting, isEstimate: !isExact });
+  Object.assign(session, { frame, indices, isWaiting, isEstimate: !isExact });
+}
+
+/** @param {Arrival} arrival */
+function showArrival(arrival) {
+  if (arrival.ticket < firstTicket) return;
+  takeFrame(arrival);
+  update(CHANGE.FRAME);
+}
+
+/** Code is slow when it first runs, so a trace's first frame gets a task for each watcher. The page is inert meanwhile. */
+async function showFirstFrame() {
+  for (const watcher of watchers) {
+    await new Promise((resolve) => setTimeout(resolve));
+    watcher(CHANGE.FRAME);
+  }
 }
 
 /** The frame comes later, from the worker. @param {number} frame */
@@ -143,6 +157,7 @@ export function stopPlaying() {
  * @param {string} name @param {Blob | string} file A string is Base64.
  */
 export async function openTrace(name, file) {
+  if (session.isOpening) throw new Error("another file is being opened");
   stopPlaying();
   updateStatus({ isOpening: true });
   try {
@@ -155,12 +170,13 @@ export async function openTrace(name, file) {
     firstTicket = ++lastTicket;
     takeFrame({ packet, ticket: lastTicket, isExact: true });
     session.target = session.frame.frame;
+    await showFirstFrame();
   } finally {
     updateStatus({ isOpening: false });
   }
 }
 
-backgroundListeners.arrival = takeFrame;
+backgroundListeners.arrival = showArrival;
 backgroundListeners.progress = (progress) => updateStatus({ progress });
 
 // ---- Polygons and commands ----

@@ -1,5 +1,5 @@
 // The frame slider, playback, the limit on polygons, and the frame's figures.
-import { byId, clamp, counted, fill, inputById, make } from "./dom.js";
+import { byId, clamp, counted, fill, grouped, inputById, make } from "./dom.js";
 import { CHANGE, NO_LIMIT, goToFrame, session, stopPlaying, update, watch, watchStatus } from "./session.js";
 
 const FRAME_MILLISECONDS = 1000 / 59.8261;
@@ -99,7 +99,7 @@ function showTransport() {
 function gauge(name, { used, limit }, isBad = used >= limit) {
   const bar = make("div");
   bar.style.width = `${Math.min(100, (100 * used) / limit)}%`;
-  const figures = make("span", {}, used.toLocaleString("en"), make("span", "dim", ` / ${limit.toLocaleString("en")}`));
+  const figures = make("span", {}, grouped(used), make("span", "dim", ` / ${grouped(limit)}`));
   return [make("span", "dim", name), make("div", isBad ? "gauge full" : "gauge", bar), figures];
 }
 
