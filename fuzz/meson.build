@@ -18,7 +18,14 @@ foreach target : ['backends', 'bus', 'commands', 'frames', 'states', 'textures']
   )
 endforeach
 executable('fuzz_compose', 'compose.c', c_args: hot_loop_args, dependencies: compose_dep, link_args: fuzzer_link_args)
-executable('fuzz_traces', 'traces.c', c_args: cli_args, dependencies: [inspect_dep, engine_dep], link_args: fuzzer_link_args)
+executable(
+  'fuzz_traces',
+  'traces.c',
+  page_core_sources,
+  c_args: cli_args,
+  dependencies: [inspect_dep, engine_dep, cc.find_library('m')],
+  link_args: fuzzer_link_args,
+)
 
 foreach target : ['containers', 'lz', 'packing', 'palettes', 'patches', 'roms', 'trace_textures']
   executable('fuzz_' + target, target + '.c', dependencies: texture_dep, c_args: texture_args, link_args: fuzzer_link_args)

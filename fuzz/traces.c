@@ -1,11 +1,12 @@
 /* Any bytes as a trace. The reader refuses it with a cause, or yields records that are written back as they were.
- * Those are then checked and inspected, as the command would. */
+ * Those are then checked or inspected as the command would, or opened as the page would. */
 #include <string.h>
 
 #include "fuzz.h"
 #include "inspect/inspector.h"
 #include "trace/check.h"
 #include "trace/writer.h"
+#include "viewer/wasm/packet.h"
 
 enum { MOST_FRAMES = 4 };
 
@@ -77,10 +78,44 @@ static void inspect(trace_reader *reader, trace_player *player)
     inspector_free(seen);
 }
 
+/* Seeks the last frame and then the first, and saves the trace, which must be the one that was opened. */
+static void open_in_page(const uint8_t *data, size_t size)
+{
+    static timeline played;
+    uint8_t *bytes = malloc(size);
+    overlay_reader reader = {0};
+    byte_array out = {0};
+
+    REQUIRE(bytes);
+    if (timeline_open(&played, memcpy(bytes, data, size), size)) {
+        played.scout.spacing = 0;
+        while (scout_progress(&played.scout) < 1)
+            REQUIRE(scout_step(&played.scout, 0));
+        for (int is_first = 0; is_first < 2; is_first++) {
+            const uint32_t frame = is_first ? 0 : played.frame_count - 1;
+            timeline_reach(&played, frame);
+            REQUIRE(packet_pack(&played, &out));
+
+            const frame_packet *packet = packet_unpack(out.at);
+            REQUIRE(packet->failure[0] || packet->frame.number == frame);
+        }
+        out.count = 0;
+        timeline_start_export(&played, &reader);
+        REQUIRE(timeline_export(&played, &reader, &out) && memcmp(out.at, data, out.count) == 0);
+    }
+    overlay_reader_free(&reader);
+    free(out.at);
+    timeline_close(&played);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!read_and_rewrite(data, size))
         return 0;
+    if (size / 4 % 4 == 3) {
+        open_in_page(data, size);
+        return 0;
+    }
 
     trace_memory memory = {data, size};
     trace_reader reader;

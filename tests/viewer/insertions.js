@@ -51,7 +51,8 @@ for (const form of ["FIFO", "WRIT"]) {
       for (const [vertex, red, expected] of [
         [1, 31, [5, 31, 5, 5]],
         [2, 20, [5, 31, 20, 5]],
-        [1, 12, [5, 12, 20, 5]],
+        [3, 7, [5, 31, 20, 7]],
+        [2, 12, [5, 31, 12, 7]],
       ]) {
         await viewer.follow(`Vertex ${vertex}`, "COLOR");
         await viewer.page.keyboard.type(`${red},0,0`);

@@ -26,7 +26,7 @@ export async function saveTrace() {
   const lastEdit = session.edits.at(-1);
   const name = `${session.name}${lastEdit ? "-edited" : ""}.gxtrace`;
   try {
-    download(await callWorker("save"), name);
+    download(await callWorker("save", session.trace), name);
     session.savedEdit = lastEdit;
     tell(`Saved ${name}${lastEdit ? ", without any expected results that follow the first edit" : ""}.`);
   } catch (error) {

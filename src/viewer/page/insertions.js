@@ -56,7 +56,12 @@ export function draftColor(vertex, frame) {
     remark: "It is inserted for this vertex alone.",
     changes: (words, isNeutral) => [
       { offset: own, ...placeBefore(command), writes: writesOf("COLOR", words), isNeutral },
-      { offset: restoring, ...placeAfter(command), writes: writesOf("COLOR", old), isNeutral },
+      {
+        offset: restoring,
+        ...placeAfter(command),
+        writes: writesOf("COLOR", [valueAt(restoring + 4, old[0])]),
+        isNeutral,
+      },
     ],
   });
 }

@@ -15,10 +15,10 @@ function changesTo(item, words) {
   return word_offsets.flatMap((at, i) => (at ? [patchOf(at, word_size, words[i], seen[i])] : []));
 }
 
-/** @param {Editable} item @param {number[]} words @param {number} scale */
+/** @param {Editable} item @param {number[]} words @param {number | undefined} scale */
 const scaledChangesTo = (item, words, scale) => [
   ...changesTo(item, words),
-  ...(needsOwnScale(item) && !item.word_offsets.includes(null) ? [ownScale(item, scale)] : []),
+  ...(scale !== undefined && needsOwnScale(item) && !item.word_offsets.includes(null) ? [ownScale(item, scale)] : []),
 ];
 
 /**
@@ -40,7 +40,7 @@ export function targetOf(item, { isRegister, index }) {
   const box = make("input", { type: "checkbox", checked: isProjection });
 
   /** @param {NewValues} setting */
-  function changes({ words = wordsOf(item), scale = ownScaleOf(item) }) {
+  function changes({ words = wordsOf(item), scale }) {
     const alike = (box.checked ? others : []).flatMap((other, n) => {
       const own = recipes.wordsOfOther(words, n).map((word, i) => ((compared >> i) & 1 ? words[i] : word));
       return scaledChangesTo(other, own, scale);
@@ -50,7 +50,9 @@ export function targetOf(item, { isRegister, index }) {
 
   box.oninput = () =>
     edit(
-      box.checked ? changes({}) : asTheyWere.flatMap(({ other, words, scale }) => scaledChangesTo(other, words, scale)),
+      box.checked
+        ? changes({ scale: ownScaleOf(item) })
+        : asTheyWere.flatMap(({ other, words, scale }) => scaledChangesTo(other, words, scale)),
       {},
     );
   const label = `Also change ${counted(others.length, "command")} like it`;

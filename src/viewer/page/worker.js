@@ -8,7 +8,7 @@ import { unpack } from "./unpack.js";
 const SLICE_MILLISECONDS = 5;
 const PROGRESS_MILLISECONDS = 50;
 
-/** Counts the traces opened. A request that was made for an earlier one is dropped. */
+/** Counts the traces opened. */
 let openTraceNumber = 0;
 /** The frame that is yet to be sent, or has been only as an estimate. @type {FrameRequest & { isEstimated?: true } | null} */
 let wanted = null;
@@ -80,6 +80,11 @@ function exactPacket(frame, overlay) {
 
 // ---- What the page calls ----
 
+/** If memory runs out while a trace is being opened, the page still shows the one before. @param {number} trace */
+function requireOpen(trace) {
+  if (trace !== openTraceNumber) throw new Error("the trace is no longer in memory: open it again");
+}
+
 export const workerCalls = {
   /** @param {Uint8Array<ArrayBuffer>} module */
   start: (module) => startModule(module, inflate),
@@ -103,7 +108,7 @@ export const workerCalls = {
 
   /** Only the latest of the requests that have queued up is met, except during playback. @param {FrameRequest} request */
   show(request) {
-    if (request.trace !== openTraceNumber) return;
+    requireOpen(request.trace);
     setEdits(request.overlay);
     wanted = request;
     if (request.isPlaying) sendWanted();
@@ -126,8 +131,9 @@ export const workerCalls = {
     }
   },
 
-  /** The trace with the edits of the last request. */
-  save() {
+  /** The trace with the edits of the last request. @param {number} trace */
+  save(trace) {
+    requireOpen(trace);
     const parts = [];
     wasm.start_saving();
     for (let piece; (piece = askBytes("save_piece")).length;) parts.push(new Blob([piece]));

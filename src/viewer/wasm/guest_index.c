@@ -5,14 +5,6 @@
 #include "inspect/origins.h"
 #include "viewer/page.h"
 
-static bool add_offset(guest_offsets *to, inspect_offset offset)
-{
-    if (!ARRAY_RESERVE(*to, 1))
-        return false;
-    to->at[to->count++] = offset;
-    return true;
-}
-
 bool guest_index_note(guest_index *self, const trace_record *record)
 {
     if (record->kind != TRACE_OPTIONAL)
@@ -31,21 +23,6 @@ void guest_index_free(guest_index *self)
     *self = (guest_index){0};
 }
 
-/* The last of some sorted offsets that is less than `end`, or 0. */
-static inspect_offset last_before(const guest_offsets *sorted, inspect_offset end)
-{
-    size_t low = 0, high = sorted->count;
-
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (sorted->at[middle] < end)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? sorted->at[low - 1] : 0;
-}
-
 /* ---- The writes of a frame ---- */
 
 static int compare_offsets(const void *first, const void *second)
@@ -54,7 +31,7 @@ static int compare_offsets(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static bool list_wanted(const inspect_list *list, const inspect_register_places *registers, guest_offsets *out)
+static bool list_wanted(const inspect_list *list, const inspect_register_places *registers, offset_list *out)
 {
     out->at = calloc(list->commands.count + INSPECT_REGISTER_BYTES, sizeof *out->at);
     if (!out->at)
@@ -125,7 +102,7 @@ bool guest_index_fill(const guest_index *self, trace_memory trace, inspect_offse
     if (!out->has_origins)
         return true;
 
-    guest_offsets wanted = {0};
+    offset_list wanted = {0};
     walker walk = {.trace = trace};
     bool good = list_wanted(list, registers, &wanted);
 

@@ -3,14 +3,13 @@
 #define VIEWER_GUEST_INDEX_H
 
 #include "inspect/list.h"
+#include "offsets.h"
 #include "trace/reader.h"
-
-typedef ARRAY(inspect_offset) guest_offsets;
 
 /* All zero is a new one. */
 typedef struct guest_index {
-    guest_offsets origins, mappings; /* of the `orig` and `vmap` records */
-    bool is_blanked;                 /* `ds3d view` has taken main RAM out */
+    offset_list origins, mappings; /* of the `orig` and `vmap` records */
+    bool is_blanked;               /* `ds3d view` has taken main RAM out */
 } guest_index;
 
 /* Takes each record of a trace once, in order. Returns false if memory is short. */

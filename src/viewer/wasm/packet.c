@@ -67,7 +67,7 @@ static void take_frame(frame_packet *packet, const timeline *source)
     packet->has_shapes = stand_in_make(&packet->shapes, frame, source->player->geometry, source->mesh.bytes,
                                        frame->number == 0 ? source->mesh.size : 0);
     packet->latch = source->latch;
-    packet->state = timeline_last_state(source);
+    packet->state = last_before(&source->states, source->fetch);
     packet->part_count = source->part_count;
     memcpy(packet->parts, source->parts, sizeof packet->parts);
 }

@@ -18,7 +18,7 @@ typedef struct frame_packet {
     stand_in shapes; /* if it comes from an emulator's state */
     bool has_shapes;
 
-    inspect_offset latch, state; /* as in the timeline */
+    inspect_offset latch, state; /* the blank at which it got its registers, and the last STAT before it; or 0 */
     frame_part parts[DS3D_HEIGHT];
     unsigned part_count;
     ds3d_vram vram; /* of the last part */

@@ -8,14 +8,10 @@ static byte_array result;
 
 static void put_result(bool is_whole)
 {
-    if (!is_whole) {
+    if (is_whole)
+        put_memory(result.at, result.count);
+    else
         put_null(page, NULL);
-        return;
-    }
-    put_object(page, NULL);
-    put_integer(page, "address", (int64_t)(uintptr_t)result.at);
-    put_integer(page, "size", (int64_t)result.count);
-    put_end(page);
 }
 
 static void close_timeline(timeline *closed)

@@ -41,8 +41,5 @@ void EXPORT(convert_state)(uint8_t *bytes, size_t size)
         put_text(page, NULL, why.cause);
         return;
     }
-    put_object(page, NULL);
-    put_integer(page, "address", (int64_t)(uintptr_t)trace.data);
-    put_integer(page, "size", (int64_t)trace.size);
-    put_end(page);
+    put_memory(trace.data, trace.size);
 }

@@ -25,11 +25,8 @@ static bool note_record(timeline *self, const trace_record *record)
     else if (record->kind == TRACE_OPTIONAL && strcmp(record->tag, "note") == 0)
         self->note = payload;
     self->frame_count += trace_ends_frame(record);
-    if (record->kind == TRACE_STAT) {
-        if (!ARRAY_RESERVE(self->states, 1))
-            return false;
-        self->states.at[self->states.count++] = record->offset;
-    }
+    if (record->kind == TRACE_STAT && !add_offset(&self->states, record->offset))
+        return false;
     return upload_history_note(&self->uploads, self->trace, record) && guest_index_note(&self->guest, record);
 }
 
@@ -165,15 +162,6 @@ void timeline_reach(timeline *self, uint32_t frame)
     self->error[0] = '\0';
     self->part_count = 0;
     self->can_go_on = (goes_on || jump_before(self, frame)) && watch_until(self, frame);
-}
-
-inspect_offset timeline_last_state(const timeline *self)
-{
-    inspect_offset last = 0;
-
-    ARRAY_EACH (const inspect_offset, offset, self->states)
-        last = *offset < self->fetch ? *offset : last;
-    return last;
 }
 
 /* ---- Saving ---- */

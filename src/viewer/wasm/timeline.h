@@ -20,7 +20,7 @@ typedef struct timeline {
     trace_memory trace; /* the whole frames of those, which are never changed */
     uint32_t frame_count;
     trace_memory note, mesh; /* the payloads of those records, in a trace made from an emulator's state */
-    guest_offsets states;    /* of the STAT records */
+    offset_list states;      /* of the STAT records */
     guest_index guest;
     upload_history uploads;
 
@@ -51,9 +51,6 @@ void timeline_set_edits(timeline *self, overlay edits);
 
 /* For a frame that the scout can approach. On a failure it sets `error`. */
 void timeline_reach(timeline *self, uint32_t frame);
-
-/* The offset of the last STAT record before the frame, or 0. */
-inspect_offset timeline_last_state(const timeline *self);
 
 /* Starts a reader for the function below. */
 void timeline_start_export(const timeline *self, overlay_reader *reader);

@@ -30,9 +30,8 @@ bool upload_history_note(upload_history *self, trace_memory trace, const trace_r
 {
     if (record->kind != TRACE_TEXM && record->kind != TRACE_PALM)
         return true;
-    if (!ARRAY_RESERVE(self->offsets, 1) || !ARRAY_RESERVE(self->copies, 1))
+    if (!add_offset(&self->offsets, record->offset) || !ARRAY_RESERVE(self->copies, 1))
         return false;
-    self->offsets.at[self->offsets.count++] = (uint32_t)record->offset;
     self->work += WORK_PER_RECORD + record->byte_count;
     if (self->work < WORK_PER_COPY)
         return true;

@@ -3,7 +3,7 @@
 #ifndef VIEWER_UPLOADS_H
 #define VIEWER_UPLOADS_H
 
-#include "base/array.h"
+#include "offsets.h"
 #include "trace/player.h"
 #include "trace/source.h"
 
@@ -14,7 +14,7 @@ typedef struct upload_copy {
 
 /* All zero is a new one. */
 typedef struct upload_history {
-    ARRAY(uint32_t) offsets; /* of the TEXM and PALM records */
+    offset_list offsets; /* of the TEXM and PALM records */
     ARRAY(upload_copy) copies;
     size_t work; /* what it would take to replay those since the last copy, in bytes */
 } upload_history;

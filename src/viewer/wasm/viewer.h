@@ -35,6 +35,9 @@ extern viewer_state viewer;
 /* Builds the value that the page takes as an export's result. */
 extern const inspect_sink *const page;
 
+/* For bytes that JavaScript takes out of the module. */
+void put_memory(const void *bytes, size_t size);
+
 static inline int32_t drawn_id(const inspect_frame *frame, size_t index)
 {
     return frame->sent[index] != INSPECT_NONE ? (int32_t)frame->sent[index] : -1 - frame->drawn.polygons[index].number;
