@@ -98,7 +98,8 @@ void inspect_locator_write(inspect_locator *locator, const trace_store *store)
 }
 
 /* The place of a register's first byte, or null unless all its bytes have the same write, or none. */
-static const inspect_place *common_place(const inspect_register_places *places, const gx_register *which, unsigned entry)
+static const inspect_place *common_place(const inspect_register_places *places, const gx_register *which,
+                                         unsigned entry)
 {
     const inspect_place *bytes = &places->bytes[register_byte(which->address + entry * which->size)];
 

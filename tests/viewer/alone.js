@@ -25,6 +25,7 @@ test("with nothing open, no key or button fails, and a bad file leaves the invit
 
     await viewer.page.locator("#file").setInputFiles(racer);
     await invitation(viewer).waitFor({ state: "hidden" });
+    await viewer.settled();
     await viewer.press(".");
     assertSame(await viewer.picture(), rendered(racer, 1));
     assert.equal(await viewer.message.textContent(), "");

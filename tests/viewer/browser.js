@@ -12,7 +12,7 @@ export const folder = mkdtempSync(join(tmpdir(), "ds3d-page-"));
 export const SHARED = resolve(ROOT, process.env.DS3D_SHARED ?? "../shared");
 export const DS3D = resolve(process.env.DS3D ?? join(ROOT, "build/ds3d"));
 
-export const ds3d = (...args) => execFileSync(DS3D, args.map(String), { maxBuffer: 2 ** 30 });
+export const ds3d = (...args) => execFileSync(DS3D, args.map(String), { maxBuffer: 2 ** 30, stdio: "pipe" });
 /** The command's messages, whether it succeeds or not. */
 export const told = (...args) =>
   String(spawnSync(DS3D, args.map(String), { maxBuffer: 2 ** 30 }).stderr).match(/(?<=^ds3d: ).*/gm) ?? [];

@@ -13,7 +13,7 @@ const homebrew = (name) => join(HOMEBREW, `${name}.gxtrace.zst`);
 
 async function turnCamera(viewer, name) {
   const corners = async () => (await viewer.settled(), viewer.details.getByLabel("Vertices").innerText());
-  await viewer.list.getByRole("option").first().click();
+  await viewer.press("l", "Home");
   const before = await corners();
   await viewer.follow("projection matrix", /MTX_(LOAD|MULT)_4x4/);
   await viewer.input("Turn Y").fill("20");

@@ -24,6 +24,7 @@ test("no width scrolls sideways, and nothing covers the picture", () =>
     await viewer.clickPixel(30, 180);
     await viewer.button("Overdraw").click();
     await viewer.follow("Attributes", "POLYGON_ATTR");
+    await viewer.press("ArrowDown");
     await atEachWidth(viewer, async (width) => {
       const scrolling = await viewer.page.evaluate(() =>
         [...document.querySelectorAll("html, section")]
