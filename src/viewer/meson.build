@@ -3,7 +3,7 @@ viewer_page = files('no_page.c')
 
 # The tests also run these natively.
 page_core_sources = files('wasm/camera.c', 'wasm/checkpoint.c', 'wasm/guest_index.c', 'wasm/overlay.c', 'wasm/packet.c')
-page_core_sources += files('wasm/render_target.c', 'wasm/scout.c', 'wasm/timeline.c', 'wasm/uploads.c')
+page_core_sources += files('wasm/pose.c', 'wasm/render_target.c', 'wasm/scout.c', 'wasm/timeline.c', 'wasm/uploads.c')
 page_core_sources += stand_in_sources
 
 wasm_clang = find_program('clang', required: get_option('viewer'))
@@ -40,6 +40,7 @@ if viewer_option.allowed()
     'wasm/inspect_exports.c',
     'wasm/origin_exports.c',
     'wasm/playback_exports.c',
+    'wasm/polygon_exports.c',
     'wasm/state_exports.c',
     'wasm/state_register.c',
     'wasm/viewer.c',

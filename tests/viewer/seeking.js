@@ -53,7 +53,7 @@ test("an edit far back is shown at once by an estimate, which is marked until it
     assert.ok(changed(before, await viewer.picture()).count > 1000);
   }));
 
-test("an estimate that is wrong gives way to the exact frame", () => {
+test("an edit on which every later frame builds is played through, and so is its Undo", () => {
   // Each frame moves on from where the last one was, so no later checkpoint has the matrix as the edit left it.
   const corners = ["-0.2 0.2", "-0.2 -0.2", "0.2 -0.2"].map((xy) => `VTX_16 ${xy} 0\n`).join("");
   const list = `MTX_TRANS 0.001 0 0\nBEGIN_VTXS triangles\n${corners.repeat(400)}${SWAP}`;

@@ -1,22 +1,14 @@
 /* A free camera: a list's polygons, dropped ones too, sent again to an engine with another projection matrix.
  *
- * Programs split the camera between the two matrices as they please, so the eye and its axes are worked out from the
- * projection matrix alone. Colours and texture coordinates stay as they were: lights do not follow the camera.
- * Nothing is hidden for being far: there is no far plane, no fog and no rear bitmap. Faces are culled as the new eye
- * sees them. */
+ * Colours and texture coordinates stay as they were: lights do not follow the camera. Nothing is hidden for being far:
+ * there is no far plane, no fog and no rear bitmap. Faces are culled as the new eye sees them. */
 #ifndef VIEWER_CAMERA_H
 #define VIEWER_CAMERA_H
 
 #include "inspect/inspector.h"
+#include "pose.h"
 
 enum { DISP_FOG = 0x80 };
-
-typedef struct camera_pose {
-    double yaw, pitch;         /* in radians, round the pivot */
-    double right, up, forward; /* in units of the pivot's distance */
-    double zoom;
-    double pivot_depth, tilt; /* from the two functions below */
-} camera_pose;
 
 /* All zero is an empty one. */
 typedef struct camera_view {
@@ -26,16 +18,6 @@ typedef struct camera_view {
     ARRAY(double) distances;               /* of the list's polygons; infinite for those that are not sent */
     ARRAY(double *) ranks;                 /* room to sort those */
 } camera_view;
-
-/* A depth in the middle of the scene. The camera turns round the point at that depth in the middle of the screen. */
-double camera_pivot_depth(const inspect_list *list);
-
-/* How far the program's camera looks down, in radians, if most objects agree on which way is up; otherwise 0. The
- * free camera turns round that vertical, so the horizon stays level. */
-double camera_tilt(const inspect_list *list);
-
-/* The 12 parameters of a MTX_MULT_4x3 that gives `projection` the pose, all but its zoom. */
-void camera_motion(int32_t *matrix, const int32_t *projection, const camera_pose *pose);
 
 /* It cannot if a polygon came with a saved state, which has it only as it lies on the screen; nor if
  * switching rendering off has emptied the frame. */
