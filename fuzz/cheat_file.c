@@ -1,6 +1,5 @@
 /* The input is a file with an Action Replay code. It is refused with a printable cause that names a line, or else gives
  * whole lines of digits, which read the same again. */
-#include <ctype.h>
 
 #include "fuzz.h"
 #include "libretro/cheat_file.h"
@@ -21,8 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         REQUIRE(strcmp((const char *)again.at, (const char *)digits.at) == 0);
     } else {
         REQUIRE(strncmp(why.cause, "line ", 5) == 0);
-        for (const char *at = why.cause; *at; at++)
-            REQUIRE(isprint((unsigned char)*at));
+        require_printable(why.cause);
     }
     free(digits.at);
     free(parted.at);

@@ -70,8 +70,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         play(trace);
     else
         REQUIRE(why.cause[0]);
-    for (const char *c = why.cause; *c; c++)
-        REQUIRE(*c >= ' ' && *c <= '~');
+    require_printable(why.cause);
     free(trace.data);
     free(state.data);
     free(input.data);

@@ -10,6 +10,13 @@
 #define REQUIRE(condition)                                                                                             \
     ((condition) ? (void)0 : (fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition), abort()))
 
+/* For a message, which must hold nothing of the input that a terminal would act on. */
+static inline void require_printable(const char *text)
+{
+    for (; *text; text++)
+        REQUIRE(*text >= ' ' && *text <= '~');
+}
+
 /* Takes the result of a comparison from random/compare.h. */
 static inline void require_same(const char *difference)
 {

@@ -13,7 +13,7 @@ static void round_trip(blob plain, lz_form form)
 
     REQUIRE(lz_form_of(packed) == form && packed.size % 4 == 0);
     REQUIRE(packed.size - lz_unpack(packed, LZ_MAX_SIZE, &again, &why) < 4);
-    REQUIRE(again.size == plain.size && memcmp(again.data, plain.data, plain.size) == 0);
+    REQUIRE(blob_equals(again, plain));
     free(packed.data);
     free(again.data);
 }

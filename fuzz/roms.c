@@ -11,18 +11,17 @@
 
 enum { MOST_UNPACKED = 1 << 18 };
 
-static void require_printable(const char *text)
+static void require_words(const char *text)
 {
     REQUIRE(text[0]);
-    for (; *text; text++)
-        REQUIRE(*text >= ' ' && *text <= '~');
+    require_printable(text);
 }
 
 static bool check_stretch(void *rom, const rom_stretch *stretch)
 {
     const blob all = ((const rom_image *)rom)->bytes;
 
-    require_printable(stretch->place.text);
+    require_words(stretch->place.text);
     REQUIRE(!stretch->is_plain ||
             (blob_holds(all, stretch->rom_offset, stretch->bytes.size) &&
              blob_equals(stretch->bytes, blob_part(all, stretch->rom_offset, stretch->bytes.size))));
@@ -123,7 +122,7 @@ static void try_edits(const rom_image *rom, const uint8_t choices[4])
         if (catalog_repack(&found, &why) && rom_rebuild(rom, root->changed_child, &rebuilt, &why))
             check_rebuilt(rom, &rebuilt.file, root->changed_child);
         else
-            require_printable(why.cause);
+            require_words(why.cause);
     }
     changed_file_free(&rebuilt.file);
     drawn_search_free(&search);
@@ -141,7 +140,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (rom_parse(&rom, file, &why))
         try_edits(&rom, data + size - 4);
     else
-        require_printable(why.cause);
+        require_words(why.cause);
     rom_free(&rom);
     free(file.data);
     return 0;

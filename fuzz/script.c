@@ -1,6 +1,5 @@
 /* The input is a script of buttons and touches. It is refused with a printable cause that names a line, or else it lets
  * go of everything in the end, and reads the same when each of its changes is written out as a line of its own. */
-#include <ctype.h>
 
 #include "fuzz.h"
 #include "base/memory.h"
@@ -47,8 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         free(printed.data);
     } else {
         REQUIRE(strncmp(why.cause, "line ", 5) == 0);
-        for (const char *at = why.cause; *at; at++)
-            REQUIRE(isprint((unsigned char)*at));
+        require_printable(why.cause);
     }
     free(script.at);
     free(text.data);

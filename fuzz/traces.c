@@ -31,8 +31,7 @@ static bool read_and_rewrite(const uint8_t *data, size_t size)
         frames += record.kind == TRACE_VBLK || record.kind == TRACE_DRAW;
     }
     REQUIRE(reader.offset <= size && (!trace_reader_is_sound(&reader) || reader.offset == size));
-    for (const char *c = reader.error; *c; c++)
-        REQUIRE(*c >= ' ' && *c <= '~');
+    require_printable(reader.error);
     trace_reader_free(&reader);
     fclose(out);
     free(copy);

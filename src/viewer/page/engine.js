@@ -1,7 +1,6 @@
 // What the page asks of its own instance of the module, which has the frame in view and nothing else of the trace.
 import { allocate, ask, askAbout, copyIn, copyOut, memory, wasm } from "./module.js";
 
-let commandCount = 0;
 /** By name. @type {Map<string | null, number>} */
 const commandCodes = new Map();
 
@@ -13,11 +12,7 @@ function codeOf(name) {
 
 export const engine = {
   /** @param {Uint8Array} packet @returns {FrameInfo} */
-  takeFrame(packet) {
-    const frame = ask("take_frame", copyIn([packet]));
-    commandCount = frame.command_count;
-    return frame;
-  },
+  takeFrame: (packet) => ask("take_frame", copyIn([packet])),
 
   /**
    * @param {Pose | null} pose @param {number} scale @param {number} source @param {number} limit
@@ -67,7 +62,7 @@ export const engine = {
   commandCode: (index) => wasm.command_code(index),
   /** @param {number} code @returns {string | null} */
   codeName: (code) => ask("code_name", code),
-  commandCount: () => commandCount,
+  commandCount: () => wasm.command_count(),
   /** @param {string} name @returns {Editable} */
   blankCommand: (name) => ask("blank_command", codeOf(name)),
   /** Gives -1 if the frame has no such command. @param {number} offset */

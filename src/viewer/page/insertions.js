@@ -2,7 +2,7 @@
 //
 // A *draft* is such a command before it is inserted: the editor shows it with the values that hold anyway.
 import { engine } from "./engine.js";
-import { insertedOffset, patchOf, valueAt } from "./overlay.js";
+import { insertedOffset, patchOf, valueAt, valueOffset } from "./overlay.js";
 
 /**
  * @typedef {object} Draft
@@ -39,7 +39,7 @@ const placeAfter = ({ word_offsets }) => ({ place: (word_offsets.at(-1) ?? 0) + 
 
 /** @param {Editable} model @param {number} offset @param {number[]} words @param {Omit<Draft, "item">} rest */
 function addDraft(model, offset, words, rest) {
-  const item = { ...model, offset, words, word_offsets: words.map((_, i) => offset + 8 * i + 4) };
+  const item = { ...model, offset, words, word_offsets: words.map((_, i) => valueOffset(offset, i)) };
   drafts.set(offset, { item, ...rest });
   return offset;
 }
@@ -59,7 +59,7 @@ export function draftColor(vertex, frame) {
       {
         offset: restoring,
         ...placeAfter(command),
-        writes: writesOf("COLOR", [valueAt(restoring + 4, old[0])]),
+        writes: writesOf("COLOR", [valueAt(valueOffset(restoring), old[0])]),
         isNeutral,
       },
     ],
@@ -108,7 +108,7 @@ export function draftRegister(register, { latch, frame }) {
 export const needsOwnScale = ({ matrix_mode, words }) => matrix_mode === "position_vector" && words.length >= 9;
 
 /** @param {Editable} matrix */
-export const ownScaleOf = (matrix) => (valueAt(insertedOffset(`scale ${matrix.offset}`) + 4, ONE) | 0) / ONE;
+export const ownScaleOf = (matrix) => (valueAt(valueOffset(insertedOffset(`scale ${matrix.offset}`)), ONE) | 0) / ONE;
 
 /** The commands with no parameters that come next in a command's packed word. @param {Editable} command */
 function findBareFollowers({ offset }) {

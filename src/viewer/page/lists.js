@@ -75,17 +75,17 @@ function filteredCommands() {
   const text = inputById("filter").value.trim().toUpperCase();
   if (!text || text === "@" || wantedOffset()) return null;
   const matches = Array.from({ length: 256 }, (_, code) => engine.codeName(code)?.toUpperCase().includes(text));
-  const all = Array.from({ length: session.frame.command_count }, (_, index) => index);
+  const all = Array.from({ length: engine.commandCount() }, (_, index) => index);
   return all.filter((index) => matches[engine.commandCode(index)]);
 }
 
 /** @returns {Rows} */
 function commandRows() {
-  const { subject, polygon, frame } = session;
+  const { subject, polygon } = session;
   const kept = filteredCommands();
   const maker = polygon === null ? -1 : engine.findCommand(polygonOf(polygon).command ?? 0);
   const chosen = subject && !subject.isRegister ? subject.index : maker;
-  const count = kept?.length ?? frame.command_count;
+  const count = kept?.length ?? engine.commandCount();
   const isMissing = wantedOffset() && engine.findCommand(Number(wantedOffset())) < 0;
   return {
     count,

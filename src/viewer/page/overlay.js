@@ -29,6 +29,9 @@ export function insertedOffset(key, write = 0) {
   return first + write * WRITE_BYTES;
 }
 
+/** Where the value lies of the inserted write at an offset, or of one after it. @param {number} offset */
+export const valueOffset = (offset, write = 0) => offset + write * WRITE_BYTES + 4;
+
 /** @param {Offset} offset */
 export const isInserted = (offset) => (offset ?? 0) >= traceEnd;
 
@@ -39,7 +42,7 @@ export const isEdited = (offset) => activePatches.has(offset ?? 0);
 const patchesOf = (change) =>
   "writes" in change
     ? change.writes
-        .map(([, value], i) => ({ offset: change.offset + i * WRITE_BYTES + 4, size: 4, value }))
+        .map(([, value], i) => ({ offset: valueOffset(change.offset, i), size: 4, value }))
         .concat(change.removals ?? [])
     : [change];
 
@@ -86,7 +89,7 @@ export function packedOverlay() {
       insertions.flatMap(({ offset, place, writes }) =>
         writes.flatMap(([access, value], i) => {
           const name = offset + i * WRITE_BYTES;
-          return [place, name, access, valueAt(name + 4, value)];
+          return [place, name, access, valueAt(valueOffset(name), value)];
         }),
       ),
     ),

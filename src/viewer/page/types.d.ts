@@ -47,7 +47,6 @@ interface FrameInfo {
   latch: Offset;
   budget: { polygons: Share; vertices: Share; cycles: Share };
   load: Load;
-  command_count: number;
   /** The polygons in drawing order, and then the dropped ones. */
   ids: number[];
 }

@@ -20,12 +20,16 @@ void EXPORT(look_as_sent)(void)
         viewer.shown_ids[i] = drawn_id(&viewer.frame, i);
 }
 
-static const inspect_list *camera_list(void) { return viewer.has_shapes ? &viewer.shapes.list : viewer.frame.list; }
+static const inspect_list *camera_list(void)
+{
+    return viewer.packet->has_shapes ? &viewer.packet->shapes.list : viewer.frame.list;
+}
 
 static int32_t camera_id(inspect_index index)
 {
-    return viewer.has_shapes && viewer.shapes.is_from_mesh ? -1 - stand_in_number(&viewer.shapes, index)
-                                                           : (int32_t)index;
+    return viewer.packet->has_shapes && viewer.packet->shapes.is_from_mesh
+               ? -1 - stand_in_number(&viewer.packet->shapes, index)
+               : (int32_t)index;
 }
 
 double EXPORT(pivot_depth)(void) { return camera_pivot_depth(camera_list()); }
@@ -53,7 +57,7 @@ bool EXPORT(look_from)(double yaw, double pitch, double right, double up, double
 
     if (!engine)
         engine = malloc(ds3d_geometry_size(NULL));
-    if (!engine || !(viewer.has_shapes || camera_can_move(&viewer.frame)))
+    if (!engine || !(viewer.packet->has_shapes || camera_can_move(&viewer.frame)))
         return false;
     seen = viewer.frame;
     seen.list = camera_list();

@@ -14,8 +14,6 @@ void EXPORT(take_frame)(uint8_t *bytes)
     free(viewer.packet);
     viewer.packet = packet_unpack(bytes);
     viewer.frame = viewer.packet->frame;
-    viewer.shapes = viewer.packet->shapes;
-    viewer.has_shapes = viewer.packet->has_shapes;
 
     const inspect_list *list = viewer.frame.list;
     put_object(page, NULL);
@@ -25,7 +23,6 @@ void EXPORT(take_frame)(uint8_t *bytes)
     put_end(page);
     put_text(page, "failure", viewer.packet->failure);
     put_offset(page, "latch", viewer.packet->latch);
-    put_integer(page, "command_count", (int64_t)list->commands.count);
     put_array(page, "ids");
     for (size_t i = 0; i < viewer.frame.drawn.polygon_count; i++)
         put_integer(page, NULL, drawn_id(&viewer.frame, i));
@@ -113,6 +110,7 @@ void EXPORT(blank_command)(uint32_t code)
     put_end(page);
 }
 
+size_t EXPORT(command_count)(void) { return viewer.frame.list->commands.count; }
 unsigned EXPORT(command_code)(inspect_index index) { return viewer.frame.list->commands.at[index].code; }
 void EXPORT(code_name)(uint32_t code) { put_text(page, NULL, gx_command_layout(code)->name); }
 

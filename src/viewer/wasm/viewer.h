@@ -23,8 +23,6 @@ typedef struct viewer_state {
 
     frame_packet *packet;
     inspect_frame frame;
-    stand_in shapes; /* of the frame, if it comes from an emulator's state */
-    bool has_shapes;
     ds3d_frame shown; /* what is drawn: that frame, or the camera's view of it; maybe in part */
     int32_t shown_ids[DS3D_MAX_POLYGONS];
     uint32_t shown_count; /* with no limit */
